@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.20)
+project(aivsim VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Cycle-approximate simulator of the Ascend 950 vector core")
+
+option(AIVSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(AIVSIM_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+# Only the lane loops gain from -O3, and they ask for it themselves.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+
+# Gives one of the project's targets the language level and warnings that they all share.
+function(aivsim_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${AIVSIM_WERROR}>:-Werror>
+    # Every host must give the same bits: no fused operations that the source does not ask for, and
+    # integers that wrap as the device's do.
+    -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv)
+endfunction()
+
+add_subdirectory(isa)
+add_subdirectory(sim)
+add_subdirectory(tools)
+if(AIVSIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

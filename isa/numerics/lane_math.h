@@ -1,0 +1,131 @@
+// Float arithmetic for one lane.
+//
+// Everything here is free of branches and library calls, so that compilers turn a loop over lanes into
+// host SIMD, and uses only correctly rounded IEEE steps, so that every host gives the same bits.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+#include <type_traits>
+
+namespace aivsim::lane {
+
+/// Every NaN that arithmetic produces has this pattern, cut to the lane's width.
+inline constexpr uint32_t kNanBits = 0x7fffffff;
+inline constexpr uint32_t kSignBit = 0x80000000;
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+
+inline uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
+inline float from_bits(uint32_t pattern) { return std::bit_cast<float>(pattern); }
+inline bool is_nan(float value) { return (bits(value) & ~kSignBit) > bits(kInfinity); }
+inline bool sign_set(float value) { return static_cast<int32_t>(bits(value)) < 0; }
+
+inline uint32_t to_f32(float value) { return is_nan(value) ? kNanBits : bits(value); }
+
+inline float from_f16(uint16_t half) {
+  const uint32_t shifted = (half & 0x7fffU) << 13U;
+  const uint32_t rebiased = shifted + (shifted >= 0x0f800000U ? 0x70000000U : 0x38000000U);
+  const uint32_t denormal = bits(from_bits(rebiased + 0x00800000U) - 0x1p-14F);
+  return from_bits((shifted < 0x00800000U ? denormal : rebiased) | ((half & 0x8000U) << 16U));
+}
+
+inline uint16_t to_f16(float value) {
+  const uint32_t magnitude = bits(value) & ~kSignBit;
+  // Adding 0.5 rounds to a multiple of 2^-24, the step between f16 denormals.
+  const uint32_t denormal = bits(from_bits(magnitude) + 0.5F) - bits(0.5F);
+  const uint32_t normal = (magnitude - 0x38000000U + 0xfffU + ((magnitude >> 13U) & 1U)) >> 13U;
+  const uint32_t finite = magnitude < bits(0x1p-14F) ? denormal : normal;
+  const uint32_t code = (finite < 0x7c00U ? finite : 0x7c00U) | ((bits(value) >> 16U) & 0x8000U);
+  return static_cast<uint16_t>(is_nan(value) ? kNanBits >> 16U : code);
+}
+
+inline float from_bf16(uint16_t half) { return from_bits(uint32_t{half} << 16U); }
+
+inline uint16_t to_bf16(float value) {
+  const uint32_t rounded = bits(value) + 0x7fffU + ((bits(value) >> 16U) & 1U);
+  return static_cast<uint16_t>((is_nan(value) ? kNanBits : rounded) >> 16U);
+}
+
+/// NaN wins, and -0 is less than +0.
+template <class T>
+T maximum(T a, T b) {
+  const T larger = a > b ? a : b;
+  if constexpr (std::is_integral_v<T>) {
+    return larger;
+  } else {
+    const T ordered = a == b ? from_bits(bits(a) & bits(b)) : larger;
+    return is_nan(a) ? a : ordered;
+  }
+}
+
+template <class T>
+T minimum(T a, T b) {
+  if constexpr (std::is_integral_v<T>) {
+    return a < b ? a : b;
+  } else {
+    return -maximum(-a, -b);
+  }
+}
+
+template <class T>
+T absolute(T a) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return std::fabs(a);
+  } else {
+    return a < 0 ? static_cast<T>(-a) : a;
+  }
+}
+
+/// a * b + c for 16-bit floats, rounded to odd, so that the rounding to 16 bits is the only one that shows.
+inline float fused_to_odd(float a, float b, float c) {
+  const double product = static_cast<double>(a) * b;
+  const double sum = product + c;
+  const double taken = sum - product;
+  const double lost = (product - (sum - taken)) + (c - taken);
+  const auto nearest = static_cast<float>(sum);
+  const double error = (sum - nearest) + lost;  // NaN unless everything is finite.
+  const double outward = sign_set(nearest) ? -error : error;
+  const uint32_t truncated = bits(nearest) - (outward < 0 ? 1 : 0);
+  return from_bits(truncated | (std::fabs(error) > 0 ? 1U : 0U));
+}
+
+/// Evaluated in double with a relative error under 1e-11, so all but a few results are correctly rounded.
+inline float exp(float x) {
+  constexpr double kRoundToWhole = 0x1.8p52;
+  const float floored = x > -110.0F ? x : -110.0F;
+  const double clamped = floored < 90.0F ? floored : 90.0F;
+  const double shifted = clamped * std::numbers::log2e + kRoundToWhole;
+  const double r = clamped - (shifted - kRoundToWhole) * std::numbers::ln2;
+  const double r2 = r * r;
+  const double r4 = r2 * r2;
+  const double low = (1 + r) + r2 * (1.0 / 2 + r * (1.0 / 6));
+  const double middle = (1.0 / 24 + r * (1.0 / 120)) + r2 * (1.0 / 720 + r * (1.0 / 5040));
+  const double series = low + r4 * (middle + r4 * (1.0 / 40320 + r * (1.0 / 362880)));
+  const uint64_t scaled = std::bit_cast<uint64_t>(series) + (std::bit_cast<uint64_t>(shifted) << 52U);
+  const auto result = static_cast<float>(std::bit_cast<double>(scaled));
+  return is_nan(x) ? x : result;
+}
+
+/// scale * ln(x), evaluated in double from the series of 2 atanh((m - 1) / (m + 1)).
+inline float scaled_log(float x, double scale) {
+  const bool denormal = x < std::numeric_limits<float>::min();
+  const float enlarged = x * 0x1p24F;
+  const uint32_t pattern = bits(denormal ? enlarged : x);
+  const int32_t exponent = static_cast<int32_t>(pattern - bits(0.70710677F)) >> 23;
+  const double m = from_bits(pattern - (static_cast<uint32_t>(exponent) << 23U));
+  const double s = (m - 1) / (m + 1);
+  const double z = s * s;
+  const double series =
+      2 + z * (2.0 / 3 + z * (2.0 / 5 + z * (2.0 / 7 + z * (2.0 / 9 + z * (2.0 / 11 + z * (2.0 / 13))))));
+  const auto result =
+      static_cast<float>(((exponent - (denormal ? 24 : 0)) * std::numbers::ln2 + s * series) * scale);
+  const float at_most_zero = x == 0 ? -kInfinity : kNan;
+  const float positive = x == kInfinity ? x : result;
+  return x > 0 ? positive : at_most_zero;
+}
+
+}  // namespace aivsim::lane
