@@ -1,0 +1,60 @@
+// A machine instruction: what lowering makes and the executor runs.
+#pragma once
+
+#include <vector>
+
+#include "isa/ops/op_info.h"
+
+namespace aivsim {
+
+enum class RegFile : uint8_t { kScalar, kVector, kMask, kAlign };
+
+constexpr RegFile file_of(TypeKind kind) {
+  if (kind == TypeKind::kVector) return RegFile::kVector;
+  if (kind == TypeKind::kMask) return RegFile::kMask;
+  return kind == TypeKind::kAlign ? RegFile::kAlign : RegFile::kScalar;
+}
+
+struct Reg {
+  uint32_t index = 0;
+  RegFile file = RegFile::kScalar;
+
+  bool operator==(const Reg&) const = default;
+};
+
+enum class Step : uint8_t {
+  kRun,            ///< Runs Inst::binding.
+  kQueue,          ///< Hands Inst::binding to a pipe.
+  kSync,           ///< Inst::binding says which flag, buffer or barrier is meant.
+  kBeginFunction,  ///< Hands everything before `target` to the vector pipe; `in` is what it captures.
+  kEndFunction,
+  kLoopEnter,  ///< in: first, limit, step; out: counter. Goes to `target` if there is no trip.
+  kLoopNext,   ///< in: counter, limit, step. Advances the counter and goes to `target` for another trip.
+  kBranchUnless,
+  kJump,
+};
+
+inline constexpr uint32_t kNoChain = UINT32_MAX;
+
+struct Inst {
+  Step step = Step::kRun;
+  /// No instruction on the device: the compiler folds it into an access or computes it beforehand.
+  bool folded = false;
+  bool post_update = false;
+  bool hardware_loop = false;
+  /// A spill, a reload, or the barrier before one.
+  bool from_allocator = false;
+  uint32_t id = 0;  ///< Its position in the code.
+  uint32_t target = 0;
+  /// Shared by the accesses that go through one advancing pointer, and by those of one unaligned stream.
+  uint32_t pointer_chain = kNoChain;
+  uint32_t stream_chain = kNoChain;
+  /// The source-level register that a load writes or a store reads.
+  uint32_t value = kNoChain;
+  Binding binding;
+  std::vector<Reg> in;
+  std::vector<Reg> out;
+  Form form;
+};
+
+}  // namespace aivsim

@@ -1,0 +1,129 @@
+// Accesses in which each block or lane has an address of its own.
+#include <algorithm>
+
+#include "isa/ops/memory/distribution.h"
+#include "isa/ops/table.h"
+
+namespace aivsim {
+namespace {
+
+/// The bits of `bytes` that belong to one block, moved to bit 0.
+uint64_t block_bits(const Mask& bytes, size_t block) {
+  return (bytes.words[block / 2] >> (block % 2 * kBlockBytes)) & UINT32_MAX;
+}
+
+uint64_t stride_bytes(const Context& x, size_t operand) {
+  return uint64_t{static_cast<uint16_t>(x.s(operand))} * kBlockBytes;
+}
+
+void load_blocks(Context& x) {
+  const uint64_t first = x.address(0, stride_bytes(x, 2), 1);
+  const Mask active = x.mask(3).bytes(x.width());
+  VReg out{};
+  for (size_t block = 0; block < kBlocksPerVector; ++block) {
+    if (block_bits(active, block) == 0) continue;
+    std::memcpy(out.data() + block * kBlockBytes,
+                x.read(first + block * stride_bytes(x, 1), kBlockBytes, kBlockBytes), kBlockBytes);
+  }
+  x.out_v() = out;
+}
+
+void store_blocks(Context& x) {
+  const uint64_t first = x.address(1, stride_bytes(x, 3), 0);
+  const Mask active = x.mask(4).bytes(x.width());
+  for (size_t block = 0; block < kBlocksPerVector; ++block) {
+    if (block_bits(active, block) == 0) continue;
+    x.require_aligned(first, kBlockBytes);
+    write_active(x, first + block * stride_bytes(x, 2), x.v(0).data() + block * kBlockBytes,
+                 Mask{{block_bits(active, block)}});
+  }
+}
+
+/// Calls `access(lane, address)` for each active lane of the offsets, and names the lane in a fault.
+template <class Access>
+void for_each_offset(const Context& x, size_t base, size_t lanes, size_t unit, Access access) {
+  const size_t width = bytes_of(x.form().type2);
+  x.require_aligned(x.s(base), kBlockBytes, "the base address");
+  for (size_t i = 0; i < std::min(lanes, kVectorBytes / width); ++i) {
+    if (!x.mask(base + 2).lane(i, width)) continue;
+    const uint64_t offset = x.indices(base + 1).lane(i, width);
+    try {
+      access(i * width, x.s(base) + offset * unit);
+    } catch (const KernelFault& fault) {
+      throw KernelFault(fault.kind(), "lane {} (offset {}): {}", i, offset, fault.what());
+    }
+  }
+}
+
+/// An element narrower than its offset fills the low end of the offset's lane.
+void gather(Context& x) {
+  const size_t bytes = std::min<size_t>(x.form().scale, x.width());
+  const size_t spread = std::max<size_t>(x.width() / bytes_of(x.form().type2), 1);
+  VReg out{};
+  for_each_offset(x, 0, x.lanes(), bytes, [&](size_t at, uint64_t address) {
+    std::memcpy(out.data() + at * spread, x.read(address, bytes, 1), bytes);
+  });
+  x.out_v() = out;
+}
+
+void scatter(Context& x) {
+  const size_t spread = std::max<size_t>(x.width() / bytes_of(x.form().type2), 1);
+  for_each_offset(x, 1, x.lanes(), x.width(), [&](size_t at, uint64_t address) {
+    std::memcpy(x.write(address, x.width(), 1), x.v(0).data() + at * spread, x.width());
+  });
+}
+
+void gather_blocks(Context& x) {
+  VReg out{};
+  for_each_offset(x, 0, kBlocksPerVector, 1, [&](size_t at, uint64_t address) {
+    std::memcpy(out.data() + at / 4 * kBlockBytes, x.read(address, kBlockBytes, kBlockBytes), kBlockBytes);
+  });
+  x.out_v() = out;
+}
+
+/// `Bits` is the width that the offsets must have, or 0 for that which suits the data.
+template <unsigned Bits>
+std::string check_offsets(const Form& form, const Signature& /*types*/) {
+  const unsigned wanted = Bits != 0 ? Bits : std::clamp(bits_of(form.type), 16U, 32U);
+  const unsigned bits = bits_of(form.type2);
+  if (!is_float(form.type2) && (bits == wanted || (Bits == 0 && bits == 64 && form.width == 8))) return {};
+  return fmt::format("the offsets must be {}-bit integers, not {}", wanted, name_of(form.type2));
+}
+
+OpInfo access(Role role, const char* name, const char* syntax, std::string_view timing, ExecFn exec,
+              std::string_view summary, decltype(OpInfo::check) check = nullptr) {
+  return {.name = name,
+          .syntax = syntax,
+          .role = role,
+          .types = sets::kLanes,
+          .timing = timing,
+          .flow = Flow::kMove,
+          .summary = summary,
+          .exec = exec,
+          .check = check};
+}
+
+}  // namespace
+
+OpList indexed_ops() {
+  constexpr const char* kGather = "%source:P, %offsets:W, %mask:K -> V";
+  return {
+      access(Role::kLoad, "pto.vsldb", "%source:P, %block_stride:I, %repeat_stride:I, %mask:M -> V, P?",
+             "vsldb", load_blocks,
+             "Block i comes from block repeat_stride + i * block_stride, if any of its lanes is active"),
+      access(Role::kStore, "pto.vsstb", "%value:V, %dest:P, %block_stride:I, %repeat_stride:I, %mask:M -> P?",
+             "vsstb", store_blocks,
+             "The active lanes of block i go to block repeat_stride + i * block_stride"),
+      access(Role::kLoad, "pto.vgather2", kGather, "vgather", gather,
+             "source[offsets[i]]; bytes are zero-extended to 16 bits", check_offsets<0>),
+      access(Role::kLoad, "pto.vgather2_bc", kGather, "vgather", gather,
+             "As vgather2, with 32-bit offsets for every type", check_offsets<32>),
+      access(Role::kLoad, "pto.vgatherb", kGather, "vgatherb", gather_blocks,
+             "Block i comes from byte offset offsets[i], for lanes 0 to 7", check_offsets<32>),
+      access(Role::kStore, "pto.vscatter", "%value:V, %dest:P, %offsets:W, %mask:K", "vscatter", scatter,
+             "dest[offsets[i]] = value[i], or value[2 * i] for bytes; the highest lane wins a tie",
+             check_offsets<0>),
+  };
+}
+
+}  // namespace aivsim

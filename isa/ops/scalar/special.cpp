@@ -1,0 +1,143 @@
+// Pointers, scalar memory access, block queries and the scalar unit's special registers.
+#include "isa/numerics/convert.h"
+#include "isa/ops/context.h"
+#include "isa/ops/table.h"
+
+namespace aivsim {
+namespace {
+
+uint8_t* element(const Context& x, size_t pointer, bool write) {
+  const uint64_t address = x.s(pointer) + x.s(pointer + 1) * x.form().scale;
+  x.require_aligned(address, x.width(), x.form().space == Space::kUb ? "UB address" : "GM address");
+  return x.touch({.address = address, .bytes = x.form().width, .space = x.form().space, .write = write});
+}
+
+void load_scalar(Context& x) { x.out_s() = extend(load_bits(element(x, 0, false), x.width()), x.type()); }
+void store_scalar(Context& x) { store_bits(element(x, 1, true), x.width(), x.s(0)); }
+
+std::string check_element(const Form& form, const Signature& /*types*/) {
+  return form.scale == form.width ? ""
+                                  : fmt::format("the pointer's elements have {} bytes, but {} has {}",
+                                                form.scale, name_of(form.type), form.width);
+}
+
+std::string check_pointer_cast(const Form& /*form*/, const Signature& types) {
+  const Type& from = types.operands[0];
+  const Type& to = types.results[0];
+  const auto is_address = [](const Type& type) { return type.is(TypeKind::kPointer) || type.is_integer(); };
+  if (!is_address(from) || !is_address(to) || (from.is_integer() && to.is_integer()))
+    return "casts between a pointer and an integer or another pointer";
+  return from.kind == to.kind && from.space != to.space ? "a cast cannot move a pointer between GM and UB"
+                                                        : "";
+}
+
+template <unsigned Shift, uint64_t Width, uint64_t Value>
+void set_ctrl_field(Context& x) {
+  uint64_t& bits = x.specials->ctrl.bits;
+  bits = (bits & ~(((uint64_t{1} << Width) - 1) << Shift)) | Value << Shift;
+}
+
+void set_mask_spr(Context& x) { x.specials->mask_spr = {x.s(1), x.s(0)}; }
+void nothing(Context& /*x*/) {}
+uint64_t bit_operand(const Context& x) { return uint64_t{1} << (x.s(1) & 63U); }
+
+OpInfo control(const char* name, const char* syntax, ExecFn exec, std::string_view summary,
+               std::vector<AttrSpec> attrs = {}) {
+  return {.name = name,
+          .syntax = syntax,
+          .role = Role::kControl,
+          .attrs = std::move(attrs),
+          .summary = summary,
+          .exec = exec};
+}
+
+OpInfo pure(const char* name, const char* syntax, ExecFn exec, std::string_view summary,
+            decltype(OpInfo::check) check = nullptr) {
+  return {.name = name,
+          .syntax = syntax,
+          .role = Role::kScalar,
+          .summary = summary,
+          .exec = exec,
+          .check = check};
+}
+
+OpInfo memory(const char* name, const char* syntax, ExecFn exec, std::string_view summary) {
+  return {.name = name,
+          .syntax = syntax,
+          .role = Role::kScalarMemory,
+          .flow = Flow::kBySpans,
+          .summary = summary,
+          .exec = exec,
+          .check = check_element};
+}
+
+}  // namespace
+
+OpList special_ops() {
+  constexpr std::string_view kAtomicType = "Makes later copies to GM atomic, on this type";
+  constexpr std::string_view kAtomicOp = "Chooses the operation of atomic copies";
+  constexpr std::string_view kNoCache = "Costs a scalar instruction; the model has no stale caches";
+  return {
+      pure(
+          "pto.castptr", "%input:Y -> O", [](Context& x) { x.out_s() = x.s(0); },
+          "Between pointers, or a pointer and its byte address", check_pointer_cast),
+      pure(
+          "pto.addptr", "%base:Q, %offset:i -> Q",
+          [](Context& x) { x.out_s() = x.s(0) + x.s(1) * x.form().scale; }, "Advances by elements",
+          [](const Form&, const Signature& types) -> std::string {
+            return types.operands[0] == types.results[0] ? "" : "the result must have the type of the base";
+          }),
+      memory("pto.load_scalar", "%source:Q[%offset:i] -> N", load_scalar, "Loads one element from UB or GM"),
+      memory("pto.store_scalar", "%value:N, %dest:Q[%offset:i]", store_scalar,
+             "Stores one element to UB or GM"),
+      memory("pto.ld_dev", "%source:G[%offset:i] -> N", load_scalar, "As load_scalar, past the data cache"),
+      memory("pto.st_dev", "%value:N, %dest:G[%offset:i]", store_scalar,
+             "As store_scalar, past the data cache"),
+      pure(
+          "pto.get_block_idx", "-> l", [](Context& x) { x.out_s() = x.block; }, "This block's number"),
+      pure(
+          "pto.get_block_num", "-> l", [](Context& x) { x.out_s() = x.blocks; },
+          "The number of blocks in the launch"),
+      pure(
+          "pto.get_subblock_idx", "-> l", [](Context& x) { x.out_s() = 0; }, "0 in a vector-only kernel"),
+      pure(
+          "pto.get_subblock_num", "-> l", [](Context& x) { x.out_s() = 1; }, "1 in a vector-only kernel"),
+      pure(
+          "pto.sbitset0", "%value:L, %bit:I -> L", [](Context& x) { x.out_s() = x.s(0) & ~bit_operand(x); },
+          "Clears one bit"),
+      pure(
+          "pto.sbitset1", "%value:L, %bit:I -> L", [](Context& x) { x.out_s() = x.s(0) | bit_operand(x); },
+          "Sets one bit"),
+      control(
+          "pto.get_ctrl", "-> L", [](Context& x) { x.out_s() = x.specials->ctrl.bits; }, "Reads CTRL"),
+      control(
+          "pto.set_ctrl", "%value:L", [](Context& x) { x.specials->ctrl.bits = x.s(0); }, "Writes CTRL"),
+      control("pto.set_atomic_none", "", set_ctrl_field<6, 3, 0>, "Makes later copies to GM plain"),
+      control("pto.set_atomic_f32", "", set_ctrl_field<6, 3, 1>, kAtomicType),
+      control("pto.set_atomic_f16", "", set_ctrl_field<6, 3, 2>, kAtomicType),
+      control("pto.set_atomic_s16", "", set_ctrl_field<6, 3, 3>, kAtomicType),
+      control("pto.set_atomic_s32", "", set_ctrl_field<6, 3, 4>, kAtomicType),
+      control("pto.set_atomic_s8", "", set_ctrl_field<6, 3, 5>, kAtomicType),
+      control("pto.set_atomic_bf16", "", set_ctrl_field<6, 3, 6>, kAtomicType),
+      control("pto.set_atomic_add", "", set_ctrl_field<9, 2, 0>, kAtomicOp),
+      control("pto.set_atomic_max", "", set_ctrl_field<9, 2, 1>, kAtomicOp),
+      control("pto.set_atomic_min", "", set_ctrl_field<9, 2, 2>, kAtomicOp),
+      control("aiv.set_mask_bits", "%high:L, %low:L", set_mask_spr, "Writes MASK1 and MASK0 of the mask SPR"),
+      control(
+          "aiv.set_mask_count", "%count:I",
+          [](Context& x) {
+            x.specials->mask_spr = {x.s(0), 0};
+          },
+          "Counter mode: writes an element count to MASK0 and clears MASK1"),
+      control(
+          "aiv.get_ar", "-> L", [](Context& x) { x.out_s() = x.vector_specials->ar; }, "Reads AR, in bytes"),
+      control("pto.dcci", "%address:Q @cache, @dst", nothing, kNoCache,
+              {{"cache", "SINGLE_CACHE_LINE ENTIRE_DATA_CACHE"},
+               {"dst", "CACHELINE_ALL CACHELINE_UB CACHELINE_OUT CACHELINE_ATOMIC", kAbsent}}),
+      control("pto.dsb", "@mem", nothing, kNoCache, {{"mem", "ALL DDR UB SEQ"}}),
+      control(
+          "pto.trap", "", [](Context&) { throw KernelFault("trap", "the kernel reached a trap"); }, "Faults"),
+  };
+}
+
+}  // namespace aivsim
