@@ -1,0 +1,63 @@
+// A kernel as machine instructions.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/ir/program.h"
+#include "isa/ops/inst.h"
+
+namespace aivsim {
+
+struct VectorFunction {
+  SourceLoc loc;
+  uint32_t begin = 0;  ///< Its Step::kBeginFunction.
+  uint32_t vector_registers = 0;
+  uint32_t mask_registers = 0;
+  uint32_t spills = 0;  ///< Instructions, not executions.
+  uint32_t reloads = 0;
+  uint32_t stack_bytes = 0;
+};
+
+struct Constant {
+  uint32_t slot = 0;
+  uint64_t bits = 0;
+};
+
+struct Code {
+  std::string name;
+  SourceLoc loc;
+  std::vector<Inst> insts;
+  std::vector<VectorFunction> functions;
+  /// Scalars and align states are not allocated: each value has a slot of its own.
+  std::vector<Value> values;
+  std::vector<uint32_t> parameters;
+  std::vector<Constant> constants;  ///< In order of slot.
+  uint32_t align_slots = 0;
+  /// Spilled values are kept in slots after the real registers, where a stray store cannot reach them.
+  uint32_t vector_slots = 0;
+  uint32_t mask_slots = 0;
+  uint32_t chains = 0;  ///< One more than any Inst::pointer_chain or Inst::stream_chain.
+};
+
+/// What lowering needs to know of the chip.
+struct Target {
+  uint32_t vector_registers = 32;
+  uint32_t mask_registers = 7;  ///< Those that the allocator may use.
+  uint32_t hardware_loop_depth = 4;
+  uint64_t stack_address = 0x3e000;
+  uint64_t stack_bytes = 0x2000;
+  std::string name;
+  DTypeSet missing_types = 0;
+  std::vector<const OpInfo*> missing_ops;
+};
+
+/// Does to `entry` what the vendor's compiler would. Throws InputError for what the chip cannot run.
+Code lower(const Program& program, const Function& entry, const Target& target = {});
+
+/// A listing with allocated registers, spills, folded address arithmetic and the kind of each loop.
+std::string disassemble(const Code& code);
+/// One instruction of that listing.
+std::string disassemble(const Code& code, const Inst& inst);
+
+}  // namespace aivsim

@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include "isa/base/strings.h"
+#include "isa/lower/code.h"
+#include "isa/text/printer.h"
+
+namespace aivsim {
+namespace {
+
+std::vector<std::string> names_of(const Code& code, const std::vector<Reg>& regs) {
+  std::vector<std::string> names;
+  for (const Reg reg : regs) {
+    if (reg.file != RegFile::kScalar) {
+      names.push_back(fmt::format("{}{}", "svpu"[static_cast<size_t>(reg.file)], reg.index));
+      continue;
+    }
+    const auto constant = std::lower_bound(code.constants.begin(), code.constants.end(), reg.index,
+                                           [](const Constant& c, uint32_t slot) { return c.slot < slot; });
+    const Value& value = code.values[reg.index];
+    const bool known = constant != code.constants.end() && constant->slot == reg.index;
+    names.push_back(known ? print_scalar(constant->bits, value.type.element)
+                          : "%" + (value.name.empty() ? std::to_string(reg.index) : value.name));
+  }
+  return names;
+}
+
+std::string mnemonic(const Form& form) {
+  const OpInfo& info = *form.info;
+  std::string name = info.name.substr(info.name.find('.') + 1);
+  const auto has = [&](Class kind) {
+    const auto is_kind = [&](const OperandSpec& spec) { return spec.kind == kind; };
+    return std::any_of(info.syntax.operands.begin(), info.syntax.operands.end(), is_kind) ||
+           std::any_of(info.syntax.results.begin(), info.syntax.results.end(), is_kind);
+  };
+  if (has(Class::kVector)) name += fmt::format(".{}", name_of(form.type));
+  if (has(Class::kOtherVector) && form.type2 != form.type) name += fmt::format(".{}", name_of(form.type2));
+  return name;
+}
+
+std::string remark(const Inst& inst, bool in_function) {
+  if (inst.folded) return "folded";
+  if (inst.from_allocator)
+    return inst.form.info->role == Role::kMemBar ? "for the stack"
+                                                 : fmt::format("stack {:#x}", inst.form.attrs[1]);
+  if (inst.post_update) return "post-update";
+  if (inst.step == Step::kLoopEnter && in_function)
+    return inst.hardware_loop ? "hardware loop" : "software loop";
+  return {};
+}
+
+}  // namespace
+
+std::string disassemble(const Code& code, const Inst& inst) {
+  const std::vector<std::string> in = names_of(code, inst.in);
+  const std::vector<std::string> out = names_of(code, inst.out);
+  switch (inst.step) {
+    case Step::kBeginFunction: return "vector function (" + join(in) + ")";
+    case Step::kEndFunction: return "end of vector function";
+    case Step::kLoopEnter: return fmt::format("loop {} = {} to {} step {}", out[0], in[0], in[1], in[2]);
+    case Step::kLoopNext: return "next " + out[0];
+    case Step::kBranchUnless: return fmt::format("unless {} go to {}", in[0], inst.target);
+    case Step::kJump: return fmt::format("go to {}", inst.target);
+    default:
+      return join(out) + (out.empty() ? "" : " = ") + mnemonic(inst.form) + print_operands(inst.form, in);
+  }
+}
+
+std::string disassemble(const Code& code) {
+  std::string text = fmt::format("kernel @{}\n{:>5} {:>5}\n", printable(code.name), "index", "line");
+  auto function = code.functions.begin();
+  size_t depth = 0;
+  bool in_function = false;
+  for (const Inst& inst : code.insts) {
+    if (inst.step == Step::kLoopNext || inst.step == Step::kEndFunction) --depth;
+    std::string note = remark(inst, in_function);
+    if (inst.step == Step::kBeginFunction) {
+      note = fmt::format("{} vector and {} mask registers, {} spills, {} reloads, {} stack bytes",
+                         function->vector_registers, function->mask_registers, function->spills,
+                         function->reloads, function->stack_bytes);
+      ++function;
+    }
+    const std::string body = std::string(2 * depth, ' ') + disassemble(code, inst);
+    text += fmt::format("{:5} {:5}  {}\n", inst.id, inst.form.loc.line,
+                        note.empty() ? body : fmt::format("{:56} ; {}", body, note));
+    if (inst.step == Step::kLoopEnter || inst.step == Step::kBeginFunction) ++depth;
+    in_function = inst.step == Step::kBeginFunction || (in_function && inst.step != Step::kEndFunction);
+  }
+  return text;
+}
+
+}  // namespace aivsim

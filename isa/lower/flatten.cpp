@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "isa/lower/passes.h"
+
+namespace aivsim {
+namespace {
+
+constexpr size_t kMaxDepth = 400;
+constexpr size_t kMaxOperations = 2'000'000;
+
+class Flattener {
+ public:
+  Flattener(const Program& program, const Target& target) : program_(program), target_(target) {}
+
+  Function run(const Function& entry) {
+    out_.name = entry.name;
+    out_.loc = entry.loc;
+    for (const ValueId argument : entry.body.arguments) {
+      const Value& value = entry.values[argument];
+      if (value.type.is_vector_state())
+        throw InputError(entry.loc, "a kernel cannot take a parameter of type {}", to_string(value.type));
+      out_.body.arguments.push_back(out_.add_value(value.type, value.name));
+    }
+    inline_function(entry, out_.body.arguments, out_.body, entry.loc);
+    return std::move(out_);
+  }
+
+ private:
+  struct Frame {
+    const Function& function;
+    std::vector<ValueId> renamed;
+  };
+
+  std::vector<ValueId> inline_function(const Function& function, std::vector<ValueId> arguments, Region& into,
+                                       const SourceLoc& call) {
+    if (!function.unsupported.empty())
+      throw InputError(call, "@{} cannot be called: {}", function.name, function.unsupported);
+    if (std::find(active_.begin(), active_.end(), &function) != active_.end())
+      throw InputError(call, "@{} calls itself, and the core has no recursion", function.name);
+    active_.push_back(&function);
+    Frame frame{function, std::vector<ValueId>(function.values.size())};
+    bind(frame, function.body.arguments, arguments);
+    copy_ops(frame, function.body, into);
+    active_.pop_back();
+    return mapped(frame, function.body.ops.back().operands);
+  }
+
+  static void bind(Frame& frame, const std::vector<ValueId>& old_ids, const std::vector<ValueId>& new_ids) {
+    for (size_t i = 0; i < old_ids.size(); ++i) frame.renamed[old_ids[i]] = new_ids[i];
+  }
+
+  static std::vector<ValueId> mapped(const Frame& frame, std::vector<ValueId> ids) {
+    for (ValueId& id : ids) id = frame.renamed[id];
+    return ids;
+  }
+
+  std::vector<ValueId> fresh(Frame& frame, std::vector<ValueId> ids) {
+    for (ValueId& id : ids)
+      id = frame.renamed[id] = out_.add_value(frame.function.type_of(id), frame.function.values[id].name);
+    return ids;
+  }
+
+  void require_on_chip(const Operation& op, const Function& function) const {
+    if (std::find(target_.missing_ops.begin(), target_.missing_ops.end(), op.form.info) !=
+        target_.missing_ops.end()) {
+      throw InputError(op.form.loc, "{} lacks the instruction {}", target_.name, op.info().name);
+    }
+    for (const ValueId result : op.results) {
+      const Type& type = function.type_of(result);
+      if (type.is(TypeKind::kVector) && contains(target_.missing_types, type.element)) {
+        throw InputError(op.form.loc, "{} lacks the type {}", target_.name, name_of(type.element));
+      }
+    }
+  }
+
+  void copy_ops(Frame& frame, const Region& from, Region& into) {
+    ++depth_;
+    for (const Operation& op : from.ops) {
+      if (depth_ > kMaxDepth)
+        throw InputError(op.form.loc, "calls and regions nest more than {} deep", kMaxDepth);
+      if (++count_ > kMaxOperations)
+        throw InputError(op.form.loc, "the kernel has more than {} operations once its calls are inlined",
+                         kMaxOperations);
+      require_on_chip(op, frame.function);
+      const std::vector<ValueId> operands = mapped(frame, op.operands);
+      if (op.info().role == Role::kAlias) {
+        bind(frame, op.results, operands);
+      } else if (op.is(Structure::kCall)) {
+        bind(frame, op.results, inline_function(*program_.find(op.callee), operands, into, op.form.loc));
+      } else if (op.is(Structure::kSection) || (op.is(Structure::kVecScope) && in_scope_)) {
+        bind(frame, op.regions[0].arguments, operands);
+        copy_ops(frame, op.regions[0], into);
+      } else if (!op.is(Structure::kReturn)) {
+        into.ops.push_back(copy_op(frame, op, operands));
+      }
+    }
+    --depth_;
+  }
+
+  Operation copy_op(Frame& frame, const Operation& op, const std::vector<ValueId>& operands) {
+    const bool scope = op.is(Structure::kVecScope);
+    Operation copy{op.form, scope ? std::vector<ValueId>() : operands};
+    if (op.is(Structure::kLoopOffset)) {
+      if (counters_.size() < operands.size())
+        throw InputError(op.form.loc, "pto.vag has {} strides but stands in {} scf.for loops",
+                         operands.size(), counters_.size());
+      copy.operands.insert(copy.operands.end(), counters_.rbegin(),
+                           counters_.rbegin() + static_cast<ptrdiff_t>(operands.size()));
+    }
+    in_scope_ = in_scope_ || scope;
+    for (const Region& region : op.regions) {
+      Region& inner = copy.regions.emplace_back();
+      if (scope) {
+        bind(frame, region.arguments, operands);
+      } else {
+        inner.arguments = fresh(frame, region.arguments);
+      }
+      if (op.is(Structure::kFor)) counters_.push_back(inner.arguments[0]);
+      copy_ops(frame, region, inner);
+      if (op.is(Structure::kFor)) counters_.pop_back();
+    }
+    in_scope_ = in_scope_ && !scope;
+    copy.results = fresh(frame, op.results);
+    return copy;
+  }
+
+  const Program& program_;
+  const Target& target_;
+  Function out_;
+  std::vector<const Function*> active_;
+  std::vector<ValueId> counters_;
+  bool in_scope_ = false;
+  size_t depth_ = 0;
+  size_t count_ = 0;
+};
+
+}  // namespace
+
+Function flatten(const Program& program, const Function& entry, const Target& target) {
+  return Flattener(program, target).run(entry);
+}
+
+}  // namespace aivsim
