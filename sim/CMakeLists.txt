@@ -1,0 +1,16 @@
+# The presets are built into the program, so that it runs from anywhere.
+file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
+foreach(preset_file ${preset_files})
+  get_filename_component(preset_name ${preset_file} NAME_WE)
+  file(READ ${preset_file} preset_text)
+  string(APPEND PRESETS "      {\"${preset_name}\", R\"yaml(${preset_text})yaml\"},\n")
+endforeach()
+configure_file(config/presets.cpp.in presets.cpp @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(aivsim_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+aivsim_configure(aivsim_sim)
+target_link_libraries(aivsim_sim PUBLIC aivsim_isa PRIVATE PkgConfig::SystemC yaml-cpp nlohmann_json::nlohmann_json)
+# SystemC checks at link time that it was built for the same C++ standard, and Debian's is built for C++17.
+target_compile_definitions(aivsim_sim PRIVATE SC_CPLUSPLUS=201703L)

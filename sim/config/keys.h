@@ -1,0 +1,29 @@
+// Every config key, declared once with its range and meaning.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sim/config/config.h"
+
+namespace aivsim {
+
+struct Key {
+  std::string name;
+  std::variant<uint32_t*, double*, bool*, std::string*, std::vector<std::string>*> field;
+  double least = 0;
+  double most = 0;
+  std::string_view meaning;
+};
+
+/// The keys outside `timing.`, pointing into `config`.
+std::vector<Key> fixed_keys(Config& config);
+/// The keys of one row under `timing.`.
+std::vector<Key> row_keys(const std::string& name, InstructionTiming& row);
+std::vector<Key> all_keys(Config& config);
+
+/// The value as YAML spells it.
+std::string value_text(const Key& key);
+
+}  // namespace aivsim

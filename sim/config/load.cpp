@@ -1,0 +1,257 @@
+#include "sim/config/load.h"
+
+#include <algorithm>
+#include <bit>
+#include <filesystem>
+#include <optional>
+#include <set>
+
+#include <yaml-cpp/yaml.h>
+
+#include "isa/base/strings.h"
+#include "sim/config/keys.h"
+#include "sim/io/files.h"
+
+namespace aivsim {
+namespace {
+
+constexpr size_t kMaxExtends = 32;
+constexpr size_t kMaxConfigBytes = 1 << 20;
+constexpr size_t kMaxKeyLength = 200;
+constexpr std::string_view kFormatVersion = "1";
+
+class Loader {
+ public:
+  Loader() : fixed_(fixed_keys(config_)) {}
+
+  void load(const std::string& source, const std::filesystem::path& folder, const SourceLoc& wanted_at,
+            size_t depth) {
+    if (depth > kMaxExtends)
+      throw InputError(wanted_at, "'extends' goes round in a circle, or more than {} deep", kMaxExtends);
+    const auto preset =
+        std::find_if(presets().begin(), presets().end(), [&](const Preset& p) { return p.name == source; });
+    const bool built_in = preset != presets().end();
+    const std::filesystem::path path = folder / source;
+    if (std::error_code ignored; !built_in && !std::filesystem::exists(path, ignored)) {
+      std::vector<std::string> names;
+      for (const Preset& known : presets()) names.emplace_back(known.name);
+      throw InputError(wanted_at, "'{}' is neither a file nor a preset; the presets are {}",
+                       printable(source), join(names));
+    }
+    const std::string_view file = intern(built_in ? source : path.string());
+    const YAML::Node root =
+        parse(built_in ? std::string(preset->yaml) : read_text(path, kMaxConfigBytes), {file});
+    if (!root.IsMap() && !root.IsNull())
+      throw InputError(place(root, file), "a config must be a map of keys to values");
+    if (const YAML::Node version = root["version"]; version && version.Scalar() != kFormatVersion) {
+      throw InputError(place(version, file),
+                       "the config has format version '{}', but this aivsim reads version {}",
+                       printable(version.Scalar()), kFormatVersion);
+    }
+    if (const YAML::Node base = root["extends"]) {
+      load(base.Scalar(), path.parent_path(), place(base, file), depth + 1);
+    } else if (!built_in) {
+      load(std::string(kDefaultConfig), {}, {}, depth + 1);
+    }
+    config_.name = built_in ? source : path.stem().string();
+    trusted_ = built_in;
+    seen_.clear();
+    apply_map(root, "", Basis::kUser, file);
+    trusted_ = false;
+  }
+
+  void apply_setting(const std::string& setting) {
+    const SourceLoc loc{intern("--set " + printable(setting))};
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw InputError(loc, "expected KEY=VALUE");
+    set(setting.substr(0, equals), parse(setting.substr(equals + 1), loc), Basis::kUser, loc);
+  }
+
+  Config finish() {
+    const auto require = [&](bool holds, std::initializer_list<const char*> keys, std::string_view rule) {
+      if (holds) return;
+      SourceLoc loc;
+      for (const char* key : keys) loc = places_.contains(key) ? places_[key] : loc;
+      throw InputError(loc, "{} {}", *keys.begin(), rule);
+    };
+    const Config::Vector& v = config_.vector;
+    const Config::Ub& ub = config_.ub;
+    require(v.physical_registers >= v.registers + 2, {"vector.physical_registers", "vector.registers"},
+            "must be at least vector.registers + 2");
+    require(v.physical_masks >= v.mask_registers + 2, {"vector.physical_masks", "vector.mask_registers"},
+            "must be at least vector.mask_registers + 2");
+    require(ub.bytes % kVectorBytes == 0, {"ub.bytes"}, "must be a multiple of 256");
+    require(ub.reserved_bytes % kVectorBytes == 0 && ub.reserved_bytes < ub.bytes,
+            {"ub.reserved_bytes", "ub.bytes"}, "must be a multiple of 256 below ub.bytes");
+    require(std::has_single_bit(ub.bank_groups), {"ub.bank_groups"}, "must be a power of two");
+    require(std::has_single_bit(ub.sub_banks), {"ub.sub_banks"}, "must be a power of two");
+    require(std::has_single_bit(ub.banks_per_group) && ub.bank_groups * ub.banks_per_group <= 64,
+            {"ub.banks_per_group", "ub.bank_groups"},
+            "must be a power of two that gives at most 64 banks in all");
+    require(std::has_single_bit(config_.memory.l2_line_bytes), {"memory.l2_line_bytes"},
+            "must be a power of two");
+    return std::move(config_);
+  }
+
+ private:
+  static SourceLoc place(const YAML::Node& node, std::string_view file) {
+    return {file, static_cast<uint32_t>(node.Mark().line + 1), static_cast<uint32_t>(node.Mark().column + 1)};
+  }
+
+  static YAML::Node parse(const std::string& text, const SourceLoc& loc) {
+    try {
+      return YAML::Load(text);
+    } catch (const YAML::Exception& error) {
+      throw InputError({loc.file, static_cast<uint32_t>(error.mark.line + 1),
+                        static_cast<uint32_t>(error.mark.column + 1)},
+                       "not valid YAML: {}", printable(error.msg));
+    }
+  }
+
+  /// A tag such as `!fitted` gives the basis of a value, or of all in a map.
+  static Basis basis_of(const YAML::Node& node, Basis inherited, const SourceLoc& loc) {
+    if (node.Tag().size() < 2 || node.Tag()[0] != '!') return inherited;
+    for (const Basis basis : {Basis::kDocumented, Basis::kMeasured, Basis::kFitted, Basis::kAssumed}) {
+      if (node.Tag().substr(1) == name_of(basis)) return basis;
+    }
+    throw InputError(loc, "unknown tag '{}'; use !documented, !measured, !fitted or !assumed",
+                     printable(node.Tag()));
+  }
+
+  void apply_map(const YAML::Node& map, const std::string& prefix, Basis inherited, std::string_view file) {
+    for (const auto& entry : map) {
+      const std::string key = prefix + entry.first.Scalar();
+      const SourceLoc loc = place(entry.first, file);
+      if (!seen_.insert(key).second) throw InputError(loc, "'{}' is given twice", printable(key));
+      if (key == "extends" || key == "version") continue;
+      const Basis basis = basis_of(entry.second, inherited, loc);
+      if (entry.second.IsMap() && entry.second.size() != 0 && key.size() < kMaxKeyLength) {
+        apply_map(entry.second, key + ".", basis, file);
+      } else {
+        set(key, entry.second, basis, loc);
+      }
+    }
+  }
+
+  /// Users may add a row for one type, such as `vadd_f16`, which starts as a copy of the general one.
+  InstructionTiming* find_row(const std::string& name) {
+    if (trusted_ || config_.timing.contains(name)) return &config_.timing[name];
+    const size_t cut = name.rfind('_');
+    const auto general = config_.timing.find(name.substr(0, cut));
+    if (general == config_.timing.end()) return nullptr;
+    const std::string suffix = name.substr(cut + 1);
+    const std::optional<DType> type = find_dtype(suffix);
+    const std::set<std::string> classes{"b8", "b16", "b32", "b64", "int", "float"};
+    return classes.contains(suffix) || (type && name_of(*type) == suffix)
+               ? &(config_.timing[name] = general->second)
+               : nullptr;
+  }
+
+  Key find_key(const std::string& name, const SourceLoc& loc) {
+    const std::vector<std::string> parts = split(name, ".");
+    InstructionTiming* row = parts.size() == 3 && parts[0] == "timing" ? find_row(parts[1]) : nullptr;
+    const std::vector<Key> in_row = row != nullptr ? row_keys(parts[1], *row) : std::vector<Key>();
+    for (const Key& key : row != nullptr ? in_row : fixed_) {
+      if (key.name == name) return key;
+    }
+    std::vector<std::string> names;
+    for (const Key& key : all_keys(config_)) names.push_back(key.name);
+    throw InputError(loc, "unknown config key '{}'; the nearest is '{}'", printable(name),
+                     nearest(name, names));
+  }
+
+  void set(const std::string& name, const YAML::Node& value, Basis basis, const SourceLoc& loc) {
+    const Key key = find_key(name, loc);
+    const std::string text = value.IsScalar() ? value.Scalar() : "";
+    const auto refuse = [&](const std::string& wanted) {
+      throw InputError(loc, "{} must be {}{}", name, wanted,
+                       value.IsScalar() ? ", not '" + printable(text) + "'" : "");
+    };
+    std::visit(
+        [&]<class T>(T* field) {
+          if constexpr (std::is_same_v<T, bool>) {
+            if (text != "true" && text != "false") refuse("true or false");
+            *field = text == "true";
+          } else if constexpr (std::is_arithmetic_v<T>) {
+            const std::optional<T> number = parse_number<T>(text);
+            if (!number || !(*number >= key.least && *number <= key.most))
+              refuse(fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", key.least,
+                                 key.most));
+            *field = number.value_or(0);
+          } else if constexpr (std::is_same_v<T, std::string>) {
+            const std::vector<std::string> units(kUnitNames.begin(), kUnitNames.end());
+            if (std::find(units.begin(), units.end(), text) == units.end()) refuse("one of " + join(units));
+            *field = text;
+          } else {
+            if (!value.IsSequence()) refuse("a list, such as [a, b]");
+            field->clear();
+            for (const auto& item : value) field->push_back(item.Scalar());
+            require_known_names(name, loc);
+          }
+        },
+        key.field);
+    config_.basis[name] = basis;
+    if (!trusted_) places_[name] = loc;
+  }
+
+  void require_known_names(const std::string& key, const SourceLoc& loc) const {
+    try {
+      config_.target();
+    } catch (const InputError& error) {
+      throw InputError(loc, "{}: {}", key, error.what());
+    }
+  }
+
+  Config config_;
+  std::vector<Key> fixed_;
+  bool trusted_ = false;  ///< Reading a preset, which may define new timing rows.
+  std::set<std::string> seen_;
+  std::map<std::string, SourceLoc> places_;
+};
+
+}  // namespace
+
+Config load_config(std::string_view name_or_file, const std::vector<std::string>& settings) {
+  Loader loader;
+  loader.load(std::string(name_or_file), {}, {}, 0);
+  for (const std::string& setting : settings) loader.apply_setting(setting);
+  return loader.finish();
+}
+
+std::string describe(const Config& config) {
+  Config copy = config;
+  std::string text = fmt::format("# {}\nversion: {}\n", printable(config.name), kFormatVersion);
+  const auto basis_of = [&](const Key& key) {
+    return config.basis.contains(key.name) ? name_of(config.basis.at(key.name)) : "user";
+  };
+  std::vector<std::string> open;
+  for (const Key& key : fixed_keys(copy)) {
+    const std::vector<std::string> path = split(key.name, ".");
+    for (size_t level = 0; level + 1 < path.size(); ++level) {
+      if (level < open.size() && open[level] == path[level]) continue;
+      open.clear();
+      text += fmt::format("{:{}}{}:\n", "", 2 * level, path[level]);
+    }
+    open = path;
+    const std::string entry =
+        fmt::format("{:{}}{}: {}", "", 2 * path.size() - 2, path.back(), value_text(key));
+    text += fmt::format("{:32} # {:10}  {}\n", entry, basis_of(key), key.meaning);
+  }
+  InstructionTiming sample;
+  for (const Key& key : row_keys("", sample))
+    text += fmt::format("# {}: {}\n", split(key.name, ".").back(), key.meaning);
+  text += "timing:\n";
+  for (auto& [name, row] : copy.timing) {
+    const std::vector<Key> keys = row_keys(name, row);
+    std::vector<std::string> fields;
+    for (const Key& key : keys) {
+      if (value_text(key) != "false" || config.basis.contains(key.name))
+        fields.push_back(split(key.name, ".").back() + ": " + value_text(key));
+    }
+    text += fmt::format("  {}: {{{}}}  # latency {}, interval {}, unit {}\n", name, join(fields),
+                        basis_of(keys[0]), basis_of(keys[1]), basis_of(keys[2]));
+  }
+  return text;
+}
+
+}  // namespace aivsim

@@ -1,0 +1,27 @@
+// Reads configs: built-in presets, YAML files that extend them, and single settings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/config/config.h"
+
+namespace aivsim {
+
+inline constexpr std::string_view kDefaultConfig = "ascend950-64core";
+
+struct Preset {
+  std::string_view name;
+  std::string_view yaml;
+};
+/// The files of configs/, built into the program.
+const std::vector<Preset>& presets();
+
+/// `settings` are `KEY=VALUE`. Throws InputError for an unknown key or an impossible value.
+Config load_config(std::string_view name_or_file = kDefaultConfig,
+                   const std::vector<std::string>& settings = {});
+
+/// YAML that loads as the same values, with each one's basis and meaning.
+std::string describe(const Config& config);
+
+}  // namespace aivsim

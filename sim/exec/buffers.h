@@ -1,0 +1,33 @@
+// The contents of global memory: named buffers, so far apart that a stray access reaches none of the others.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isa/ops/context.h"
+
+namespace aivsim {
+
+class Buffers {
+ public:
+  /// Returns the buffer's address in GM. The bytes must outlive this object.
+  uint64_t add(std::string name, std::span<uint8_t> bytes);
+
+  /// The host address of the span's first byte. Throws KernelFault unless one buffer holds all of it.
+  uint8_t* resolve(const Span& span) const;
+
+  /// Such as `bytes [0, 64) of %out`.
+  std::string describe(uint64_t begin, uint64_t end) const;
+
+ private:
+  struct Buffer {
+    std::string name;
+    std::span<uint8_t> bytes;
+  };
+  const Buffer* nearest(uint64_t address) const;
+
+  std::vector<Buffer> buffers_;
+};
+
+}  // namespace aivsim

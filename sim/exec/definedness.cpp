@@ -1,0 +1,288 @@
+#include "sim/exec/definedness.h"
+
+#include "isa/ops/vector/placement.h"
+
+namespace aivsim {
+namespace {
+
+// A shadow byte is 0 where the value is defined. A mask's shadow has one bit for each of its own, so both
+// patterns are nearly all ones, in case they are loaded as a mask.
+constexpr uint8_t kUnwritten = 0xff;
+constexpr uint8_t kComputed = 0x7f;
+
+bool any_set(const uint8_t* bytes, size_t count) {
+  uint64_t all = 0;
+  size_t at = 0;
+  for (; at + 8 <= count; at += 8) all |= load_as<uint64_t>(bytes + at);
+  for (; at < count; ++at) all |= bytes[at];
+  return all != 0;
+}
+
+/// The last mask operand, which says which lanes take part.
+const Reg* governing_mask(const Inst& inst) {
+  const auto found =
+      std::find_if(inst.in.rbegin(), inst.in.rend(), [](Reg reg) { return reg.file == RegFile::kMask; });
+  return found == inst.in.rend() ? nullptr : &*found;
+}
+
+Class class_of(const Inst& inst, size_t operand) {
+  return inst.form.info->syntax.operands[inst.form.slots[operand]].kind;
+}
+
+bool moves_only_whole_spans(const Inst& inst) {
+  const auto is_stream = [](Reg reg) { return reg.file == RegFile::kAlign; };
+  return std::none_of(inst.in.begin(), inst.in.end(), is_stream) &&
+         std::none_of(inst.out.begin(), inst.out.end(), is_stream);
+}
+
+}  // namespace
+
+Definedness::Definedness(const Code& code, size_t ub_bytes, const Buffers& memory)
+    : shadow_(code, ub_bytes),
+      memory_(memory),
+      tainted_vectors_(code.vector_slots),
+      tainted_masks_(code.mask_slots) {}
+
+void Definedness::reset() { shadow_.reset(kUnwritten); }
+
+void Definedness::take_findings(std::vector<Diagnostic>& into) {
+  for (auto& finding : findings_) into.push_back(std::move(finding.second));
+  findings_.clear();
+}
+
+template <class Describe>
+void Definedness::report(const Inst& inst, Severity severity, const Describe& describe) {
+  const auto [finding, added] = findings_.try_emplace({inst.id, severity});
+  if (added)
+    finding->second = {
+        severity, kinds::kUninitialized, inst.form.info->name + ": " + describe(), {inst.form.loc}, 0};
+  ++finding->second.count;
+}
+
+bool Definedness::is_tainted(Reg reg) const {
+  return reg.file == RegFile::kVector ? tainted_vectors_[reg.index] != 0
+                                      : reg.file == RegFile::kMask && tainted_masks_[reg.index] != 0;
+}
+
+void Definedness::refresh(Reg reg) {
+  if (reg.file == RegFile::kVector)
+    tainted_vectors_[reg.index] = any_set(shadow_.vectors[reg.index].data(), kVectorBytes) ? 1 : 0;
+  if (reg.file == RegFile::kMask) tainted_masks_[reg.index] = shadow_.masks[reg.index] != Mask{} ? 1 : 0;
+}
+
+void Definedness::clear(Reg reg) {
+  if (!is_tainted(reg)) return;
+  if (reg.file == RegFile::kVector) shadow_.vectors[reg.index] = {};
+  if (reg.file == RegFile::kMask) shadow_.masks[reg.index] = {};
+  refresh(reg);
+}
+
+bool Definedness::operands_tainted(const Inst& inst) const {
+  return std::any_of(inst.in.begin(), inst.in.end(), [&](Reg reg) { return is_tainted(reg); });
+}
+
+void Definedness::before(const Context& real) {
+  const Inst& inst = *real.inst;
+  const OpInfo& info = *inst.form.info;
+  const bool tainted = operands_tainted(inst);
+  moved_ = false;
+  if (info.flow == Flow::kMove) {
+    // A plain load or store of defined data is settled afterwards, from the bytes that it touched.
+    const bool steered_load =
+        info.role == Role::kLoad && inst.in.size() > 1 && inst.in[1].file == RegFile::kVector;
+    if (tainted || steered_load || inst.from_allocator || info.role == Role::kTransfer ||
+        !moves_only_whole_spans(inst))
+      return move(real);
+    if (info.role == Role::kLoad) return;
+  } else if (tainted && info.flow == Flow::kLanewise) {
+    return spread_lanewise(real);
+  } else if (tainted && info.flow == Flow::kMaskLogic) {
+    return combine_masks(real);
+  } else if (tainted && info.flow == Flow::kReduce) {
+    check_reduction(real);
+  }
+  for (const Reg result : inst.out) clear(result);
+}
+
+void Definedness::after(const Context& real, std::span<const Span> spans) {
+  const OpInfo& info = *real.form().info;
+  if (moved_) return;
+  if (info.role != Role::kLoad) return follow_spans(real, spans);
+  const uint8_t* ub = shadow_.ub.front().data();
+  if (std::any_of(spans.begin(), spans.end(),
+                  [&](const Span& span) { return any_set(ub + span.address, span.bytes); }))
+    return move(real);
+  for (const Reg result : real.inst->out) clear(result);
+}
+
+void Definedness::move(const Context& real) {
+  const Inst& inst = *real.inst;
+  check_steering(real);
+  const Reg* mask = governing_mask(inst);
+  const bool selects =
+      inst.form.info->role == Role::kCompute && mask != nullptr && inst.out[0].file == RegFile::kVector;
+  const Mask doubtful = selects ? shadow_.masks[mask->index] : Mask{};
+  x_ = real;
+  shadow_.attach(x_);
+  shadow_.specials = *real.vector_specials;
+  x_.shadow = true;
+  x_.spans = &ignored_spans_;
+  ignored_spans_.clear();
+  inst.binding.exec(x_);
+  if (doubtful != Mask{}) {
+    VReg computed;
+    computed.fill(kComputed, 1);
+    merge_lanes(x_.out_v(), computed, doubtful, real.width());
+  }
+  for (const Reg result : inst.out) refresh(result);
+  moved_ = true;
+}
+
+/// Indices, and the masks of accesses and of vsqz, decide where data goes.
+void Definedness::check_steering(const Context& real) {
+  const Inst& inst = *real.inst;
+  const OpInfo& info = *inst.form.info;
+  const Reg* mask = governing_mask(inst);
+  const bool is_access = info.role == Role::kLoad || info.role == Role::kStore;
+  const bool data_is_mask =
+      !inst.in.empty() && (mask == inst.in.data() || inst.in[0].file == RegFile::kAlign);
+  const auto first_bad_lane = [&](size_t width, const auto& is_bad, std::string_view what) {
+    const size_t lanes = info.timing == "vgatherb" ? kBlocksPerVector : kVectorBytes / width;
+    for (size_t i = 0; i < lanes; ++i) {
+      if (!is_bad(i)) continue;
+      return report(inst, Severity::kWarning, [&] {
+        return fmt::format(
+            "lane {} of the {} is undefined and decides an address; write that UB first, or mask the lane "
+            "off",
+            i, what);
+      });
+    }
+  };
+  if (mask != nullptr && is_tainted(*mask) && !data_is_mask && (is_access || info.pinned)) {
+    first_bad_lane(
+        real.width(), [&](size_t i) { return shadow_.masks[mask->index].lane(i, real.width()); }, "mask");
+  }
+  for (size_t operand = 0; is_access && !inst.from_allocator && operand < inst.in.size(); ++operand) {
+    if (class_of(inst, operand) != Class::kOtherVector || !is_tainted(inst.in[operand])) continue;
+    const size_t width = bytes_of(inst.form.type2);
+    const VReg& offsets = shadow_.vectors[inst.in[operand].index];
+    first_bad_lane(
+        width, [&](size_t i) { return real.mask(operand + 1).lane(i, width) && offsets.lane(i, width) != 0; },
+        "offsets");
+  }
+}
+
+void Definedness::spread_lanewise(const Context& real) {
+  const Inst& inst = *real.inst;
+  const Form& form = inst.form;
+  const bool changes_type = form.info->syntax.results[0].kind == Class::kOtherVector;
+  const Placement place(form.type, changes_type ? form.type2 : form.type, form.attr("part"));
+  const size_t mask = inst.in.size() - 1;
+  VReg lanes{};
+  Mask bits;
+  for (size_t slot = 0; slot < kVectorBytes; slot += place.slot_bytes) {
+    const size_t source = slot + place.source_offset;
+    bool undefined = false;
+    for (size_t i = 0; i < mask && real.mask(mask).bit(source); ++i) {
+      const Reg reg = inst.in[i];
+      if (!is_tainted(reg)) continue;
+      undefined =
+          undefined || (reg.file == RegFile::kMask
+                            ? shadow_.masks[reg.index].bit(source)
+                            : any_set(shadow_.vectors[reg.index].data() + source, place.source_bytes));
+    }
+    if (!undefined && !shadow_.masks[inst.in[mask].index].bit(source)) continue;
+    std::memset(lanes.data() + slot + place.dest_offset, kComputed, place.dest_bytes);
+    bits.set_bit(source);
+  }
+  for (const Reg result : inst.out) {
+    if (result.file == RegFile::kVector) shadow_.vectors[result.index] = lanes;
+    if (result.file == RegFile::kMask) shadow_.masks[result.index] = bits;
+    refresh(result);
+  }
+}
+
+/// A result bit is undefined if some choice of the undefined operand bits changes it.
+void Definedness::combine_masks(const Context& real) {
+  const Inst& inst = *real.inst;
+  const size_t count = inst.in.size();
+  Inst probe = inst;
+  std::array<Mask, 4> masks;
+  for (uint32_t i = 0; i < count; ++i) probe.in[i].index = i;
+  probe.out[0].index = 3;
+  Context x = real;
+  x.inst = &probe;
+  x.control_masks = x.masks = masks.data();
+  Mask first;
+  Mask differs;
+  for (size_t choice = 0; choice < (1U << count); ++choice) {
+    for (size_t i = 0; i < count * 4; ++i) {
+      const uint64_t flipped =
+          ((choice >> (i / 4)) & 1U) != 0 ? shadow_.masks[inst.in[i / 4].index].words[i % 4] : 0;
+      masks[i / 4].words[i % 4] = real.p(i / 4).words[i % 4] ^ flipped;
+    }
+    inst.binding.exec(x);
+    if (choice == 0) first = masks[3];
+    for (size_t w = 0; w < 4; ++w) differs.words[w] |= first.words[w] ^ masks[3].words[w];
+  }
+  shadow_.masks[inst.out[0].index] = differs;
+  refresh(inst.out[0]);
+}
+
+/// The result then counts as defined, so that one mistake gives one warning.
+void Definedness::check_reduction(const Context& real) {
+  const Inst& inst = *real.inst;
+  const Reg* mask = governing_mask(inst);
+  const VReg& input = shadow_.vectors[std::prev(mask)->index];
+  for (size_t i = 0; i < real.lanes(); ++i) {
+    const bool active = real.masks[mask->index].lane(i, real.width());
+    if (!shadow_.masks[mask->index].lane(i, real.width()) && !(active && input.lane(i, real.width()) != 0))
+      continue;
+    return report(inst, Severity::kWarning, [&] {
+      return fmt::format(
+          "lane {} comes from UB that was never written and feeds the reduction; mask it off, or write that "
+          "UB first",
+          i);
+    });
+  }
+}
+
+void Definedness::follow_spans(const Context& real, std::span<const Span> spans) {
+  uint8_t* ub = shadow_.ub.front().data();
+  for (size_t i = 0; i < spans.size(); ++i) {
+    const Span& span = spans[i];
+    if (span.space != Space::kUb) continue;
+    if (!span.write) check_read(real, span, real.form().info->pipe == Pipe::kMte3 ? &spans[i + 1] : nullptr);
+    for (size_t row = 0; span.write && row < span.rows; ++row)
+      std::memset(ub + span.address + row * span.stride, span.dirtied ? kUnwritten : 0, span.bytes);
+  }
+}
+
+/// `written` is where a copy to GM puts the bytes; other readers use them.
+void Definedness::check_read(const Context& real, const Span& read, const Span* written) {
+  for (size_t row = 0; row < read.rows; ++row) {
+    const uint64_t address = read.address + row * read.stride;
+    const uint8_t* begin = shadow_.ub.front().data() + address;
+    if (!any_set(begin, read.bytes)) continue;
+    const uint8_t* end = begin + read.bytes;
+    const auto is_computed = [](uint8_t byte) { return byte != 0 && byte != kUnwritten; };
+    const bool computed = std::any_of(begin, end, is_computed);
+    const auto is_meant = [&](uint8_t byte) { return computed ? is_computed(byte) : byte != 0; };
+    const uint8_t* first = std::find_if(begin, end, is_meant);
+    const auto from = static_cast<uint64_t>(first - begin);
+    const auto to = static_cast<uint64_t>(std::find_if_not(first, end, is_meant) - begin);
+    const bool harmless = written != nullptr && !computed && !written->atomic;
+    report(*real.inst, harmless ? Severity::kNote : Severity::kWarning, [&] {
+      const std::string bytes =
+          fmt::format("UB bytes [{:#x}, {:#x}) {}", address + from, address + to,
+                      computed ? "were computed from UB that was never written" : "were never written");
+      if (written == nullptr) return bytes + " and are used here; write that UB first";
+      const uint64_t dest = written->address + row * written->stride;
+      return fmt::format(
+          "{} and reach {}; {}", bytes, memory_.describe(dest + from, dest + to),
+          computed ? "mask those lanes off, or write that UB first" : "shorten the copy if that matters");
+    });
+  }
+}
+
+}  // namespace aivsim

@@ -1,0 +1,63 @@
+#include "sim/exec/sync_state.h"
+
+namespace aivsim {
+
+SyncRequest SyncState::request(const Inst& inst, const Sync& sync) {
+  SyncRequest request{&inst, sync};
+  if (sync.kind == SyncKind::kAcquire || sync.kind == SyncKind::kTryAcquire) {
+    Counts& counts = counts_[subject_index(sync)];
+    request.earlier_holders = counts.taken++;
+    counts.opened = request;
+  }
+  return request;
+}
+
+bool SyncState::may_pass(const SyncRequest& request) const {
+  const Counts& counts = counts_[subject_index(request.sync)];
+  if (request.sync.kind == SyncKind::kWait) return counts.given > counts.taken;
+  return request.sync.kind != SyncKind::kAcquire || counts.given >= request.earlier_holders;
+}
+
+void SyncState::pass(const SyncRequest& request) {
+  Counts& counts = counts_[subject_index(request.sync)];
+  const SyncKind kind = request.sync.kind;
+  if (kind == SyncKind::kWait) ++counts.taken;
+  if (kind == SyncKind::kSet || kind == SyncKind::kRelease) ++counts.given;
+  if (kind == SyncKind::kSet) counts.opened = request;
+}
+
+std::string SyncState::explain(const SyncRequest& request) const {
+  const Sync& sync = request.sync;
+  const Counts& counts = counts_[subject_index(sync)];
+  const std::string who =
+      fmt::format("{} waits on line {} for ", name_of(sync.pipe), request.inst->form.loc.line);
+  if (sync.kind == SyncKind::kWait)
+    return who + fmt::format("{} (sets: {}, waits: {})", subject_of(sync), counts.given, counts.taken + 1);
+  if (sync.kind != SyncKind::kAcquire) return who + "the other pipes to finish";
+  return who + fmt::format("{} (earlier acquires: {}, releases: {})", subject_of(sync),
+                           request.earlier_holders, counts.given);
+}
+
+std::vector<Diagnostic> SyncState::leftovers() const {
+  std::vector<Diagnostic> found;
+  for (const Counts& counts : counts_) {
+    if (counts.opened.inst == nullptr) continue;
+    const bool flag = counts.opened.sync.kind == SyncKind::kSet;
+    if (flag ? counts.given <= counts.taken : counts.given >= counts.taken) continue;
+    const std::string state = flag ? fmt::format(
+                                         "set at exit (sets: {}, waits: {}), so the next kernel's wait would "
+                                         "pass too early; add a wait_flag",
+                                         counts.given, counts.taken)
+                                   : fmt::format(
+                                         "held at exit (acquires: {}, releases: {}), so the next kernel "
+                                         "would hang on it; add a rls_buf",
+                                         counts.taken, counts.given);
+    found.push_back({Severity::kWarning,
+                     kinds::kDeadlock,
+                     subject_of(counts.opened.sync) + " is still " + state,
+                     {counts.opened.inst->form.loc}});
+  }
+  return found;
+}
+
+}  // namespace aivsim

@@ -1,0 +1,101 @@
+#include "sim/io/arguments.h"
+
+#include "isa/base/strings.h"
+#include "isa/text/terms.h"
+#include "sim/io/files.h"
+#include "sim/io/npy.h"
+
+namespace aivsim {
+namespace {
+
+bool is_npy(std::string_view path) { return path.ends_with(".npy") || path.ends_with(".NPY"); }
+
+/// Byte pointers are untyped, and integers may stand in for other integers and for floats that NumPy lacks.
+bool suits(DType data, DType pointee) {
+  if (unpacked(data) == unpacked(pointee) || contains(sets::kInt8, pointee)) return true;
+  return !is_float(data) && bytes_of(data) == bytes_of(pointee) &&
+         !contains(sets::kHalfAndSingle | set_of(DType::kF64), pointee);
+}
+
+Tensor read_tensor(const std::string& path, DType pointee) {
+  std::vector<uint8_t> bytes = read_bytes(path, kMaxBufferBytes);
+  if (is_npy(path)) return decode_npy(std::move(bytes), {intern(path)});
+  return {pointee, {bytes.size() * 8 / bits_of(pointee)}, std::move(bytes)};
+}
+
+}  // namespace
+
+Arguments::Arguments(const Code& code, const std::vector<std::string>& specs) {
+  std::vector<std::string> described;
+  for (const uint32_t slot : code.parameters)
+    described.push_back(fmt::format("%{}: {}", code.values[slot].name, to_string(code.values[slot].type)));
+  if (specs.size() != described.size()) {
+    throw InputError(code.loc, "@{}({}) takes {} argument{}, but got {}", printable(code.name),
+                     join(described), described.size(), described.size() == 1 ? "" : "s", specs.size());
+  }
+  for (size_t i = 0; i < specs.size(); ++i) {
+    const Value& parameter = code.values[code.parameters[i]];
+    const bool is_pointer = parameter.type.is(TypeKind::kPointer);
+    try {
+      if (is_pointer && parameter.type.space == Space::kGm) {
+        values_.push_back(add_buffer(specs[i], parameter, {}));
+        continue;
+      }
+      const std::optional<uint64_t> bits =
+          scalar_bits(specs[i], is_pointer ? DType::kU32 : parameter.type.element);
+      if (!bits)
+        throw InputError({}, "expected {}", is_pointer ? "a byte address in UB" : "a number of that type");
+      values_.push_back(*bits);
+    } catch (const InputError& error) {
+      throw InputError(code.loc, "argument {} ({}), '{}': {}", i + 1, described[i], printable(specs[i]),
+                       error.what());
+    }
+  }
+}
+
+uint64_t Arguments::add_buffer(const std::string& spec, const Value& parameter, const SourceLoc& loc) {
+  const size_t colon = spec.find(':');
+  const std::string kind = colon == std::string::npos ? "" : spec.substr(0, colon);
+  const std::string rest = spec.substr(colon + 1);
+  Buffer buffer{"%" + parameter.name, {}, {}, kind != "in" && kind != "rand"};
+  if (kind == "in" || kind == "inout") {
+    buffer.tensor = read_tensor(rest, parameter.type.element);
+    if (kind == "inout") buffer.saved_to = rest;
+  } else if (const size_t last = rest.rfind(':'); kind == "out" && last != std::string::npos && last != 0) {
+    buffer.tensor = zero_tensor(rest.substr(last + 1), loc);
+    buffer.saved_to = rest.substr(0, last);
+  } else if (kind == "rand" || kind == "zero") {
+    buffer.tensor = zero_tensor(rest, loc);
+  } else {
+    throw InputError(
+        loc, "expected in:PATH, inout:PATH, out:PATH:TYPE[SHAPE], rand:TYPE[SHAPE] or zero:TYPE[SHAPE]");
+  }
+  if (!suits(buffer.tensor.type, parameter.type.element)) {
+    throw InputError(loc, "the data is {}, but the kernel takes {}", name_of(buffer.tensor.type),
+                     name_of(parameter.type.element));
+  }
+  if (kind == "rand") randomize(buffer.tensor, values_.size());
+  if (!buffer.saved_to.empty()) require_writable(buffer.saved_to);
+  const auto resolved = [](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  for (const Buffer& other : buffers_) {
+    if (buffer.saved_to.empty() || other.saved_to.empty() || buffer.saved_to == "/dev/null") continue;
+    if (resolved(other.saved_to) == resolved(buffer.saved_to))
+      throw InputError(loc, "{} is saved to the same file", other.name);
+  }
+  Buffer& added = buffers_.emplace_back(std::move(buffer));
+  return memory_.add(added.name, added.tensor.bytes);
+}
+
+void Arguments::save() const {
+  FileBatch batch;
+  for (const Buffer& buffer : buffers_) {
+    if (!buffer.saved_to.empty())
+      batch.add(buffer.saved_to, is_npy(buffer.saved_to) ? npy_header(buffer.tensor) : "",
+                buffer.tensor.bytes);
+  }
+  batch.commit();
+}
+
+}  // namespace aivsim

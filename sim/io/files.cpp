@@ -1,0 +1,105 @@
+#include "sim/io/files.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include <unistd.h>
+
+#include "isa/base/diagnostic.h"
+
+namespace aivsim {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Close {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, Close>;
+
+[[noreturn]] void fail(const fs::path& path, std::string_view action, int error) {
+  throw InputError({intern(path.string())}, "cannot {}: {}", action, std::generic_category().message(error));
+}
+
+template <class Container>
+Container read_all(const fs::path& path, uint64_t limit) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) fail(path, "read", errno);
+  std::error_code unknown;
+  const uint64_t expected = fs::file_size(path, unknown);
+  Container bytes;
+  size_t size = 0;
+  // One byte more than expected shows where the file ends; pipes and devices have no size to expect.
+  for (uint64_t room = unknown ? 1 << 16 : expected + 1; size == bytes.size();
+       room = std::min(2 * room, limit + 1)) {
+    if (size > limit || room > limit + 1)
+      throw InputError({intern(path.string())}, "the file is larger than the limit of {} bytes", limit);
+    bytes.resize(room);
+    size += std::fread(bytes.data() + size, 1, room - size, file.get());
+  }
+  if (std::ferror(file.get()) != 0) fail(path, "read", errno);
+  bytes.resize(size);
+  return bytes;
+}
+
+/// Devices and pipes, such as /dev/null, are written in place.
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+}  // namespace
+
+std::vector<uint8_t> read_bytes(const fs::path& path, uint64_t limit) {
+  return read_all<std::vector<uint8_t>>(path, limit);
+}
+std::string read_text(const fs::path& path, uint64_t limit) { return read_all<std::string>(path, limit); }
+
+void require_writable(const fs::path& path) {
+  std::error_code ignored;
+  if (path.empty()) throw InputError({}, "an output file needs a name");
+  if (fs::is_directory(path, ignored)) fail(path, "write", EISDIR);
+  if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) fail(path, "write", errno);
+  if (!is_stream(path) && access((path.parent_path() / ".").c_str(), W_OK) != 0) fail(path, "write", errno);
+}
+
+FileBatch::~FileBatch() {
+  std::error_code ignored;
+  for (const Staged& file : staged_) fs::remove(file.temporary, ignored);
+}
+
+void FileBatch::add(const fs::path& path, std::string_view header, std::span<const uint8_t> body) {
+  require_writable(path);
+  std::error_code absent;
+  fs::path written = path;
+  if (!is_stream(path)) {
+    const fs::path resolved = fs::canonical(path, absent);
+    const fs::path target = absent ? path : resolved;
+    written = target.parent_path() / fmt::format(".aivsim-{}-{}.tmp", getpid(), staged_.size());
+    staged_.push_back({written, target});
+  }
+  File file(std::fopen(written.c_str(), "wb"));
+  const auto put = [&](const void* data, size_t size) {
+    return size == 0 || std::fwrite(data, 1, size, file.get()) == size;
+  };
+  if (!file || !put(header.data(), header.size()) || !put(body.data(), body.size()) ||
+      std::fclose(file.release()) != 0)
+    fail(path, "write", errno);
+  if (written != path && !absent) fs::permissions(written, fs::status(path, absent).permissions(), absent);
+}
+
+void FileBatch::commit() {
+  for (const Staged& file : staged_) {
+    if (std::rename(file.temporary.c_str(), file.target.c_str()) != 0) fail(file.target, "replace", errno);
+  }
+  staged_.clear();
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  FileBatch batch;
+  batch.add(path, contents);
+  batch.commit();
+}
+
+}  // namespace aivsim

@@ -1,0 +1,40 @@
+// Reading whole files, and replacing them so that a failure leaves the old ones whole.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace aivsim {
+
+// Each throws InputError that names the file and the cause.
+std::vector<uint8_t> read_bytes(const std::filesystem::path& path, uint64_t limit);
+std::string read_text(const std::filesystem::path& path, uint64_t limit);
+
+/// Refuses now what replacing the file later would certainly refuse.
+void require_writable(const std::filesystem::path& path);
+
+/// Writes files beside their targets, and moves them into place only once all are complete.
+class FileBatch {
+ public:
+  FileBatch() = default;
+  FileBatch(const FileBatch&) = delete;
+  FileBatch& operator=(const FileBatch&) = delete;
+  ~FileBatch();
+
+  void add(const std::filesystem::path& path, std::string_view header, std::span<const uint8_t> body = {});
+  void commit();
+
+ private:
+  struct Staged {
+    std::filesystem::path temporary;
+    std::filesystem::path target;
+  };
+  std::vector<Staged> staged_;
+};
+
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace aivsim

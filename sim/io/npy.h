@@ -1,0 +1,14 @@
+// NumPy's `.npy` files.
+#pragma once
+
+#include "sim/io/tensor.h"
+
+namespace aivsim {
+
+/// Takes every format version, byte order and memory order, and gives little-endian elements in C order.
+Tensor decode_npy(std::vector<uint8_t> file, const SourceLoc& loc);
+
+/// What goes before the tensor's bytes. Types that NumPy lacks are saved as unsigned integers.
+std::string npy_header(const Tensor& tensor);
+
+}  // namespace aivsim

@@ -1,0 +1,157 @@
+#include "sim/launch.h"
+
+#include <optional>
+#include <utility>
+
+#include "sim/check/checker.h"
+#include "sim/exec/executor.h"
+#include "sim/report/findings.h"
+#include "sim/timing/timing.h"
+
+namespace aivsim {
+namespace {
+
+/// Hands out blocks, runs them, and shows each piece to the checker on its way to the timing model.
+class Blocks final : public Stream {
+ public:
+  Blocks(LaunchState& launch, Checker* checker, Findings& findings, LaunchResult& result)
+      : launch_(launch), checker_(checker), findings_(findings), result_(result), executors_(result.cores) {}
+
+  bool start_block(size_t core) override {
+    if (faulted_ || started_ == launch_.blocks) return false;
+    if (!executors_[core]) executors_[core] = std::make_unique<Executor>(launch_);
+    executors_[core]->start(started_++);
+    return true;
+  }
+
+  const Piece& pull(size_t core) override {
+    if (faulted_) {
+      piece_ = {};
+    } else {
+      executors_[core]->pull(piece_);
+      count(piece_);
+      if (checker_ != nullptr) checker_->consume(piece_);
+      for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding));
+      faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
+    }
+    if (faulted_) piece_.progress = Progress::kFaulted;
+    return piece_;
+  }
+
+ private:
+  void count(const Piece& piece) {
+    for (const Event& event : piece.events) {
+      const bool in_function = event.on.pipe == Pipe::kVector && event.kind == EventKind::kInstruction;
+      result_.vector_instructions += in_function ? 1 : 0;
+      result_.instructions += event.kind <= EventKind::kBeginFunction ||
+                                      (event.on.pipe == Pipe::kScalar && event.kind < EventKind::kEnqueue)
+                                  ? 1
+                                  : 0;
+    }
+    for (const Span& span : piece.spans) {
+      if (span.space == Space::kGm)
+        (span.write ? result_.bytes_out : result_.bytes_in) += uint64_t{span.bytes} * span.rows;
+    }
+  }
+
+  bool barrier_can_open() {
+    if (piece_.progress == Progress::kFinished) ++finished_;
+    if (piece_.progress == Progress::kAllCores) {
+      barrier_ = piece_.events.back().inst->form.loc;
+      waiting_ = (waiting_ + 1) % launch_.blocks;
+    }
+    const bool crowded = launch_.blocks > result_.cores;
+    if (waiting_ == 0 || (finished_ == 0 && !crowded)) return true;
+    const std::string why =
+        crowded ? fmt::format(
+                      "the launch has {} blocks on {} cores, so they cannot all be there at once; launch no "
+                      "more blocks than cores",
+                      launch_.blocks, result_.cores)
+                : "another block has finished without reaching it; every block must pass it equally often";
+    findings_.add(
+        {Severity::kError, kinds::kDeadlock, "the barrier across cores never opens: " + why, {barrier_}});
+    return false;
+  }
+
+  LaunchState& launch_;
+  Checker* checker_;
+  Findings& findings_;
+  LaunchResult& result_;
+  std::vector<std::unique_ptr<Executor>> executors_;
+  Piece piece_;
+  uint64_t started_ = 0;
+  uint64_t finished_ = 0;
+  uint64_t waiting_ = 0;
+  SourceLoc barrier_;
+  bool faulted_ = false;
+};
+
+/// Runs each block as far as it can go. One core serves until blocks must wait for each other.
+void run_untimed(Stream& stream) {
+  const auto run = [&](size_t core) {
+    Progress progress = Progress::kMore;
+    while (progress == Progress::kMore) progress = stream.pull(core).progress;
+    return progress == Progress::kAllCores;
+  };
+  size_t waiting = 0;
+  while (stream.start_block(waiting)) waiting += run(waiting) ? 1 : 0;
+  while (waiting != 0) {
+    for (size_t core = 0, all = std::exchange(waiting, 0); core < all; ++core) waiting += run(core) ? 1 : 0;
+  }
+}
+
+/// A function that was inlined in several places is still one function in the source.
+std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) {
+  std::map<std::pair<uint32_t, uint32_t>, FunctionCost> merged;
+  for (const FunctionCost& function : functions) {
+    const auto [entry, added] = merged.try_emplace({function.loc.line, function.loc.column}, function);
+    if (added) continue;
+    FunctionCost& sum = entry->second;
+    sum.launches += function.launches;
+    sum.cycles += function.cycles;
+    sum.instructions += function.instructions;
+    for (size_t cause = 0; cause < sum.causes.size(); ++cause) sum.causes[cause] += function.causes[cause];
+  }
+  std::vector<FunctionCost> result;
+  for (const auto& entry : merged) result.push_back(entry.second);
+  return result;
+}
+
+}  // namespace
+
+LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
+                    const std::vector<uint64_t>& arguments, const LaunchOptions& options) {
+  if (options.blocks < 1 || options.blocks > kMaxBlocks)
+    throw InputError({}, "the number of blocks must be from 1 to {}", kMaxBlocks);
+  if (arguments.size() != code.parameters.size())
+    throw InputError(code.loc, "@{} takes {} arguments, but got {}", code.name, code.parameters.size(),
+                     arguments.size());
+  LaunchResult result;
+  result.kernel = code.name;
+  result.blocks = options.blocks;
+  result.cores = std::min<uint64_t>(options.blocks, config.chip.cores);
+  for (const VectorFunction& function : code.functions) {
+    result.functions.push_back({.loc = function.loc,
+                                .vector_registers = function.vector_registers,
+                                .mask_registers = function.mask_registers,
+                                .spills = function.spills,
+                                .reloads = function.reloads});
+  }
+  Findings findings;
+  std::optional<Checker> checker;
+  if (options.check) checker.emplace(code, config, memory, findings, options.report_needless_sync);
+  LaunchState state{
+      code, memory, arguments, options.blocks, config.ub.bytes, options.check, options.max_instructions};
+  Blocks blocks(state, checker ? &*checker : nullptr, findings, result);
+  if (options.timing) {
+    time_launch(code, config, blocks, result);
+  } else {
+    run_untimed(blocks);
+  }
+  result.functions = by_source(result.functions);
+  if (checker) checker->finish();
+  result.diagnostics = findings.take();
+  return result;
+}
+
+}  // namespace aivsim

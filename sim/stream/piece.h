@@ -1,0 +1,83 @@
+// The stream of dynamic instructions. Front ends make it; timing and checking consume it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "isa/ops/context.h"
+
+namespace aivsim {
+
+enum class EventKind : uint8_t {
+  kInstruction,  ///< On the scalar unit, or inside a vector function.
+  kTransfer,     ///< A whole DMA, sort or copy within UB.
+  kSync,
+  kBeginFunction,
+  kEndFunction,
+  kLoopEnter,
+  kLoopRepeat,
+  kLoopExit,
+  kBranch,
+  /// The scalar unit hands `pipe` its next command, which follows at once in the stream.
+  kEnqueue,
+  /// The same, but the pipe waits for something that comes later in the program, and so does the command.
+  kEnqueueBlocked,
+};
+
+struct Event {
+  const Inst* inst = nullptr;
+  uint32_t spans : 24 = 0;  ///< How many of the piece's spans, in order, are its own.
+  EventKind kind : 8 = EventKind::kInstruction;
+  /// Only `pipe` has meaning for the kinds other than kSync.
+  Sync on{};
+};
+
+/// What comes after a piece.
+enum class Progress : uint8_t { kMore, kAllCores, kFinished, kFaulted };
+
+/// A bounded stretch of one block's stream. Each pipe's events are in its own order, a wait comes after the
+/// set that it takes, and a vector function's events are never interleaved with others.
+struct Piece {
+  uint64_t block = 0;
+  std::vector<Event> events;
+  std::vector<Span> spans;
+  /// Faults, and findings that need values.
+  std::vector<Diagnostic> findings;
+  Progress progress = Progress::kMore;
+
+  /// Calls `visit(event, its spans)` in order.
+  template <class Visitor>
+  void for_each(const Visitor& visit) const {
+    const Span* next = spans.data();
+    for (const Event& event : events) {
+      visit(event, std::span<const Span>(next, event.spans));
+      next += event.spans;
+    }
+  }
+};
+
+/// The blocks of one launch, as the cores draw on them.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+  /// Puts the next block on `core`; false if none is left.
+  virtual bool start_block(size_t core) = 0;
+  /// The next piece of the block on `core`, valid until the next call.
+  virtual const Piece& pull(size_t core) = 0;
+};
+
+/// Such as `flag PIPE_MTE2 -> PIPE_V id 0` or `buffer 3`: what a wait, set, acquire or release is about.
+std::string subject_of(const Sync& sync);
+
+/// Numbers the flags and buffers of a core from 0.
+inline constexpr size_t kSyncSubjects = kPipeCount * kPipeCount * kFlagIds + kBufferIds;
+constexpr size_t subject_index(const Sync& sync) {
+  if (sync.kind != SyncKind::kSet && sync.kind != SyncKind::kWait)
+    return kSyncSubjects - kBufferIds + sync.id;
+  const size_t from = index_of(sync.kind == SyncKind::kSet ? sync.pipe : sync.peer);
+  const size_t to = index_of(sync.kind == SyncKind::kSet ? sync.peer : sync.pipe);
+  return (from * kPipeCount + to) * kFlagIds + sync.id;
+}
+
+}  // namespace aivsim

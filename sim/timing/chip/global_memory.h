@@ -1,0 +1,46 @@
+// Global memory and L2, which all DMA engines share over TLM. It serves requests in order of arrival.
+#pragma once
+
+#include <tlm>
+#include <tlm_utils/multi_passthrough_target_socket.h>
+
+#include "isa/ops/context.h"
+#include "sim/config/config.h"
+#include "sim/timing/chip/l2_cache.h"
+#include "sim/timing/chip/systemc.h"
+
+namespace aivsim {
+
+/// The shape of a request. Payloads carry no data: the executor has already moved it.
+struct SpanExtension final : tlm::tlm_extension<SpanExtension> {
+  Span span;
+
+  tlm::tlm_extension_base* clone() const override { return new SpanExtension(*this); }
+  void copy_from(const tlm::tlm_extension_base& other) override {
+    span = dynamic_cast<const SpanExtension&>(other).span;
+  }
+};
+
+class GlobalMemory final : public sc_core::sc_module {
+ public:
+  GlobalMemory(const sc_core::sc_module_name& name, const Config& config);
+
+  tlm_utils::multi_passthrough_target_socket<GlobalMemory> socket{"socket"};
+
+  void add_counters(Counters& counters) const;
+
+ private:
+  /// Adds to `delay` the time until the request has been served.
+  void transport(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+
+  uint64_t line_bytes_;
+  double read_cycles_per_line_;
+  double write_cycles_per_line_;
+  double l2_cycles_per_byte_;
+  L2Cache l2_;
+  double memory_free_ = 0;
+  double l2_free_ = 0;
+  L2Cache::Traffic total_;
+};
+
+}  // namespace aivsim

@@ -1,0 +1,83 @@
+#include "sim/timing/vector/barriers.h"
+
+#include <algorithm>
+
+namespace aivsim {
+namespace {
+
+bool includes(uint8_t accesses, size_t store) {
+  return (accesses & (store != 0 ? MemBar::kVectorStore : MemBar::kVectorLoad)) != 0;
+}
+
+}  // namespace
+
+void Barriers::reset() {
+  epochs_.assign(1, {});
+  first_ = decided_ = retired_ = 0;
+  retired_at_ = next_issue_ = 0;
+  forgotten_completion_ = {};
+}
+
+void Barriers::dispatch_barrier(Cycle earliest, MemBar kind) {
+  Stretch& closed = epochs_.back();
+  closed.barrier = kind;
+  closed.earliest = earliest;
+  Stretch next;
+  for (size_t store = 0; store < 2; ++store)
+    next.allowed_from[store] = includes(kind.after, store) ? kNever : closed.allowed_from[store];
+  epochs_.push_back(next);
+}
+
+Barriers::Epoch Barriers::dispatch_access(bool store) {
+  ++epochs_.back().unissued[store ? 1 : 0];
+  return first_ + epochs_.size() - 1;
+}
+
+void Barriers::issue_access(Epoch epoch, bool store, Cycle completion) {
+  Stretch& stretch = epochs_[epoch - first_];
+  --stretch.unissued[store ? 1 : 0];
+  stretch.completion[store ? 1 : 0] = std::max(stretch.completion[store ? 1 : 0], completion);
+}
+
+void Barriers::advance() {
+  for (; decided_ + 1 < first_ + epochs_.size(); ++decided_) {
+    const size_t index = decided_ - first_;
+    Stretch& closed = epochs_[index];
+    // A barrier that holds back stores is the slower kind.
+    const BarrierTiming& timing =
+        includes(closed.barrier.after, 1) ? config_.store_barrier : config_.load_barrier;
+    Cycle release = std::max(closed.earliest, next_issue_) + timing.release;
+    for (size_t store = 0; store < 2; ++store) {
+      if (!includes(closed.barrier.before, store)) continue;
+      release = std::max(release, forgotten_completion_[store]);
+      for (size_t older = 0; older <= index; ++older) {
+        if (epochs_[older].unissued[store] != 0) return;
+        release = std::max(release, epochs_[older].completion[store]);
+      }
+    }
+    closed.retires = retired_at_ = release + config_.barrier_retire_cycles;
+    next_issue_ = retired_at_ + timing.gap;
+    for (size_t store = 0; store < 2; ++store) {
+      if (!includes(closed.barrier.after, store)) continue;
+      for (size_t later = index + 1;
+           later == index + 1 ||
+           (later < epochs_.size() && !includes(epochs_[later - 1].barrier.after, store));
+           ++later) {
+        epochs_[later].allowed_from[store] = release + timing.resume;
+      }
+    }
+  }
+}
+
+size_t Barriers::pending(Cycle now) {
+  while (retired_ < decided_ && epochs_[retired_ - first_].retires <= now) ++retired_;
+  for (; first_ < retired_ && epochs_.front().unissued == std::array<uint32_t, 2>{}; ++first_) {
+    for (size_t store = 0; store < 2; ++store)
+      forgotten_completion_[store] =
+          std::max(forgotten_completion_[store], epochs_.front().completion[store]);
+    epochs_.pop_front();
+  }
+  return first_ + epochs_.size() - 1 - retired_;
+}
+
+}  // namespace aivsim

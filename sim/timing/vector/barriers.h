@@ -1,0 +1,56 @@
+// The memory barriers in flight in a vector function, and the accesses that they hold back.
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "isa/ops/context.h"
+#include "sim/config/config.h"
+#include "sim/timing/cycle.h"
+
+namespace aivsim {
+
+class Barriers {
+ public:
+  explicit Barriers(const Config::Vector& config) : config_(config) {}
+
+  /// An access's place among the barriers: how many were dispatched before it.
+  using Epoch = uint64_t;
+
+  void reset();
+  void dispatch_barrier(Cycle earliest, MemBar kind);
+  Epoch dispatch_access(bool store);
+  void issue_access(Epoch epoch, bool store, Cycle completion);
+  /// Releases the barriers whose older accesses have all issued.
+  void advance();
+
+  /// The first cycle in which an access may issue; kNever while a barrier before it is undecided.
+  Cycle allows_from(Epoch epoch, bool store) const {
+    return epoch < first_ ? 0 : epochs_[epoch - first_].allowed_from[store ? 1 : 0];
+  }
+  /// Barriers that have not retired by `now`.
+  size_t pending(Cycle now);
+  Cycle last_retirement() const { return retired_at_; }
+
+ private:
+  /// A stretch of accesses, and the barrier that ends it. Arrays are indexed by load (0) and store (1).
+  struct Stretch {
+    std::array<Cycle, 2> allowed_from{};
+    std::array<uint32_t, 2> unissued{};
+    std::array<Cycle, 2> completion{};
+    MemBar barrier{};
+    Cycle earliest = 0;
+    Cycle retires = kNever;
+  };
+
+  const Config::Vector& config_;
+  std::deque<Stretch> epochs_{Stretch{}};
+  Epoch first_ = 0;
+  Epoch decided_ = 0;  ///< The barriers that end earlier stretches have their release times.
+  Epoch retired_ = 0;
+  Cycle retired_at_ = 0;
+  Cycle next_issue_ = 0;
+  std::array<Cycle, 2> forgotten_completion_{};
+};
+
+}  // namespace aivsim

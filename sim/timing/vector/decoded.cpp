@@ -1,0 +1,65 @@
+#include "sim/timing/vector/decoded.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace aivsim {
+namespace {
+
+UopKind kind_of(Role role) {
+  switch (role) {
+    case Role::kCompute: return UopKind::kCompute;
+    case Role::kLoad: return UopKind::kLoad;
+    case Role::kStore: return UopKind::kStore;
+    case Role::kMemBar: return UopKind::kBarrier;
+    default: return UopKind::kScalar;
+  }
+}
+
+void decode_registers(const Inst& inst, uint32_t first_mask, Decoded& decoded) {
+  const auto number = [&](Reg reg) {
+    return static_cast<uint16_t>(reg.index + (reg.file == RegFile::kMask ? first_mask : 0));
+  };
+  for (const Reg reg : inst.in) {
+    if (reg.file == RegFile::kVector || reg.file == RegFile::kMask)
+      decoded.sources[decoded.source_count++] = number(reg);
+  }
+  for (const Reg reg : inst.out) {
+    if (reg.file != RegFile::kVector && reg.file != RegFile::kMask) continue;
+    decoded.results[decoded.result_count++] = number(reg);
+    ++(reg.file == RegFile::kVector ? decoded.vector_results : decoded.mask_results);
+  }
+}
+
+}  // namespace
+
+DecodedCode::DecodedCode(const Code& code, const Config& config)
+    : insts(code.insts.size()), chains(code.chains) {
+  uint32_t functions = 0;
+  Decoded* open_loop = nullptr;
+  for (const Inst& inst : code.insts) {
+    Decoded& decoded = insts[inst.id];
+    if (inst.step == Step::kBeginFunction) decoded.function = functions++;
+    if (inst.step == Step::kLoopEnter && !inst.folded) open_loop = &decoded;
+    if (inst.step == Step::kLoopNext && !inst.folded && open_loop != nullptr)
+      std::exchange(open_loop, nullptr)->innermost = decoded.innermost = true;
+    decoded.kind = kind_of(inst.form.info->role);
+    if (timing_row(inst.form).empty()) continue;
+    decode_registers(inst, config.vector.registers, decoded);
+    const std::string name = config.timing_row_for(inst.form);
+    const InstructionTiming& row = config.timing.at(name);
+    decoded.row = static_cast<uint16_t>(std::find(rows.begin(), rows.end(), name) - rows.begin());
+    if (decoded.row == rows.size()) rows.push_back(name);
+    decoded.unit =
+        static_cast<uint8_t>(std::find(kUnitNames.begin(), kUnitNames.end(), row.unit) - kUnitNames.begin());
+    decoded.latency = static_cast<int32_t>(row.latency);
+    decoded.interval = static_cast<int32_t>(row.interval);
+    decoded.single_issue = row.single_issue;
+    decoded.slow_result = row.slow_result;
+    decoded.slow_operands = row.slow_operands;
+    decoded.switches = row.unit == "lnexp";
+    decoded.indexed = name.starts_with("vgather") || name.starts_with("vscatter");
+  }
+}
+
+}  // namespace aivsim

@@ -1,0 +1,133 @@
+// The out-of-order pipeline that runs one vector function, cycle by cycle, from cycle 0 at its launch.
+//
+// Dispatch is in order, so events are pushed in: feed() runs cycles until its instruction has a place.
+// Within a cycle: dispatch, then issue from the ports and to UB, then the move from the shared queue to the
+// ports. docs/timing.md describes each rule.
+#pragma once
+
+#include <deque>
+
+#include "sim/report/result.h"
+#include "sim/stream/piece.h"
+#include "sim/timing/vector/banks.h"
+#include "sim/timing/vector/barriers.h"
+#include "sim/timing/vector/decoded.h"
+#include "sim/timing/vector/rename_pool.h"
+
+namespace aivsim {
+
+struct FunctionRun {
+  Cycle cycles = 0;
+  CauseCycles causes{};
+  uint64_t instructions = 0;
+  Cycle indexed_cycles = 0;  ///< Spent in UB by gathers and scatters.
+  Cycle scalar_cycles = 0;   ///< Of dispatch, lost to software loops, branches and scalar instructions.
+};
+
+class Pipeline {
+ public:
+  Pipeline(const Config& config, const DecodedCode& code, Banks& banks, RenamePool& vectors,
+           RenamePool& masks);
+
+  void begin();
+  void feed(const Event& event, std::span<const Span> spans);
+  FunctionRun end();
+
+  /// How often each of DecodedCode::rows has been dispatched.
+  std::vector<uint64_t> row_uses;
+
+ private:
+  using Id = uint32_t;
+  static constexpr Id kNone = UINT32_MAX;
+
+  /// A physical register's contents, or the state of an unaligned stream.
+  struct Value {
+    const Decoded* producer = nullptr;
+    RenamePool* pool = nullptr;
+    Cycle issued = kNever;
+    Cycle free_from = 0;
+    uint32_t holds = 0;  ///< By its producer and readers until they issue, and by its name until overwritten.
+    Id first_waiter = kNone;
+  };
+
+  static constexpr size_t kMaxSources = 5;
+  struct Uop {
+    const Decoded* decoded = nullptr;
+    uint64_t age = 0;
+    Cycle ready = 0;
+    uint8_t unknown = 0;  ///< Operands whose producers have not issued.
+    uint8_t source_count = 0;
+    uint8_t result_count = 0;
+    std::array<Id, kMaxSources> sources{};
+    std::array<Id, kMaxSources> next_waiter{};
+    std::array<Id, 3> results{};
+    Barriers::Epoch epoch = 0;
+    Footprint footprint;
+  };
+
+  struct Port {
+    std::deque<Id> queue;
+    std::array<Cycle, kUnitNames.size()> unit_free{};
+    std::array<uint16_t, kUnitNames.size()> unit_row{};
+    /// By cycle, modulo the size: bit 0 for a vector result, bit 1 for a mask, and above them how many
+    /// finish.
+    std::vector<uint16_t> retiring;
+    uint32_t in_flight = 0;
+  };
+
+  void feed_loop_edge(const Event& event, const Decoded& decoded);
+  void hold_dispatch(Cycle until, Cause why);
+  bool wait_for_place(const Inst& inst, const Decoded& decoded);
+  bool could_run(const Decoded& decoded) const;
+  void dispatch(const Inst& inst, const Decoded& decoded, std::span<const Span> spans);
+  void read(Id id, Id value);
+  void write(Uop& uop, Id& name, RenamePool* pool);
+  void drop(Id value, Cycle free_from);
+  Cycle forwarded(const Value& value, const Decoded& consumer) const;
+  void make_ready(Id id);
+
+  void step();
+  void issue_ports();
+  bool try_issue(Port& port, const Uop& uop);
+  void issue_accesses(std::vector<Id>& ready, bool store);
+  void fill_ports();
+  void issue(Id id, int32_t latency);
+  void note(Cause cause) { seen_ |= 1U << static_cast<unsigned>(cause); }
+  Cause cause_of_cycle();
+
+  const Config::Vector& config_;
+  const DecodedCode& code_;
+  Banks& banks_;
+  RenamePool& vectors_;
+  RenamePool& masks_;
+  Barriers barriers_;
+
+  std::vector<Value> values_;
+  std::vector<Id> free_values_;
+  std::vector<Uop> uops_;
+  std::vector<Id> free_uops_;
+  std::vector<Id> names_;  ///< The value in each register, and after them in each stream.
+  std::vector<Cycle> pointer_free_;
+  /// Instructions whose operands have known times, oldest first, by UopKind.
+  std::array<std::vector<Id>, 3> ready_;
+  std::vector<Port> ports_;
+  size_t next_port_ = 0;
+  uint32_t shared_ = 0;
+  uint32_t loads_ = 0;
+  uint32_t unissued_ = 0;
+  uint32_t first_port_waiting_ = 0;
+
+  Cycle now_ = 0;
+  Cycle completion_ = 0;
+  uint32_t dispatched_ = 0;  ///< In this cycle.
+  Cycle dispatch_from_ = 0;
+  Cause dispatch_hold_ = Cause::kLaunch;
+  Cause stall_ = Cause::kLaunch;  ///< What keeps instructions from entering.
+  bool stall_matters_ = false;    ///< The one kept out has its operands.
+  bool short_of_registers_ = false;
+  Cycle inner_loop_from_ = 0;
+  uint32_t seen_ = 0;  ///< The causes noted in this cycle, a bit each.
+  FunctionRun run_;
+};
+
+}  // namespace aivsim
