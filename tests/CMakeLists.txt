@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(aivsim_test_support STATIC ${support_sources})
+aivsim_configure(aivsim_test_support)
+target_link_libraries(aivsim_test_support PUBLIC aivsim_sim)
+target_compile_definitions(aivsim_test_support PUBLIC AIVSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Makes one program of all the tests under a folder. Further arguments are libraries.
+function(aivsim_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  aivsim_configure(${folder}_tests)
+  # Tests take longer to optimise than to run.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  target_link_libraries(${folder}_tests PRIVATE aivsim_test_support GTest::gmock GTest::gtest_main ${ARGN})
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+aivsim_tests(isa ${MPFR_LIBRARY})
+aivsim_tests(sim)
+aivsim_tests(kernels)
+aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json)

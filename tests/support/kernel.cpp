@@ -1,0 +1,56 @@
+#include "tests/support/kernel.h"
+
+#include "isa/text/reader.h"
+#include "sim/config/load.h"
+#include "sim/io/files.h"
+#include "sim/report/writers.h"
+
+namespace aivsim::testing {
+
+std::string Outcome::diagnostics() const {
+  std::string text;
+  for (const Diagnostic& diagnostic : result.diagnostics) text += format_diagnostic(diagnostic) + "\n";
+  return text;
+}
+
+const Config& config_with(const std::vector<std::string>& settings) {
+  static std::map<std::vector<std::string>, Config> loaded;
+  const auto known = loaded.find(settings);
+  return known != loaded.end() ? known->second : loaded[settings] = load_config(kDefaultConfig, settings);
+}
+
+Code lower_text(const std::string& text, const std::vector<std::string>& settings) {
+  const Program program = read_program(text, kTestFile);
+  return lower(program, program.entry(), config_with(settings).target());
+}
+
+Outcome run_text(const std::string& text, Setup setup) {
+  const Code code = lower_text(text, setup.settings);
+  Buffers memory;
+  std::vector<uint64_t> arguments;
+  size_t buffers = 0;
+  size_t scalars = 0;
+  for (const uint32_t slot : code.parameters) {
+    const Value& parameter = code.values[slot];
+    const bool in_gm = parameter.type.is(TypeKind::kPointer) && parameter.type.space == Space::kGm;
+    arguments.push_back(in_gm ? memory.add("%" + parameter.name, setup.buffers.at(buffers++))
+                              : setup.scalars.at(scalars++));
+  }
+  LaunchResult result = launch(code, config_with(setup.settings), memory, arguments, setup.options);
+  return {std::move(result), std::move(setup.buffers)};
+}
+
+std::string input_error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return to_string(error.loc()) + ": " + error.what();
+  }
+  return {};
+}
+
+std::string source_file(const std::string& path) {
+  return read_text(std::filesystem::path(AIVSIM_SOURCE_DIR) / path, UINT32_MAX);
+}
+
+}  // namespace aivsim::testing

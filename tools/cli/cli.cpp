@@ -1,0 +1,77 @@
+#include "tools/cli/cli.h"
+
+#include <spdlog/sinks/ostream_sink.h>
+
+#include "isa/base/strings.h"
+#include "tools/cli/command.h"
+
+namespace aivsim {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view usage;
+  std::string_view summary;
+  int (*run)(Command&);
+};
+
+constexpr std::array kSubcommands{
+    Subcommand{"run", "KERNEL.pto [--entry NAME] [--blocks N] [--arg SPEC]... [options]",
+               "Run a kernel: its values, cycles and faults", run_command},
+    Subcommand{"disasm", "KERNEL.pto [--entry NAME] [options]",
+               "Show its machine instructions, registers and spills", disasm_command},
+    Subcommand{"list", "instructions|dtypes|configs [options]", "List what the simulator knows",
+               list_command},
+    Subcommand{"config", "show [--config NAME|FILE] [--set KEY=VALUE]...",
+               "Print a chip's parameters, with the basis and meaning of each", config_command},
+};
+
+std::string overview() {
+  std::string text = "aivsim simulates the vector core of the Ascend 950.\n\n";
+  for (const Subcommand& sub : kSubcommands)
+    text += fmt::format("  aivsim {} {}\n      {}\n", sub.name, sub.usage, sub.summary);
+  return text +
+         "  aivsim --version\n\nEach command takes --help. Exit status: 0 ran, 1 the kernel faulted, 2 bad "
+         "usage or input.\n";
+}
+
+int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::logger& log) {
+  if (words.empty()) throw InputError({}, "no command\n\n{}", overview());
+  const std::string& name = words.front();
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    out << (name == "--version" ? "aivsim " AIVSIM_VERSION "\n" : overview());
+    return kExitRan;
+  }
+  std::vector<std::string> names;
+  for (const Subcommand& sub : kSubcommands) {
+    names.emplace_back(sub.name);
+    if (sub.name != name) continue;
+    Command command({words.begin() + 1, words.end()}, fmt::format("aivsim {} {}", sub.name, sub.usage), out,
+                    log);
+    return sub.run(command);
+  }
+  throw InputError({}, "unknown command '{}'; the commands are {}", printable(name), join(names));
+}
+
+}  // namespace
+
+int run_cli(const std::vector<std::string>& words, std::ostream& out, std::ostream& err) {
+  spdlog::logger log("aivsim", std::make_shared<spdlog::sinks::ostream_sink_st>(err, true));
+  log.set_pattern("%v");
+  try {
+    const int status = dispatch(words, out, log);
+    if (!out.flush()) throw InputError({}, "cannot write to standard output");
+    return status;
+  } catch (const HelpShown&) {
+    return kExitRan;
+  } catch (const InputError& error) {
+    log.error("{}: error: {}", error.loc().file.empty() ? "aivsim" : to_string(error.loc()), error.what());
+  } catch (const std::bad_alloc&) {
+    log.error("aivsim: error: out of memory");
+  } catch (const std::exception& error) {
+    log.error("aivsim: error: {}", error.what());
+  }
+  return kExitBadInput;
+}
+
+}  // namespace aivsim

@@ -1,0 +1,53 @@
+// What the subcommands share: their streams, and the reading of their options.
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <spdlog/logger.h>
+
+#include "isa/lower/code.h"
+#include "sim/config/config.h"
+
+namespace aivsim {
+
+inline constexpr int kExitRan = 0;
+inline constexpr int kExitFaulted = 1;
+inline constexpr int kExitBadInput = 2;
+
+/// Thrown once `--help` has been answered.
+struct HelpShown {};
+
+class Command {
+ public:
+  Command(std::vector<std::string> words, std::string usage, std::ostream& output, spdlog::logger& logger);
+
+  boost::program_options::options_description_easy_init add_options() { return options_.add_options(); }
+  /// `--config` and `--set`.
+  void add_config_options();
+  /// Reads the options, and returns the one word that is not an option. `what` names it in errors.
+  std::string parse(std::string_view what);
+
+  Config config() const;
+  Code load_kernel(const std::string& path, const std::string& entry, const Config& config) const;
+
+  std::ostream& out;
+  spdlog::logger& log;
+
+ private:
+  std::vector<std::string> words_;
+  std::string usage_;
+  boost::program_options::options_description options_{"Options", 110};
+  std::string config_name_;
+  std::vector<std::string> settings_;
+};
+
+int run_command(Command& command);
+int disasm_command(Command& command);
+int list_command(Command& command);
+int config_command(Command& command);
+
+}  // namespace aivsim

@@ -1,0 +1,5 @@
+#include <iostream>
+
+#include "tools/cli/cli.h"
+
+int main(int argc, char** argv) { return aivsim::run_cli({argv + 1, argv + argc}, std::cout, std::cerr); }
