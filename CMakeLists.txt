@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(aivsim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-approximate simulator of the Ascend 950 vector core")
 

@@ -23,6 +23,6 @@ endfunction()
 
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 aivsim_tests(isa ${MPFR_LIBRARY})
-aivsim_tests(sim)
+aivsim_tests(sim nlohmann_json::nlohmann_json)
 aivsim_tests(kernels)
-aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json)
+aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:aivsim_accuracy>)

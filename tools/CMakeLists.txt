@@ -1,11 +1,7 @@
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
-add_library(aivsim_cli STATIC ${cli_sources})
-aivsim_configure(aivsim_cli)
-target_link_libraries(aivsim_cli PUBLIC aivsim_sim PRIVATE Boost::program_options spdlog::spdlog)
-target_compile_definitions(aivsim_cli PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}")
-
-add_executable(aivsim cli/main.cpp)
-aivsim_configure(aivsim)
-target_link_libraries(aivsim PRIVATE aivsim_cli)
-set_target_properties(aivsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Each folder here that has a CMakeLists.txt is a program.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+foreach(list ${lists})
+  get_filename_component(folder ${list} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# What the scripts of this folder share. Sourcing it moves to the top of the checkout.
+set -euo pipefail
+cd -P "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(
+  build-essential cmake ninja-build pkg-config
+  libsystemc-dev libboost-program-options-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libfmt-dev
+  libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev
+)
+
+# install_packages PACKAGE...: installs those that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. If a step fails, install its equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if [[ $(id -u) != 0 ]]; then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# configure [CMAKE_OPTION]...: makes build/, or keeps it with its generator and options.
+configure() {
+  install_packages "${build_packages[@]}"
+  if [[ ! -e build/build.ninja ]] || (($# > 0)); then
+    CMAKE_GENERATOR=Ninja cmake -S . -B build --log-level=WARNING "$@" >&2
+  fi
+}
+
+# build TARGET [CMAKE_OPTION]...
+build() {
+  configure "${@:2}"
+  cmake --build build --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+}
