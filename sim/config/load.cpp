@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 #include <set>
 
-#include <yaml-cpp/yaml.h>
-
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
+#include "sim/config/yaml.h"
 #include "sim/io/files.h"
 
 namespace aivsim {
@@ -18,7 +18,6 @@ namespace {
 constexpr size_t kMaxExtends = 32;
 constexpr size_t kMaxConfigBytes = 1 << 20;
 constexpr size_t kMaxKeyLength = 200;
-constexpr std::string_view kFormatVersion = "1";
 
 class Loader {
  public:
@@ -40,16 +39,18 @@ class Loader {
     }
     const std::string_view file = intern(built_in ? source : path.string());
     const YAML::Node root =
-        parse(built_in ? std::string(preset->yaml) : read_text(path, kMaxConfigBytes), {file});
+        parse_yaml(built_in ? std::string(preset->yaml) : read_text(path, kMaxConfigBytes), file);
     if (!root.IsMap() && !root.IsNull())
-      throw InputError(place(root, file), "a config must be a map of keys to values");
-    if (const YAML::Node version = root["version"]; version && version.Scalar() != kFormatVersion) {
-      throw InputError(place(version, file),
+      throw InputError(place_of(root, file), "a config must be a map of keys to values");
+    if (const YAML::Node version = root["version"]; version && version.Scalar() != kConfigVersion) {
+      throw InputError(place_of(version, file),
                        "the config has format version '{}', but this aivsim reads version {}",
-                       printable(version.Scalar()), kFormatVersion);
+                       printable(version.Scalar()), kConfigVersion);
     }
     if (const YAML::Node base = root["extends"]) {
-      load(base.Scalar(), path.parent_path(), place(base, file), depth + 1);
+      if (base.Scalar().empty())
+        throw InputError(place_of(base, file), "'extends' takes one preset or file name");
+      load(base.Scalar(), path.parent_path(), place_of(base, file), depth + 1);
     } else if (!built_in) {
       load(std::string(kDefaultConfig), {}, {}, depth + 1);
     }
@@ -63,8 +64,8 @@ class Loader {
   void apply_setting(const std::string& setting) {
     const SourceLoc loc{intern("--set " + printable(setting))};
     const size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw InputError(loc, "expected KEY=VALUE");
-    set(setting.substr(0, equals), parse(setting.substr(equals + 1), loc), Basis::kUser, loc);
+    if (equals == std::string::npos || equals == 0) throw InputError(loc, "expected KEY=VALUE");
+    set(setting.substr(0, equals), parse_value(setting.substr(equals + 1), loc), Basis::kUser, loc);
   }
 
   Config finish() {
@@ -94,17 +95,11 @@ class Loader {
   }
 
  private:
-  static SourceLoc place(const YAML::Node& node, std::string_view file) {
-    return {file, static_cast<uint32_t>(node.Mark().line + 1), static_cast<uint32_t>(node.Mark().column + 1)};
-  }
-
-  static YAML::Node parse(const std::string& text, const SourceLoc& loc) {
+  static YAML::Node parse_value(const std::string& text, const SourceLoc& loc) {
     try {
-      return YAML::Load(text);
-    } catch (const YAML::Exception& error) {
-      throw InputError({loc.file, static_cast<uint32_t>(error.mark.line + 1),
-                        static_cast<uint32_t>(error.mark.column + 1)},
-                       "not valid YAML: {}", printable(error.msg));
+      return parse_yaml(text, loc.file);
+    } catch (const InputError&) {
+      return YAML::Node(text);  // The key then says what it takes.
     }
   }
 
@@ -121,11 +116,13 @@ class Loader {
   void apply_map(const YAML::Node& map, const std::string& prefix, Basis inherited, std::string_view file) {
     for (const auto& entry : map) {
       const std::string key = prefix + entry.first.Scalar();
-      const SourceLoc loc = place(entry.first, file);
+      const SourceLoc loc = place_of(entry.first, file);
       if (!seen_.insert(key).second) throw InputError(loc, "'{}' is given twice", printable(key));
       if (key == "extends" || key == "version") continue;
       const Basis basis = basis_of(entry.second, inherited, loc);
-      if (entry.second.IsMap() && entry.second.size() != 0 && key.size() < kMaxKeyLength) {
+      const bool empty = entry.second.IsNull() || (entry.second.IsMap() && entry.second.size() == 0);
+      if (empty && !first_key_under(key).empty()) continue;
+      if (entry.second.IsMap() && !empty && !is_fixed_key(key) && key.size() < kMaxKeyLength) {
         apply_map(entry.second, key + ".", basis, file);
       } else {
         set(key, entry.second, basis, loc);
@@ -147,6 +144,32 @@ class Loader {
                : nullptr;
   }
 
+  bool is_fixed_key(const std::string& name) const {
+    return std::any_of(fixed_.begin(), fixed_.end(), [&](const Key& key) { return key.name == name; });
+  }
+
+  /// Empty unless `section` is one, such as `vector` or `timing.vadd`.
+  std::string first_key_under(const std::string& section) {
+    for (const Key& key : all_keys(config_)) {
+      if (key.name.starts_with(section + ".")) return key.name;
+    }
+    return {};
+  }
+
+  [[noreturn]] void refuse_key(const std::string& name, const SourceLoc& loc) {
+    if (const std::string example = first_key_under(name); !example.empty())
+      throw InputError(loc, "'{}' is a section and takes no value; its keys are such as '{}'", name, example);
+    std::vector<std::string> names{"extends", "version"};
+    // A right name in the wrong section, or in none, is nearer than any misspelling.
+    std::vector<std::string> namesakes;
+    const std::string last = "." + name.substr(name.rfind('.') + 1);
+    for (const Key& key : all_keys(config_))
+      (key.name.ends_with(last) ? namesakes : names).push_back(key.name);
+    if (loc.line == 0) names.erase(names.begin(), names.begin() + 2);  // They are not for --set.
+    throw InputError(loc, "unknown config key '{}'; the nearest is '{}'", printable(name),
+                     nearest(name, namesakes.empty() ? names : namesakes));
+  }
+
   Key find_key(const std::string& name, const SourceLoc& loc) {
     const std::vector<std::string> parts = split(name, ".");
     InstructionTiming* row = parts.size() == 3 && parts[0] == "timing" ? find_row(parts[1]) : nullptr;
@@ -154,10 +177,7 @@ class Loader {
     for (const Key& key : row != nullptr ? in_row : fixed_) {
       if (key.name == name) return key;
     }
-    std::vector<std::string> names;
-    for (const Key& key : all_keys(config_)) names.push_back(key.name);
-    throw InputError(loc, "unknown config key '{}'; the nearest is '{}'", printable(name),
-                     nearest(name, names));
+    refuse_key(name, loc);
   }
 
   void set(const std::string& name, const YAML::Node& value, Basis basis, const SourceLoc& loc) {
@@ -170,14 +190,14 @@ class Loader {
     std::visit(
         [&]<class T>(T* field) {
           if constexpr (std::is_same_v<T, bool>) {
-            if (text != "true" && text != "false") refuse("true or false");
-            *field = text == "true";
+            if (!YAML::convert<bool>::decode(value, *field)) refuse("true or false");
           } else if constexpr (std::is_arithmetic_v<T>) {
-            const std::optional<T> number = parse_number<T>(text);
-            if (!number || !(*number >= key.least && *number <= key.most))
+            const double number = yaml_number(text).value_or(NAN);
+            if (!(number >= key.least && number <= key.most) ||
+                (std::is_integral_v<T> && number != std::floor(number)))
               refuse(fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", key.least,
                                  key.most));
-            *field = number.value_or(0);
+            *field = static_cast<T>(number);
           } else if constexpr (std::is_same_v<T, std::string>) {
             const std::vector<std::string> units(kUnitNames.begin(), kUnitNames.end());
             if (std::find(units.begin(), units.end(), text) == units.end()) refuse("one of " + join(units));
@@ -216,42 +236,6 @@ Config load_config(std::string_view name_or_file, const std::vector<std::string>
   loader.load(std::string(name_or_file), {}, {}, 0);
   for (const std::string& setting : settings) loader.apply_setting(setting);
   return loader.finish();
-}
-
-std::string describe(const Config& config) {
-  Config copy = config;
-  std::string text = fmt::format("# {}\nversion: {}\n", printable(config.name), kFormatVersion);
-  const auto basis_of = [&](const Key& key) {
-    return config.basis.contains(key.name) ? name_of(config.basis.at(key.name)) : "user";
-  };
-  std::vector<std::string> open;
-  for (const Key& key : fixed_keys(copy)) {
-    const std::vector<std::string> path = split(key.name, ".");
-    for (size_t level = 0; level + 1 < path.size(); ++level) {
-      if (level < open.size() && open[level] == path[level]) continue;
-      open.clear();
-      text += fmt::format("{:{}}{}:\n", "", 2 * level, path[level]);
-    }
-    open = path;
-    const std::string entry =
-        fmt::format("{:{}}{}: {}", "", 2 * path.size() - 2, path.back(), value_text(key));
-    text += fmt::format("{:32} # {:10}  {}\n", entry, basis_of(key), key.meaning);
-  }
-  InstructionTiming sample;
-  for (const Key& key : row_keys("", sample))
-    text += fmt::format("# {}: {}\n", split(key.name, ".").back(), key.meaning);
-  text += "timing:\n";
-  for (auto& [name, row] : copy.timing) {
-    const std::vector<Key> keys = row_keys(name, row);
-    std::vector<std::string> fields;
-    for (const Key& key : keys) {
-      if (value_text(key) != "false" || config.basis.contains(key.name))
-        fields.push_back(split(key.name, ".").back() + ": " + value_text(key));
-    }
-    text += fmt::format("  {}: {{{}}}  # latency {}, interval {}, unit {}\n", name, join(fields),
-                        basis_of(keys[0]), basis_of(keys[1]), basis_of(keys[2]));
-  }
-  return text;
 }
 
 }  // namespace aivsim

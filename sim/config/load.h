@@ -9,6 +9,8 @@
 namespace aivsim {
 
 inline constexpr std::string_view kDefaultConfig = "ascend950-64core";
+/// Of the file format.
+inline constexpr std::string_view kConfigVersion = "1";
 
 struct Preset {
   std::string_view name;

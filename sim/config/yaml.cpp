@@ -1,0 +1,95 @@
+#include "sim/config/yaml.h"
+
+#include <sstream>
+
+#include <yaml-cpp/eventhandler.h>
+
+#include "isa/base/strings.h"
+
+namespace aivsim {
+namespace {
+
+SourceLoc place_at(const YAML::Mark& mark, std::string_view file) {
+  return {file, static_cast<uint32_t>(mark.line + 1), static_cast<uint32_t>(mark.column + 1)};
+}
+
+/// Finds where a document's content starts. YAML::LoadAll would serve, but it never returns from a stray
+/// comma.
+struct FirstContent final : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Style = YAML::EmitterStyle::value;
+
+  void see(Mark at) { mark = mark.value_or(at); }
+  void OnScalar(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Text /*value*/) override { see(at); }
+  void OnSequenceStart(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override {
+    see(at);
+  }
+  void OnMapStart(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override { see(at); }
+  void OnDocumentStart(Mark at) override { start = at; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark /*at*/, YAML::anchor_t /*anchor*/) override {}
+  void OnAlias(Mark /*at*/, YAML::anchor_t /*anchor*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapEnd() override {}
+
+  YAML::Mark start;
+  std::optional<YAML::Mark> mark;
+};
+
+/// yaml-cpp takes what follows `---`, or a line indented less than the first, as a new document and ignores
+/// it.
+void require_one_document(const std::string& text, std::string_view file) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  std::optional<int> previous;
+  for (FirstContent document; parser.HandleNextDocument(document); document.mark.reset()) {
+    if (previous && (document.mark || document.start.pos == previous)) {
+      throw InputError(place_at(document.mark.value_or(document.start), file),
+                       "this is not part of the YAML document above; look for a '---', a stray comma or "
+                       "uneven indentation");
+    }
+    previous = document.start.pos;
+  }
+}
+
+/// yaml-cpp does not end a line at a lone carriage return, so a first comment would swallow the whole file.
+void mend_line_ends(std::string& text) {
+  const bool is_utf16 = text.find('\0') != std::string::npos;
+  for (size_t at = 0; !is_utf16 && at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
+}
+
+/// Names what is hard to see, and what yaml-cpp's messages do not mention, up to the line that it refused.
+std::string hint_for(const std::string& text, const YAML::Mark& refused) {
+  std::istringstream lines(text);
+  std::string line;
+  for (int number = 1; number <= refused.line + 1 && std::getline(lines, line); ++number) {
+    if (line.find("\u00a0") < line.find('#')) return fmt::format("; line {} has a no-break space", number);
+  }
+  if (line.find('\t') < line.find_first_not_of(" \t")) return "; indent with spaces, not tabs";
+  return line.starts_with("```") ? "; remove the Markdown fence" : "";
+}
+
+}  // namespace
+
+YAML::Node parse_yaml(std::string text, std::string_view file) {
+  mend_line_ends(text);
+  try {
+    require_one_document(text, file);
+    return YAML::Load(text);
+  } catch (const YAML::Exception& error) {
+    throw InputError(place_at(error.mark, file), "not valid YAML: {}{}", printable(error.msg),
+                     hint_for(text, error.mark));
+  }
+}
+
+SourceLoc place_of(const YAML::Node& node, std::string_view file) { return place_at(node.Mark(), file); }
+
+std::optional<double> yaml_number(std::string_view text) {
+  if (text.starts_with("0x")) return parse_number<uint32_t>(text.substr(2), 16);
+  return parse_number<double>(text.substr(text.starts_with('+') ? 1 : 0));
+}
+
+}  // namespace aivsim
