@@ -14,8 +14,10 @@ class Arguments {
   struct Buffer {
     std::string name;
     Tensor tensor;
-    std::string saved_to;  ///< Empty if it is not saved.
-    bool is_result = false;
+    std::string path;        ///< Empty if the data is generated.
+    bool is_result = false;  ///< `inout`, `out` or `zero`.
+
+    bool is_saved() const { return is_result && !path.empty(); }
   };
 
   /// Reads or makes the data. Throws InputError if a specification is malformed or does not suit its
@@ -31,7 +33,7 @@ class Arguments {
   void save() const;
 
  private:
-  uint64_t add_buffer(const std::string& spec, const Value& parameter, const SourceLoc& loc);
+  uint64_t add_buffer(const std::string& spec, const Value& parameter);
 
   std::deque<Buffer> buffers_;
   Buffers memory_;

@@ -24,6 +24,7 @@ using File = std::unique_ptr<std::FILE, Close>;
 
 template <class Container>
 Container read_all(const fs::path& path, uint64_t limit) {
+  if (path.empty()) throw InputError({}, "an input file needs a name");
   const File file(std::fopen(path.c_str(), "rb"));
   if (!file) fail(path, "read", errno);
   std::error_code unknown;
@@ -64,6 +65,13 @@ void require_writable(const fs::path& path) {
   if (!is_stream(path) && access((path.parent_path() / ".").c_str(), W_OK) != 0) fail(path, "write", errno);
 }
 
+bool same_file(const fs::path& a, const fs::path& b) {
+  if (a.empty() || b.empty() || is_stream(a)) return false;
+  std::error_code error;
+  const fs::path first = fs::weakly_canonical(fs::absolute(a), error);
+  return !error && first == fs::weakly_canonical(fs::absolute(b), error);
+}
+
 FileBatch::~FileBatch() {
   std::error_code ignored;
   for (const Staged& file : staged_) fs::remove(file.temporary, ignored);
@@ -78,8 +86,10 @@ void FileBatch::add(const fs::path& path, std::string_view header, std::span<con
     const fs::path target = absent ? path : resolved;
     written = target.parent_path() / fmt::format(".aivsim-{}-{}.tmp", getpid(), staged_.size());
     staged_.push_back({written, target});
+    std::error_code ignored;
+    fs::remove(written, ignored);
   }
-  File file(std::fopen(written.c_str(), "wb"));
+  File file(std::fopen(written.c_str(), written == path ? "wb" : "wbx"));
   const auto put = [&](const void* data, size_t size) {
     return size == 0 || std::fwrite(data, 1, size, file.get()) == size;
   };

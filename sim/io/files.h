@@ -16,6 +16,9 @@ std::string read_text(const std::filesystem::path& path, uint64_t limit);
 /// Refuses now what replacing the file later would certainly refuse.
 void require_writable(const std::filesystem::path& path);
 
+/// Whether replacing one would replace the other. Never so for devices and pipes, such as /dev/null.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// Writes files beside their targets, and moves them into place only once all are complete.
 class FileBatch {
  public:

@@ -55,9 +55,13 @@ void to_c_order(Tensor& tensor) {
 
 }  // namespace
 
+bool looks_like_npy(const std::vector<uint8_t>& file) {
+  return std::string_view(reinterpret_cast<const char*>(file.data()), file.size()).starts_with(kMagic);
+}
+
 Tensor decode_npy(std::vector<uint8_t> file, const SourceLoc& loc) {
   const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
-  if (!text.starts_with(kMagic) || text.size() < 12) throw InputError(loc, "this is not a .npy file");
+  if (!looks_like_npy(file) || text.size() < 12) throw InputError(loc, "this is not a .npy file");
   if (file[6] < 1 || file[6] > 3) throw InputError(loc, ".npy format version {} is not supported", file[6]);
   const size_t length_bytes = file[6] == 1 ? 2 : 4;
   const size_t start = 8 + length_bytes + load_bits(&file[8], length_bytes);

@@ -5,6 +5,9 @@
 
 namespace aivsim {
 
+/// Whether the bytes start as a `.npy` file does.
+bool looks_like_npy(const std::vector<uint8_t>& file);
+
 /// Takes every format version, byte order and memory order, and gives little-endian elements in C order.
 Tensor decode_npy(std::vector<uint8_t> file, const SourceLoc& loc);
 

@@ -3,7 +3,6 @@
 #include "isa/base/strings.h"
 #include "isa/numerics/convert.h"
 #include "isa/numerics/lane_math.h"
-#include "isa/text/printer.h"
 #include "isa/types/registers.h"
 
 namespace aivsim {
@@ -43,7 +42,8 @@ Tensor zero_tensor(std::string_view description, const SourceLoc& loc) {
     throw InputError(loc, "expected a type and shape such as f32[32,64], not '{}'", printable(description));
   const std::optional<DType> type = find_dtype(description.substr(0, open));
   if (!type)
-    throw InputError(loc, "unknown type '{}'; `aivsim list dtypes` shows them all",
+    throw InputError(loc,
+                     "unknown type '{}'; types are named like f32, bf16, i32 and ui8 (`aivsim list dtypes`)",
                      printable(description.substr(0, open)));
   Tensor tensor{*type, {}, {}};
   for (const std::string& extent : split(description.substr(open + 1, description.size() - open - 2), ", ")) {
@@ -60,27 +60,6 @@ void randomize(Tensor& tensor, uint64_t seed) {
   const unsigned bits = bits_of(type);
   for (uint64_t i = 0; i < tensor.bytes.size() * 8 / bits; ++i)
     store_element(tensor.bytes.data(), i, bits, random_element(type, random_bits(seed, i)));
-}
-
-std::string preview(const Tensor& tensor) {
-  constexpr uint64_t kHead = 5;
-  constexpr uint64_t kTail = 2;
-  const DType type = unpacked(tensor.type);
-  const bool numeric = is_float(type) && type != DType::kFP8 && type != DType::kHF4;
-  const uint64_t count =
-      element_count(tensor.type, tensor.shape, {}) * (bits_of(tensor.type) / bits_of(type));
-  std::vector<std::string> extents;
-  for (const uint64_t extent : tensor.shape) extents.push_back(std::to_string(extent));
-  std::string text = fmt::format("{}[{}] =", name_of(tensor.type), join(extents, ","));
-  for (uint64_t i = 0; i < count; ++i) {
-    if (i == kHead && count > kHead + kTail + 1) {
-      text += " ...";
-      i = count - kTail;
-    }
-    const uint64_t bits = extend(load_element(tensor.bytes.data(), i, bits_of(type)), type);
-    text += " " + (numeric ? fmt::format("{:.4g}", to_double(bits, type)) : print_scalar(bits, type));
-  }
-  return text;
 }
 
 }  // namespace aivsim

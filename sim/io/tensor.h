@@ -1,7 +1,6 @@
 // Arrays of numbers on the host.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +25,5 @@ Tensor zero_tensor(std::string_view description, const SourceLoc& loc);
 
 /// Floats uniform in [-1, 1), integers in [0, 100) or their type's range. The same on every host.
 void randomize(Tensor& tensor, uint64_t seed);
-
-/// The type and shape, then the first and last few elements.
-std::string preview(const Tensor& tensor);
 
 }  // namespace aivsim

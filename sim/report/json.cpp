@@ -62,6 +62,8 @@ std::string json_report(const LaunchResult& result, const Config& config) {
             {"vector_instructions", result.vector_instructions},
             {"bytes_in", result.bytes_in},
             {"bytes_out", result.bytes_out}};
+  json["launches"].push_back(
+      {{"operator", result.kernel}, {"cycles", result.cycles}, {"instructions", result.instructions}});
   for (const Pipe pipe : kPipes) {
     const PipeTime& time = result.pipes[index_of(pipe)];
     json["pipes"][std::string(name_of(pipe))] = {{"busy", time.busy},

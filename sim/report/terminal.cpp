@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "isa/base/strings.h"
 #include "sim/report/writers.h"
@@ -8,7 +10,8 @@ namespace aivsim {
 namespace {
 
 constexpr size_t kFunctionsShown = 6;
-constexpr size_t kCausesShown = 3;
+constexpr size_t kMainCauses = 2;
+constexpr size_t kScreenWidth = 80;
 
 std::string grouped(uint64_t number) {
   std::string digits = std::to_string(number);
@@ -33,7 +36,7 @@ std::string counted(uint64_t count, std::string_view noun) {
 
 std::string pipe_table(const LaunchResult& result) {
   constexpr std::array<std::string_view, kPipeCount> kNames{"scalar", "vector", "MTE2", "MTE3"};
-  std::string text = "\npipe      busy  waiting    idle  longest wait\n";
+  std::string text = "\npipe      busy  waiting    idle  waits most for\n";
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
     const PipeTime& time = result.pipes[pipe];
     const auto share = [&](uint64_t cycles) { return 100 * ratio(cycles, result.cycles * result.cores); };
@@ -41,49 +44,78 @@ std::string pipe_table(const LaunchResult& result) {
                                           [](const auto& a, const auto& b) { return a.second < b.second; });
     text += fmt::format("{:7}{:6.1f}%{:8.1f}%{:7.1f}%{}\n", kNames[pipe], share(time.busy),
                         share(time.total_waiting()), share(time.idle),
-                        longest == time.waiting.end() ? "" : "  " + longest->first);
+                        time.total_waiting() == 0
+                            ? ""
+                            : fmt::format("  {} ({:.1f}%)", longest->first, share(longest->second)));
   }
   return text;
 }
 
-std::string main_causes(const FunctionCost& function) {
+/// Each cause that has any cycles, with its share, the largest first.
+std::vector<std::string> cause_shares(const CauseCycles& causes) {
+  const uint64_t total = std::accumulate(causes.begin(), causes.end(), uint64_t{0});
   std::array<size_t, kCauseNames.size()> order{};
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return function.causes[a] > function.causes[b]; });
-  std::vector<std::string> parts;
-  for (size_t i = 0; i < kCausesShown && function.causes[order[i]] != 0; ++i) {
-    parts.push_back(fmt::format("{} {:.0f}%", kCauseNames[order[i]],
-                                100 * ratio(function.causes[order[i]], function.cycles)));
+  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return causes[a] > causes[b]; });
+  std::vector<std::string> shares;
+  for (const size_t cause : order) {
+    const double percent = 100 * ratio(causes[cause], total);
+    if (causes[cause] != 0)
+      shares.push_back(
+          fmt::format("{} {}%", kCauseNames[cause], percent < 1 ? "<1" : fmt::format("{:.0f}", percent)));
   }
-  if (function.spills != 0) parts.push_back(counted(function.spills, "spill"));
-  return join(parts);
+  return shares;
+}
+
+/// The label and then the items, on as many lines as they need.
+std::string wrapped(std::string line, const std::vector<std::string>& items) {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) {
+    const std::string item = " " + items[i] + (i + 1 < items.size() ? "," : "");
+    if (line.size() + item.size() > kScreenWidth) text += std::exchange(line, " ") + "\n";
+    line += item;
+  }
+  return text + line + "\n";
+}
+
+std::string function_row(const FunctionCost& f) {
+  std::vector<std::string> remarks = cause_shares(f.causes);
+  remarks.resize(std::min(remarks.size(), kMainCauses));
+  if (f.spills != 0) remarks.push_back(counted(f.spills, "spill"));
+  return fmt::format("line {:<6} {:>8} {:>11} {:>7} {:5.2f}  {}\n", f.loc.line, grouped(f.launches),
+                     grouped(f.cycles), grouped(std::llround(ratio(f.cycles, f.launches))),
+                     ratio(f.instructions, f.cycles), f.launches == 0 ? "never ran" : join(remarks));
 }
 
 std::string function_table(std::vector<FunctionCost> functions) {
   if (functions.empty()) return {};
   std::stable_sort(functions.begin(), functions.end(),
                    [](const FunctionCost& a, const FunctionCost& b) { return a.cycles > b.cycles; });
-  std::string text = "\nvector function  launches      cycles  per launch   IPC  main causes\n";
-  for (size_t i = 0; i < std::min(functions.size(), kFunctionsShown); ++i) {
-    const FunctionCost& f = functions[i];
-    text += fmt::format("line {:<10}{:>10}{:>12}{:12.0f}{:6.2f}  {}\n", f.loc.line, grouped(f.launches),
-                        grouped(f.cycles), ratio(f.cycles, f.launches), ratio(f.instructions, f.cycles),
-                        main_causes(f));
+  std::string text = "\nfunction    launches      cycles    each   IPC  main causes\n";
+  CauseCycles causes{};
+  for (size_t i = 0; i < functions.size(); ++i) {
+    if (i < kFunctionsShown) text += function_row(functions[i]);
+    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += functions[i].causes[cause];
   }
   if (functions.size() > kFunctionsShown)
     text += fmt::format("and {} more; --report has them all\n", functions.size() - kFunctionsShown);
-  return text;
+  const std::vector<std::string> shares = cause_shares(causes);
+  return shares.empty() ? text : text + wrapped("vector cycles by cause:", shares);
 }
 
 std::string assumed_note(const LaunchResult& result) {
+  constexpr size_t kKeysShown = 3;
   if (assumed_share(result) < kNotableShare) return {};
   std::vector<std::string> keys;
-  for (const auto& [key, share] : result.assumed) {
-    if (share >= assumed_share(result) / 5) keys.push_back(key);
+  for (const auto& entry : result.assumed) {
+    if (entry.second > 0) keys.push_back(entry.first);
   }
-  return fmt::format("\nAbout {:.0f}% of this run rests on assumed timings{}{}\n",
-                     100 * assumed_share(result), keys.empty() ? "" : ": ", join(keys));
+  std::stable_sort(keys.begin(), keys.end(),
+                   [&](const auto& a, const auto& b) { return result.assumed.at(a) > result.assumed.at(b); });
+  keys.resize(std::min(keys.size(), kKeysShown));
+  return wrapped(
+      fmt::format("About {:.0f}% of this run rests on assumed timings, chiefly", 100 * assumed_share(result)),
+      keys);
 }
 
 }  // namespace

@@ -31,15 +31,17 @@ std::string overview() {
   for (const Subcommand& sub : kSubcommands)
     text += fmt::format("  aivsim {} {}\n      {}\n", sub.name, sub.usage, sub.summary);
   return text +
-         "  aivsim --version\n\nEach command takes --help. Exit status: 0 ran, 1 the kernel faulted, 2 bad "
-         "usage or input.\n";
+         "  aivsim --version\n\n"
+         "Each command takes --help.\n"
+         "Exit status: 0 ran, 1 the kernel faulted, 2 bad usage or input.";
 }
 
 int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::logger& log) {
   if (words.empty()) throw InputError({}, "no command\n\n{}", overview());
+  if (words.front() == "help" && words.size() > 1) return dispatch({words[1], "--help"}, out, log);
   const std::string& name = words.front();
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
-    out << (name == "--version" ? "aivsim " AIVSIM_VERSION "\n" : overview());
+    out << (name == "--version" ? "aivsim " AIVSIM_VERSION : overview()) << "\n";
     return kExitRan;
   }
   std::vector<std::string> names;
@@ -50,6 +52,8 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::l
                     log);
     return sub.run(command);
   }
+  if (name.ends_with(".pto"))
+    throw InputError({}, "no command; to run this kernel, use `aivsim run {}`", printable(name));
   throw InputError({}, "unknown command '{}'; the commands are {}", printable(name), join(names));
 }
 

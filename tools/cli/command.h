@@ -31,6 +31,7 @@ class Command {
   /// Reads the options, and returns the one word that is not an option. `what` names it in errors.
   std::string parse(std::string_view what);
 
+  const std::string& config_name() const { return config_name_; }
   Config config() const;
   Code load_kernel(const std::string& path, const std::string& entry, const Config& config) const;
 
@@ -40,7 +41,7 @@ class Command {
  private:
   std::vector<std::string> words_;
   std::string usage_;
-  boost::program_options::options_description options_{"Options", 110};
+  boost::program_options::options_description options_{"Options", 100};
   std::string config_name_;
   std::vector<std::string> settings_;
 };

@@ -1,8 +1,12 @@
 // `aivsim run` and `aivsim disasm`.
+#include <functional>
+#include <optional>
+
 #include "isa/base/strings.h"
 #include "sim/io/arguments.h"
 #include "sim/io/files.h"
 #include "sim/launch.h"
+#include "sim/report/values.h"
 #include "sim/report/writers.h"
 #include "tools/cli/command.h"
 
@@ -14,10 +18,12 @@ namespace po = boost::program_options;
 constexpr const char* kEntryHelp = "the function to run, if the file has several";
 constexpr const char* kArgumentHelp =
     "one for each kernel parameter, in order:\n"
-    "  in:PATH, inout:PATH   raw bytes, or .npy\n"
-    "  out:PATH:f32[32,64]   zero-filled, saved afterwards\n"
-    "  rand:f32[64], zero:f32[64]   not saved\n"
-    "  42, 1.5               a scalar";
+    "  in:PATH              raw bytes, or .npy\n"
+    "  inout:PATH           the same, rewritten afterwards\n"
+    "  out:PATH:f32[32,64]  zero-filled, saved afterwards\n"
+    "  rand:f32[32,64]      from a fixed seed, not saved\n"
+    "  zero:f32[32,64]      zero-filled, not saved\n"
+    "  42, 1.5              a scalar";
 
 /// An option that takes a count from 1 to `most`.
 po::value_semantic* count_option(const char* name, uint64_t& count, uint64_t most) {
@@ -28,52 +34,98 @@ po::value_semantic* count_option(const char* name, uint64_t& count, uint64_t mos
   });
 }
 
+struct RunOptions {
+  std::string kernel;
+  std::string entry;
+  std::vector<std::string> specs;
+  std::optional<std::string> report;
+  uint64_t printed = 0;  ///< Elements of each buffer; 0 for a one-line preview of each result.
+  bool werror = false;
+  LaunchOptions launch;
+};
+
+RunOptions parse_run(Command& command) {
+  RunOptions run;
+  const auto text = [](const char* name, const std::function<void(const std::string&)>& take) {
+    return po::value<std::string>()->value_name(name)->notifier(take);
+  };
+  const auto turn_off = [](bool& setting) {
+    return po::bool_switch()->notifier([&setting](bool given) { setting = !given; });
+  };
+  const auto take_printed = [&](const std::string& count) {
+    run.printed = count == "all" ? UINT64_MAX : parse_number<uint64_t>(count).value_or(0);
+    if (run.printed == 0) throw InputError({}, "--print takes a count or 'all', not '{}'", printable(count));
+  };
+  auto add = command.add_options();
+  add("entry", po::value(&run.entry)->value_name("NAME"), kEntryHelp);
+  add("blocks", count_option("--blocks", run.launch.blocks, kMaxBlocks),
+      "how many blocks to launch (default 1)");
+  add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
+  add("print", text("N|all", take_printed), "print the first N elements of every buffer");
+  add("report", text("F.json", [&](const std::string& path) { run.report = path; }),
+      "write the full report, also if the kernel faults");
+  command.add_config_options();
+  add("no-timing", turn_off(run.launch.timing), "values and checks only");
+  add("no-check", turn_off(run.launch.check), "do not look for races or undefined values");
+  add("werror", po::bool_switch(&run.werror), "fail on warnings too");
+  add("needless-sync", po::bool_switch(&run.launch.report_needless_sync),
+      "note flags and barriers that order nothing");
+  add("max-instructions", count_option("--max-instructions", run.launch.max_instructions, INT64_MAX),
+      "stop a runaway kernel here (default 1000000000)");
+  run.kernel = command.parse("the kernel file");
+  return run;
+}
+
+/// Refuses, before anything runs, an output that cannot be written or that would destroy another file of
+/// this run. A result may replace the data that it was computed from.
+void check_outputs(const RunOptions& run, const Command& command, const Arguments& arguments) {
+  const auto keep = [](const std::string& output, const std::string& other, std::string_view what) {
+    if (same_file(output, other)) throw InputError({intern(output)}, "writing this would replace {}", what);
+  };
+  const auto keep_sources = [&](const std::string& output) {
+    keep(output, run.kernel, "the kernel");
+    keep(output, command.config_name(), "the config");
+  };
+  if (run.report) {
+    require_writable(*run.report);
+    keep_sources(*run.report);
+  }
+  for (const Arguments::Buffer& buffer : arguments.buffers()) {
+    if (buffer.is_saved()) keep_sources(buffer.path);
+    if (run.report) keep(*run.report, buffer.path, "the data of " + buffer.name);
+  }
+}
+
+std::string buffer_text(const Arguments& arguments, uint64_t printed) {
+  std::string text;
+  for (const Arguments::Buffer& buffer : arguments.buffers()) {
+    if (printed != 0 || buffer.is_result)
+      text += buffer.name + ": " + (printed != 0 ? listing(buffer.tensor, printed) : preview(buffer.tensor));
+  }
+  return text.empty() ? text : "\n" + text;
+}
+
 }  // namespace
 
 int run_command(Command& command) {
-  std::string entry;
-  std::string report;
-  std::vector<std::string> specs;
-  LaunchOptions options;
-  bool no_check = false;
-  bool no_timing = false;
-  bool werror = false;
-  command.add_options()("entry", po::value(&entry)->value_name("NAME"), kEntryHelp);
-  command.add_options()("blocks", count_option("--blocks", options.blocks, kMaxBlocks),
-                        "how many blocks to launch (default 1)");
-  command.add_options()("arg", po::value(&specs)->value_name("SPEC"), kArgumentHelp);
-  command.add_config_options();
-  command.add_options()("report", po::value(&report)->value_name("F.json"),
-                        "write the full report, also if the kernel faults");
-  command.add_options()("no-timing", po::bool_switch(&no_timing), "values and checks only");
-  command.add_options()("no-check", po::bool_switch(&no_check), "do not look for races or undefined values");
-  command.add_options()("werror", po::bool_switch(&werror), "fail on warnings too");
-  command.add_options()("needless-sync", po::bool_switch(&options.report_needless_sync),
-                        "note flags and barriers that order nothing");
-  command.add_options()("max-instructions",
-                        count_option("--max-instructions", options.max_instructions, INT64_MAX),
-                        "stop a runaway kernel here (default 1000000000)");
-  const std::string path = command.parse("the kernel file");
-  options.check = !no_check;
-  options.timing = !no_timing;
-
+  const RunOptions run = parse_run(command);
   const Config config = command.config();
-  const Code code = command.load_kernel(path, entry, config);
-  if (!report.empty()) require_writable(report);
-  Arguments arguments(code, specs);
-  const LaunchResult result = launch(code, config, arguments.memory(), arguments.values(), options);
+  const Code code = command.load_kernel(run.kernel, run.entry, config);
+  Arguments arguments(code, run.specs);
+  check_outputs(run, command, arguments);
+  command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
+  const LaunchResult result = launch(code, config, arguments.memory(), arguments.values(), run.launch);
 
   for (const Diagnostic& diagnostic : result.diagnostics)
     command.log.warn("{}", format_diagnostic(diagnostic));
-  if (!report.empty()) replace_file(report, json_report(result, config));
-  if (result.faulted() || (werror && result.count(Severity::kWarning) != 0)) return kExitFaulted;
-  arguments.save();
-  command.out << terminal_report(result, config);
-  const char* gap = "\n";
-  for (const Arguments::Buffer& buffer : arguments.buffers()) {
-    if (buffer.is_result)
-      command.out << std::exchange(gap, "") << buffer.name << ": " << preview(buffer.tensor) << "\n";
+  if (run.report) replace_file(*run.report, json_report(result, config));
+  if (result.faulted() || (run.werror && result.count(Severity::kWarning) != 0)) {
+    command.log.warn("aivsim: note: {}, so no result was shown or saved",
+                     result.faulted() ? "the kernel faulted" : "--werror makes warnings fail");
+    return kExitFaulted;
   }
+  arguments.save();
+  command.out << terminal_report(result, config) << buffer_text(arguments, run.printed);
   return kExitRan;
 }
 
