@@ -1,0 +1,163 @@
+// The simulator's own speed and memory. docs/speed.md gives the method and the figures.
+#include <ctime>
+#include <functional>
+
+#include <benchmark/benchmark.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "isa/base/strings.h"
+#include "isa/text/reader.h"
+#include "sim/config/load.h"
+#include "sim/io/arguments.h"
+#include "sim/io/files.h"
+#include "sim/launch.h"
+
+namespace aivsim {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct Workload {
+  std::string file;
+  uint64_t blocks = 1;
+  Words specs;
+
+  std::string path() const { return AIVSIM_SOURCE_DIR "/" + file; }
+};
+
+Workload long_function(int passes, int sweeps) {
+  return {"tools/bench/long_function.pto",
+          1,
+          {"rand:f32[16384]", "zero:f32[16384]", std::to_string(passes), std::to_string(sweeps)}};
+}
+
+/// A workload that is read, lowered and given its data, so that only the launch is left to time.
+class Prepared {
+ public:
+  explicit Prepared(const Workload& workload)
+      : blocks_(workload.blocks),
+        program_(read_program(read_text(workload.path(), UINT32_MAX), workload.file)),
+        code_(lower(program_, program_.entry(), config_.target())),
+        arguments_(code_, workload.specs) {}
+
+  /// Returns the number of vector instructions.
+  uint64_t run(bool timing, bool check) {
+    const LaunchResult result = launch(code_, config_, arguments_.memory(), arguments_.values(),
+                                       {.blocks = blocks_, .check = check, .timing = timing});
+    if (!result.diagnostics.empty()) throw InputError({}, "{}", result.diagnostics.front().message);
+    return result.vector_instructions;
+  }
+
+ private:
+  uint64_t blocks_;
+  Config config_ = load_config();
+  Program program_;
+  Code code_;
+  Arguments arguments_;
+};
+
+void rate(benchmark::State& state, const Workload& workload, bool timing, bool check) {
+  Prepared prepared(workload);
+  double instructions = 0;
+  while (state.KeepRunning()) instructions += static_cast<double>(prepared.run(timing, check));
+  state.counters["vector_instructions"] = benchmark::Counter(instructions, benchmark::Counter::kIsRate);
+}
+
+/// Runs with and without checks in turn, so that a busy host slows both alike.
+void check_cost(benchmark::State& state, const Workload& workload) {
+  Prepared prepared(workload);
+  const auto ticks = [&](bool check) {
+    const std::clock_t start = std::clock();
+    prepared.run(true, check);
+    return static_cast<double>(std::clock() - start);
+  };
+  double unchecked = 0;
+  double checked = 0;
+  while (state.KeepRunning()) {
+    unchecked += ticks(false);
+    checked += ticks(true);
+  }
+  state.counters["added_percent"] = 100 * (checked / unchecked - 1);
+}
+
+/// Runs the aivsim program, after the words of `command` if there are any, and drops its standard output.
+void run_process(Words command, const Workload& workload) {
+  command.insert(command.end(),
+                 {AIVSIM_PROGRAM, "run", workload.path(), "--blocks", std::to_string(workload.blocks)});
+  for (const std::string& spec : workload.specs) command.insert(command.end(), {"--arg", spec});
+  std::vector<char*> argv;
+  for (std::string& word : command) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  int status = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (status != 0 || waitpid(child, &status, 0) != child || status != 0)
+    throw InputError({}, "failed: {}", join(command, " "));
+}
+
+void start_to_exit(benchmark::State& state) {
+  const Workload small{"kernels/add.pto", 1, {"rand:f32[1000]", "rand:f32[1000]", "zero:f32[1000]", "1000"}};
+  while (state.KeepRunning()) run_process({}, small);
+}
+
+/// Through GNU time, because a child of this process would inherit this process's peak.
+void peak_memory(benchmark::State& state, const Workload& workload) {
+  const std::filesystem::path figure =
+      std::filesystem::path(AIVSIM_PROGRAM).replace_filename("peak-memory.txt");
+  while (state.KeepRunning()) run_process({"time", "--format=%M", "--output", figure}, workload);
+  state.counters["peak_MiB"] = std::stod(read_text(figure, 100)) / 1024;
+}
+
+benchmark::internal::Benchmark* add(const std::string& name,
+                                    const std::function<void(benchmark::State&)>& body) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
+  return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
+}
+
+void add_workload(const std::string& name, const Workload& workload) {
+  for (const bool timing : {true, false}) {
+    for (const bool check : {true, false}) {
+      add(fmt::format("rate/{}/timing:{}/checks:{}", name, timing ? "on" : "off", check ? "on" : "off"),
+          [=](benchmark::State& state) { rate(state, workload, timing, check); });
+    }
+  }
+  add("check_cost/" + name, [=](benchmark::State& state) { check_cost(state, workload); })->Iterations(3);
+}
+
+void add_all() {
+  const std::string shape = "f32[2048,4096]";
+  add_workload("long_function", long_function(1, 500));
+  add_workload("add",
+               {"kernels/add.pto", 64, {"rand:" + shape, "rand:" + shape, "zero:" + shape, "8388608"}});
+  add_workload("softmax", {"kernels/softmax.pto", 64, {"rand:" + shape, "zero:" + shape, "2048", "4096"}});
+  add("start_to_exit", start_to_exit)->UseRealTime();
+  for (const int times : {1, 10}) {
+    const auto add_peak = [&](const char* name, const Workload& workload) {
+      add(fmt::format("peak_memory/{}/{}x", name, times),
+          [=](benchmark::State& state) { peak_memory(state, workload); })
+          ->Iterations(1)
+          ->UseRealTime();
+    };
+    add_peak("one_function", long_function(1, 250 * times));
+    add_peak("many_functions", long_function(250 * times, 1));
+  }
+}
+
+}  // namespace
+}  // namespace aivsim
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  aivsim::add_all();
+  return benchmark::RunSpecifiedBenchmarks() != 0 ? 0 : 2;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "aivsim-bench: error: {}\n", error.what());
+  return 1;
+}
