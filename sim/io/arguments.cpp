@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include "isa/base/strings.h"
+#include "isa/numerics/convert.h"
 #include "isa/text/terms.h"
 #include "sim/io/files.h"
 #include "sim/io/npy.h"
@@ -42,6 +44,20 @@ Tensor read_tensor(const std::string& path, DType pointee) {
   return {pointee, {bytes.size() * 8 / bits_of(pointee)}, std::move(bytes)};
 }
 
+uint64_t read_scalar(std::string_view text, const Type& type) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  const bool is_pointer = type.is(TypeKind::kPointer);
+  const std::optional<uint64_t> bits = scalar_bits(text, is_pointer ? DType::kU32 : type.element);
+  if (is_pointer && !bits) throw InputError({}, "expected a byte address in UB");
+  if (!bits)
+    throw InputError({}, "expected a {}number that fits {}", is_float(type.element) ? "" : "whole ",
+                     to_string(type));
+  if (!is_pointer && is_float(type.element) && std::isfinite(parse_number<double>(text).value_or(NAN)) &&
+      !std::isfinite(to_double(*bits, type.element)))
+    throw InputError({}, "this is outside the range of {}", to_string(type));
+  return *bits;
+}
+
 }  // namespace
 
 Arguments::Arguments(const Code& code, const std::vector<std::string>& specs) {
@@ -55,17 +71,9 @@ Arguments::Arguments(const Code& code, const std::vector<std::string>& specs) {
   }
   for (size_t i = 0; i < specs.size(); ++i) {
     const Value& parameter = code.values[code.parameters[i]];
-    const bool is_pointer = parameter.type.is(TypeKind::kPointer);
+    const bool in_gm = parameter.type.is(TypeKind::kPointer) && parameter.type.space == Space::kGm;
     try {
-      if (is_pointer && parameter.type.space == Space::kGm) {
-        values_.push_back(add_buffer(specs[i], parameter));
-        continue;
-      }
-      const std::optional<uint64_t> bits =
-          scalar_bits(specs[i], is_pointer ? DType::kU32 : parameter.type.element);
-      if (!bits)
-        throw InputError({}, "expected {}", is_pointer ? "a byte address in UB" : "a number of that type");
-      values_.push_back(*bits);
+      values_.push_back(in_gm ? add_buffer(specs[i], parameter) : read_scalar(specs[i], parameter.type));
     } catch (const InputError& error) {
       throw InputError(code.loc, "argument {} ({}), '{}': {}", i + 1, described[i], printable(specs[i]),
                        error.what());

@@ -60,6 +60,7 @@ std::string read_text(const fs::path& path, uint64_t limit) { return read_all<st
 void require_writable(const fs::path& path) {
   std::error_code ignored;
   if (path.empty()) throw InputError({}, "an output file needs a name");
+  if (path == "-") throw InputError({}, "an output needs a file name, not '-'");
   if (fs::is_directory(path, ignored)) fail(path, "write", EISDIR);
   if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) fail(path, "write", errno);
   if (!is_stream(path) && access((path.parent_path() / ".").c_str(), W_OK) != 0) fail(path, "write", errno);

@@ -121,7 +121,7 @@ TEST_F(Cli, ReadsAndWritesRawAndNumPyFiles) {
 
 TEST_F(Cli, RewritesInoutFilesAndNoOthers) {
   replace_file("y.npy", npy("f32[2,1]", {10, 20}));
-  EXPECT_EQ(run("run bump.pto --arg inout:x.bin --arg 1.5"), 0) << err;
+  EXPECT_EQ(run("run bump.pto --arg inout:x.bin --arg +1.5"), 0) << err;
   EXPECT_EQ(run("run bump.pto --arg inout:y.npy --arg -3"), 0) << err;
   const std::set<std::string> before = scratch.names();
   for (const std::string spec : {"in:x.bin", "rand:f32[2]", "zero:f32[2]"})
@@ -270,6 +270,10 @@ TEST_F(Cli, BadUsageExitsTwoWithItsCauseAndTouchesNoFile) {
       {good + "--arg 2",
        "bump.pto:1:1: error: @bump(%data: !pto.ptr<f32, gm>, %amount: f32) takes 2 arguments"},
       {"run bump.pto --arg in:x.bin --arg 1,5", "argument 2 (%amount: f32), '1,5': expected a number"},
+      {"run bump.pto --arg in:x.bin --arg 1e39", "outside the range of f32"},
+      {"run kernels/softmax.pto --arg in:x.bin --arg zero:f32[2] --arg 1 --arg 1.5",
+       "a whole number that fits index"},
+      {good + "--report -", "needs a file name, not '-'"},
       {with("x.bin"), "expected in:PATH, inout:PATH"},
       {with("out:y.bin"), "out:PATH:TYPE[SHAPE]"},
       {with("in:none.bin"), "'in:none.bin': cannot read"},

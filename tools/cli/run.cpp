@@ -82,16 +82,17 @@ void check_outputs(const RunOptions& run, const Command& command, const Argument
   const auto keep = [](const std::string& output, const std::string& other, std::string_view what) {
     if (same_file(output, other)) throw InputError({intern(output)}, "writing this would replace {}", what);
   };
-  const auto keep_sources = [&](const std::string& output) {
+  const auto keep_others = [&](const std::string& output) {
     keep(output, run.kernel, "the kernel");
     keep(output, command.config_name(), "the config");
+    keep(output, "/dev/stdout", "the file that standard output goes to");
   };
   if (run.report) {
     require_writable(*run.report);
-    keep_sources(*run.report);
+    keep_others(*run.report);
   }
   for (const Arguments::Buffer& buffer : arguments.buffers()) {
-    if (buffer.is_saved()) keep_sources(buffer.path);
+    if (buffer.is_saved()) keep_others(buffer.path);
     if (run.report) keep(*run.report, buffer.path, "the data of " + buffer.name);
   }
 }
