@@ -139,9 +139,12 @@ class Loader {
     const std::string suffix = name.substr(cut + 1);
     const std::optional<DType> type = find_dtype(suffix);
     const std::set<std::string> classes{"b8", "b16", "b32", "b64", "int", "float"};
-    return classes.contains(suffix) || (type && name_of(*type) == suffix)
-               ? &(config_.timing[name] = general->second)
-               : nullptr;
+    if (!classes.contains(suffix) && !(type && name_of(*type) == suffix)) return nullptr;
+    for (const Key& key : row_keys(general->first, general->second)) {
+      if (const auto basis = config_.basis.find(key.name); basis != config_.basis.end())
+        config_.basis["timing." + name + key.name.substr(key.name.rfind('.'))] = basis->second;
+    }
+    return &(config_.timing[name] = general->second);
   }
 
   bool is_fixed_key(const std::string& name) const {

@@ -77,9 +77,10 @@ TEST_F(ConfigFiles, EverySpellingOfOneChangeGivesTheDefaultWithThatChange) {
 
 TEST_F(ConfigFiles, ARowForOneTypeStartsAsTheGeneralRow) {
   const Config config =
-      load_yaml("timing: {vmul: {interval: 3}, vmul_bf16: {latency: 77, single_issue: True}}");
+      load_yaml("timing: {vmul: {interval: !assumed 3}, vmul_bf16: {latency: 77, single_issue: True}}");
   EXPECT_EQ(config.timing.at("vmul_bf16").latency, 77U);
   EXPECT_EQ(config.timing.at("vmul_bf16").interval, 3U);
+  EXPECT_TRUE(config.is_assumed("timing.vmul_bf16.interval"));
   EXPECT_TRUE(config.timing.at("vmul_bf16").single_issue);
   EXPECT_FALSE(config.timing.at("vmul").single_issue);
 }
