@@ -31,7 +31,7 @@ class Blocks final : public Stream {
       executors_[core]->pull(piece_);
       count(piece_);
       if (checker_ != nullptr) checker_->consume(piece_);
-      for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding));
+      for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding), piece_.block);
       faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
     }
     if (faulted_) piece_.progress = Progress::kFaulted;
@@ -140,8 +140,14 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   Findings findings;
   std::optional<Checker> checker;
   if (options.check) checker.emplace(code, config, memory, findings, options.report_needless_sync);
-  LaunchState state{
-      code, memory, arguments, options.blocks, config.ub.bytes, options.check, options.max_instructions};
+  LaunchState state{code,
+                    memory,
+                    arguments,
+                    options.blocks,
+                    config.ub.bytes,
+                    config.ub.bytes - config.ub.reserved_bytes,
+                    options.check,
+                    options.max_instructions};
   Blocks blocks(state, checker ? &*checker : nullptr, findings, result);
   if (options.timing) {
     time_launch(code, config, blocks, result);

@@ -11,6 +11,13 @@ constexpr size_t kSpansPerPiece = 8192;
 /// Far beyond any real queue: a pipe that is this far behind would have stalled the scalar unit for good.
 constexpr size_t kMaxQueued = 1 << 16;
 
+[[noreturn]] void refuse_own_flag(Pipe pipe) {
+  const std::string cure = pipe == Pipe::kScalar || pipe == Pipe::kVector
+                               ? "remove it, as that pipe keeps its own order"
+                               : fmt::format("use `pto.barrier #pto.pipe<{}>`", name_of(pipe));
+  throw KernelFault(kinds::kDeadlock, "the hardware has no flag from {} to itself; {}", name_of(pipe), cure);
+}
+
 }  // namespace
 
 Executor::Executor(LaunchState& launch)
@@ -85,11 +92,30 @@ void Executor::emit(const Inst& inst, EventKind kind, Sync on, size_t spans) {
   piece_->events.push_back({&inst, static_cast<uint32_t>(spans), kind, on});
 }
 
+/// A load has no mask, so the last vector of a buffer may run over into the reserved bytes.
+void Executor::check_reserved(const Inst& inst, const Span& span) const {
+  const uint64_t usable = launch_.usable_ub_bytes;
+  if (inst.from_allocator || (inst.form.info->role == Role::kLoad && span.address < usable)) return;
+  uint64_t spilled = 0;
+  for (const VectorFunction& function : launch_.code.functions)
+    spilled = std::max<uint64_t>(spilled, function.stack_bytes);
+  const bool on_spills = spilled != 0 && span.address < usable + spilled;
+  throw KernelFault(
+      kinds::kOutOfBounds,
+      "{} UB bytes [{:#x}, {:#x}), but those from {:#x} up are reserved for the compiler{}; keep "
+      "buffers below that address",
+      span.write ? "writes" : "reads", span.address, span.end(), usable,
+      on_spills ? ", and this kernel's spilled registers are there" : "");
+}
+
 void Executor::execute(const Inst& inst, EventKind kind, Pipe pipe) {
   const size_t spans = piece_->spans.size();
   const bool tracked = definedness_ && inst.form.info->role != Role::kScalar;
   if (tracked) definedness_->before(x_);
   inst.binding.exec(x_);
+  for (const Span& span : std::span(piece_->spans).subspan(spans)) {
+    if (span.end() > launch_.usable_ub_bytes && span.space == Space::kUb) check_reserved(inst, span);
+  }
   if (tracked) definedness_->after(x_, std::span(piece_->spans).subspan(spans));
   if (!inst.folded) emit(inst, kind, {.pipe = pipe}, piece_->spans.size() - spans);
 }
@@ -153,6 +179,8 @@ void Executor::step_scalar() {
 void Executor::synchronize(const Inst& inst) {
   inst.binding.exec(x_);
   const Sync sync = x_.sync;
+  if ((sync.kind == SyncKind::kSet || sync.kind == SyncKind::kWait) && sync.pipe == sync.peer)
+    refuse_own_flag(sync.pipe);
   const SyncRequest request = sync_.request(inst, sync);
   if (sync.pipe != Pipe::kScalar) return enqueue(sync.pipe, request);
   const bool drains = sync.kind == SyncKind::kBarrierAll || sync.kind == SyncKind::kAllCores;

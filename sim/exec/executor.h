@@ -21,6 +21,7 @@ struct LaunchState {
   std::vector<uint64_t> arguments;
   uint64_t blocks = 1;
   size_t ub_bytes = 0;
+  size_t usable_ub_bytes = 0;  ///< The rest belongs to the compiler.
   bool check = true;
   uint64_t step_limit = 0;
   uint64_t steps = 0;
@@ -50,6 +51,7 @@ class Executor final : private Environment {
   uint32_t step(const Inst& inst, Pipe pipe);
   uint32_t step_loop(const Inst& inst, Pipe pipe);
   void execute(const Inst& inst, EventKind kind, Pipe pipe);
+  void check_reserved(const Inst& inst, const Span& span) const;
   void emit(const Inst& inst, EventKind kind, Sync on, size_t spans = 0);
 
   void synchronize(const Inst& inst);

@@ -4,32 +4,27 @@
 
 namespace aivsim {
 
-size_t Findings::add(Diagnostic diagnostic) {
+void Findings::add(Diagnostic diagnostic, uint64_t block) {
   Lines lines;
   for (const SourceLoc& loc : diagnostic.locations) lines.emplace_back(loc.file, loc.line);
   std::sort(lines.begin(), lines.end());
-  const auto [entry, added] =
-      numbers_.try_emplace({diagnostic.severity, diagnostic.kind, std::move(lines)}, all_.size());
-  if (added) {
-    all_.push_back(std::move(diagnostic));
-  } else {
-    add_count(entry->second, diagnostic.count);
-  }
-  return entry->second;
-}
-
-bool Findings::has_errors() const {
-  return !numbers_.empty() && std::get<0>(numbers_.begin()->first) == Severity::kError;
+  const auto [place, added] = all_.try_emplace({diagnostic.severity, diagnostic.kind, std::move(lines)});
+  Entry& entry = place->second;
+  const uint64_t count = diagnostic.count + (added ? 0 : entry.diagnostic.count);
+  if (added || block < entry.block) entry = {std::move(diagnostic), block};
+  entry.diagnostic.count = count;
 }
 
 std::vector<Diagnostic> Findings::take() {
+  std::vector<Diagnostic> sorted;
+  for (auto& entry : all_) sorted.push_back(std::move(entry.second.diagnostic));
+  all_.clear();
   const auto rank = [](const Diagnostic& d) {
     return std::pair(d.severity, d.locations.empty() ? 0 : d.locations.front().line);
   };
-  std::stable_sort(all_.begin(), all_.end(),
+  std::stable_sort(sorted.begin(), sorted.end(),
                    [&](const Diagnostic& a, const Diagnostic& b) { return rank(a) < rank(b); });
-  numbers_.clear();
-  return std::move(all_);
+  return sorted;
 }
 
 }  // namespace aivsim

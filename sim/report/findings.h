@@ -11,18 +11,20 @@ namespace aivsim {
 
 class Findings {
  public:
-  /// A repeat only adds to the count of the first. Returns the finding's number, for add_count().
-  size_t add(Diagnostic diagnostic);
-  void add_count(size_t finding, uint64_t count) { all_[finding].count += count; }
-  bool has_errors() const;
+  /// A repeat adds to the count. The wording is the first from the lowest block, so that it does not depend
+  /// on which core was ahead.
+  void add(Diagnostic diagnostic, uint64_t block = 0);
 
   /// Errors first, then by source line.
   std::vector<Diagnostic> take();
 
  private:
   using Lines = std::vector<std::pair<std::string_view, uint32_t>>;
-  std::map<std::tuple<Severity, std::string, Lines>, size_t> numbers_;
-  std::vector<Diagnostic> all_;
+  struct Entry {
+    Diagnostic diagnostic;
+    uint64_t block = 0;
+  };
+  std::map<std::tuple<Severity, std::string, Lines>, Entry> all_;
 };
 
 }  // namespace aivsim

@@ -1,0 +1,134 @@
+#include "sim/check/block_order.h"
+
+namespace aivsim {
+namespace {
+
+/// The DMA engines overlap their transfers; the other two pipes finish one command before the next.
+bool keeps_order(Pipe pipe) { return pipe == Pipe::kScalar || pipe == Pipe::kVector; }
+
+}  // namespace
+
+void BlockOrder::consume(const Piece& piece) {
+  block_ = piece.block;
+  const Event* const end = piece.events.data() + piece.events.size();
+  const Span* span = piece.spans.data();
+  for (const Event* event = piece.events.data(); event != end; ++event) {
+    if (function_.running()) function_.follow(event, end, span);
+    if (event == end) break;
+    handle(*event, {span, event->spans});
+    span += event->spans;
+  }
+}
+
+void BlockOrder::handle(const Event& event, std::span<const Span> spans) {
+  const Pipe pipe = event.on.pipe;
+  switch (event.kind) {
+    case EventKind::kEnqueueBlocked: ++blocked_[index_of(pipe)]; [[fallthrough]];
+    case EventKind::kEnqueue: return clocks_.enqueue(pipe);
+    case EventKind::kSync: take_command(pipe); return synchronize(event);
+    case EventKind::kBeginFunction:
+      take_command(pipe);
+      return function_.begin(launch_.plans.of(*event.inst), block_);
+    case EventKind::kEndFunction: return end_function();
+    case EventKind::kTransfer: take_command(pipe); return access(event, spans);
+    default:
+      if (spans.empty()) return;
+      take_command(pipe);
+      access(event, spans);
+  }
+}
+
+void BlockOrder::take_command(Pipe pipe) {
+  deferred_ = blocked_[index_of(pipe)] != 0;
+  if (deferred_) --blocked_[index_of(pipe)];
+  if (pipe != Pipe::kScalar) clocks_.dequeue(pipe);
+}
+
+void BlockOrder::synchronize(const Event& event) {
+  const bool orders = event.inst != launch_.ignored;
+  const Inst* set = clocks_.synchronize(*event.inst, event.on, orders);
+  if (set != nullptr && launch_.flag_pairs != nullptr) {
+    (*launch_.flag_pairs)[set->id].insert(event.inst->id);
+    (*launch_.flag_pairs)[event.inst->id].insert(set->id);
+  }
+  if (event.on.kind == SyncKind::kSet) launch_.used_flags.set(subject_index(event.on));
+  if (event.on.kind == SyncKind::kAllCores && orders) end_round();
+}
+
+/// The spans of one instruction do not race with each other, so all are checked before any is recorded.
+void BlockOrder::access(const Event& event, std::span<const Span> spans) {
+  const auto party_of = [&](const Span& span) {
+    return Party{event.inst, event.inst, event.on.pipe, span.space, span.write, span.atomic};
+  };
+  ++accesses_;
+  for (const Span& span : spans) check(party_of(span), Rows::of(span));
+  for (const Span& span : spans) record(party_of(span), std::array{Rows::of(span)});
+}
+
+/// No flag can come between two accesses of a function, so to the other pipes it is one command.
+void BlockOrder::end_function() {
+  function_.end([&](const Party& party, const Trail& trail) {
+    trail.list(touched_);
+    ++accesses_;
+    for (const Rows& rows : touched_) check(party, rows);
+    record(party, touched_);
+  });
+}
+
+void BlockOrder::check(const Party& party, const Rows& rows) {
+  const ByteRange hull = rows.hull();
+  for (const Pipe pipe : kPipes) {
+    if (pipe == party.pipe && keeps_order(pipe)) continue;
+    const Time ordered = clocks_.finished(party.pipe, pipe);
+    for (const bool write : {true, false}) {
+      const Group& group = group_of(pipe, party.space, write);
+      if ((!write && !party.write) || group.latest <= ordered || !group.hull.meets(hull)) continue;
+      for (Site* site : group.sites) {
+        if (site->reported_at == accesses_ || !site->party.conflicts_with(party)) continue;
+        const ByteRange bytes = site->trail.touched_after(ordered, rows);
+        if (bytes.empty()) continue;
+        site->reported_at = accesses_;
+        launch_.races.add({site->party, party, bytes, block_, block_, deferred_});
+      }
+    }
+  }
+}
+
+void BlockOrder::record(const Party& party, std::span<const Rows> touched) {
+  Site& site = sites_[party.key()];
+  Group& group = group_of(party.pipe, party.space, party.write);
+  if (site.trail.empty()) {
+    site.party = party;
+    group.sites.push_back(&site);
+  }
+  group.latest = clocks_.now(party.pipe);
+  for (const Rows& rows : touched) site.trail.add(rows, group.latest);
+  group.hull.include(site.trail.hull());
+}
+
+/// All pipes are idle, so their accesses so far matter only to the other blocks.
+void BlockOrder::end_round() {
+  for (Group& group : groups_) {
+    for (Site* site : group.sites) {
+      if (site->party.space == Space::kGm) {
+        site->trail.list(touched_);
+        launch_.shared.add(round_, block_, site->party, touched_);
+      }
+      site->trail.clear();
+    }
+    group.sites.clear();
+    group.hull = {};
+    group.latest = 0;
+  }
+  ++round_;
+}
+
+void BlockOrder::finish() {
+  if (function_.running()) end_function();
+  end_round();
+  round_ = 0;
+  blocked_ = {};
+  clocks_.reset();
+}
+
+}  // namespace aivsim

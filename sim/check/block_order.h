@@ -1,0 +1,88 @@
+// Finds the races among the pipes of one block.
+#pragma once
+
+#include <set>
+#include <unordered_map>
+
+#include "sim/check/function_order.h"
+#include "sim/check/pipe_clocks.h"
+#include "sim/check/shared_memory.h"
+
+namespace aivsim {
+
+/// The plans of a kernel's vector functions, each made when it is first needed.
+class FunctionPlans {
+ public:
+  explicit FunctionPlans(const Code& code) : code_(code) {}
+  const FunctionPlan& of(const Inst& begin) {
+    return plans_.try_emplace(begin.id, code_, begin).first->second;
+  }
+
+ private:
+  const Code& code_;
+  std::unordered_map<uint32_t, FunctionPlan> plans_;
+};
+
+using FlagPairs = std::map<uint32_t, std::set<uint32_t>>;
+
+/// What the blocks of one launch share while they are checked.
+struct LaunchOrder {
+  FunctionPlans& plans;
+  /// A wait or barrier to go through to no effect, which shows whether it is needed; or null.
+  const Inst* ignored = nullptr;
+  /// If not null, receives each set with each wait that takes it, both ways round and by Inst::id.
+  FlagPairs* flag_pairs = nullptr;
+  Races races{};
+  SharedMemory shared{races};
+  UsedFlags used_flags{};
+};
+
+class BlockOrder {
+ public:
+  explicit BlockOrder(LaunchOrder& launch) : launch_(launch), function_(launch.races, launch.ignored) {}
+
+  void consume(const Piece& piece);
+  /// Ends the block, even in mid-function, and makes this object ready for another.
+  void finish();
+
+ private:
+  struct Site {
+    Party party;
+    Trail trail{};
+    uint64_t reported_at = 0;  ///< So that the rows of one access count once.
+  };
+  /// The sites of one pipe that have read, or that have written, one space.
+  struct Group {
+    std::vector<Site*> sites;
+    ByteRange hull;
+    Time latest = 0;
+  };
+
+  Group& group_of(Pipe pipe, Space space, bool write) {
+    return groups_[index_of(pipe) * 4 + (space == Space::kGm ? 2 : 0) + (write ? 1 : 0)];
+  }
+
+  void handle(const Event& event, std::span<const Span> spans);
+  void take_command(Pipe pipe);
+  void synchronize(const Event& event);
+  void access(const Event& event, std::span<const Span> spans);
+  void end_function();
+  void check(const Party& party, const Rows& rows);
+  void record(const Party& party, std::span<const Rows> touched);
+  void end_round();
+
+  LaunchOrder& launch_;
+  uint64_t block_ = 0;
+  uint64_t round_ = 0;  ///< Barriers across cores that it has passed.
+  uint64_t accesses_ = 0;
+  PipeClocks clocks_;
+  FunctionOrder function_;
+  /// For each pipe, the commands in its queue that had to wait; and whether the one at hand is among them.
+  std::array<uint64_t, kPipeCount> blocked_{};
+  bool deferred_ = false;
+  std::unordered_map<uint64_t, Site> sites_;  ///< By Party::key().
+  std::array<Group, 4 * kPipeCount> groups_;
+  std::vector<Rows> touched_;
+};
+
+}  // namespace aivsim

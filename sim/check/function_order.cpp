@@ -1,0 +1,127 @@
+#include "sim/check/function_order.h"
+
+namespace aivsim {
+namespace {
+
+template <class Quad>
+Quad later_of(Quad a, Quad b) {
+  return a > b ? a : b;
+}
+
+template <class Quad>
+void join(Quad* into, const Quad* from, size_t quads) {
+  for (size_t q = 0; q < quads; ++q) into[q] = later_of(into[q], from[q]);
+}
+
+/// The hardware keeps accesses through one register in order. That is the author's register, never ours.
+bool share_register(const Inst& a, const Inst& b) {
+  return &a == &b || (a.value != kNoChain && a.value == b.value) ||
+         (a.stream_chain != kNoChain && a.stream_chain == b.stream_chain);
+}
+
+}  // namespace
+
+void FunctionOrder::begin(const FunctionPlan& plan, uint64_t block) {
+  plan_ = &plan;
+  block_ = block;
+  time_ = 0;
+  quads_ = (plan.columns + 3) / 4;
+  clocks_.assign((plan.clock_count + 2 * kAccessKinds + 1) * quads_, Quad{});
+  reported_at_.assign(plan.sites.size(), 0);
+  if (trails_.size() < plan.sites.size()) trails_.resize(plan.sites.size());
+}
+
+void FunctionOrder::follow(const Event*& event, const Event* end, const Span*& span) {
+  // Most functions have at most four loads, and their clocks are worth a loop of known length.
+  quads_ == 2 ? follow_with<2>(event, end, span) : follow_with<0>(event, end, span);
+}
+
+template <size_t Quads>
+void FunctionOrder::follow_with(const Event*& next, const Event* end, const Span*& next_span) {
+  using Action = FunctionPlan::Action;
+  const size_t quads = Quads != 0 ? Quads : quads_;
+  const FunctionPlan::Step* const steps = plan_->steps.data();
+  const uint32_t* const operands = plan_->clocks.data();
+  const uint32_t first_id = plan_->first_id;
+  Quad* const clocks = clocks_.data();
+  const Event* event = next;
+  const Span* span = next_span;
+  for (; event != end && event->kind != EventKind::kEndFunction; span += event->spans, ++event) {
+    const FunctionPlan::Step& step = steps[event->inst->id - first_id];
+    if (step.action == Action::kFlow) {
+      const uint32_t* const in = operands + step.first_clock;
+      for (size_t q = 0; q < quads; ++q) {
+        Quad latest{};
+        for (size_t i = 0; i < step.inputs; ++i) latest = later_of(latest, clocks[in[i] * quads + q]);
+        for (size_t i = 0; i < step.outputs; ++i) clocks[in[step.inputs + i] * quads + q] = latest;
+      }
+    } else if (step.action == Action::kAccess) {
+      access<Quads>(step, {span, event->spans});
+    } else if (step.action == Action::kBarrier && event->inst != ignored_) {
+      pass(step.barrier);
+    }
+  }
+  next = event;
+  next_span = span;
+}
+
+template <size_t Quads>
+void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span> spans) {
+  const size_t quads = Quads != 0 ? Quads : quads_;
+  const FunctionPlan::Site& site = plan_->sites[step.site];
+  const uint32_t* const in = plan_->clocks.data() + step.first_clock;
+  Quad* const clocks = clocks_.data();
+  Quad* const mine = current();
+  Quad* const finished = past(site.kind);
+  const Time time = time_ = next_time(time_);
+  std::copy_n(gate(site.kind), quads, mine);
+  for (size_t i = 0; i < step.inputs; ++i) join(mine, clocks + in[i] * quads, quads);
+
+  Trail& trail = trails_[step.site];
+  Group& own = groups_[site.kind];
+  if (trail.empty() && !spans.empty()) own.sites.push_back(step.site);
+  for (const Span& span : spans) {
+    const Rows rows = Rows::of(span);
+    const ByteRange hull = rows.hull();
+    const size_t stride = site.party.write ? 1 : 2;
+    for (size_t kind = stride - 1; kind < kAccessKinds; kind += stride) {
+      if (groups_[kind].hull.meets(hull)) compare(site, rows, groups_[kind]);
+    }
+    trail.add(rows, time);
+    own.hull.include(hull);
+  }
+
+  const auto only = [&](uint32_t column) {
+    return (Quad{0, 1, 2, 3} == static_cast<Time>(column % 4)) & time;
+  };
+  if (!site.party.write) mine[site.column / 4] = later_of(mine[site.column / 4], only(site.column));
+  for (size_t i = 0; i < step.outputs; ++i) std::copy_n(mine, quads, clocks + in[step.inputs + i] * quads);
+  join(finished, mine, quads);
+  finished[0] = later_of(finished[0], only(site.kind));
+  constexpr uint8_t kScalar = MemBar::kScalarLoad | MemBar::kScalarStore;
+  if (is_scalar_kind(site.kind)) pass({kScalar, kScalar});
+}
+
+void FunctionOrder::compare(const FunctionPlan::Site& site, const Rows& rows, const Group& group) {
+  const Quad* const mine = current();
+  for (const uint32_t index : group.sites) {
+    const FunctionPlan::Site& other = plan_->sites[index];
+    if (share_register(*site.party.inst, *other.party.inst) || reported_at_[index] == time_) continue;
+    const Time ordered = std::max<Time>(mine[0][other.kind], mine[other.column / 4][other.column % 4]);
+    const ByteRange bytes = trails_[index].touched_after(ordered, rows);
+    if (bytes.empty() || other.party.space != site.party.space) continue;
+    reported_at_[index] = time_;
+    races_.add({other.party, site.party, bytes, block_, block_});
+  }
+}
+
+void FunctionOrder::pass(MemBar barrier) {
+  for (size_t after = 0; after < kAccessKinds; ++after) {
+    for (size_t before = 0; before < kAccessKinds; ++before) {
+      if (((barrier.after >> after) & (barrier.before >> before) & 1U) != 0)
+        join(gate(after), past(before), quads_);
+    }
+  }
+}
+
+}  // namespace aivsim

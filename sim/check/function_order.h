@@ -1,0 +1,69 @@
+// Finds the races among the loads and stores of one launch of a vector function.
+#pragma once
+
+#include "sim/check/function_plan.h"
+#include "sim/check/trail.h"
+
+namespace aivsim {
+
+class FunctionOrder {
+ public:
+  /// `ignored` is a barrier to go through to no effect, or null.
+  FunctionOrder(Races& races, const Inst* ignored) : races_(races), ignored_(ignored) {}
+
+  bool running() const { return plan_ != nullptr; }
+  void begin(const FunctionPlan& plan, uint64_t block);
+  /// Goes through the function's events, up to `end` or to the one that ends it, and advances both pointers.
+  void follow(const Event*& event, const Event* end, const Span*& span);
+
+  /// Calls `visit(party, trail)` for each load and store that has touched anything.
+  template <class Visitor>
+  void end(const Visitor& visit) {
+    for (Group& group : groups_) {
+      for (const uint32_t site : group.sites) {
+        visit(plan_->sites[site].party, trails_[site]);
+        trails_[site].clear();
+      }
+      group.sites.clear();
+      group.hull = {};
+    }
+    plan_ = nullptr;
+  }
+
+ private:
+  /// Four columns of a clock.
+  using Quad = Time __attribute__((vector_size(4 * sizeof(Time))));
+  /// The sites of one kind that have touched anything.
+  struct Group {
+    std::vector<uint32_t> sites;
+    ByteRange hull;
+  };
+
+  template <size_t Quads>
+  void follow_with(const Event*& next, const Event* end, const Span*& next_span);
+  template <size_t Quads>
+  void access(const FunctionPlan::Step& step, std::span<const Span> spans);
+  void compare(const FunctionPlan::Site& site, const Rows& rows, const Group& group);
+  void pass(MemBar barrier);
+
+  Quad* clock(size_t index) { return &clocks_[index * quads_]; }
+  /// What the barriers so far make an access of this kind wait for.
+  Quad* gate(size_t kind) { return clock(plan_->clock_count + kind); }
+  /// What has finished once the accesses of this kind so far have.
+  Quad* past(size_t kind) { return gate(kAccessKinds + kind); }
+  /// What the access at hand waits for.
+  Quad* current() { return gate(2 * kAccessKinds); }
+
+  Races& races_;
+  const Inst* ignored_;
+  const FunctionPlan* plan_ = nullptr;
+  uint64_t block_ = 0;
+  Time time_ = 0;
+  size_t quads_ = 0;
+  std::vector<Quad> clocks_;
+  std::vector<Trail> trails_;
+  std::vector<Time> reported_at_;  ///< For each site, so that the lanes of one access count once.
+  std::array<Group, kAccessKinds> groups_;
+};
+
+}  // namespace aivsim

@@ -1,0 +1,31 @@
+// Finds the races of one launch from the pieces of its blocks, however they are interleaved.
+#pragma once
+
+#include <memory>
+
+#include "sim/check/block_order.h"
+
+namespace aivsim {
+
+class RaceFinder {
+ public:
+  /// LaunchOrder describes the last two.
+  explicit RaceFinder(FunctionPlans& plans, const Inst* ignored = nullptr, FlagPairs* flag_pairs = nullptr)
+      : launch_{plans, ignored, flag_pairs} {}
+
+  void consume(const Piece& piece);
+  /// Call once after the last piece. Blocks that a fault cut short count as far as they came.
+  void finish();
+  size_t count() const { return launch_.races.size(); }
+  std::vector<Diagnostic> describe(const Buffers& memory) const {
+    return launch_.races.describe(memory, launch_.used_flags);
+  }
+  const Inst* ignored() const { return launch_.ignored; }
+
+ private:
+  LaunchOrder launch_;
+  std::map<uint64_t, std::unique_ptr<BlockOrder>> running_;
+  std::vector<std::unique_ptr<BlockOrder>> idle_;
+};
+
+}  // namespace aivsim

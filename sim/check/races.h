@@ -1,0 +1,64 @@
+// Collects races, one for each pair of source lines, and words them with their cures.
+#pragma once
+
+#include <bitset>
+#include <map>
+
+#include "sim/check/rows.h"
+#include "sim/exec/buffers.h"
+#include "sim/stream/piece.h"
+
+namespace aivsim {
+
+/// One way in which one instruction touches memory.
+struct Party {
+  const Inst* inst = nullptr;
+  /// What the scalar unit ran or handed over: the instruction itself, or the start of its vector function.
+  const Inst* command = nullptr;
+  Pipe pipe = Pipe::kScalar;
+  Space space = Space::kUb;
+  bool write = false;
+  bool atomic = false;
+
+  /// Differs between any two parties of a kernel.
+  uint64_t key() const {
+    return uint64_t{inst->id} << 3U | (space == Space::kGm ? 4U : 0U) | (write ? 2U : 0U) |
+           (atomic ? 1U : 0U);
+  }
+  bool conflicts_with(const Party& other) const {
+    return space == other.space && (write || other.write) && !(atomic && other.atomic);
+  }
+};
+
+struct Race {
+  Party earlier;
+  Party later;
+  ByteRange bytes;
+  uint64_t earlier_block = 0;
+  uint64_t later_block = 0;
+  /// The later party had to wait for a set that comes after it in the program.
+  bool deferred = false;
+  uint64_t count = 1;
+};
+
+/// The flags that a kernel uses, by subject_index(). A cure must keep clear of them.
+using UsedFlags = std::bitset<kSyncSubjects>;
+
+class Races {
+ public:
+  void add(const Race& race);
+  size_t size() const { return by_lines_.size(); }
+  std::vector<Diagnostic> describe(const Buffers& memory, const UsedFlags& used) const;
+
+ private:
+  using Line = std::pair<uint32_t, std::string_view>;
+  struct Entry {
+    /// An example of each way in which the two lines race, from the lowest block that shows it. Two lines
+    /// in a loop can race in both directions, and each direction needs its own cure.
+    std::map<std::tuple<bool, uint64_t, uint64_t>, Race> examples;
+    uint64_t count = 0;
+  };
+  std::map<std::pair<Line, Line>, Entry> by_lines_;
+};
+
+}  // namespace aivsim

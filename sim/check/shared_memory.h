@@ -1,0 +1,53 @@
+// Finds the races between blocks: GM bytes that two of them touch between the same barriers across cores.
+//
+// Nothing is compared until all blocks have reached the barrier or their end, so the findings do not depend
+// on which of them ran first.
+#pragma once
+
+#include <map>
+
+#include "sim/check/races.h"
+#include "sim/check/range_map.h"
+
+namespace aivsim {
+
+class SharedMemory {
+ public:
+  explicit SharedMemory(Races& races) : races_(races) {}
+
+  /// What `block` touched after passing `round` barriers. All calls for a round come before any for the next.
+  void add(uint64_t round, uint64_t block, const Party& party, std::span<const Rows> touched);
+  /// Reports the races of the round so far, and forgets its accesses.
+  void settle();
+
+ private:
+  static constexpr uint32_t kNobody = UINT32_MAX;
+
+  /// The two lowest blocks that touched a byte: of any two blocks, one differs from a third.
+  struct Blocks {
+    uint32_t first = kNobody;
+    uint32_t second = kNobody;
+
+    void add(uint32_t block);
+    bool operator==(const Blocks&) const = default;
+  };
+
+  struct Site {
+    Party party;
+    ByteRange hull{};
+    Blocks blocks{};
+    /// Most reads are of buffers that nobody writes, and never need to be sorted into `by_byte`.
+    std::vector<std::pair<Rows, uint32_t>> unsorted{};
+    RangeMap<Blocks> by_byte{};
+
+    void sort();
+  };
+
+  void compare(Site& earlier, Site& later);
+
+  Races& races_;
+  uint64_t round_ = 0;
+  std::map<uint64_t, Site> sites_;  ///< By Party::key(), and so in the order of the code.
+};
+
+}  // namespace aivsim

@@ -1,0 +1,98 @@
+#include "sim/check/trail.h"
+
+namespace aivsim {
+namespace {
+
+/// A trail keeps one run for each so many bytes of its hull, within limits: a loop over tiles of GM then
+/// stays in runs, and a loop that goes round in UB soon stops growing.
+constexpr uint64_t kBytesPerRun = 256;
+constexpr uint64_t kFewestRunsKept = 64;
+constexpr uint64_t kMostRunsKept = 1 << 15;
+constexpr size_t kMostRunsSearched = 16;
+/// How far back a run looks for one that it repeats: enough for a few buffers used in turn.
+constexpr size_t kRepeatWindow = 4;
+
+}  // namespace
+
+Rows Trail::Run::tail(uint32_t rows) const {
+  if (stride < 0) return Rows::of(last_address, bytes, -stride, rows);
+  return Rows::of(last_address - stride * (rows - 1), bytes, stride, rows);
+}
+
+void Trail::clear() {
+  runs_.clear();
+  folded_.clear();
+  latest_ = latest_folded_ = 0;
+  hull_ = {};
+}
+
+void Trail::start_run(const Rows& rows, Time time) {
+  for (size_t back = 2; back <= std::min(runs_.size(), kRepeatWindow + 1); ++back) {
+    const Run& last = runs_.back();
+    const auto earlier = runs_.end() - static_cast<ptrdiff_t>(back);
+    if (earlier->last_address != last.last_address || earlier->bytes != last.bytes ||
+        earlier->stride != last.stride || earlier->count > last.count)
+      continue;
+    runs_.erase(earlier);
+    break;
+  }
+  if (runs_.size() >= std::clamp((hull_.end - hull_.begin) / kBytesPerRun, kFewestRunsKept, kMostRunsKept))
+    fold();
+  runs_.push_back({rows.row(rows.count - 1).begin, rows.bytes, static_cast<int64_t>(rows.stride),
+                   static_cast<uint32_t>(rows.count), time, 0});
+}
+
+void Trail::fold() {
+  for (const Run& run : runs_) {
+    const auto stamp = [&](ByteRange range, Time time) {
+      folded_.update(range.begin, range.end, [&](Time& latest) { latest = std::max(latest, time); });
+    };
+    if (run.period == 0) {
+      const Rows rows = run.tail(run.count);
+      for (uint64_t i = 0; i < rows.count; ++i) stamp(rows.row(i), run.last_time);
+    } else {
+      for (uint32_t age = 0; age < run.count; ++age) {
+        const uint64_t address = run.last_address - run.stride * age;
+        stamp({address, address + run.bytes}, run.last_time - run.period * static_cast<Time>(age));
+      }
+    }
+    latest_folded_ = run.last_time;
+  }
+  runs_.clear();
+}
+
+ByteRange Trail::search(Time ordered, const Rows& rows) {
+  if (runs_.size() > kMostRunsSearched && runs_[runs_.size() - kMostRunsSearched].last_time > ordered) fold();
+  for (auto run = runs_.rbegin(); run != runs_.rend() && run->last_time > ordered; ++run) {
+    const uint32_t unordered =
+        run->period == 0 ? run->count
+                         : std::min<uint32_t>(run->count, (run->last_time - ordered - 1) / run->period + 1);
+    const ByteRange overlap = first_overlap(run->tail(unordered), rows);
+    if (!overlap.empty()) return overlap;
+  }
+  ByteRange found;
+  for (uint64_t i = 0; latest_folded_ > ordered && i < rows.count && found.empty(); ++i) {
+    folded_.any_of(rows.row(i).begin, rows.row(i).end, [&](uint64_t begin, uint64_t end, Time time) {
+      if (!found.empty() && (time <= ordered || begin != found.end)) return true;
+      if (time > ordered) found.include({begin, end});
+      return false;
+    });
+  }
+  return found;
+}
+
+void Trail::list(std::vector<Rows>& all) const {
+  all.clear();
+  const auto append = [&](const Rows& rows) {
+    if (all.empty() || !all.back().absorb(rows)) return all.push_back(rows);
+    // A band of tiles that has just become whole may join the band before it.
+    if (all.size() > 1 && all[all.size() - 2].absorb(all.back())) all.pop_back();
+  };
+  folded_.any_of(0, UINT64_MAX, [&](uint64_t begin, uint64_t end, Time) {
+    append({begin, end - begin});
+    return false;
+  });
+  for (const Run& run : runs_) append(run.tail(run.count));
+}
+
+}  // namespace aivsim
