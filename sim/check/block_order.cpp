@@ -88,7 +88,9 @@ void BlockOrder::check(const Party& party, const Rows& rows) {
         const ByteRange bytes = site->trail.touched_after(ordered, rows);
         if (bytes.empty()) continue;
         site->reported_at = accesses_;
-        launch_.races.add({site->party, party, bytes, block_, block_, deferred_});
+        const bool overrun = pipe == Pipe::kMte2 && party.pipe == pipe && rows.address != 0 &&
+                             !site->trail.touched_after(ordered, {rows.address - 1, 1}).empty();
+        launch_.races.add({site->party, party, bytes, block_, block_, deferred_, overrun});
       }
     }
   }

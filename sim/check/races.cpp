@@ -91,8 +91,8 @@ void Races::add(const Race& race) {
   const Line b{loc_of(race.later.inst).line, loc_of(race.later.inst).file};
   Entry& entry = by_lines_[std::minmax(a, b)];
   entry.count += race.count;
-  const auto [example, added] =
-      entry.examples.try_emplace({between_blocks(race), race.earlier.key(), race.later.key()}, race);
+  const auto [example, added] = entry.examples.try_emplace(
+      {race.overrun, between_blocks(race), race.earlier.key(), race.later.key()}, race);
   if (!added && race.later_block < example->second.later_block) example->second = race;
 }
 
@@ -106,7 +106,7 @@ std::vector<Diagnostic> Races::describe(const Buffers& memory, const UsedFlags& 
       std::string cure = wording.cure(example.second);
       if (std::find(cures.begin(), cures.end(), cure) == cures.end()) cures.push_back(std::move(cure));
     }
-    all.push_back({Severity::kError,
+    all.push_back({first.overrun ? Severity::kWarning : Severity::kError,
                    kinds::kRace,
                    wording.problem(first) + "; " + join(cures, "; also "),
                    {loc_of(first.later.inst), loc_of(first.earlier.inst)},

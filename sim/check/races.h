@@ -38,6 +38,9 @@ struct Race {
   uint64_t later_block = 0;
   /// The later party had to wait for a set that comes after it in the program.
   bool deferred = false;
+  /// The earlier of two copies into UB starts below the later and runs on into it. That is only a warning,
+  /// because kernels of the PTO conformance suite count on the later copy landing last.
+  bool overrun = false;
   uint64_t count = 1;
 };
 
@@ -55,7 +58,7 @@ class Races {
   struct Entry {
     /// An example of each way in which the two lines race, from the lowest block that shows it. Two lines
     /// in a loop can race in both directions, and each direction needs its own cure.
-    std::map<std::tuple<bool, uint64_t, uint64_t>, Race> examples;
+    std::map<std::tuple<bool, bool, uint64_t, uint64_t>, Race> examples;
     uint64_t count = 0;
   };
   std::map<std::pair<Line, Line>, Entry> by_lines_;

@@ -1,0 +1,82 @@
+// The compressed record of an instruction's accesses, against a time for every byte.
+#include "sim/check/trail.h"
+
+#include <random>
+
+#include <gtest/gtest.h>
+
+namespace aivsim {
+namespace {
+
+constexpr uint64_t kBytes = 2048;
+
+template <class Visitor>
+void for_each_byte(const Rows& rows, const Visitor& visit) {
+  for (uint64_t row = 0; row < rows.count; ++row) {
+    for (uint64_t byte = 0; byte < rows.bytes; ++byte) visit(rows.address + row * rows.stride + byte);
+  }
+}
+
+TEST(Trail, AgreesWithATimeForEveryByte) {
+  for (uint32_t seed = 0; seed < 40; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const auto some_rows = [&] {
+      return Rows::of(random() % 1500, 1 + random() % 24, random() % 5 * 16, 1 + random() % 6);
+    };
+    Trail trail;
+    std::vector<Time> latest(kBytes);
+    Time now = 1;
+    const auto add = [&](const Rows& rows) {
+      trail.add(rows, now);
+      for_each_byte(rows, [&](uint64_t byte) { latest.at(byte) = now; });
+    };
+    for (int round = 0; round < 150; ++round) {
+      // A loop that goes up, goes down or stays; or a copy of several rows.
+      const int64_t stride = static_cast<int64_t>(random() % 9) * 8 - 32;
+      const Time period = static_cast<Time>(random() % 3);
+      Rows row{random() % 2 == 0 ? 512 : 400 + random() % 1000, uint64_t{4} << random() % 3};
+      for (uint64_t trips = random() % 8; trips != 0; --trips, row.address += stride, now += period) add(row);
+      if (random() % 4 == 0) add(some_rows());
+      now += static_cast<Time>(random() % 2);
+
+      // Some seeds look only a short way back, so that runs pile up before they are folded.
+      const Time ordered = std::max(0, now - static_cast<Time>(random() % (seed % 2 == 0 ? 12 : now + 1)));
+      const Rows asked = some_rows();
+      std::vector<bool> races(kBytes);
+      for_each_byte(asked, [&](uint64_t byte) { races.at(byte) = latest[byte] > ordered; });
+      const ByteRange found = trail.touched_after(ordered, asked);
+      ASSERT_EQ(!found.empty(), std::count(races.begin(), races.end(), true) != 0);
+      for (uint64_t byte = found.begin; byte < found.end; ++byte) ASSERT_TRUE(races.at(byte));
+    }
+    std::vector<Rows> all;
+    trail.list(all);
+    std::vector<bool> listed(kBytes);
+    for (const Rows& rows : all) for_each_byte(rows, [&](uint64_t byte) { listed.at(byte) = true; });
+    for (uint64_t byte = 0; byte < kBytes; ++byte) ASSERT_EQ(listed[byte], latest[byte] != 0) << byte;
+  }
+}
+
+TEST(Trail, DoesNotGrowWithTheLengthOfTheRun) {
+  std::mt19937 random(1);
+  Trail trail;
+  for (Time time = 1; time < 100'000; ++time) trail.add({random() % 256 * 8, 4}, time);
+  std::vector<Rows> all;
+  trail.list(all);
+  EXPECT_LE(all.size(), 2 * 256U);
+}
+
+TEST(Trail, JoinsTheTilesOfAMatrix) {
+  Trail trail;
+  Time time = 0;
+  for (uint64_t band = 0; band < 4; ++band) {
+    for (uint64_t tile = 0; tile < 16; ++tile) trail.add({band * 65536 + tile * 64, 64, 1024, 64}, ++time);
+  }
+  std::vector<Rows> all;
+  trail.list(all);
+  ASSERT_EQ(all.size(), 1U);
+  EXPECT_EQ(all[0].bytes, 4 * 65536U);
+}
+
+}  // namespace
+}  // namespace aivsim
