@@ -27,14 +27,15 @@ class Blocks final : public Stream {
   const Piece& pull(size_t core) override {
     if (faulted_) {
       piece_ = {};
+      piece_.progress = Progress::kFaulted;
     } else {
       executors_[core]->pull(piece_);
       count(piece_);
-      if (checker_ != nullptr) checker_->consume(piece_);
       for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding), piece_.block);
       faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
+      if (faulted_) piece_.progress = Progress::kFaulted;
+      if (checker_ != nullptr) checker_->consume(piece_);
     }
-    if (faulted_) piece_.progress = Progress::kFaulted;
     return piece_;
   }
 

@@ -1,6 +1,7 @@
 #include "sim/exec/definedness.h"
 
 #include "isa/ops/vector/placement.h"
+#include "sim/exec/operands.h"
 
 namespace aivsim {
 namespace {
@@ -16,17 +17,6 @@ bool any_set(const uint8_t* bytes, size_t count) {
   for (; at + 8 <= count; at += 8) all |= load_as<uint64_t>(bytes + at);
   for (; at < count; ++at) all |= bytes[at];
   return all != 0;
-}
-
-/// The last mask operand, which says which lanes take part.
-const Reg* governing_mask(const Inst& inst) {
-  const auto found =
-      std::find_if(inst.in.rbegin(), inst.in.rend(), [](Reg reg) { return reg.file == RegFile::kMask; });
-  return found == inst.in.rend() ? nullptr : &*found;
-}
-
-Class class_of(const Inst& inst, size_t operand) {
-  return inst.form.info->syntax.operands[inst.form.slots[operand]].kind;
 }
 
 bool moves_only_whole_spans(const Inst& inst) {
@@ -115,13 +105,24 @@ void Definedness::after(const Context& real, std::span<const Span> spans) {
   for (const Reg result : real.inst->out) clear(result);
 }
 
+/// The lanes of a move between registers whose source an undefined mask or index picks.
+Mask Definedness::doubtful_lanes(const Context& real) const {
+  const Inst& inst = *real.inst;
+  if (inst.form.info->role != Role::kCompute || inst.out[0].file != RegFile::kVector) return {};
+  if (const Reg* mask = governing_mask(inst)) return shadow_.masks[mask->index];
+  Mask lanes;
+  if (const std::optional<size_t> indices = steering_vector(inst)) {
+    const VReg& shadow = shadow_.vectors[inst.in[*indices].index];
+    for (size_t i = 0; i < real.lanes(); ++i)
+      lanes.set_bit(i * real.width(), shadow.lane(i, real.width()) != 0);
+  }
+  return lanes;
+}
+
 void Definedness::move(const Context& real) {
   const Inst& inst = *real.inst;
   check_steering(real);
-  const Reg* mask = governing_mask(inst);
-  const bool selects =
-      inst.form.info->role == Role::kCompute && mask != nullptr && inst.out[0].file == RegFile::kVector;
-  const Mask doubtful = selects ? shadow_.masks[mask->index] : Mask{};
+  const Mask doubtful = doubtful_lanes(real);
   x_ = real;
   shadow_.attach(x_);
   shadow_.specials = *real.vector_specials;
@@ -162,14 +163,13 @@ void Definedness::check_steering(const Context& real) {
     first_bad_lane(
         real.width(), [&](size_t i) { return shadow_.masks[mask->index].lane(i, real.width()); }, "mask");
   }
-  for (size_t operand = 0; is_access && !inst.from_allocator && operand < inst.in.size(); ++operand) {
-    if (class_of(inst, operand) != Class::kOtherVector || !is_tainted(inst.in[operand])) continue;
-    const size_t width = bytes_of(inst.form.type2);
-    const VReg& offsets = shadow_.vectors[inst.in[operand].index];
-    first_bad_lane(
-        width, [&](size_t i) { return real.mask(operand + 1).lane(i, width) && offsets.lane(i, width) != 0; },
-        "offsets");
-  }
+  const std::optional<size_t> operand = steering_vector(inst);
+  if (!is_access || !operand || !is_tainted(inst.in[*operand])) return;
+  const size_t width = bytes_of(inst.form.type2);
+  const VReg& offsets = shadow_.vectors[inst.in[*operand].index];
+  const Mask& active = real.mask(*operand + 1);
+  first_bad_lane(
+      width, [&](size_t i) { return active.lane(i, width) && offsets.lane(i, width) != 0; }, "offsets");
 }
 
 void Definedness::spread_lanewise(const Context& real) {

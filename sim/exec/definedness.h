@@ -25,6 +25,7 @@ class Definedness {
   void clear(Reg reg);
   bool operands_tainted(const Inst& inst) const;
 
+  Mask doubtful_lanes(const Context& real) const;
   void move(const Context& real);
   void check_steering(const Context& real);
   void spread_lanewise(const Context& real);

@@ -1,6 +1,8 @@
 #include "sim/exec/executor.h"
 
 #include "isa/base/strings.h"
+#include "sim/exec/reserved_ub.h"
+#include "sim/report/findings.h"
 
 namespace aivsim {
 namespace {
@@ -83,41 +85,28 @@ void Executor::pull(Piece& piece) {
 }
 
 void Executor::warn(const char* kind, const Inst& inst, std::string message) {
-  if (launch_.check)
+  if (kind == std::string_view(kPrintKind)) {
+    if (launch_.blocks > 1) message += fmt::format(" (block {})", x_.block);
+    piece_->findings.push_back({Severity::kNote, kind, std::move(message), {inst.form.loc}});
+  } else if (launch_.check) {
     piece_->findings.push_back(
         {Severity::kWarning, kind, inst.form.info->name + ": " + std::move(message), {inst.form.loc}});
+  }
 }
 
 void Executor::emit(const Inst& inst, EventKind kind, Sync on, size_t spans) {
   piece_->events.push_back({&inst, static_cast<uint32_t>(spans), kind, on});
 }
 
-/// A load has no mask, so the last vector of a buffer may run over into the reserved bytes.
-void Executor::check_reserved(const Inst& inst, const Span& span) const {
-  const uint64_t usable = launch_.usable_ub_bytes;
-  if (inst.from_allocator || (inst.form.info->role == Role::kLoad && span.address < usable)) return;
-  uint64_t spilled = 0;
-  for (const VectorFunction& function : launch_.code.functions)
-    spilled = std::max<uint64_t>(spilled, function.stack_bytes);
-  const bool on_spills = spilled != 0 && span.address < usable + spilled;
-  throw KernelFault(
-      kinds::kOutOfBounds,
-      "{} UB bytes [{:#x}, {:#x}), but those from {:#x} up are reserved for the compiler{}; keep "
-      "buffers below that address",
-      span.write ? "writes" : "reads", span.address, span.end(), usable,
-      on_spills ? ", and this kernel's spilled registers are there" : "");
-}
-
 void Executor::execute(const Inst& inst, EventKind kind, Pipe pipe) {
-  const size_t spans = piece_->spans.size();
+  const size_t first_span = piece_->spans.size();
   const bool tracked = definedness_ && inst.form.info->role != Role::kScalar;
   if (tracked) definedness_->before(x_);
   inst.binding.exec(x_);
-  for (const Span& span : std::span(piece_->spans).subspan(spans)) {
-    if (span.end() > launch_.usable_ub_bytes && span.space == Space::kUb) check_reserved(inst, span);
-  }
-  if (tracked) definedness_->after(x_, std::span(piece_->spans).subspan(spans));
-  if (!inst.folded) emit(inst, kind, {.pipe = pipe}, piece_->spans.size() - spans);
+  const std::span<const Span> spans = std::span(piece_->spans).subspan(first_span);
+  if (!spans.empty()) check_reserved_ub(x_, launch_.code, launch_.usable_ub_bytes, spans);
+  if (tracked) definedness_->after(x_, spans);
+  if (!inst.folded) emit(inst, kind, {.pipe = pipe}, spans.size());
 }
 
 uint32_t Executor::step_loop(const Inst& inst, Pipe pipe) {

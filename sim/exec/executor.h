@@ -51,7 +51,6 @@ class Executor final : private Environment {
   uint32_t step(const Inst& inst, Pipe pipe);
   uint32_t step_loop(const Inst& inst, Pipe pipe);
   void execute(const Inst& inst, EventKind kind, Pipe pipe);
-  void check_reserved(const Inst& inst, const Span& span) const;
   void emit(const Inst& inst, EventKind kind, Sync on, size_t spans = 0);
 
   void synchronize(const Inst& inst);

@@ -23,7 +23,8 @@ void SyncState::pass(const SyncRequest& request) {
   const SyncKind kind = request.sync.kind;
   if (kind == SyncKind::kWait) ++counts.taken;
   if (kind == SyncKind::kSet || kind == SyncKind::kRelease) ++counts.given;
-  if (kind == SyncKind::kSet) counts.opened = request;
+  if (kind == SyncKind::kSet || (kind == SyncKind::kRelease && counts.given > counts.taken))
+    counts.opened = request;
 }
 
 std::string SyncState::explain(const SyncRequest& request) const {
@@ -41,21 +42,29 @@ std::string SyncState::explain(const SyncRequest& request) const {
 std::vector<Diagnostic> SyncState::leftovers() const {
   std::vector<Diagnostic> found;
   for (const Counts& counts : counts_) {
-    if (counts.opened.inst == nullptr) continue;
-    const bool flag = counts.opened.sync.kind == SyncKind::kSet;
-    if (flag ? counts.given <= counts.taken : counts.given >= counts.taken) continue;
-    const std::string state = flag ? fmt::format(
-                                         "set at exit (sets: {}, waits: {}), so the next kernel's wait would "
-                                         "pass too early; add a wait_flag",
-                                         counts.given, counts.taken)
-                                   : fmt::format(
-                                         "held at exit (acquires: {}, releases: {}), so the next kernel "
-                                         "would hang on it; add a rls_buf",
-                                         counts.taken, counts.given);
-    found.push_back({Severity::kWarning,
-                     kinds::kDeadlock,
-                     subject_of(counts.opened.sync) + " is still " + state,
-                     {counts.opened.inst->form.loc}});
+    if (counts.given == counts.taken) continue;
+    const auto warn = [&](const std::string& state) {
+      found.push_back({Severity::kWarning,
+                       kinds::kDeadlock,
+                       subject_of(counts.opened.sync) + " is " + state,
+                       {counts.opened.inst->form.loc}});
+    };
+    if (counts.opened.sync.kind == SyncKind::kSet) {
+      warn(
+          fmt::format("still set at exit (sets: {}, waits: {}), so the next kernel's wait would pass too "
+                      "early; add a wait_flag",
+                      counts.given, counts.taken));
+    } else if (counts.given < counts.taken) {
+      warn(
+          fmt::format("still held at exit (acquires: {}, releases: {}), so the next kernel would hang on it; "
+                      "add a rls_buf",
+                      counts.taken, counts.given));
+    } else {
+      warn(
+          fmt::format("released more often than acquired (acquires: {}, releases: {}), which the hardware "
+                      "leaves undefined; add a get_buf",
+                      counts.taken, counts.given));
+    }
   }
   return found;
 }

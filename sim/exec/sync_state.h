@@ -23,14 +23,14 @@ class SyncState {
 
   /// What a request that may not pass is waiting for, with the counts that show why.
   std::string explain(const SyncRequest& request) const;
-  /// Warnings for flags still set and buffers still held.
+  /// Warnings for flags and buffers that are out of balance at the end of a block.
   std::vector<Diagnostic> leftovers() const;
 
  private:
   struct Counts {
     uint64_t given = 0;  ///< Sets, or releases.
     uint64_t taken = 0;  ///< Waits that passed, or acquires that were requested.
-    SyncRequest opened;  ///< The latest set or acquire.
+    SyncRequest opened;  ///< The latest set, acquire or release too many.
   };
   std::array<Counts, kSyncSubjects> counts_{};
 };

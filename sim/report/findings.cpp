@@ -3,8 +3,18 @@
 #include <algorithm>
 
 namespace aivsim {
+namespace {
+
+constexpr size_t kMostPrints = 1000;
+
+}  // namespace
 
 void Findings::add(Diagnostic diagnostic, uint64_t block) {
+  if (diagnostic.kind == kPrintKind) {
+    prints_.emplace(std::pair(block, printed_++), std::move(diagnostic));
+    if (prints_.size() > kMostPrints) prints_.erase(std::prev(prints_.end()));
+    return;
+  }
   Lines lines;
   for (const SourceLoc& loc : diagnostic.locations) lines.emplace_back(loc.file, loc.line);
   std::sort(lines.begin(), lines.end());
@@ -17,12 +27,20 @@ void Findings::add(Diagnostic diagnostic, uint64_t block) {
 
 std::vector<Diagnostic> Findings::take() {
   std::vector<Diagnostic> sorted;
+  for (auto& print : prints_) sorted.push_back(std::move(print.second));
+  if (printed_ > prints_.size()) {
+    sorted.push_back({Severity::kNote,
+                      kPrintKind,
+                      fmt::format("{} more prints are left out", printed_ - prints_.size()),
+                      {}});
+  }
+  const auto prints = static_cast<ptrdiff_t>(sorted.size());
   for (auto& entry : all_) sorted.push_back(std::move(entry.second.diagnostic));
-  all_.clear();
+  *this = {};
   const auto rank = [](const Diagnostic& d) {
     return std::pair(d.severity, d.locations.empty() ? 0 : d.locations.front().line);
   };
-  std::stable_sort(sorted.begin(), sorted.end(),
+  std::stable_sort(sorted.begin() + prints, sorted.end(),
                    [&](const Diagnostic& a, const Diagnostic& b) { return rank(a) < rank(b); });
   return sorted;
 }

@@ -9,13 +9,15 @@
 
 namespace aivsim {
 
+inline constexpr const char* kPrintKind = "print";
+
 class Findings {
  public:
   /// A repeat adds to the count. The wording is the first from the lowest block, so that it does not depend
   /// on which core was ahead.
   void add(Diagnostic diagnostic, uint64_t block = 0);
 
-  /// Errors first, then by source line.
+  /// What the kernel printed, block by block; then errors, warnings and notes, each by source line.
   std::vector<Diagnostic> take();
 
  private:
@@ -25,6 +27,9 @@ class Findings {
     uint64_t block = 0;
   };
   std::map<std::tuple<Severity, std::string, Lines>, Entry> all_;
+  /// By block and then by arrival. Prints are never merged, and only the first are kept.
+  std::map<std::pair<uint64_t, uint64_t>, Diagnostic> prints_;
+  uint64_t printed_ = 0;
 };
 
 }  // namespace aivsim

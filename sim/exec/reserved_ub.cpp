@@ -1,0 +1,40 @@
+#include "sim/exec/reserved_ub.h"
+
+#include <algorithm>
+
+#include "sim/exec/operands.h"
+
+namespace aivsim {
+namespace {
+
+/// A gather or scatter has one span for each active lane.
+std::string lane_of(const Context& x, size_t span) {
+  const std::optional<size_t> offsets = steering_vector(*x.inst);
+  if (!offsets) return {};
+  size_t lane = 0;
+  while (!x.mask(*offsets + 1).lane(lane, bytes_of(x.form().type2)) || span-- != 0) ++lane;
+  return fmt::format("lane {}: ", lane);
+}
+
+}  // namespace
+
+void check_reserved_ub(const Context& x, const Code& code, uint64_t usable, std::span<const Span> spans) {
+  // A load has no mask, so the last vector of a buffer may run over into the reserved bytes.
+  const bool loads = x.form().info->role == Role::kLoad;
+  const auto stray = std::find_if(spans.begin(), spans.end(), [&](const Span& span) {
+    return span.space == Space::kUb && (loads ? span.address >= usable : span.end() > usable);
+  });
+  if (stray == spans.end() || x.inst->from_allocator) return;
+  const bool on_spills =
+      std::any_of(code.functions.begin(), code.functions.end(), [&](const VectorFunction& function) {
+        return std::max(stray->address, usable) < usable + function.stack_bytes;
+      });
+  throw KernelFault(
+      kinds::kOutOfBounds,
+      "{}{} UB bytes [{:#x}, {:#x}), but those from {:#x} up are reserved for the compiler{}; keep "
+      "buffers below that address",
+      lane_of(x, stray - spans.begin()), stray->write ? "writes" : "reads", stray->address, stray->end(),
+      usable, on_spills ? ", and this kernel's spilled registers are there" : "");
+}
+
+}  // namespace aivsim

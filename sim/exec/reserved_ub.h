@@ -1,0 +1,14 @@
+// Keeps kernels out of the top of UB, which the compiler has for spills and for its own routines.
+#pragma once
+
+#include <span>
+
+#include "isa/lower/code.h"
+#include "isa/ops/context.h"
+
+namespace aivsim {
+
+/// Throws KernelFault if one of `spans`, which `x.inst` has just touched, has no right to go beyond `usable`.
+void check_reserved_ub(const Context& x, const Code& code, uint64_t usable, std::span<const Span> spans);
+
+}  // namespace aivsim
