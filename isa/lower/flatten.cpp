@@ -19,6 +19,7 @@ class Flattener {
       const Value& value = entry.values[argument];
       if (value.type.is_vector_state())
         throw InputError(entry.loc, "a kernel cannot take a parameter of type {}", to_string(value.type));
+      require_on_chip(value.type, entry.loc);
       out_.body.arguments.push_back(out_.add_value(value.type, value.name));
     }
     inline_function(entry, out_.body.arguments, out_.body, entry.loc);
@@ -65,12 +66,23 @@ class Flattener {
         target_.missing_ops.end()) {
       throw InputError(op.form.loc, "{} lacks the instruction {}", target_.name, op.info().name);
     }
-    for (const ValueId result : op.results) {
-      const Type& type = function.type_of(result);
-      if (type.is(TypeKind::kVector) && contains(target_.missing_types, type.element)) {
-        throw InputError(op.form.loc, "{} lacks the type {}", target_.name, name_of(type.element));
-      }
-    }
+    for (const ValueId result : op.results) require_on_chip(function.type_of(result), op.form.loc);
+  }
+
+  void require_on_chip(const Type& type, const SourceLoc& loc) const {
+    if (!type.is(TypeKind::kVector) && !type.is(TypeKind::kPointer)) return;
+    if ((target_.missing_types & set_of(type.element, unpacked(type.element))) != 0)
+      throw InputError(loc, "{} lacks the type {}", target_.name, name_of(type.element));
+  }
+
+  /// No instruction picks a whole register by a scalar, so that takes a branch.
+  Operation branch_for_select(Frame& frame, const Operation& op, const std::vector<ValueId>& operands) {
+    Operation branch = make_op("scf.if", op.form.loc);
+    branch.operands = {operands[0]};
+    for (const ValueId choice : {operands[1], operands[2]})
+      branch.regions.emplace_back().ops.emplace_back(make_op("scf.yield", op.form.loc)).operands = {choice};
+    branch.results = fresh(frame, op.results);
+    return branch;
   }
 
   void copy_ops(Frame& frame, const Region& from, Region& into) {
@@ -90,6 +102,9 @@ class Flattener {
       } else if (op.is(Structure::kSection) || (op.is(Structure::kVecScope) && in_scope_)) {
         bind(frame, op.regions[0].arguments, operands);
         copy_ops(frame, op.regions[0], into);
+      } else if (op.info().name == "arith.select" &&
+                 file_of(out_.type_of(operands[1]).kind) != RegFile::kScalar) {
+        into.ops.push_back(branch_for_select(frame, op, operands));
       } else if (!op.is(Structure::kReturn)) {
         into.ops.push_back(copy_op(frame, op, operands));
       }

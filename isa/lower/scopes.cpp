@@ -66,7 +66,12 @@ void gather_runs(Region& region) {
 /// Registers do not outlive their vector function, so a later one computes such a value again.
 class Boundaries {
  public:
-  explicit Boundaries(Function& function) : function_(function) {}
+  explicit Boundaries(Function& function) : function_(function) {
+    walk(function.body, [&](const Operation& op) {
+      writes_ctrl_ = writes_ctrl_ || op.info().name == "pto.set_ctrl";
+      writes_mask_spr_ = writes_mask_spr_ || op.info().name.starts_with("aiv.set_mask_");
+    });
+  }
 
   void check(Region& region) {
     std::vector<Operation> kept;
@@ -90,12 +95,18 @@ class Boundaries {
                      function_.values[value].name, finished_.at(value).form.loc.line);
   }
 
+  /// Whether running `op` later is sure to give the same value.
+  bool is_repeatable(const Operation& op) const {
+    if (op.info().name == "aiv.get_mask_spr") return !writes_mask_spr_;
+    return is_pure(op) && !(writes_ctrl_ && op.info().flow == Flow::kLanewise);
+  }
+
   ValueId recomputed(ValueId value, const Operation& user, size_t depth) {
     constexpr size_t kMaxChain = 64;
     const auto origin = finished_.find(value);
     if (origin == finished_.end()) return value;
     if (!copies_.contains(value)) {
-      if (!is_pure(origin->second) || depth > kMaxChain) refuse(value, user);
+      if (!is_repeatable(origin->second) || depth > kMaxChain) refuse(value, user);
       Operation copy = origin->second;
       for (ValueId& operand : copy.operands) operand = recomputed(operand, user, depth + 1);
       for (ValueId& result : copy.results) {
@@ -131,6 +142,8 @@ class Boundaries {
   std::unordered_map<ValueId, Operation> finished_;
   std::unordered_map<ValueId, ValueId> copies_;
   std::vector<Operation> prologue_;
+  bool writes_ctrl_ = false;
+  bool writes_mask_spr_ = false;
 };
 
 }  // namespace

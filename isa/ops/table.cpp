@@ -40,19 +40,23 @@ struct Refusal {
   std::string_view prefixes;
 };
 
-constexpr std::array<Refusal, 5> kRefusals{{
+constexpr std::array<Refusal, 7> kRefusals{{
     {"the cube (matrix) unit, or talks to it",
      "pto.mad pto.mte_ub_l1 pto.mte_gm_l1 pto.mte_l0 pto.mte_l1 pto.copy_cbuf pto.copy_gm_to_cbuf "
      "pto.copy_ubuf_to_cbuf pto.copy_matrix pto.load_cbuf pto.cube pto.set_cross pto.wait_cross "
-     "pto.set_intra "
-     "pto.wait_intra pto.wait_flag_dev pto.sync.set pto.sync.wait pto.section.cube pto.acc_ pto.left_load "
-     "pto.right_load pto.bias_load"},
+     "pto.set_intra pto.wait_intra pto.wait_flag_dev pto.sync.set pto.sync.wait pto.section.cube pto.acc_ "
+     "pto.left_load "
+     "pto.right_load pto.bias_load pto.set_quant pto.set_relu pto.set_fix pto.set_fpc "
+     "pto.set_channel pto.set_mte2_nz pto.set_loop3 pto.set_pad_val_outtol1 pto.set_loop_size_outtol1 "
+     "pto.set_loop1_stride_outtol1 pto.set_loop2_stride_outtol1"},
+    {"the older A2/A3 cores", "pto.ub."},
+    {"communication between devices", "pto.comm. pto.sdma_ pto.urma_ pto.rdma_"},
     {"SIMT mode",
      "pto.simt pto.section.simt pto.get_tid pto.get_lane pto.get_block_dim pto.get_grid pto.store_vfsimt "
      "pto.syncthreads pto.threadfence pto.shuffle pto.vote pto.redux pto.atomic_ pto.ldg pto.stg"},
     {"pto.vmi", "pto.vmi."},
     {"tile-level PTO", "pto.t pto.alloc_tile pto.make_tensor_view pto.partition_view pto.bind_tile memref."},
-    {"the instructions that have no published semantics", "pto.vselrv2"},
+    {"the instructions that have no published semantics", "pto.vaddreluconv pto.vmulconv"},
 }};
 
 }  // namespace

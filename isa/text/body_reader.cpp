@@ -5,6 +5,7 @@
 
 #include "isa/base/strings.h"
 #include "isa/ir/verify.h"
+#include "isa/ops/scalar/print.h"
 #include "isa/ops/table.h"
 
 namespace aivsim {
@@ -132,6 +133,12 @@ std::vector<BodyReader::ResultName> BodyReader::read_result_names() {
   return names;
 }
 
+/// A few instructions print their attributes after the types.
+void BodyReader::read_trailing_dictionary(Operation& op) {
+  if (!tokens_.peek().is("{")) return;
+  for (const Attribute& attribute : read_optional_dictionary()) fit_attribute(attribute, op.form);
+}
+
 void BodyReader::read_operation(Region& region) {
   const std::vector<ResultName> names = read_result_names();
   if (tokens_.peek().kind != TokenKind::kWord && tokens_.peek().kind != TokenKind::kString)
@@ -144,6 +151,7 @@ void BodyReader::read_operation(Region& region) {
   } else {
     results =
         op.info().role == Role::kStructure ? read_structure(op) : read_instruction(name.text, op, region);
+    if (op.info().role != Role::kStructure) read_trailing_dictionary(op);
   }
   skip_location(tokens_);
   add_implicit_yields(op);
@@ -273,7 +281,24 @@ void BodyReader::read_item(Statement& statement, const Operation& op, Region& re
   if (named || token.is("overflow") || token.is("fastmath")) statement.attributes.back().name = token.text;
 }
 
+/// `ins("format", %value : type)`.
+void BodyReader::read_print(Operation& op) {
+  tokens_.expect("ins");
+  tokens_.expect("(");
+  set_print_format(op.form, tokens_.expect(TokenKind::kString, "a format").text);
+  tokens_.expect(",");
+  op.operands = {read_value()};
+  op.form.slots = {0};
+  tokens_.expect(":");
+  require_listed(op, function_.types_of(op.operands), {read_type(tokens_)});
+  tokens_.expect(")");
+}
+
 std::vector<Type> BodyReader::read_instruction(std::string_view name, Operation& op, Region& region) {
+  if (name == kPrintOp) {
+    read_print(op);
+    return {};
+  }
   Statement statement;
   for (bool comma = false; comma || continues_statement(op.info(), statement.operands.empty());
        comma = tokens_.accept(",")) {
@@ -300,6 +325,7 @@ std::vector<Type> BodyReader::read_constant(Operation& op) {
   read_optional_dictionary();
   const Token literal = tokens_.peek();
   const bool boolean = literal.is("true") || literal.is("false");
+  if (literal.is("dense")) refuse_builtin_vector(tokens_.loc());
   if (!boolean && literal.kind != TokenKind::kNumber) tokens_.unexpected("a number");
   tokens_.take();
   const Type type =

@@ -51,6 +51,8 @@ class BodyReader {
   std::vector<Type> read_constant(Operation& op);
   std::vector<Type> read_for(Operation& op);
 
+  void read_print(Operation& op);
+  void read_trailing_dictionary(Operation& op);
   bool continues_statement(const OpInfo& info, bool expects_item) const;
   void read_item(Statement& statement, const Operation& op, Region& region);
   Attributes read_optional_dictionary();

@@ -152,6 +152,16 @@ void Tokens::skip_balanced() {
   } while (depth > 0);
 }
 
+void Tokens::define_alias(const Token& name, const Type& type) {
+  if (!aliases_.emplace(name.text, type).second)
+    throw InputError(loc(name), "!{} is already defined", printable(name.text));
+}
+
+const Type* Tokens::alias_of(const Token& token) const {
+  const auto found = token.kind == TokenKind::kType ? aliases_.find(token.text) : aliases_.end();
+  return found == aliases_.end() ? nullptr : &found->second;
+}
+
 void Tokens::unexpected(std::string_view what) const {
   if (peek().kind == TokenKind::kEnd) throw InputError(loc(), "expected {}, but the file ends", what);
   throw InputError(loc(), "expected {}, found '{}{}'", what, peek().kind == TokenKind::kValue ? "%" : "",

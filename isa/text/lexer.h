@@ -3,9 +3,11 @@
 
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "isa/base/diagnostic.h"
+#include "isa/types/type.h"
 
 namespace aivsim {
 
@@ -48,6 +50,11 @@ class Tokens {
   /// Skips one token, or from an opening bracket through its match.
   void skip_balanced();
 
+  /// Makes `!name` stand for `type`.
+  void define_alias(const Token& name, const Type& type);
+  /// The type that a token stands for; null unless it is an alias.
+  const Type* alias_of(const Token& token) const;
+
   size_t position() const { return next_; }
   void rewind(size_t position) { next_ = position; }
 
@@ -69,6 +76,7 @@ class Tokens {
  private:
   std::string_view file_;
   std::vector<Token> tokens_;
+  std::unordered_map<std::string_view, Type> aliases_;
   size_t next_ = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "isa/base/strings.h"
 #include "isa/numerics/convert.h"
+#include "isa/ops/scalar/print.h"
 
 namespace aivsim {
 namespace {
@@ -79,6 +80,10 @@ class FunctionPrinter {
 
   void instruction(const Operation& op) {
     const Syntax& syntax = op.info().syntax;
+    if (op.info().name == kPrintOp) {
+      out_ += print_operands(op.form, {named(op.operands)[0] + " : " + types(op.operands)});
+      return;
+    }
     out_ += print_operands(op.form, named(op.operands));
     Strings inputs;
     Strings outputs;
@@ -161,6 +166,7 @@ std::string print_program(const Program& program) {
 
 std::string print_operands(const Form& form, const std::vector<std::string>& operands) {
   const OpInfo& info = *form.info;
+  if (info.name == kPrintOp) return fmt::format(" ins(\"{}\", {})", print_format(form), operands[0]);
   const auto spec_of = [&](size_t i) -> const OperandSpec& { return info.syntax.operands[form.slots[i]]; };
   const size_t count = std::min(operands.size(), form.slots.size());
   std::array<int64_t, 3> attrs = form.attrs;
@@ -188,7 +194,7 @@ std::string print_operands(const Form& form, const std::vector<std::string>& ope
       dictionary.push_back(fmt::format("{} = \"{}\"", spec.name, tokens_of(spec)[attrs[i]]));
   }
   if (!dictionary.empty()) text += (text.empty() ? "{" : " {") + join(dictionary) + "}";
-  return text.empty() || text.front() == '[' ? text : " " + text;
+  return text.empty() || text.front() == '[' || text.front() == ' ' ? text : " " + text;
 }
 
 std::string print_scalar(uint64_t bits, DType type) {

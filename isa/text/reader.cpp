@@ -46,9 +46,11 @@ class ModuleReader {
     if (depth > kMaxNesting) throw InputError(tokens_.loc(), "modules nest more than {} deep", kMaxNesting);
     const Token& token = tokens_.peek();
     const bool generic = token.kind == TokenKind::kString;
-    if (token.kind == TokenKind::kAttribute && tokens_.peek(1).is("=")) {
+    if ((token.kind == TokenKind::kAttribute || token.kind == TokenKind::kType) && tokens_.peek(1).is("=")) {
       tokens_.rewind(tokens_.position() + 2);
+      if (token.kind == TokenKind::kType) return tokens_.define_alias(token, read_type(tokens_));
       read_attribute(tokens_);
+      if (tokens_.accept(":")) read_attribute(tokens_);
       return;
     }
     const bool is_module = token.text == "module" || token.text == "builtin.module";

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "isa/base/strings.h"
+#include "isa/ops/scalar/print.h"
+#include "isa/ops/table.h"
 
 namespace aivsim {
 namespace {
@@ -59,6 +61,7 @@ constexpr std::array kAliases{
     Alias{"pto.exp", "math.exp"},
     Alias{"pto.log", "math.log"},
     Alias{"pto.sqrt", "math.sqrt"},
+    Alias{"pto.pow", "math.powf"},
     Alias{"pto.fma", "math.fma"},
     Alias{"pto.cmpi", "arith.cmpi"},
     Alias{"pto.cmpf", "arith.cmpf"},
@@ -69,6 +72,8 @@ constexpr std::array kAliases{
     Alias{"pto.itof", "arith.sitofp", "arith.uitofp"},
     Alias{"pto.ftof", "arith.truncf"},
     Alias{"pto.bitcast", "arith.bitcast"},
+    Alias{"builtin.unrealized_conversion_cast", "arith.bitcast"},
+    Alias{"unrealized_conversion_cast", "arith.bitcast"},
     Alias{"pto.index_cast", "arith.index_cast", "arith.index_castui"},
 };
 
@@ -85,29 +90,25 @@ bool says_unsigned(const Attributes& attributes) {
   throw InputError(form.loc, "{}: the operands do not fit '{}'", form.info->name, form.info->syntax.text);
 }
 
-void fit_attribute(const Attribute& attribute, Form& form) {
-  const std::vector<AttrSpec>& specs = form.info->attrs;
-  const bool placed = attribute.name.empty();
-  const SourceLoc loc{form.loc.file, attribute.value.line, attribute.value.column};
-  const AttrSpec* meant = nullptr;
-  for (size_t i = 0; i < specs.size(); ++i) {
-    const bool named =
-        attribute.name == specs[i].name || (attribute.name == "round_mode" && specs[i].name == "rnd");
-    if (placed ? form.attrs[i] != kAbsent : !named) continue;
-    if (meant == nullptr) meant = &specs[i];
-    int64_t value = find_token(specs[i], attribute.value.text);
-    // The generic form gives the predicates of arith by number.
-    if (specs[i].name == "predicate") value = parse_number<uint8_t>(attribute.value.text).value_or(value);
-    if (value == kAbsent || value >= static_cast<int64_t>(tokens_of(specs[i]).size())) continue;
-    form.attrs[i] = value;
-    return;
+/// The generic form gives the rounding of arith.truncf by number.
+std::string_view rounding_by_number(std::string_view number) {
+  constexpr std::array<std::string_view, 5> kModes{"r", "f", "c", "z", "a"};
+  const size_t index = parse_number<size_t>(number).value_or(kModes.size());
+  return index < kModes.size() ? kModes[index] : number;
+}
+
+/// Some spellings stand for another instruction, depending on their operand or signedness.
+void resolve_overloads(Statement& statement, Form& form, const Function& function) {
+  if (statement.operands.size() != 1) return;
+  const Type& input = function.type_of(statement.operands[0].value);
+  if (form.info->name == "math.absi" && says_unsigned(statement.attributes)) {
+    form.info = &op_named("arith.maxui");
+    statement.operands.push_back(statement.operands[0]);
+  } else if (form.info->name == "arith.bitcast") {
+    if (input.is(TypeKind::kVector)) form.info = &op_named("pto.vbitcast");
+    if (input.is(TypeKind::kMask)) form.info = &op_named("pto.pbitcast");
+    if (input.is(TypeKind::kPointer)) form.info = &op_named("pto.castptr");
   }
-  if (meant != nullptr) {
-    throw InputError(loc, "{}: '{}' is not a valid {}; use one of {}", form.info->name,
-                     printable(attribute.value.text), meant->name, join(tokens_of(*meant)));
-  }
-  if (placed && !is_signedness(attribute))
-    throw InputError(loc, "{}: unexpected '{}'", form.info->name, printable(attribute.value.text));
 }
 
 std::vector<uint8_t> fit_operands(const std::vector<WrittenOperand>& operands, const Form& form) {
@@ -177,14 +178,46 @@ void regroup_generic(Statement& statement, const Form& form) {
   add("", {0, 1, 2});
   if (inward) add("", {3});
   add("nburst", {bursts, bursts + 1, bursts + 2});
-  for (size_t i = first_loop; i < first_loop + loops; ++i) add("loop", {i, i + loops, i + 2 * loops});
   if (!inward && first_loop == 7) add("l2_cache_ctl", {6});
+  for (size_t i = first_loop; i < first_loop + loops; ++i) add("loop", {i, i + loops, i + 2 * loops});
   for (size_t i = rest; i < flat.size(); ++i) statement.operands.push_back({flat[i].value, "pad", i == rest});
+}
+
+void fit_attribute(const Attribute& attribute, Form& form) {
+  const std::vector<AttrSpec>& specs = form.info->attrs;
+  const bool placed = attribute.name.empty();
+  const SourceLoc loc{form.loc.file, attribute.value.line, attribute.value.column};
+  const AttrSpec* meant = nullptr;
+  for (size_t i = 0; i < specs.size(); ++i) {
+    const bool named =
+        attribute.name == specs[i].name || (attribute.name == "round_mode" && specs[i].name == "rnd");
+    if (placed ? form.attrs[i] != kAbsent : !named) continue;
+    if (meant == nullptr) meant = &specs[i];
+    int64_t value = find_token(specs[i], attribute.value.text);
+    // The generic form gives the predicates of arith by number.
+    if (specs[i].name == "predicate") value = parse_number<uint8_t>(attribute.value.text).value_or(value);
+    if (specs[i].name == "roundingmode" && attribute.value.kind == TokenKind::kNumber)
+      value = find_token(specs[i], rounding_by_number(attribute.value.text));
+    if (value == kAbsent || value >= static_cast<int64_t>(tokens_of(specs[i]).size())) continue;
+    form.attrs[i] = value;
+    return;
+  }
+  if (meant != nullptr) {
+    throw InputError(loc, "{}: '{}' is not a valid {}; use one of {}", form.info->name,
+                     printable(attribute.value.text), meant->name, join(tokens_of(*meant)));
+  }
+  if (placed && !is_signedness(attribute))
+    throw InputError(loc, "{}: unexpected '{}'", form.info->name, printable(attribute.value.text));
 }
 
 void fit_statement(Statement statement, Operation& op, Function& function, Region& region) {
   Form& form = op.form;
-  for (const Attribute& attribute : statement.attributes) fit_attribute(attribute, form);
+  resolve_overloads(statement, form, function);
+  for (const Attribute& attribute : statement.attributes) {
+    if (form.info->name == kPrintOp && attribute.name == "format")
+      set_print_format(form, attribute.value.text);
+    fit_attribute(attribute, form);
+  }
   constexpr int64_t kFirstSignedOrder = 2;
   if (form.info->name == "arith.cmpi" && says_unsigned(statement.attributes) &&
       form.attrs[0] >= kFirstSignedOrder && form.attrs[0] < 6)

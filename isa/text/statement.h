@@ -24,6 +24,9 @@ std::string_view canonical_name(std::string_view name, const Attributes& attribu
 /// Puts the flat operands of the generic form in the order and groups of the custom form.
 void regroup_generic(Statement& statement, const Form& form);
 
+/// Sets the attribute of that name, or the first free one that takes its value. Unknown names are ignored.
+void fit_attribute(const Attribute& attribute, Form& form);
+
 /// Fills in the operation's operands, slots and attributes. May add constants to `region`.
 void fit_statement(Statement statement, Operation& op, Function& function, Region& region);
 

@@ -18,6 +18,7 @@ Type scalar_named(std::string_view name, const SourceLoc& loc) {
       if (name.starts_with(tile))
         throw InputError(loc, "type '{}' is not supported: it is part of tile-level PTO", printable(name));
     }
+    if (name == "vector") refuse_builtin_vector(loc);
     if (name.starts_with("vmi"))
       throw InputError(loc, "type '{}' is not supported: it is part of pto.vmi", printable(name));
     throw InputError(loc, "unknown type '{}'", printable(name));
@@ -31,6 +32,10 @@ Type read_scalar(Tokens& tokens) {
   if (tokens.peek().kind != TokenKind::kWord && tokens.peek().kind != TokenKind::kType)
     tokens.unexpected("a type");
   const SourceLoc loc = tokens.loc();
+  if (const Type* alias = tokens.alias_of(tokens.peek()); alias != nullptr && alias->is_number()) {
+    tokens.take();
+    return *alias;
+  }
   return scalar_named(tokens.take().text, loc);
 }
 
@@ -86,7 +91,15 @@ std::optional<uint64_t> integer_bits(std::string_view text, DType type) {
 
 }  // namespace
 
+void refuse_builtin_vector(const SourceLoc& loc) {
+  throw InputError(loc, "builtin vectors, the short values of SIMT mode, are not supported; use !pto.vreg");
+}
+
 Type read_type(Tokens& tokens) {
+  if (const Type* alias = tokens.alias_of(tokens.peek())) {
+    tokens.take();
+    return *alias;
+  }
   const std::string_view name = tokens.peek().kind == TokenKind::kType ? tokens.peek().text : "";
   if (name == "pto.align") {
     tokens.take();

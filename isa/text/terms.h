@@ -10,6 +10,8 @@
 
 namespace aivsim {
 
+[[noreturn]] void refuse_builtin_vector(const SourceLoc& loc);
+
 Type read_type(Tokens& tokens);
 /// `a, b, c`, where a word such as `loop` may stand before a type.
 std::vector<Type> read_types(Tokens& tokens);

@@ -222,15 +222,17 @@ OpInfo transfer(Pipe pipe, const char* name, std::string syntax, ExecFn exec, st
 }  // namespace
 
 OpList dma_ops() {
-  const std::string loops =
-      " nburst(%count:I, %src_stride:I, %dst_stride:I) loop(%count:I, %src_stride:I, %dst_stride:I)*";
+  const std::string bursts = " nburst(%count:I, %src_stride:I, %dst_stride:I)";
+  const std::string loops = " loop(%count:I, %src_stride:I, %dst_stride:I)*";
   OpList ops{
-      transfer(Pipe::kMte2, "pto.mte_gm_ub",
-               "%source:G, %dest:P, %l2:I, %bytes:I" + loops + " pad(%value:X, %left:I?, %right:I?)?",
-               grouped_copy<Space::kGm, Space::kUb>,
-               "GM to UB. Strides are bytes from start to start; padding counts elements and runs to a "
-               "block's end; l2 of 4 or more bypasses L2"),
-      transfer(Pipe::kMte3, "pto.mte_ub_gm", "%source:P, %dest:G, %bytes:I" + loops + " l2_cache_ctl(%l2:I)?",
+      transfer(
+          Pipe::kMte2, "pto.mte_gm_ub",
+          "%source:G, %dest:P, %l2:I, %bytes:I" + bursts + loops + " pad(%value:X, %left:I?, %right:I?)?",
+          grouped_copy<Space::kGm, Space::kUb>,
+          "GM to UB. Strides are bytes from start to start; padding counts elements and runs to a "
+          "block's end; l2 of 4 or more bypasses L2"),
+      transfer(Pipe::kMte3, "pto.mte_ub_gm",
+               "%source:P, %dest:G, %bytes:I" + bursts + " l2_cache_ctl(%l2:I)?" + loops,
                grouped_copy<Space::kUb, Space::kGm>, "UB to GM; atomic if CTRL says so"),
       transfer(
           Pipe::kVector, "pto.mte_ub_ub",

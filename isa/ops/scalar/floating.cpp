@@ -35,6 +35,11 @@ OpInfo function(const char* name, F /*function*/, std::string_view summary) {
   }
 }
 
+OpInfo within_one_ulp(OpInfo op) {
+  op.accuracy = Accuracy::kOneUlp;
+  return op;
+}
+
 double maximum(double a, double b) {
   if (std::isnan(a) || std::isnan(b)) return a + b;
   return a > b || (a == b && std::signbit(b)) ? a : b;
@@ -132,16 +137,19 @@ OpList scalar_float_ops() {
           "math.absf", [](double a) { return std::fabs(a); }, "Absolute value"),
       function(
           "math.sqrt", [](double a) { return std::sqrt(a); }, "Square root"),
-      function<sets::kFloats>(
-          "math.exp", [](double a) { return lane::exp(static_cast<float>(a)); }, "e to the input"),
-      function<sets::kFloats>(
+      within_one_ulp(function<sets::kFloats>(
+          "math.exp", [](double a) { return lane::exp(static_cast<float>(a)); }, "e to the input")),
+      within_one_ulp(function<sets::kFloats>(
           "math.log", [](double a) { return lane::scaled_log(static_cast<float>(a), 1); },
-          "Natural logarithm"),
+          "Natural logarithm")),
+      within_one_ulp(function<sets::kFloats>(
+          "math.powf", [](double a, double b) { return std::pow(a, b); },
+          "lhs to the power rhs, by the host's pow in double")),
       scalar("math.fma", "%lhs:N, %rhs:n, %addend:n -> n", sets::kFloats, fused,
              "lhs * rhs + addend, rounded once"),
       scalar("arith.cmpf", "$predicate, %lhs:N, %rhs:n -> b", kScalarFloats, compare, "Comparison",
              {{"predicate",
-               "false oeq|eq ogt|gt oge|ge olt|lt ole|le one ord ueq ugt uge ult ule une|ne uno true"}}),
+               "false oeq|eq ogt|gt oge|ge olt|lt ole|le one|ne ord ueq ugt uge ult ule une uno true"}}),
       cast<kScalarFloats>("arith.sitofp", kIntegers, to_float<true>, "Signed integer to float"),
       cast<kScalarFloats>("arith.uitofp", kIntegers, to_float<false>, "Unsigned integer to float"),
       cast<kIntegers>("arith.fptosi", kScalarFloats, to_integer<true>,
@@ -151,7 +159,7 @@ OpList scalar_float_ops() {
       cast<kScalarFloats>("arith.extf", kScalarFloats, change_format, "To a wider float"),
       cast<kScalarFloats>(
           "arith.truncf", kScalarFloats, change_format, "To a narrower float",
-          {{"roundingmode", "to_nearest_even|r to_nearest_away|a downward|f upward|c toward_zero|z",
+          {{"roundingmode", "to_nearest_even|r to_nearest_away|a downward|f upward|c toward_zero|z to_odd|o",
             kAbsent}}),
       bitcast,
   };

@@ -156,13 +156,8 @@ OpList scalar_integer_ops() {
       {.name = "arith.select",
        .syntax = "%condition:b, %on:Y, %off:y -> y",
        .role = Role::kScalar,
-       .summary = "One of two numbers or pointers",
-       .exec = [](Context& x) { x.out_s() = x.s(x.s(0) != 0 ? 1 : 2); },
-       .check = [](const Form&, const Signature& types) -> std::string {
-         return file_of(types.results[0].kind) == RegFile::kScalar
-                    ? ""
-                    : "selects only scalars; use scf.if or vsel for registers";
-       }},
+       .summary = "One of two values; a choice between registers is a branch",
+       .exec = [](Context& x) { x.out_s() = x.s(x.s(0) != 0 ? 1 : 2); }},
   };
 }
 

@@ -1,6 +1,7 @@
 // Pointers, scalar memory access, block queries and the scalar unit's special registers.
 #include "isa/numerics/convert.h"
 #include "isa/ops/context.h"
+#include "isa/ops/scalar/print.h"
 #include "isa/ops/table.h"
 
 namespace aivsim {
@@ -134,6 +135,12 @@ OpList special_ops() {
       control("pto.dcci", "%address:Q @cache, @dst", nothing, kNoCache,
               {{"cache", "SINGLE_CACHE_LINE ENTIRE_DATA_CACHE"},
                {"dst", "CACHELINE_ALL CACHELINE_UB CACHELINE_OUT CACHELINE_ATOMIC", kAbsent}}),
+      control("pto.cmo.cacheinvalid", "%address:G? $extent @space", nothing, kNoCache,
+              {{"extent", "all single_cache_line", kAbsent}, {"space", "gm|zero", kAbsent}}),
+      control("pto.set_ffts", "%table:G", nothing, "No effect: barriers across cores need no table here"),
+      control("pto.set_store_atomic_cfg", "%value:L", nothing,
+              "No effect: it governs scalar atomic stores, which PTO lacks, and not DMA"),
+      print_op(),
       control("pto.dsb", "@mem", nothing, kNoCache, {{"mem", "ALL DDR UB SEQ"}}),
       control(
           "pto.trap", "", [](Context&) { throw KernelFault("trap", "the kernel reached a trap"); }, "Faults"),

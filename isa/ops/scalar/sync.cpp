@@ -107,6 +107,9 @@ OpList sync_ops() {
       sync("pto.barrier", "@pipe", {pipe}, barrier,
            "Finishes a pipe's earlier work before its later work; PIPE_ALL holds the scalar unit until all "
            "are idle"),
+      sync(
+          "pto.fence.barrier_all", "@scope", {{"scope", "gm all"}}, [](Context& x) { x.sync = {}; },
+          "As a PIPE_ALL barrier"),
       sync("aiv.sync_all", "", {}, all_cores,
            "A PIPE_ALL barrier, then a barrier across all blocks, which must each have a core"),
       syncall,

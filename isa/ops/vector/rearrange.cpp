@@ -20,7 +20,8 @@ void duplicate(Context& x) {
 
 std::string check_duplicate(const Form& form, const Signature& types) {
   const Type& input = types.operands[0];
-  const bool same_kind = is_float(form.type) ? input.element == form.type : !is_float(input.element);
+  const bool same_kind =
+      input.element == form.type || (!is_float(input.element) && (!is_float(form.type) || form.width == 1));
   const bool fits = input.is(TypeKind::kVector) ? input.element == form.type : input.is_number() && same_kind;
   return fits ? ""
               : fmt::format("%input must be a scalar or vector of {}, not {}", name_of(form.type),
@@ -179,6 +180,15 @@ OpList rearrange_ops() {
        .summary = "input[indices[i] modulo the lane count]",
        .exec = select_by_index,
        .check = check_width<1, 1>},
+      {.name = "pto.vselrv2",
+       .syntax = "%input:V, %indices:W -> V",
+       .types = sets::kLanes,
+       .timing = "vselr",
+       .flow = Flow::kMove,
+       .summary = "As vselr, whose type rules the compiler applies to it",
+       .exec = select_by_index,
+       .check = check_width<1, 1>,
+       .accuracy = Accuracy::kInferred},
       move("pto.vintlv", kTwoResults, "vintlv", zip<true>,
            "lhs[0], rhs[0], lhs[1], rhs[1], ... across two results"),
       move("pto.vdintlv", kTwoResults, "vintlv", zip<false>,

@@ -101,7 +101,11 @@ void find_extreme(Context& x) {
     out.set(first / kGroup, L::store(L::load(input.get<Stored>(index))));
     if constexpr (Kind == Extreme::kWithIndex) out.set_lane(1, kWidth, index);
     if constexpr (Kind == Extreme::kWithMask) {
-      for (size_t i = 0; i < kGroup; ++i) ties.set_bit(i * kWidth, wins(i));
+      for (size_t i = 0; i < kGroup; ++i) {
+        // Zeros of either sign match.
+        const bool equal = L::load(input.get<Stored>(i)) == L::load(input.get<Stored>(index));
+        ties.set_bit(i * kWidth, wins(i) || (equal && active.lane(i, kWidth)));
+      }
     }
   }
   x.out_v() = out;
