@@ -32,8 +32,8 @@ class Flattener {
     std::vector<ValueId> renamed;
   };
 
-  std::vector<ValueId> inline_function(const Function& function, std::vector<ValueId> arguments, Region& into,
-                                       const SourceLoc& call) {
+  std::vector<ValueId> inline_function(const Function& function, const std::vector<ValueId>& arguments,
+                                       Region& into, const SourceLoc& call) {
     if (!function.unsupported.empty())
       throw InputError(call, "@{} cannot be called: {}", function.name, function.unsupported);
     if (std::find(active_.begin(), active_.end(), &function) != active_.end())

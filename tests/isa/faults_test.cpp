@@ -64,9 +64,9 @@ TEST(Faults, NameTheirKindLineAndCause) {
   }
 }
 
-TEST(Faults, SpareInactiveLanesAndBlocksBeyondTheEndOfUb) {
+TEST(Faults, SpareInactiveLanesAndBlocksBeyondTheEndOfUsableUb) {
   const Outcome outcome = run_text(snippet(scoped(R"(%first = pto.pset_b32 "PAT_VL8" : !m
-                                                     %last = pto.addptr %ub, 65528
+                                                     %last = pto.addptr %ub, 63480
                                                      pto.vsts %x, %last[%c0], %first
                                                      pto.vsstb %x, %last, 1, 0, %first
                                                      %y = pto.vsldb %last, 1, 0, %first -> !v)")),
