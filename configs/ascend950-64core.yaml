@@ -33,7 +33,7 @@ vector:
   mask_registers: !documented 8
   physical_registers: !fitted 68
   physical_masks: !fitted 32
-  release_cycles: !fitted 4
+  release_cycles: !fitted 9
   start_cycles: !measured 19
   drain_cycles: !measured 12
   overlap_cycles: !fitted 20
@@ -46,12 +46,14 @@ vector:
   loop_depth: !documented 4
   loop_setup_cycles: !measured 3
   loop_restart_cycles: !fitted 7
+  outer_loop_cycles: !fitted 4
   software_loop_cycles: !assumed 4
-  shared_queue: !fitted 58
+  shared_queue: !fitted 64
   port_queue: !fitted 26
+  port_lead: !fitted 3
   load_queue: !assumed 24
   ports: !documented 2
-  in_flight: !fitted 7
+  in_flight: !fitted 8
   switch_cycles: !measured 1
   forward_minimum: !measured 2
   forward_lead: !measured 4
@@ -59,6 +61,7 @@ vector:
   store_lead: !measured 2
   load_lead: !measured 3
   load_store_lead: !measured 1
+  barrier_queue_cycles: !fitted 3
   barrier_retire_cycles: !fitted 2
   store_barrier: !fitted {release: 18, resume: 4, gap: 1}
   load_barrier: !fitted {release: 7, resume: 1, gap: 2}
@@ -66,24 +69,29 @@ vector:
 ub: !documented
   bytes: 262144
   reserved_bytes: 8192
+  stack_bytes: 6144
   ports: 2
   write_ports: 1
+  store_delay: !fitted 4
+  store_conflicts: !fitted false
   bank_groups: 8
   banks_per_group: 2
   sub_banks: 4
 
 dma:
   command_cycles: !measured 39
-  burst_cycles: !fitted 8.7
-  chunk_bytes: !assumed 2048
-  in: !fitted {bytes_per_cycle: 64, latency: 400, first_use_cycles: 590}
-  out: !fitted {bytes_per_cycle: !measured 128, latency: 300, first_use_cycles: 400}
+  burst_cycles: !fitted 8.8
+  chunk_bytes: !assumed 8192
+  in: !fitted {bytes_per_cycle: 64, latency: 540, first_use_cycles: 450}
+  out: !fitted {bytes_per_cycle: !measured 128, latency: 252, first_use_cycles: 450}
 
 memory:
   read_gbps: !measured 1630
-  write_gbps: !fitted 1080
+  write_gbps: !fitted 1150
   l2_gbps: !documented 5200
-  l2_mib: !documented 128
+  loaded_latency: !fitted 1300
+  load_window: !assumed 4000
+  l2_mib: !fitted 112
   l2_line_bytes: !assumed 128
 
 # An instruction takes the most specific row of: name_f16, name_b16, name_int, name.
@@ -105,7 +113,7 @@ timing:
   vmula: !documented {latency: !fitted 9, interval: 1, unit: !assumed multiply}
   vmula_int: !documented {latency: !fitted 9, interval: 2, unit: !assumed multiply}
   vmadd: !documented {latency: !assumed 9, interval: 1, unit: !fitted multiply}
-  vmulscvt: !documented {latency: !assumed 9, interval: 1, unit: !assumed multiply}
+  vmulscvt: !documented {latency: !fitted 8, interval: 1, unit: !assumed multiply}
   vabsdif: !documented {latency: !assumed 7, interval: 1, unit: !assumed add}
   vprelu: !documented {latency: !assumed 8, interval: 1, unit: !assumed multiply}
   vlrelu: !documented {latency: !fitted 5, interval: 1, unit: !assumed multiply}
@@ -167,7 +175,7 @@ timing:
   vselr: !documented {latency: !assumed 14, interval: 4, unit: !assumed permute, single_issue: true, slow_result: !assumed true}
   # Masks
   pset: !measured {latency: 6, interval: 1, unit: !assumed move}
-  plt: !measured {latency: 6, interval: 2, unit: !assumed move}
+  plt: !measured {latency: 6, interval: 2, unit: !fitted add}
   pnot: !measured {latency: 6, interval: 1, unit: !assumed move}
   plogic: !measured {latency: 7, interval: !fitted 2, unit: !assumed move}
   ppack: !documented {latency: !fitted 11, interval: 1, unit: !assumed permute, single_issue: true}

@@ -34,7 +34,7 @@ Target Config::target() const {
                 vector.mask_registers - 1,
                 vector.loop_depth,
                 ub.bytes - ub.reserved_bytes,
-                ub.reserved_bytes,
+                std::min(ub.stack_bytes, ub.reserved_bytes),
                 name,
                 0,
                 {}};

@@ -79,9 +79,11 @@ struct Config {
     uint32_t loop_depth = 0;
     uint32_t loop_setup_cycles = 0;
     uint32_t loop_restart_cycles = 0;
+    uint32_t outer_loop_cycles = 0;
     uint32_t software_loop_cycles = 0;
     uint32_t shared_queue = 0;
     uint32_t port_queue = 0;
+    uint32_t port_lead = 0;
     uint32_t load_queue = 0;
     uint32_t ports = 0;
     uint32_t in_flight = 0;
@@ -92,6 +94,7 @@ struct Config {
     uint32_t store_lead = 0;
     uint32_t load_lead = 0;
     uint32_t load_store_lead = 0;
+    uint32_t barrier_queue_cycles = 0;
     uint32_t barrier_retire_cycles = 0;
     BarrierTiming store_barrier;
     BarrierTiming load_barrier;
@@ -99,8 +102,11 @@ struct Config {
   struct Ub {
     uint32_t bytes = 0;
     uint32_t reserved_bytes = 0;
+    uint32_t stack_bytes = 0;
     uint32_t ports = 0;
     uint32_t write_ports = 0;
+    uint32_t store_delay = 0;
+    bool store_conflicts = false;
     uint32_t bank_groups = 0;
     uint32_t banks_per_group = 0;
     uint32_t sub_banks = 0;
@@ -116,6 +122,8 @@ struct Config {
     double read_gbps = 0;
     double write_gbps = 0;
     double l2_gbps = 0;
+    uint32_t loaded_latency = 0;
+    uint32_t load_window = 0;
     uint32_t l2_mib = 0;
     uint32_t l2_line_bytes = 0;
   } memory;

@@ -30,6 +30,7 @@ bool DmaEngine::run(const Command& command, Cycle /*arrival*/) {
   if (!started_) {
     started_ = true;
     started_at_ = free_at_;
+    request_.copy = copies_;
     if (copies_++ == 0) free_at_ += timing_.first_use_cycles;
     return false;
   }
@@ -50,9 +51,9 @@ bool DmaEngine::run(const Command& command, Cycle /*arrival*/) {
     fraction_ -= static_cast<double>(cycles);
     rate_ = bytes / static_cast<double>(std::max<Cycle>(cycles, 1));
     free_at_ += cycles;
+    done_at_ = std::max(done_at_, free_at_ + timing_.latency + request_.extra_latency);
     if (span_ < command.spans.size()) return false;
   }
-  done_at_ = free_at_ + (command.spans.empty() ? 0 : timing_.latency);
   if (inward_) free_at_ = std::max(free_at_, started_at_ + config_.dma.command_cycles);
   charge_busy(started_at_, done_at());
   started_ = false;

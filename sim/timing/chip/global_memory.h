@@ -14,10 +14,13 @@ namespace aivsim {
 /// The shape of a request. Payloads carry no data: the executor has already moved it.
 struct SpanExtension final : tlm::tlm_extension<SpanExtension> {
   Span span;
+  uint64_t copy = 0;  ///< Which of its engine's copies it is part of.
+  /// The answer: how much later than on an idle chip the data arrives. The engine need not wait for it.
+  Cycle extra_latency = 0;
 
   tlm::tlm_extension_base* clone() const override { return new SpanExtension(*this); }
   void copy_from(const tlm::tlm_extension_base& other) override {
-    span = dynamic_cast<const SpanExtension&>(other).span;
+    *this = dynamic_cast<const SpanExtension&>(other);
   }
 };
 
@@ -32,7 +35,9 @@ class GlobalMemory final : public sc_core::sc_module {
  private:
   /// Adds to `delay` the time until the request has been served.
   void transport(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  double loaded_latency(double arrival, double service);
 
+  const Config::Memory& config_;
   uint64_t line_bytes_;
   double read_cycles_per_line_;
   double write_cycles_per_line_;
@@ -40,6 +45,8 @@ class GlobalMemory final : public sc_core::sc_module {
   L2Cache l2_;
   double memory_free_ = 0;
   double l2_free_ = 0;
+  double load_ = 0;  ///< The share of recent time for which memory was busy, as of `load_at_`.
+  double load_at_ = 0;
   L2Cache::Traffic total_;
 };
 

@@ -5,10 +5,15 @@
 namespace aivsim {
 
 Banks::Banks(const Config::Ub& config)
-    : config_(config), bank_count_(config.bank_groups * config.banks_per_group), ports_(config.ports) {}
+    : config_(config),
+      bank_count_(config.bank_groups * config.banks_per_group),
+      readers_(config.ports),
+      writers_(std::min(config.ports, config.write_ports)) {}
 
 void Banks::reset() {
-  std::fill(ports_.begin(), ports_.end(), Port{});
+  std::fill(readers_.begin(), readers_.end(), Access{});
+  std::fill(writers_.begin(), writers_.end(), Access{});
+  landing_.clear();
   replay_until_ = 0;
 }
 
@@ -18,7 +23,7 @@ uint64_t Banks::groups_of(uint64_t banks) const {
   return groups & (~uint64_t{0} >> (64 - config_.bank_groups));
 }
 
-Footprint Banks::footprint(std::span<const Span> spans, bool indexed) const {
+Footprint Banks::footprint(std::span<const Span> spans, int32_t passes) const {
   Footprint result;
   if (spans.empty()) return result;
   const uint64_t first = spans.front().address / kBlockBytes;
@@ -31,9 +36,10 @@ Footprint Banks::footprint(std::span<const Span> spans, bool indexed) const {
     result.identity = first << 8U | blocks;
     return result;
   }
-  // Each different row that a resource is asked for takes a cycle. Writes share a whole group.
-  const uint64_t parts = indexed ? config_.sub_banks : 1;
-  const uint64_t resources = (spans.front().write ? config_.bank_groups : bank_count_) * parts;
+  if (spans.size() == 1 && spans.front().bytes > kVectorBytes) result.ports = std::min(2U, config_.ports);
+  // A port reaches one row of each group in a cycle, or one row of each of its sub-banks.
+  const uint64_t parts = passes != 0 ? config_.sub_banks : 1;
+  const uint64_t resources = config_.bank_groups * parts;
   std::vector<uint64_t> cells;
   for (const Span& span : spans) {
     for (uint64_t cell = span.address * parts / kBlockBytes; cell <= (span.end() - 1) * parts / kBlockBytes;
@@ -47,37 +53,67 @@ Footprint Banks::footprint(std::span<const Span> spans, bool indexed) const {
     result.banks |= uint64_t{1} << (cell / parts & (bank_count_ - 1));
     result.cycles = std::max(result.cycles, ++rows[cell & (resources - 1)]);
   }
+  if (!spans.front().write) result.cycles = (result.cycles - 1) / static_cast<int32_t>(result.ports) + 1;
+  if (passes != 0 && result.cycles > 1) result.cycles *= passes;
   return result;
 }
 
-Banks::Refusal Banks::check(Cycle now, const Footprint& access, bool write, bool exclusive) const {
-  uint32_t busy = 0;
-  uint32_t writing = 0;
-  bool collides = false;
-  for (const Port& port : ports_) {
-    if (port.free_at <= now) continue;
-    ++busy;
-    writing += port.write ? 1 : 0;
-    if (!write && !port.write && (exclusive || port.exclusive)) return Refusal::kPort;
-    if (port.banks_free_at <= now) continue;
-    const bool merges =
-        !write && !port.write && access.identity != 0 && access.identity == port.access.identity;
-    const bool same_group =
-        write && port.write && (groups_of(access.banks) & groups_of(port.access.banks)) != 0;
-    collides = collides || same_group || (!merges && (access.banks & port.access.banks) != 0);
+Banks::Refusal Banks::read(Cycle now, const Footprint& access, int32_t interval, bool exclusive) {
+  uint32_t ports = access.ports;
+  uint64_t banks = 0;
+  Access* free = nullptr;
+  for (Access& other : readers_) {
+    if (other.free_at <= now) {
+      free = &other;
+      continue;
+    }
+    if (exclusive || other.exclusive) return Refusal::kPort;
+    ports += other.footprint.ports;
+    const bool merges = access.identity != 0 && access.identity == other.footprint.identity;
+    if (other.banks_free_at > now && !merges) banks |= other.footprint.banks;
   }
-  if (busy == ports_.size() || (write && writing >= config_.write_ports)) return Refusal::kPort;
-  return collides ? Refusal::kBank : Refusal::kNone;
+  const Cycle issued = now - config_.store_delay;
+  for (const Access& store : landing_) {
+    if (store.banks_free_at <= issued || store.banks_free_at - store.footprint.cycles > issued) continue;
+    ++ports;
+    if (config_.store_conflicts || store.replays) banks |= store.footprint.banks;
+  }
+  if (free == nullptr || ports > config_.ports) return Refusal::kPort;
+  if ((banks & access.banks) != 0) return Refusal::kBank;
+  *free = started(now, access, interval);
+  free->exclusive = exclusive;
+  ++reads;
+  return Refusal::kNone;
 }
 
-void Banks::start(Cycle now, const Footprint& access, bool write, bool exclusive, int32_t interval) {
-  Port& port = *std::find_if(ports_.begin(), ports_.end(), [&](const Port& p) { return p.free_at <= now; });
-  port = {now + std::max(interval, access.cycles), now + access.cycles, access, write, exclusive};
-  ++(write ? writes : reads);
-  if (access.cycles <= interval) return;
-  conflict_cycles += access.cycles - interval;
-  if (replay_until_ <= now) replay_from_ = now + interval;
-  replay_until_ = std::max(replay_until_, port.free_at);
+Banks::Refusal Banks::write(Cycle now, const Footprint& access, int32_t interval) {
+  Access* free = nullptr;
+  uint64_t banks = 0;
+  for (Access& other : writers_) {
+    if (other.free_at <= now) free = &other;
+    if (other.banks_free_at > now) banks |= other.footprint.banks;
+  }
+  if (free == nullptr) return Refusal::kPort;
+  for (const Access& load : readers_) {
+    if (load.replays && load.banks_free_at > now + config_.store_delay &&
+        (load.footprint.banks & access.banks) != 0)
+      return Refusal::kBank;
+  }
+  if (banks != 0 && (groups_of(banks) & groups_of(access.banks)) != 0) return Refusal::kBank;
+  while (!landing_.empty() && landing_.front().banks_free_at + config_.store_delay <= now)
+    landing_.pop_front();
+  landing_.push_back(*free = started(now, access, interval));
+  ++writes;
+  return Refusal::kNone;
+}
+
+Banks::Access Banks::started(Cycle now, const Footprint& access, int32_t interval) {
+  if (access.cycles > interval) {
+    conflict_cycles += access.cycles - interval;
+    if (replay_until_ <= now) replay_from_ = now + interval;
+    replay_until_ = std::max(replay_until_, now + access.cycles);
+  }
+  return {now + std::max(interval, access.cycles), now + access.cycles, access, access.cycles > interval};
 }
 
 }  // namespace aivsim

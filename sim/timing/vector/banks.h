@@ -1,6 +1,7 @@
 // The ports and banks of UB, as vector loads and stores compete for them.
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -15,19 +16,23 @@ struct Footprint {
   uint64_t banks = 0;     ///< Bit (bank * groups + group).
   uint64_t identity = 0;  ///< Equal, and not 0, for reads of the same blocks.
   int32_t cycles = 1;     ///< More than 1 if it collides with itself.
+  uint32_t ports = 1;     ///< Two for a load of two registers.
 };
 
 class Banks {
  public:
   explicit Banks(const Config::Ub& config);
 
-  Footprint footprint(std::span<const Span> spans, bool indexed) const;
+  /// `passes` is 0 but for a gather or scatter, which goes through its lanes in that many turns.
+  Footprint footprint(std::span<const Span> spans, int32_t passes) const;
 
   enum class Refusal : uint8_t { kNone, kPort, kBank };
-  /// Whether an access may start in cycle `now`. An `exclusive` load is the only load of its cycle.
-  Refusal check(Cycle now, const Footprint& access, bool write, bool exclusive) const;
-  /// Holds a port for `interval` cycles, or for as long as the access collides with itself.
-  void start(Cycle now, const Footprint& access, bool write, bool exclusive, int32_t interval);
+  // Each starts the access in cycle `now`, unless it is refused. An access holds its port for `interval`
+  // cycles, or for as long as it collides with itself.
+  /// An `exclusive` load is the only one under way.
+  Refusal read(Cycle now, const Footprint& access, int32_t interval, bool exclusive);
+  /// A store reaches the banks some cycles later, and loads make way for it then.
+  Refusal write(Cycle now, const Footprint& access, int32_t interval);
   /// Whether some access is being held up by its own bank collisions.
   bool is_replaying(Cycle now) const { return now >= replay_from_ && now < replay_until_; }
   void reset();
@@ -37,19 +42,23 @@ class Banks {
   uint64_t conflict_cycles = 0;
 
  private:
-  struct Port {
+  struct Access {
     Cycle free_at = 0;
     Cycle banks_free_at = 0;
-    Footprint access;
-    bool write = false;
+    Footprint footprint;
+    bool replays = false;  ///< It collides with itself, and keeps its banks from all others meanwhile.
     bool exclusive = false;
   };
 
   uint64_t groups_of(uint64_t banks) const;
+  Access started(Cycle now, const Footprint& access, int32_t interval);
 
   Config::Ub config_;
   uint32_t bank_count_;
-  std::vector<Port> ports_;
+  std::vector<Access> readers_;
+  std::vector<Access> writers_;
+  /// Stores that have issued and are not yet through the banks, oldest first.
+  std::deque<Access> landing_;
   Cycle replay_from_ = 0;
   Cycle replay_until_ = 0;
 };

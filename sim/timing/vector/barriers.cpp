@@ -11,11 +11,18 @@ bool includes(uint8_t accesses, size_t store) {
 
 }  // namespace
 
+void Barriers::Latest::include(const Latest& other) {
+  for (size_t store = 0; store < 2; ++store) {
+    issue[store] = std::max(issue[store], other.issue[store]);
+    completion[store] = std::max(completion[store], other.completion[store]);
+  }
+}
+
 void Barriers::reset() {
   epochs_.assign(1, {});
   first_ = decided_ = retired_ = 0;
   retired_at_ = next_issue_ = 0;
-  forgotten_completion_ = {};
+  forgotten_ = {};
 }
 
 void Barriers::dispatch_barrier(Cycle earliest, MemBar kind) {
@@ -33,10 +40,12 @@ Barriers::Epoch Barriers::dispatch_access(bool store) {
   return first_ + epochs_.size() - 1;
 }
 
-void Barriers::issue_access(Epoch epoch, bool store, Cycle completion) {
+void Barriers::issue_access(Epoch epoch, bool store, Cycle now, Cycle completion) {
   Stretch& stretch = epochs_[epoch - first_];
   --stretch.unissued[store ? 1 : 0];
-  stretch.completion[store ? 1 : 0] = std::max(stretch.completion[store ? 1 : 0], completion);
+  stretch.latest.issue[store ? 1 : 0] = now;
+  Cycle& latest = stretch.latest.completion[store ? 1 : 0];
+  latest = std::max(latest, completion);
 }
 
 void Barriers::advance() {
@@ -46,14 +55,21 @@ void Barriers::advance() {
     // A barrier that holds back stores is the slower kind.
     const BarrierTiming& timing =
         includes(closed.barrier.after, 1) ? config_.store_barrier : config_.load_barrier;
+    Latest latest = forgotten_;
+    for (size_t older = 0; older <= index; ++older) {
+      for (size_t store = 0; store < 2; ++store) {
+        if (epochs_[older].unissued[store] != 0 &&
+            includes(closed.barrier.before | closed.barrier.after, store))
+          return;
+      }
+      latest.include(epochs_[older].latest);
+    }
+    // It queues behind older accesses of the kind that it holds back, and awaits those that it protects.
     Cycle release = std::max(closed.earliest, next_issue_) + timing.release;
     for (size_t store = 0; store < 2; ++store) {
-      if (!includes(closed.barrier.before, store)) continue;
-      release = std::max(release, forgotten_completion_[store]);
-      for (size_t older = 0; older <= index; ++older) {
-        if (epochs_[older].unissued[store] != 0) return;
-        release = std::max(release, epochs_[older].completion[store]);
-      }
+      if (includes(closed.barrier.after, store))
+        release = std::max(release, latest.issue[store] + config_.barrier_queue_cycles + timing.release);
+      if (includes(closed.barrier.before, store)) release = std::max(release, latest.completion[store]);
     }
     closed.retires = retired_at_ = release + config_.barrier_retire_cycles;
     next_issue_ = retired_at_ + timing.gap;
@@ -72,9 +88,7 @@ void Barriers::advance() {
 size_t Barriers::pending(Cycle now) {
   while (retired_ < decided_ && epochs_[retired_ - first_].retires <= now) ++retired_;
   for (; first_ < retired_ && epochs_.front().unissued == std::array<uint32_t, 2>{}; ++first_) {
-    for (size_t store = 0; store < 2; ++store)
-      forgotten_completion_[store] =
-          std::max(forgotten_completion_[store], epochs_.front().completion[store]);
+    forgotten_.include(epochs_.front().latest);
     epochs_.pop_front();
   }
   return first_ + epochs_.size() - 1 - retired_;

@@ -20,7 +20,7 @@ class Barriers {
   void reset();
   void dispatch_barrier(Cycle earliest, MemBar kind);
   Epoch dispatch_access(bool store);
-  void issue_access(Epoch epoch, bool store, Cycle completion);
+  void issue_access(Epoch epoch, bool store, Cycle now, Cycle completion);
   /// Releases the barriers whose older accesses have all issued.
   void advance();
 
@@ -33,11 +33,19 @@ class Barriers {
   Cycle last_retirement() const { return retired_at_; }
 
  private:
-  /// A stretch of accesses, and the barrier that ends it. Arrays are indexed by load (0) and store (1).
+  // Arrays are indexed by load (0) and store (1).
+  struct Latest {
+    std::array<Cycle, 2> issue{};
+    std::array<Cycle, 2> completion{};
+
+    void include(const Latest& other);
+  };
+
+  /// A stretch of accesses, and the barrier that ends it.
   struct Stretch {
     std::array<Cycle, 2> allowed_from{};
     std::array<uint32_t, 2> unissued{};
-    std::array<Cycle, 2> completion{};
+    Latest latest;
     MemBar barrier{};
     Cycle earliest = 0;
     Cycle retires = kNever;
@@ -50,7 +58,7 @@ class Barriers {
   Epoch retired_ = 0;
   Cycle retired_at_ = 0;
   Cycle next_issue_ = 0;
-  std::array<Cycle, 2> forgotten_completion_{};
+  Latest forgotten_;
 };
 
 }  // namespace aivsim

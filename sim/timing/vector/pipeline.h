@@ -5,8 +5,6 @@
 // ports. docs/timing.md describes each rule.
 #pragma once
 
-#include <deque>
-
 #include "sim/report/result.h"
 #include "sim/stream/piece.h"
 #include "sim/timing/vector/banks.h"
@@ -54,6 +52,7 @@ class Pipeline {
   struct Uop {
     const Decoded* decoded = nullptr;
     uint64_t age = 0;
+    Cycle earliest = 0;  ///< Its issue if it had no operands.
     Cycle ready = 0;
     uint8_t unknown = 0;  ///< Operands whose producers have not issued.
     uint8_t source_count = 0;
@@ -65,10 +64,15 @@ class Pipeline {
     Footprint footprint;
   };
 
+  struct Units {
+    std::array<Cycle, kUnitNames.size()> free_at{};
+    std::array<uint16_t, kUnitNames.size()> row{};  ///< Of the last instruction.
+  };
+
   struct Port {
-    std::deque<Id> queue;
-    std::array<Cycle, kUnitNames.size()> unit_free{};
-    std::array<uint16_t, kUnitNames.size()> unit_row{};
+    std::vector<Id> queue;  ///< In order of arrival.
+    Units units;
+    Units planned;  ///< As they will be when the queue is empty.
     /// By cycle, modulo the size: bit 0 for a vector result, bit 1 for a mask, and above them how many
     /// finish.
     std::vector<uint16_t> retiring;
@@ -77,7 +81,7 @@ class Pipeline {
 
   void feed_loop_edge(const Event& event, const Decoded& decoded);
   void hold_dispatch(Cycle until, Cause why);
-  bool wait_for_place(const Inst& inst, const Decoded& decoded);
+  bool wait_for_place(const Decoded& decoded);
   bool could_run(const Decoded& decoded) const;
   void dispatch(const Inst& inst, const Decoded& decoded, std::span<const Span> spans);
   void read(Id id, Id value);
@@ -87,15 +91,17 @@ class Pipeline {
   void make_ready(Id id);
 
   void step();
-  void issue_ports();
-  bool try_issue(Port& port, const Uop& uop);
-  void issue_accesses(std::vector<Id>& ready, bool store);
+  Cycle unit_free(const Units& units, const Decoded& decoded) const;
+  void issue_from(Port& port);
+  bool try_issue(Port& port, const Decoded& decoded);
+  void issue_accesses(UopKind kind);
   void fill_ports();
-  void issue(Id id, int32_t latency);
+  void issue(Id id, int32_t late);
   void note(Cause cause) { seen_ |= 1U << static_cast<unsigned>(cause); }
   Cause cause_of_cycle();
 
   const Config::Vector& config_;
+  const Cycle store_delay_;
   const DecodedCode& code_;
   Banks& banks_;
   RenamePool& vectors_;
@@ -115,7 +121,6 @@ class Pipeline {
   uint32_t shared_ = 0;
   uint32_t loads_ = 0;
   uint32_t unissued_ = 0;
-  uint32_t first_port_waiting_ = 0;
 
   Cycle now_ = 0;
   Cycle completion_ = 0;
@@ -124,9 +129,10 @@ class Pipeline {
   Cause dispatch_hold_ = Cause::kLaunch;
   Cause stall_ = Cause::kLaunch;  ///< What keeps instructions from entering.
   bool stall_matters_ = false;    ///< The one kept out has its operands.
-  bool short_of_registers_ = false;
   Cycle inner_loop_from_ = 0;
-  uint32_t seen_ = 0;  ///< The causes noted in this cycle, a bit each.
+  Cycle trip_began_ = 0;
+  bool begins_trip_ = false;  ///< The next instruction is the first of an innermost loop's trip.
+  uint32_t seen_ = 0;         ///< The causes noted in this cycle, a bit each.
   FunctionRun run_;
 };
 

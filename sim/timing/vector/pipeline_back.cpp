@@ -45,64 +45,80 @@ void Pipeline::issue(Id id, int32_t late) {
     }
     drop(uop.results[i], retires);
   }
-  for (size_t i = 0; i < uop.source_count; ++i) drop(uop.sources[i], now_ + config_.release_cycles);
+  const Cycle read_at = now_ + (uop.decoded->kind == UopKind::kStore ? store_delay_ : 0);
+  for (size_t i = 0; i < uop.source_count; ++i) drop(uop.sources[i], read_at + config_.release_cycles);
   free_uops_.push_back(id);
   --unissued_;
   note(Cause::kIssuing);
 }
 
-bool Pipeline::try_issue(Port& port, const Uop& uop) {
-  const Decoded& decoded = *uop.decoded;
-  const bool changes_operation =
-      decoded.switches && port.unit_row[decoded.unit] != decoded.row && port.unit_row[decoded.unit] != 0;
-  if (now_ < port.unit_free[decoded.unit] + (changes_operation ? config_.switch_cycles : 0) ||
-      port.in_flight >= config_.in_flight)
-    return false;
+Cycle Pipeline::unit_free(const Units& units, const Decoded& decoded) const {
+  const uint16_t last = units.row[decoded.unit];
+  const bool switches = decoded.switches && last != decoded.row && last != 0;
+  return units.free_at[decoded.unit] + (switches ? config_.switch_cycles : 0);
+}
+
+bool Pipeline::try_issue(Port& port, const Decoded& decoded) {
+  if (now_ < unit_free(port.units, decoded) || port.in_flight >= config_.in_flight) return false;
   uint16_t& slot = port.retiring[(now_ + decoded.latency) & (port.retiring.size() - 1)];
   const auto results =
       static_cast<uint16_t>((decoded.vector_results != 0 ? 1U : 0U) | (decoded.mask_results != 0 ? 2U : 0U));
   if ((slot & results) != 0) return false;
   slot = static_cast<uint16_t>((slot | results) + 4);
   ++port.in_flight;
-  port.unit_free[decoded.unit] = now_ + decoded.interval;
-  port.unit_row[decoded.unit] = decoded.row;
+  port.units.free_at[decoded.unit] = now_ + decoded.interval;
+  port.units.row[decoded.unit] = decoded.row;
   return true;
 }
 
-void Pipeline::issue_ports() {
-  for (Port& port : ports_) {
-    port.in_flight -= std::exchange(port.retiring[now_ & (port.retiring.size() - 1)], 0) / 4;
-    if (port.queue.empty()) continue;
-    const Id id = port.queue.front();
-    if (!try_issue(port, uops_[id])) {
-      note(Cause::kPort);
+/// Each unit takes its instructions in order. Of the units that could start, the one whose instruction came
+/// first does.
+void Pipeline::issue_from(Port& port) {
+  port.in_flight -= std::exchange(port.retiring[now_ & (port.retiring.size() - 1)], 0) / 4;
+  auto chosen = port.queue.end();
+  uint32_t units_seen = 0;
+  for (auto place = port.queue.begin(); place != port.queue.end(); ++place) {
+    const Uop& uop = uops_[*place];
+    const uint32_t unit = 1U << uop.decoded->unit;
+    const bool first_of_unit = (std::exchange(units_seen, units_seen | unit) & unit) == 0;
+    if (uop.ready > now_) continue;
+    if (chosen == port.queue.end() && first_of_unit && try_issue(port, *uop.decoded)) {
+      chosen = place;
       continue;
     }
-    port.queue.pop_front();
-    issue(id, 0);
+    note(Cause::kPort);
+    if (chosen != port.queue.end()) break;
   }
+  if (chosen == port.queue.end()) return;
+  const Id id = *chosen;
+  port.queue.erase(chosen);
+  issue(id, 0);
 }
 
-void Pipeline::issue_accesses(std::vector<Id>& ready, bool store) {
+void Pipeline::issue_accesses(UopKind kind) {
+  const bool store = kind == UopKind::kStore;
+  std::vector<Id>& ready = ready_[static_cast<size_t>(kind)];
   for (size_t i = 0; i < ready.size(); ++i) {
     const Id id = ready[i];
     const Uop& uop = uops_[id];
     const Decoded& decoded = *uop.decoded;
     if (uop.ready > now_) continue;
     if (barriers_.allows_from(uop.epoch, store) > now_) return note(Cause::kBarrier);
-    const Banks::Refusal refusal = banks_.check(now_, uop.footprint, store, decoded.single_issue);
+    const Banks::Refusal refusal =
+        store ? banks_.write(now_, uop.footprint, decoded.interval)
+              : banks_.read(now_, uop.footprint, decoded.interval, decoded.single_issue);
     if (refusal != Banks::Refusal::kNone)
       return note(refusal == Banks::Refusal::kPort ? Cause::kUbPort : Cause::kBankConflict);
-    banks_.start(now_, uop.footprint, store, decoded.single_issue, decoded.interval);
     const int32_t late = std::max(uop.footprint.cycles - decoded.interval, 0);
     if (decoded.indexed) run_.indexed_cycles += decoded.interval + late;
-    barriers_.issue_access(uop.epoch, store, now_ + late + decoded.latency);
+    barriers_.issue_access(uop.epoch, store, now_, now_ + late + decoded.latency);
     --(store ? shared_ : loads_);
     ready.erase(ready.begin() + static_cast<ptrdiff_t>(i--));
     issue(id, late);
   }
 }
 
+/// An instruction goes to the port whose unit will be free for it first; equal ports take turns.
 void Pipeline::fill_ports() {
   std::vector<Id>& ready = ready_[static_cast<size_t>(UopKind::kCompute)];
   uint32_t open = 0;
@@ -110,19 +126,28 @@ void Pipeline::fill_ports() {
     open |= ports_[p].queue.size() < config_.port_queue ? 1U << p : 0;
   for (size_t i = 0; i < ready.size(); ++i) {
     const Uop& uop = uops_[ready[i]];
-    if (uop.ready > now_ + 1) continue;
-    const uint32_t usable = open & (uop.decoded->single_issue ? 1U : ~0U);
+    const Decoded& decoded = *uop.decoded;
+    if (uop.ready > now_ + config_.port_lead || uop.earliest > now_ + 1) continue;
+    const uint32_t usable = open & (decoded.single_issue ? 1U : ~0U);
     if (usable == 0) {
       if (uop.ready <= now_) note(Cause::kPort);
       if (open == 0) return;
       continue;
     }
-    size_t port = uop.decoded->single_issue ? 0 : next_port_;
-    while ((usable >> port & 1U) == 0) port = (port + 1) % ports_.size();
-    if (!uop.decoded->single_issue) next_port_ = (port + 1) % ports_.size();
-    if (uop.decoded->single_issue) --first_port_waiting_;
-    open &= ~(1U << port);
-    ports_[port].queue.push_back(ready[i]);
+    size_t best = 0;
+    Cycle starts = kNever;
+    for (size_t turn = 0, p = next_port_; turn < ports_.size();
+         ++turn, p = p + 1 == ports_.size() ? 0 : p + 1) {
+      const Cycle there = std::max({now_ + 1, uop.ready, unit_free(ports_[p].planned, decoded)});
+      if ((usable >> p & 1U) == 0 || there >= starts) continue;
+      starts = there;
+      best = p;
+    }
+    if (!decoded.single_issue) next_port_ = best + 1 == ports_.size() ? 0 : best + 1;
+    open &= ~(1U << best);
+    ports_[best].planned.free_at[decoded.unit] = starts + decoded.interval;
+    ports_[best].planned.row[decoded.unit] = decoded.row;
+    ports_[best].queue.push_back(ready[i]);
     ready.erase(ready.begin() + static_cast<ptrdiff_t>(i--));
     --shared_;
   }
@@ -142,10 +167,9 @@ Cause Pipeline::cause_of_cycle() {
 void Pipeline::step() {
   seen_ = 0;
   barriers_.advance();
-  issue_ports();
-  const bool stores_first = short_of_registers_;
-  for (const bool store : {stores_first, !stores_first})
-    issue_accesses(ready_[static_cast<size_t>(store ? UopKind::kStore : UopKind::kLoad)], store);
+  for (Port& port : ports_) issue_from(port);
+  issue_accesses(UopKind::kStore);
+  issue_accesses(UopKind::kLoad);
   fill_ports();
   ++run_.causes[static_cast<size_t>(cause_of_cycle())];
   ++now_;

@@ -25,6 +25,7 @@ Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, 
                    RenamePool& masks)
     : row_uses(code.rows.size()),
       config_(config.vector),
+      store_delay_(config.ub.store_delay),
       code_(code),
       banks_(banks),
       vectors_(vectors),
@@ -45,8 +46,7 @@ void Pipeline::begin() {
   std::fill(names_.begin(), names_.end(), kNone);
   std::fill(pointer_free_.begin(), pointer_free_.end(), 0);
   for (Port& port : ports_) {
-    port.unit_free = {};
-    port.unit_row = {};
+    port.units = port.planned = {};
     std::fill(port.retiring.begin(), port.retiring.end(), 0);
     port.in_flight = 0;
   }
@@ -57,6 +57,8 @@ void Pipeline::begin() {
   run_ = {};
   next_port_ = 0;
   dispatched_ = 0;
+  trip_began_ = -1;
+  begins_trip_ = false;
   now_ = completion_ = dispatch_from_ = config_.start_cycles;
   inner_loop_from_ = now_ + config_.loop_setup_cycles;
   run_.causes[static_cast<size_t>(Cause::kLaunch)] = config_.start_cycles;
@@ -85,8 +87,12 @@ void Pipeline::feed_loop_edge(const Event& event, const Decoded& decoded) {
     run_.scalar_cycles += cost;
     return hold_dispatch(next + cost, Cause::kLoop);
   }
-  if (event.kind == EventKind::kLoopRepeat && decoded.innermost) hold_dispatch(next + 1, Cause::kLoop);
-  if (event.kind == EventKind::kLoopEnter && decoded.innermost) {
+  if (!decoded.innermost) {
+    if (event.kind != EventKind::kLoopEnter) hold_dispatch(next + config_.outer_loop_cycles, Cause::kLoop);
+    return;
+  }
+  begins_trip_ = event.kind != EventKind::kLoopExit;
+  if (event.kind == EventKind::kLoopEnter) {
     hold_dispatch(inner_loop_from_, Cause::kLoop);
     inner_loop_from_ = std::max(next, inner_loop_from_) + config_.loop_restart_cycles;
   }
@@ -98,7 +104,9 @@ void Pipeline::feed(const Event& event, std::span<const Span> spans) {
   if (event.kind == EventKind::kInstruction) ++run_.instructions;
   if (decoded.kind == UopKind::kScalar) return feed_loop_edge(event, decoded);
   if (inst.pointer_chain != kNoChain) hold_dispatch(pointer_free_[inst.pointer_chain], Cause::kDependency);
-  while (wait_for_place(inst, decoded)) step();
+  if (begins_trip_) hold_dispatch(trip_began_ + 1, Cause::kLoop);
+  while (wait_for_place(decoded)) step();
+  if (std::exchange(begins_trip_, false)) trip_began_ = now_;
   ++dispatched_;
   ++row_uses[decoded.row];
   if (inst.post_update) pointer_free_[inst.pointer_chain] = now_ + config_.post_update_cycles;
@@ -114,9 +122,8 @@ bool Pipeline::could_run(const Decoded& decoded) const {
                      });
 }
 
-bool Pipeline::wait_for_place(const Inst& /*inst*/, const Decoded& decoded) {
+bool Pipeline::wait_for_place(const Decoded& decoded) {
   stall_matters_ = false;
-  short_of_registers_ = false;
   stall_ = dispatch_from_ > now_ ? dispatch_hold_ : Cause::kIssuing;
   if (dispatch_from_ > now_ || dispatched_ == config_.dispatch_width) return true;
   const bool queues_with_loads = decoded.kind == UopKind::kLoad || decoded.kind == UopKind::kBarrier;
@@ -126,7 +133,6 @@ bool Pipeline::wait_for_place(const Inst& /*inst*/, const Decoded& decoded) {
     stall_ = Cause::kQueue;
   } else if (!has_vectors || !masks_.has(decoded.mask_results, now_)) {
     stall_ = Cause::kRegisters;
-    short_of_registers_ = !has_vectors;
     ++(has_vectors ? masks_ : vectors_).stall_cycles;
   } else {
     return false;
@@ -141,7 +147,8 @@ void Pipeline::dispatch(const Inst& inst, const Decoded& decoded, std::span<cons
   uop.decoded = &decoded;
   uop.age = run_.instructions;
   uop.unknown = uop.source_count = uop.result_count = 0;
-  uop.ready = now_ + (decoded.kind == UopKind::kCompute ? config_.compute_delay : config_.access_delay);
+  uop.ready = uop.earliest =
+      now_ + (decoded.kind == UopKind::kCompute ? config_.compute_delay : config_.access_delay);
   for (size_t i = 0; i < decoded.source_count; ++i) read(id, names_[decoded.sources[i]]);
   for (size_t i = 0; i < decoded.result_count; ++i)
     write(uop, names_[decoded.results[i]], decoded.results[i] < config_.registers ? &vectors_ : &masks_);
@@ -151,12 +158,11 @@ void Pipeline::dispatch(const Inst& inst, const Decoded& decoded, std::span<cons
     write(uop, stream, nullptr);
   }
   if (decoded.kind != UopKind::kCompute) {
-    uop.footprint = banks_.footprint(spans, decoded.indexed);
+    uop.footprint = banks_.footprint(spans, decoded.indexed ? decoded.interval : 0);
     uop.epoch = barriers_.dispatch_access(decoded.kind == UopKind::kStore);
   }
   ++(decoded.kind == UopKind::kLoad ? loads_ : shared_);
   ++unissued_;
-  if (decoded.kind == UopKind::kCompute && decoded.single_issue) ++first_port_waiting_;
   if (uop.unknown == 0) make_ready(id);
 }
 
