@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "isa/numerics/saturate.h"
 #include "isa/ops/vector/lanewise.h"
 
 namespace aivsim {
@@ -54,6 +55,8 @@ void accumulate_row(Ctrl ctrl, uint8_t* to, const uint8_t* from, const Span& des
   }
   visit_lane<sets::kFloats | set_of(D::kI8, D::kI16, D::kI32)>(
       type, [&]<class L>(L) { combine_row<L>(to, from, dest.bytes, ctrl.atomic_op()); });
+  if (type != D::kF16 || !ctrl.floats_saturate()) return;
+  for (size_t at = 0; at < dest.bytes; at += 2) store_as(to + at, saturated_f16(load_as<uint16_t>(to + at)));
 }
 
 /// Lays out the rows of a copy into UB: left padding, data, right padding, and the rest of the last block.

@@ -1,15 +1,12 @@
 #include "isa/ops/vector/lanewise.h"
 
+#include "isa/numerics/saturate.h"
+
 namespace aivsim {
 namespace {
 
 void saturate_f16(VReg& value) {
-  for (size_t i = 0; i < kVectorBytes / 2; ++i) {
-    const auto bits = value.get<uint16_t>(i);
-    const unsigned magnitude = bits & 0x7fffU;
-    if (magnitude >= F16Lane::kExponent)
-      value.set<uint16_t>(i, magnitude == F16Lane::kExponent ? bits - 1 : 0);
-  }
+  for (size_t i = 0; i < kVectorBytes / 2; ++i) value.set(i, saturated_f16(value.get<uint16_t>(i)));
 }
 
 void run(Context& x, LaneFn lanes) {

@@ -1,5 +1,6 @@
 // Sums, extremes and histograms across lanes.
 #include "isa/numerics/convert.h"
+#include "isa/numerics/saturate.h"
 #include "isa/ops/vector/lanewise.h"
 
 namespace aivsim {
@@ -29,6 +30,8 @@ void sum_tree(Context& x) {
       for (size_t i = 0; i < count; ++i) {
         input.set(i, L::store(L::load(input.get<Stored>(2 * i)) + L::load(input.get<Stored>(2 * i + 1))));
       }
+      if (!std::is_same_v<L, F16Lane> || !x.specials->ctrl.floats_saturate()) continue;
+      for (size_t i = 0; i < count; ++i) input.set(i, saturated_f16(input.get<uint16_t>(i)));
     }
     std::memcpy(out.data(), input.data(), kSums * sizeof(Stored));
   }

@@ -21,7 +21,6 @@ struct In {
 enum Rule : uint8_t { kPlain = 0, kMayClamp = 1, kFlushes = 2, kFaithful = 4 };
 
 constexpr uint64_t kIntegersClamp = uint64_t{1} << 53U;
-constexpr uint64_t kCtrlDecides = uint64_t{1} << 60U;
 constexpr uint64_t kKeepsInfinity = uint64_t{1} << 48U;
 
 /// `shape` has a `v` for each vector operand and an `s` for each scalar.

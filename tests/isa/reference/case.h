@@ -160,6 +160,8 @@ class References : public std::map<std::string, Reference> {
   void add(const std::string& names, DTypeSet types, const std::function<void(Case&)>& build);
 };
 
+/// The bit of CTRL that makes its other bits decide saturation.
+inline constexpr uint64_t kCtrlDecides = uint64_t{1} << 60U;
 inline constexpr DTypeSet kUntyped = set_of(DType::kU8);
 inline constexpr DTypeSet kGranularities = set_of(DType::kU8, DType::kU16, DType::kU32);
 

@@ -8,11 +8,10 @@ namespace aivsim::reference {
 namespace {
 
 /// Each addition rounds to `type`.
-Real tree_sum(const Vector& a, const Predicate& mask, size_t first, size_t count, DType type) {
+Real tree_sum(const Vector& a, const Predicate& mask, size_t first, size_t count, DType type, Mode mode) {
   if (count == 1) return mask[first] ? a(first) : 0;
-  const size_t half = count / 2;
-  return decode(
-      encode(tree_sum(a, mask, first, half, type) + tree_sum(a, mask, first + half, half, type), type), type);
+  const auto half = [&](size_t from) { return tree_sum(a, mask, from, count / 2, type, mode); };
+  return decode(encode(half(first) + half(first + count / 2), type, mode), type);
 }
 
 void sum(Case& c) {
@@ -20,9 +19,11 @@ void sum(Case& c) {
   const DType total = is_float(c.type) || c.width >= 4 ? c.type : integer_of(2 * c.width, is_signed(c.type));
   const Vector a = c.vector(c.type);
   const Predicate mask = c.mask(c.type);
+  const Mode mode{'R', c.pick(8) % 2 == 1 && c.type == DType::kF16};
+  if (mode.saturate) c.set_ctrl(kCtrlDecides);
   Lanes sums;
   for (size_t first = 0; first < c.lanes; first += group)
-    sums.push_back(encode(tree_sum(a, mask, first, group, total), total));
+    sums.push_back(encode(tree_sum(a, mask, first, group, total, mode), total));
   const DType declared = c.op == "pto.vcadd" ? total : c.type;
   c.run(listed({a.name, mask.name}),
         {vector_of(declared, unpack(pack(sums, bits_of(total)), bits_of(declared)))});

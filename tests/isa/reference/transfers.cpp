@@ -124,13 +124,15 @@ std::string atomic_name(D type) {
 void atomic_copy_out(Case& c) {
   const std::string how =
       c.op == atomic_name(c.type) ? c.pick("add max min") : c.op.substr(c.op.rfind('_') + 1);
+  const bool saturate = c.type == D::kF16 && c.pick(2) == 1;
+  if (saturate) c.set_ctrl(kCtrlDecides);
   c.emit(how == "max" ? "pto.set_atomic_min" : "pto.set_atomic_max", "");
   c.emit(atomic_name(c.type), "");
   c.emit("pto.set_atomic_" + how, "");
   copy_out(c, c.pick(2) == 0, [&](uint64_t held, uint64_t arriving) {
     const Real a = decode(held, c.type);
     const Real b = decode(arriving, c.type);
-    return encode(how == "add" ? a + b : how == "max" ? max(a, b) : min(a, b), c.type);
+    return encode(how == "add" ? a + b : how == "max" ? max(a, b) : min(a, b), c.type, {'R', saturate});
   });
 }
 
