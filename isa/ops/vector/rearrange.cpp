@@ -131,6 +131,13 @@ OpInfo move(const char* name, const char* syntax, std::string_view timing, ExecF
           .exec = exec};
 }
 
+OpInfo indexed_select(const char* name, std::string_view summary, Accuracy accuracy) {
+  OpInfo op = move(name, "%input:V, %indices:W -> V", "vselr", select_by_index, summary);
+  op.check = check_width<1, 1>;
+  op.accuracy = accuracy;
+  return op;
+}
+
 template <bool Signed>
 OpInfo unpack_op(const char* name, std::string_view summary) {
   return {.name = name,
@@ -172,23 +179,9 @@ OpList rearrange_ops() {
            "`on` in active lanes, `off` elsewhere"),
       move("aiv.vmov_merge", "%input:V, %old:V, %mask:M -> V", "vsel", select,
            "The merging move: a select, as the compiler emits it"),
-      {.name = "pto.vselr",
-       .syntax = "%input:V, %indices:W -> V",
-       .types = sets::kLanes,
-       .timing = "vselr",
-       .flow = Flow::kMove,
-       .summary = "input[indices[i] modulo the lane count]",
-       .exec = select_by_index,
-       .check = check_width<1, 1>},
-      {.name = "pto.vselrv2",
-       .syntax = "%input:V, %indices:W -> V",
-       .types = sets::kLanes,
-       .timing = "vselr",
-       .flow = Flow::kMove,
-       .summary = "As vselr, whose type rules the compiler applies to it",
-       .exec = select_by_index,
-       .check = check_width<1, 1>,
-       .accuracy = Accuracy::kInferred},
+      indexed_select("pto.vselr", "input[indices[i] modulo the lane count]", Accuracy::kExact),
+      indexed_select("pto.vselrv2", "As vselr, whose type rules the compiler applies to it",
+                     Accuracy::kInferred),
       move("pto.vintlv", kTwoResults, "vintlv", zip<true>,
            "lhs[0], rhs[0], lhs[1], rhs[1], ... across two results"),
       move("pto.vdintlv", kTwoResults, "vintlv", zip<false>,
