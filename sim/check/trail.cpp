@@ -44,19 +44,16 @@ void Trail::start_run(const Rows& rows, Time time) {
 
 void Trail::fold() {
   for (const Run& run : runs_) {
-    const auto stamp = [&](ByteRange range, Time time) {
-      folded_.update(range.begin, range.end, [&](Time& latest) { latest = std::max(latest, time); });
-    };
     if (run.period == 0) {
       const Rows rows = run.tail(run.count);
-      for (uint64_t i = 0; i < rows.count; ++i) stamp(rows.row(i), run.last_time);
+      for (uint64_t i = 0; i < rows.count; ++i) folded_.stamp(rows.row(i), run.last_time);
     } else {
       for (uint32_t age = 0; age < run.count; ++age) {
         const uint64_t address = run.last_address - run.stride * age;
-        stamp({address, address + run.bytes}, run.last_time - run.period * static_cast<Time>(age));
+        folded_.stamp({address, address + run.bytes}, run.last_time - run.period * static_cast<Time>(age));
       }
     }
-    latest_folded_ = run.last_time;
+    latest_folded_ = std::max(latest_folded_, run.last_time);
   }
   runs_.clear();
 }
@@ -71,13 +68,8 @@ ByteRange Trail::search(Time ordered, const Rows& rows) {
     if (!overlap.empty()) return overlap;
   }
   ByteRange found;
-  for (uint64_t i = 0; latest_folded_ > ordered && i < rows.count && found.empty(); ++i) {
-    folded_.any_of(rows.row(i).begin, rows.row(i).end, [&](uint64_t begin, uint64_t end, Time time) {
-      if (!found.empty() && (time <= ordered || begin != found.end)) return true;
-      if (time > ordered) found.include({begin, end});
-      return false;
-    });
-  }
+  for (uint64_t i = 0; latest_folded_ > ordered && i < rows.count && found.empty(); ++i)
+    found = folded_.first_after(ordered, rows.row(i));
   return found;
 }
 
@@ -88,10 +80,12 @@ void Trail::list(std::vector<Rows>& all) const {
     // A band of tiles that has just become whole may join the band before it.
     if (all.size() > 1 && all[all.size() - 2].absorb(all.back())) all.pop_back();
   };
-  folded_.any_of(0, UINT64_MAX, [&](uint64_t begin, uint64_t end, Time) {
-    append({begin, end - begin});
-    return false;
-  });
+  for (ByteRange rest = latest_folded_ == 0 ? ByteRange{} : hull_; !rest.empty();) {
+    const ByteRange touched = folded_.first_after(0, rest);
+    if (touched.empty()) break;
+    append({touched.begin, touched.end - touched.begin});
+    rest.begin = touched.end;
+  }
   for (const Run& run : runs_) append(run.tail(run.count));
 }
 

@@ -6,16 +6,9 @@
 
 #include <vector>
 
-#include "sim/check/range_map.h"
-#include "sim/check/rows.h"
+#include "sim/check/time_map.h"
 
 namespace aivsim {
-
-/// A place in the order of a pipe or of a vector function, from 1. It has nothing to do with cycles.
-using Time = int32_t;
-
-/// Time stops rather than wraps, which can hide a race but never invents one.
-constexpr Time next_time(Time time) { return time == INT32_MAX ? time : time + 1; }
 
 class Trail {
  public:
@@ -28,7 +21,11 @@ class Trail {
   void add(const Rows& rows, Time time) {
     hull_.include(rows.hull());
     latest_ = time;
-    if (rows.count != 1 || runs_.empty() || !runs_.back().extend(rows, time)) start_run(rows, time);
+    if (rows.count == 1 && !runs_.empty() && runs_.back().extend(rows, time)) return;
+    // Small accesses that have overflowed the runs once, as the lanes of a gather do, would do so again.
+    if (!folded_.has_cells() || rows.count != 1 || rows.bytes > kBlockBytes) return start_run(rows, time);
+    folded_.stamp(rows.hull(), time);
+    latest_folded_ = time;
   }
 
   /// Some bytes of `rows` that were touched later than `ordered`; empty if none were.
@@ -70,7 +67,7 @@ class Trail {
 
   /// Oldest first. They move into `folded_` when there are too many to keep or to search.
   std::vector<Run> runs_;
-  RangeMap<Time> folded_;
+  TimeMap folded_;
   Time latest_ = 0;
   Time latest_folded_ = 0;
   ByteRange hull_;

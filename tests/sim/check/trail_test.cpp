@@ -21,21 +21,25 @@ TEST(Trail, AgreesWithATimeForEveryByte) {
   for (uint32_t seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
+    // In UB, in GM, or across the address at which the trail's way of keeping them changes.
+    const uint64_t base = std::array<uint64_t, 3>{3072, uint64_t{1} << 40, (1 << 20) - 1024}[seed % 3];
     const auto some_rows = [&] {
-      return Rows::of(random() % 1500, 1 + random() % 24, random() % 5 * 16, 1 + random() % 6);
+      return Rows::of(base + random() % 1500, 1 + random() % 24, random() % 5 * 16, 1 + random() % 6);
     };
     Trail trail;
     std::vector<Time> latest(kBytes);
     Time now = 1;
     const auto add = [&](const Rows& rows) {
       trail.add(rows, now);
-      for_each_byte(rows, [&](uint64_t byte) { latest.at(byte) = now; });
+      for_each_byte(rows, [&](uint64_t byte) { latest.at(byte - base) = now; });
     };
+    // Whole blocks first, so that finer accesses find coarse ones there.
+    for (int i = 0; i < 200 && seed % 4 == 0; ++i, ++now) add({base + random() % 20 * 64, 32});
     for (int round = 0; round < 150; ++round) {
       // A loop that goes up, goes down or stays; or a copy of several rows.
       const int64_t stride = static_cast<int64_t>(random() % 9) * 8 - 32;
       const Time period = static_cast<Time>(random() % 3);
-      Rows row{random() % 2 == 0 ? 512 : 400 + random() % 1000, uint64_t{4} << random() % 3};
+      Rows row{base + (random() % 2 == 0 ? 512 : 400 + random() % 1000), uint64_t{4} << random() % 3};
       for (uint64_t trips = random() % 8; trips != 0; --trips, row.address += stride, now += period) add(row);
       if (random() % 4 == 0) add(some_rows());
       now += static_cast<Time>(random() % 2);
@@ -44,15 +48,15 @@ TEST(Trail, AgreesWithATimeForEveryByte) {
       const Time ordered = std::max(0, now - static_cast<Time>(random() % (seed % 2 == 0 ? 12 : now + 1)));
       const Rows asked = some_rows();
       std::vector<bool> races(kBytes);
-      for_each_byte(asked, [&](uint64_t byte) { races.at(byte) = latest[byte] > ordered; });
+      for_each_byte(asked, [&](uint64_t byte) { races.at(byte - base) = latest[byte - base] > ordered; });
       const ByteRange found = trail.touched_after(ordered, asked);
       ASSERT_EQ(!found.empty(), std::count(races.begin(), races.end(), true) != 0);
-      for (uint64_t byte = found.begin; byte < found.end; ++byte) ASSERT_TRUE(races.at(byte));
+      for (uint64_t byte = found.begin; byte < found.end; ++byte) ASSERT_TRUE(races.at(byte - base));
     }
     std::vector<Rows> all;
     trail.list(all);
     std::vector<bool> listed(kBytes);
-    for (const Rows& rows : all) for_each_byte(rows, [&](uint64_t byte) { listed.at(byte) = true; });
+    for (const Rows& rows : all) for_each_byte(rows, [&](uint64_t byte) { listed.at(byte - base) = true; });
     for (uint64_t byte = 0; byte < kBytes; ++byte) ASSERT_EQ(listed[byte], latest[byte] != 0) << byte;
   }
 }
