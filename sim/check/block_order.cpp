@@ -61,7 +61,8 @@ void BlockOrder::access(const Event& event, std::span<const Span> spans) {
     return Party{event.inst, event.inst, event.on.pipe, span.space, span.write, span.atomic};
   };
   ++accesses_;
-  for (const Span& span : spans) check(party_of(span), Rows::of(span));
+  for (const Span& span : spans)
+    check(party_of(span), std::array{Rows::of(span)}, {span.address, span.end()});
   for (const Span& span : spans) record(party_of(span), std::array{Rows::of(span)});
 }
 
@@ -70,13 +71,12 @@ void BlockOrder::end_function() {
   function_.end([&](const Party& party, const Trail& trail) {
     trail.list(touched_);
     ++accesses_;
-    for (const Rows& rows : touched_) check(party, rows);
+    check(party, touched_, trail.hull());
     record(party, touched_);
   });
 }
 
-void BlockOrder::check(const Party& party, const Rows& rows) {
-  const ByteRange hull = rows.hull();
+void BlockOrder::check(const Party& party, std::span<const Rows> touched, const ByteRange& hull) {
   for (const Pipe pipe : kPipes) {
     if (pipe == party.pipe && keeps_order(pipe)) continue;
     const Time ordered = clocks_.finished(party.pipe, pipe);
@@ -84,15 +84,22 @@ void BlockOrder::check(const Party& party, const Rows& rows) {
       const Group& group = group_of(pipe, party.space, write);
       if ((!write && !party.write) || group.latest <= ordered || !group.hull.meets(hull)) continue;
       for (Site* site : group.sites) {
-        if (site->reported_at == accesses_ || !site->party.conflicts_with(party)) continue;
-        const ByteRange bytes = site->trail.touched_after(ordered, rows);
-        if (bytes.empty()) continue;
-        site->reported_at = accesses_;
-        const bool overrun = pipe == Pipe::kMte2 && party.pipe == pipe && rows.address != 0 &&
-                             !site->trail.touched_after(ordered, {rows.address - 1, 1}).empty();
-        launch_.races.add({site->party, party, bytes, block_, block_, deferred_, overrun});
+        if (site->trail.latest() > ordered && site->trail.hull().meets(hull))
+          compare(*site, ordered, party, touched);
       }
     }
+  }
+}
+
+void BlockOrder::compare(Site& site, Time ordered, const Party& party, std::span<const Rows> touched) {
+  if (site.reported_at == accesses_ || !site.party.conflicts_with(party)) return;
+  for (const Rows& rows : touched) {
+    const ByteRange bytes = site.trail.touched_after(ordered, rows);
+    if (bytes.empty()) continue;
+    const bool overrun = site.party.pipe == Pipe::kMte2 && party.pipe == Pipe::kMte2 && rows.address != 0 &&
+                         !site.trail.touched_after(ordered, {rows.address - 1, 1}).empty();
+    site.reported_at = accesses_;
+    return launch_.races.add({site.party, party, bytes, block_, block_, deferred_, overrun});
   }
 }
 

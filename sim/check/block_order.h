@@ -67,7 +67,8 @@ class BlockOrder {
   void synchronize(const Event& event);
   void access(const Event& event, std::span<const Span> spans);
   void end_function();
-  void check(const Party& party, const Rows& rows);
+  void check(const Party& party, std::span<const Rows> touched, const ByteRange& hull);
+  void compare(Site& site, Time ordered, const Party& party, std::span<const Rows> touched);
   void record(const Party& party, std::span<const Rows> touched);
   void end_round();
 

@@ -27,7 +27,6 @@ void FunctionOrder::begin(const FunctionPlan& plan, uint64_t block) {
   time_ = 0;
   quads_ = (plan.columns + 3) / 4;
   clocks_.assign((plan.clock_count + 2 * kAccessKinds + 1) * quads_, Quad{});
-  reported_at_.assign(plan.sites.size(), 0);
   if (trails_.size() < plan.sites.size()) trails_.resize(plan.sites.size());
 }
 
@@ -80,16 +79,17 @@ void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span>
   Trail& trail = trails_[step.site];
   Group& own = groups_[site.kind];
   if (trail.empty() && !spans.empty()) own.sites.push_back(step.site);
+  ByteRange hull;
   for (const Span& span : spans) {
-    const Rows rows = Rows::of(span);
-    const ByteRange hull = rows.hull();
-    const size_t stride = site.party.write ? 1 : 2;
-    for (size_t kind = stride - 1; kind < kAccessKinds; kind += stride) {
-      if (groups_[kind].hull.meets(hull)) compare(site, rows, groups_[kind]);
-    }
-    trail.add(rows, time);
-    own.hull.include(hull);
+    hull.include({span.address, span.address + span.bytes});
+    trail.add({span.address, span.bytes}, time);
   }
+  // A load races only with stores, which are every other kind.
+  const size_t stride = site.party.write ? 1 : 2;
+  for (size_t kind = stride - 1; kind < kAccessKinds; kind += stride) {
+    if (groups_[kind].hull.meets(hull)) compare(site, spans, hull, groups_[kind]);
+  }
+  own.hull.include(hull);
 
   const auto only = [&](uint32_t column) {
     return (Quad{0, 1, 2, 3} == static_cast<Time>(column % 4)) & time;
@@ -102,16 +102,23 @@ void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span>
   if (is_scalar_kind(site.kind)) pass({kScalar, kScalar});
 }
 
-void FunctionOrder::compare(const FunctionPlan::Site& site, const Rows& rows, const Group& group) {
+void FunctionOrder::compare(const FunctionPlan::Site& site, std::span<const Span> spans,
+                            const ByteRange& hull, const Group& group) {
   const Quad* const mine = current();
   for (const uint32_t index : group.sites) {
+    Trail& trail = trails_[index];
+    if (!trail.hull().meets(hull)) continue;
     const FunctionPlan::Site& other = plan_->sites[index];
-    if (share_register(*site.party.inst, *other.party.inst) || reported_at_[index] == time_) continue;
     const Time ordered = std::max<Time>(mine[0][other.kind], mine[other.column / 4][other.column % 4]);
-    const ByteRange bytes = trails_[index].touched_after(ordered, rows);
-    if (bytes.empty() || other.party.space != site.party.space) continue;
-    reported_at_[index] = time_;
-    races_.add({other.party, site.party, bytes, block_, block_});
+    if (trail.latest() <= ordered || other.party.space != site.party.space ||
+        share_register(*site.party.inst, *other.party.inst))
+      continue;
+    for (const Span& span : spans) {
+      const ByteRange bytes = trail.touched_after(ordered, {span.address, span.bytes});
+      if (bytes.empty()) continue;
+      races_.add({other.party, site.party, bytes, block_, block_});
+      break;
+    }
   }
 }
 

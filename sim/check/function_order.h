@@ -14,6 +14,7 @@ class FunctionOrder {
   bool running() const { return plan_ != nullptr; }
   void begin(const FunctionPlan& plan, uint64_t block);
   /// Goes through the function's events, up to `end` or to the one that ends it, and advances both pointers.
+  /// Their spans have one row each.
   void follow(const Event*& event, const Event* end, const Span*& span);
 
   /// Calls `visit(party, trail)` for each load and store that has touched anything.
@@ -43,7 +44,8 @@ class FunctionOrder {
   void follow_with(const Event*& next, const Event* end, const Span*& next_span);
   template <size_t Quads>
   void access(const FunctionPlan::Step& step, std::span<const Span> spans);
-  void compare(const FunctionPlan::Site& site, const Rows& rows, const Group& group);
+  void compare(const FunctionPlan::Site& site, std::span<const Span> spans, const ByteRange& hull,
+               const Group& group);
   void pass(MemBar barrier);
 
   Quad* clock(size_t index) { return &clocks_[index * quads_]; }
@@ -62,7 +64,6 @@ class FunctionOrder {
   size_t quads_ = 0;
   std::vector<Quad> clocks_;
   std::vector<Trail> trails_;
-  std::vector<Time> reported_at_;  ///< For each site, so that the lanes of one access count once.
   std::array<Group, kAccessKinds> groups_;
 };
 

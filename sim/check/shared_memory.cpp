@@ -1,5 +1,7 @@
 #include "sim/check/shared_memory.h"
 
+#include <set>
+
 namespace aivsim {
 namespace {
 
@@ -14,10 +16,10 @@ void SharedMemory::Blocks::add(uint32_t block) {
 }
 
 void SharedMemory::Site::sort() {
-  for (const auto& entry : unsorted) {
-    for (uint64_t i = 0; i < entry.first.count; ++i) {
-      const ByteRange row = entry.first.row(i);
-      by_byte.update(row.begin, row.end, [&](Blocks& owners) { owners.add(entry.second); });
+  for (const Touch& touch : unsorted) {
+    for (uint64_t i = 0; i < touch.rows.count; ++i) {
+      const ByteRange row = touch.rows.row(i);
+      by_byte.update(row.begin, row.end, [&](Blocks& owners) { owners.add(touch.block); });
     }
   }
   unsorted.clear();
@@ -30,7 +32,7 @@ void SharedMemory::add(uint64_t round, uint64_t block, const Party& party, std::
   site.blocks.add(static_cast<uint32_t>(block));
   for (const Rows& rows : touched) {
     site.hull.include(rows.hull());
-    site.unsorted.emplace_back(rows, static_cast<uint32_t>(block));
+    site.unsorted.push_back({rows, static_cast<uint32_t>(block)});
     if (site.unsorted.size() == kMostUnsorted) site.sort();
   }
 }
@@ -42,11 +44,39 @@ void SharedMemory::settle() {
   sites_.clear();
 }
 
+/// Most kernels share nothing, and this shows it without taking their tiles apart into rows.
+bool SharedMemory::any_shared(const Site& a, const Site& b) {
+  struct Tile {
+    const Touch* touch;
+    const Site* site;
+    uint64_t end;
+  };
+  std::vector<Tile> tiles;
+  for (const Site* site : std::set<const Site*>{&a, &b}) {
+    for (const Touch& touch : site->unsorted) tiles.push_back({&touch, site, touch.rows.hull().end});
+  }
+  std::sort(tiles.begin(), tiles.end(),
+            [](const Tile& x, const Tile& y) { return x.touch->rows.address < y.touch->rows.address; });
+  std::array<std::vector<Tile>, 2> open;
+  for (const Tile& tile : tiles) {
+    std::vector<Tile>& others = open[&a != &b && tile.site == &a ? 1 : 0];
+    std::erase_if(others, [&](const Tile& other) { return other.end <= tile.touch->rows.address; });
+    for (const Tile& other : others) {
+      if (other.touch->block != tile.touch->block &&
+          !first_overlap(other.touch->rows, tile.touch->rows).empty())
+        return true;
+    }
+    open[tile.site == &a ? 0 : 1].push_back(tile);
+  }
+  return false;
+}
+
 void SharedMemory::compare(Site& earlier, Site& later) {
   const auto one_block = [](const Blocks& a, const Blocks& b) { return a == b && a.second == kNobody; };
   if (!earlier.party.conflicts_with(later.party) || !earlier.hull.meets(later.hull) ||
       one_block(earlier.blocks, later.blocks))
     return;
+  if (earlier.by_byte.empty() && later.by_byte.empty() && !any_shared(earlier, later)) return;
   earlier.sort();
   later.sort();
   Race race{.earlier = earlier.party, .later = later.party, .bytes = {}, .count = 0};

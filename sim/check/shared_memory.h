@@ -32,17 +32,23 @@ class SharedMemory {
     bool operator==(const Blocks&) const = default;
   };
 
+  struct Touch {
+    Rows rows;
+    uint32_t block;
+  };
+
   struct Site {
     Party party;
     ByteRange hull{};
     Blocks blocks{};
-    /// Most reads are of buffers that nobody writes, and never need to be sorted into `by_byte`.
-    std::vector<std::pair<Rows, uint32_t>> unsorted{};
+    /// They go into `by_byte` only if there is a race, or too many to keep.
+    std::vector<Touch> unsorted{};
     RangeMap<Blocks> by_byte{};
 
     void sort();
   };
 
+  static bool any_shared(const Site& a, const Site& b);
   void compare(Site& earlier, Site& later);
 
   Races& races_;

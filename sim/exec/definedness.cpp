@@ -11,29 +11,26 @@ namespace {
 constexpr uint8_t kUnwritten = 0xff;
 constexpr uint8_t kComputed = 0x7f;
 
-bool any_set(const uint8_t* bytes, size_t count) {
-  uint64_t all = 0;
-  size_t at = 0;
-  for (; at + 8 <= count; at += 8) all |= load_as<uint64_t>(bytes + at);
-  for (; at < count; ++at) all |= bytes[at];
-  return all != 0;
+bool uses_stream(const Inst& inst) {
+  const auto is_stream = [](Reg reg) { return reg.file == RegFile::kAlign; };
+  return std::any_of(inst.in.begin(), inst.in.end(), is_stream) ||
+         std::any_of(inst.out.begin(), inst.out.end(), is_stream);
 }
 
-bool moves_only_whole_spans(const Inst& inst) {
-  const auto is_stream = [](Reg reg) { return reg.file == RegFile::kAlign; };
-  return std::none_of(inst.in.begin(), inst.in.end(), is_stream) &&
-         std::none_of(inst.out.begin(), inst.out.end(), is_stream);
+bool is_gather(const Inst& inst) {
+  return inst.form.info->role == Role::kLoad && inst.in.size() > 1 && inst.in[1].file == RegFile::kVector;
 }
 
 }  // namespace
 
 Definedness::Definedness(const Code& code, size_t ub_bytes, const Buffers& memory)
     : shadow_(code, ub_bytes),
+      ub_(shadow_.ub.front().data(), ub_bytes),
       memory_(memory),
       tainted_vectors_(code.vector_slots),
       tainted_masks_(code.mask_slots) {}
 
-void Definedness::reset() { shadow_.reset(kUnwritten); }
+void Definedness::reset() { ub_.fill(0, shadow_.ub.size() * kVectorBytes, kUnwritten); }
 
 void Definedness::take_findings(std::vector<Diagnostic>& into) {
   for (auto& finding : findings_) into.push_back(std::move(finding.second));
@@ -55,9 +52,14 @@ bool Definedness::is_tainted(Reg reg) const {
 }
 
 void Definedness::refresh(Reg reg) {
-  if (reg.file == RegFile::kVector)
-    tainted_vectors_[reg.index] = any_set(shadow_.vectors[reg.index].data(), kVectorBytes) ? 1 : 0;
-  if (reg.file == RegFile::kMask) tainted_masks_[reg.index] = shadow_.masks[reg.index] != Mask{} ? 1 : 0;
+  if (reg.file != RegFile::kVector && reg.file != RegFile::kMask) return;
+  const bool vector = reg.file == RegFile::kVector;
+  const bool tainted =
+      vector ? any_set(shadow_.vectors[reg.index].data(), kVectorBytes) : shadow_.masks[reg.index] != Mask{};
+  uint8_t& mark = (vector ? tainted_vectors_ : tainted_masks_)[reg.index];
+  tainted_count_ -= mark;
+  mark = tainted ? 1 : 0;
+  tainted_count_ += mark;
 }
 
 void Definedness::clear(Reg reg) {
@@ -68,7 +70,8 @@ void Definedness::clear(Reg reg) {
 }
 
 bool Definedness::operands_tainted(const Inst& inst) const {
-  return std::any_of(inst.in.begin(), inst.in.end(), [&](Reg reg) { return is_tainted(reg); });
+  return tainted_count_ != 0 &&
+         std::any_of(inst.in.begin(), inst.in.end(), [&](Reg reg) { return is_tainted(reg); });
 }
 
 void Definedness::before(const Context& real) {
@@ -78,11 +81,9 @@ void Definedness::before(const Context& real) {
   moved_ = false;
   if (info.flow == Flow::kMove) {
     // A plain load or store of defined data is settled afterwards, from the bytes that it touched.
-    const bool steered_load =
-        info.role == Role::kLoad && inst.in.size() > 1 && inst.in[1].file == RegFile::kVector;
-    if (tainted || steered_load || inst.from_allocator || info.role == Role::kTransfer ||
-        !moves_only_whole_spans(inst))
+    if (tainted || inst.from_allocator || info.role == Role::kTransfer || uses_stream(inst))
       return move(real);
+    if (is_gather(inst)) offsets_ = real.indices(1);
     if (info.role == Role::kLoad) return;
   } else if (tainted && info.flow == Flow::kLanewise) {
     return spread_lanewise(real);
@@ -98,11 +99,16 @@ void Definedness::after(const Context& real, std::span<const Span> spans) {
   const OpInfo& info = *real.form().info;
   if (moved_) return;
   if (info.role != Role::kLoad) return follow_spans(real, spans);
-  const uint8_t* ub = shadow_.ub.front().data();
-  if (std::any_of(spans.begin(), spans.end(),
-                  [&](const Span& span) { return any_set(ub + span.address, span.bytes); }))
-    return move(real);
-  for (const Reg result : real.inst->out) clear(result);
+  const Inst& inst = *real.inst;
+  if (std::all_of(spans.begin(), spans.end(),
+                  [&](const Span& span) { return ub_.is_defined(span.address, span.bytes); })) {
+    for (const Reg result : inst.out) clear(result);
+    return;
+  }
+  // The load has run, so a gather's offsets go back in their register while it runs again.
+  if (is_gather(inst)) std::swap(real.vectors[inst.in[1].index], offsets_);
+  move(real);
+  if (is_gather(inst)) std::swap(real.vectors[inst.in[1].index], offsets_);
 }
 
 /// The lanes of a move between registers whose source an undefined mask or index picks.
@@ -127,9 +133,13 @@ void Definedness::move(const Context& real) {
   shadow_.attach(x_);
   shadow_.specials = *real.vector_specials;
   x_.shadow = true;
-  x_.spans = &ignored_spans_;
-  ignored_spans_.clear();
+  x_.spans = &shadow_spans_;
+  shadow_spans_.clear();
   inst.binding.exec(x_);
+  for (const Span& span : shadow_spans_) {
+    for (size_t row = 0; span.write && row < span.rows; ++row)
+      ub_.refresh(span.address + row * span.stride, span.bytes);
+  }
   if (doubtful != Mask{}) {
     VReg computed;
     computed.fill(kComputed, 1);
@@ -248,13 +258,12 @@ void Definedness::check_reduction(const Context& real) {
 }
 
 void Definedness::follow_spans(const Context& real, std::span<const Span> spans) {
-  uint8_t* ub = shadow_.ub.front().data();
   for (size_t i = 0; i < spans.size(); ++i) {
     const Span& span = spans[i];
     if (span.space != Space::kUb) continue;
     if (!span.write) check_read(real, span, real.form().info->pipe == Pipe::kMte3 ? &spans[i + 1] : nullptr);
     for (size_t row = 0; span.write && row < span.rows; ++row)
-      std::memset(ub + span.address + row * span.stride, span.dirtied ? kUnwritten : 0, span.bytes);
+      ub_.fill(span.address + row * span.stride, span.bytes, span.dirtied ? kUnwritten : 0);
   }
 }
 
@@ -262,8 +271,8 @@ void Definedness::follow_spans(const Context& real, std::span<const Span> spans)
 void Definedness::check_read(const Context& real, const Span& read, const Span* written) {
   for (size_t row = 0; row < read.rows; ++row) {
     const uint64_t address = read.address + row * read.stride;
-    const uint8_t* begin = shadow_.ub.front().data() + address;
-    if (!any_set(begin, read.bytes)) continue;
+    if (ub_.is_defined(address, read.bytes)) continue;
+    const uint8_t* begin = ub_.at(address);
     const uint8_t* end = begin + read.bytes;
     const auto is_computed = [](uint8_t byte) { return byte != 0 && byte != kUnwritten; };
     const bool computed = std::any_of(begin, end, is_computed);

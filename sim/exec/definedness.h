@@ -5,6 +5,7 @@
 
 #include "sim/exec/buffers.h"
 #include "sim/exec/core_state.h"
+#include "sim/exec/shadow_ub.h"
 
 namespace aivsim {
 
@@ -13,7 +14,13 @@ class Definedness {
   Definedness(const Code& code, size_t ub_bytes, const Buffers& memory);
 
   void reset();
-  /// Call around each instruction other than scalar arithmetic; `real` is the context that runs it.
+  /// Whether `inst` could change or use anything undefined. Most arithmetic finds no such register about.
+  bool concerns(const Inst& inst) const {
+    const OpInfo& info = *inst.form.info;
+    return info.role == Role::kCompute ? tainted_count_ != 0 || info.flow == Flow::kMove
+                                       : info.role != Role::kScalar;
+  }
+  /// Call around each instruction that it concerns; `real` is the context that runs it.
   void before(const Context& real);
   void after(const Context& real, std::span<const Span> spans);
 
@@ -26,6 +33,7 @@ class Definedness {
   bool operands_tainted(const Inst& inst) const;
 
   Mask doubtful_lanes(const Context& real) const;
+  /// Runs the instruction on the shadow state.
   void move(const Context& real);
   void check_steering(const Context& real);
   void spread_lanewise(const Context& real);
@@ -38,12 +46,16 @@ class Definedness {
   void report(const Inst& inst, Severity severity, const Describe& describe);
 
   CoreState shadow_;
+  ShadowUb ub_;
   const Buffers& memory_;
   Context x_;
-  std::vector<Span> ignored_spans_;
+  std::vector<Span> shadow_spans_;
   /// Whether a register's shadow has anything set. Most never do, and their shadows are left alone.
   std::vector<uint8_t> tainted_vectors_;
   std::vector<uint8_t> tainted_masks_;
+  size_t tainted_count_ = 0;
+  /// The offsets of the gather at hand, whose result may take their register.
+  VReg offsets_{};
   bool moved_ = false;
   std::map<std::pair<uint32_t, Severity>, Diagnostic> findings_;
 };

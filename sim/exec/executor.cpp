@@ -1,8 +1,8 @@
 #include "sim/exec/executor.h"
 
 #include "isa/base/strings.h"
+#include "isa/ops/scalar/print.h"
 #include "sim/exec/reserved_ub.h"
-#include "sim/report/findings.h"
 
 namespace aivsim {
 namespace {
@@ -100,7 +100,7 @@ void Executor::emit(const Inst& inst, EventKind kind, Sync on, size_t spans) {
 
 void Executor::execute(const Inst& inst, EventKind kind, Pipe pipe) {
   const size_t first_span = piece_->spans.size();
-  const bool tracked = definedness_ && inst.form.info->role != Role::kScalar;
+  const bool tracked = definedness_ && definedness_->concerns(inst);
   if (tracked) definedness_->before(x_);
   inst.binding.exec(x_);
   const std::span<const Span> spans = std::span(piece_->spans).subspan(first_span);

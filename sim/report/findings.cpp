@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "isa/ops/scalar/print.h"
+
 namespace aivsim {
 namespace {
 

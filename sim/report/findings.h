@@ -9,8 +9,6 @@
 
 namespace aivsim {
 
-inline constexpr const char* kPrintKind = "print";
-
 class Findings {
  public:
   /// A repeat adds to the count. The wording is the first from the lowest block, so that it does not depend

@@ -266,6 +266,23 @@ TEST(RaceRules, BetweenBlocks) {
   });
 }
 
+TEST(RaceRules, ARaceIsFoundBehindManyIrregularAccesses) {
+  // Block 0 writes word k * k mod 65521 for each k, and block 1 reads one word: a square, or 17, which is
+  // none.
+  const auto races_on = [](int word) {
+    const Script script{only_block(0),
+                        loop("%i", 120'000),
+                        "%square = arith.muli %i, %i : index %k = arith.remui %square, %x65521 : index",
+                        advance("%gto", "%g0", "%k", 4) + " " + store_scalar("%w1", "%gto"),
+                        "} }",
+                        only_block(1) + load_scalar("%s", fmt::format("%g{}", 4 * word)) + kEnd};
+    return summary_of(
+        run_script(script, {{Bytes(4 * 65521)}, {}, {}, {.blocks = 2, .timing = false}}).result);
+  };
+  EXPECT_EQ(races_on(49), "error race 7 5");
+  EXPECT_EQ(races_on(17), "");
+}
+
 TEST(RaceRules, BlocksThatShareACoreStillRace) {
   const Outcome run = run_script({out()}, {.settings = {"chip.cores=1"}, .options = {.blocks = 2}});
   EXPECT_EQ(summary_of(run.result, kinds::kRace), "error race 2 2");

@@ -137,6 +137,21 @@ TEST_P(Executing, FlagsAndBuffersOutOfBalanceAtExitAreWarnings) {
   EXPECT_EQ(run(script, {.check = false}).diagnostics(), "");
 }
 
+TEST_P(Executing, PrintsComeInOrderBlockByBlock) {
+  const auto prints = [](int trips, LaunchOptions options) {
+    std::vector<std::string> texts;
+    const Outcome outcome = run({loop("%i", trips), R"(pto.print ins("i=%d", %i : index))", kEnd}, options);
+    for (const Diagnostic& print : outcome.result.diagnostics) texts.push_back(print.message);
+    EXPECT_EQ(outcome.result.count(Severity::kNote), texts.size());
+    return texts;
+  };
+  EXPECT_THAT(prints(2, {.check = false}), ElementsAre("i=0", "i=1"));
+  const std::vector<std::string> many = prints(1500, {.blocks = 2});
+  ASSERT_EQ(many.size(), 1001U);
+  EXPECT_EQ(many[999], "i=999 (block 0)");
+  EXPECT_EQ(many[1000], "2000 more prints are left out");
+}
+
 TEST_P(Executing, TheBudgetStopsARunawayKernel) {
   const Script scalar{loop("%i", 2'000'000'000), kEnd};
   const Script vector{function(), loop("%i", 2'000'000'000), store("%ones", "%u0"), kEnd, kEnd};
