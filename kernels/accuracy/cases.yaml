@@ -1,7 +1,7 @@
 # The accuracy set: kernels of our own that do what a published measurement did, and the published figures.
 # `aivsim-accuracy` runs it; docs/accuracy.md gives the sources in full.
 #
-# A run has a kernel, and optionally an entry, a config, blocks and arguments as `aivsim run` takes them.
+# A run has a kernel, and optionally an entry, a config, settings, blocks and arguments as `aivsim run` takes them.
 # Each of its figures names what was measured:
 #   function  mean cycles of one launch of the vector function
 #   cycles    the whole kernel
@@ -48,10 +48,12 @@ runs:
     figures: {add_3: {time_us: 251.684}, add_3_function: {function: 374.5}}
   - kernel: add.pto
     blocks: 64
+    set: [ub.reserved_bytes=0]
     args: [*square, *square, *square, 1048576, 21760, 2, 0]
     figures: {add_4: {time_us: 247.665}}
   - kernel: add.pto
     blocks: 64
+    set: [ub.reserved_bytes=0]
     args: [*square, *square, *square, 1048576, 21760, 2, 4]
     figures: {add_5: {time_us: 182.04}}
   - kernel: gelu.pto

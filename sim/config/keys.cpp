@@ -128,7 +128,7 @@ std::vector<Key> fixed_keys(Config& config) {
           {"ub.store_delay", &ub.store_delay, 0, kMaxPipelineCycles,
            "From a store's issue to the cycle in which it reads its register and takes a port"},
           {"ub.store_conflicts", &ub.store_conflicts, 0, 0,
-           "Whether a load waits for the banks of any store, not only of one that collides with itself"},
+           "Whether a load also waits for the banks of a store"},
           {"ub.bank_groups", &ub.bank_groups, 1, 64, "Consecutive 32-byte blocks lie in consecutive groups"},
           {"ub.banks_per_group", &ub.banks_per_group, 1, 64,
            "A bank serves one access in a cycle, and a group one write"},

@@ -16,6 +16,10 @@ namespace {
 
 constexpr uint64_t kMaxFileBytes = 1 << 24;
 
+std::vector<std::string> list_of(const YAML::Node& list) {
+  return list ? list.as<std::vector<std::string>>() : std::vector<std::string>{};
+}
+
 double simulated(const std::string& measure, const LaunchResult& result, const Config& config) {
   const auto busy = [&](Pipe pipe) {
     return static_cast<double>(result.pipes[index_of(pipe)].busy) / static_cast<double>(result.cores);
@@ -33,8 +37,7 @@ LaunchResult run_case(const YAML::Node& run, const std::filesystem::path& folder
   const std::filesystem::path path = folder / run["kernel"].as<std::string>();
   const Program program = read_program(read_text(path, kMaxFileBytes), path.string());
   const Code code = lower(program, program.entry(run["entry"].as<std::string>("")), config.target());
-  Arguments arguments(code,
-                      run["args"] ? run["args"].as<std::vector<std::string>>() : std::vector<std::string>{});
+  Arguments arguments(code, list_of(run["args"]));
   LaunchResult result = launch(code, config, arguments.memory(), arguments.values(),
                                {.blocks = run["blocks"].as<uint64_t>(1), .check = false});
   for (const Diagnostic& diagnostic : result.diagnostics) {
@@ -65,7 +68,9 @@ std::vector<Figure> measure_accuracy(const std::filesystem::path& cases, std::st
     for (const YAML::Node& run : set["runs"]) {
       std::vector<Figure> figures = figures_of(run, filter);
       if (figures.empty()) continue;
-      const Config config = load_config(run["config"].as<std::string>(std::string(kDefaultConfig)), settings);
+      std::vector<std::string> changes = list_of(run["set"]);
+      changes.insert(changes.end(), settings.begin(), settings.end());
+      const Config config = load_config(run["config"].as<std::string>(std::string(kDefaultConfig)), changes);
       const LaunchResult result = run_case(run, cases.parent_path(), config);
       for (Figure& figure : figures) figure.simulated = simulated(figure.measure, result, config);
       all.insert(all.end(), figures.begin(), figures.end());

@@ -53,7 +53,11 @@ Footprint Banks::footprint(std::span<const Span> spans, int32_t passes) const {
     result.banks |= uint64_t{1} << (cell / parts & (bank_count_ - 1));
     result.cycles = std::max(result.cycles, ++rows[cell & (resources - 1)]);
   }
-  if (!spans.front().write) result.cycles = (result.cycles - 1) / static_cast<int32_t>(result.ports) + 1;
+  if (spans.size() == 1 && !spans.front().write) {
+    // An unaligned stream holds the block that it shares with the load before.
+    const uint64_t width = uint64_t{result.ports} * config_.bank_groups * kBlockBytes;
+    result.cycles = static_cast<int32_t>((spans.front().bytes + width - 1) / width);
+  }
   if (passes != 0 && result.cycles > 1) result.cycles *= passes;
   return result;
 }
@@ -76,7 +80,8 @@ Banks::Refusal Banks::read(Cycle now, const Footprint& access, int32_t interval,
   for (const Access& store : landing_) {
     if (store.banks_free_at <= issued || store.banks_free_at - store.footprint.cycles > issued) continue;
     ++ports;
-    if (config_.store_conflicts || store.replays) banks |= store.footprint.banks;
+    if (store.replays) return Refusal::kBank;
+    if (config_.store_conflicts) banks |= store.footprint.banks;
   }
   if (free == nullptr || ports > config_.ports) return Refusal::kPort;
   if ((banks & access.banks) != 0) return Refusal::kBank;
@@ -95,9 +100,7 @@ Banks::Refusal Banks::write(Cycle now, const Footprint& access, int32_t interval
   }
   if (free == nullptr) return Refusal::kPort;
   for (const Access& load : readers_) {
-    if (load.replays && load.banks_free_at > now + config_.store_delay &&
-        (load.footprint.banks & access.banks) != 0)
-      return Refusal::kBank;
+    if (load.replays && load.banks_free_at > now + config_.store_delay) return Refusal::kBank;
   }
   if (banks != 0 && (groups_of(banks) & groups_of(access.banks)) != 0) return Refusal::kBank;
   while (!landing_.empty() && landing_.front().banks_free_at + config_.store_delay <= now)

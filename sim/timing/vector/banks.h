@@ -46,7 +46,7 @@ class Banks {
     Cycle free_at = 0;
     Cycle banks_free_at = 0;
     Footprint footprint;
-    bool replays = false;  ///< It collides with itself, and keeps its banks from all others meanwhile.
+    bool replays = false;  ///< It collides with itself, which keeps accesses of the other kind out.
     bool exclusive = false;
   };
 
