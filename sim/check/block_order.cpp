@@ -11,7 +11,9 @@ bool keeps_order(Pipe pipe) { return pipe == Pipe::kScalar || pipe == Pipe::kVec
 void BlockOrder::consume(const Piece& piece) {
   block_ = piece.block;
   const Event* const end = piece.events.data() + piece.events.size();
-  const Span* span = piece.spans.data();
+  if (!piece.tails.empty()) launch_.shortened = piece.spans;
+  for (const Tail& tail : piece.tails) launch_.shortened[tail.span].bytes = tail.used_bytes;
+  const Span* span = piece.tails.empty() ? piece.spans.data() : launch_.shortened.data();
   for (const Event* event = piece.events.data(); event != end; ++event) {
     if (function_.running()) function_.follow(event, end, span);
     if (event == end) break;

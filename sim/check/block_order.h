@@ -35,6 +35,8 @@ struct LaunchOrder {
   Races races{};
   SharedMemory shared{races};
   UsedFlags used_flags{};
+  /// The spans of the piece at hand, without their dropped tails.
+  std::vector<Span> shortened{};
 };
 
 class BlockOrder {

@@ -52,6 +52,7 @@ void Executor::pull(Piece& piece) {
   piece.block = x_.block;
   piece.events.clear();
   piece.spans.clear();
+  piece.tails.clear();
   piece.findings.clear();
   piece.progress = Progress::kMore;
   piece_ = &piece;
@@ -134,15 +135,23 @@ uint32_t Executor::step(const Inst& inst, Pipe pipe) {
   return inst.step == Step::kJump || x_.s(0) == 0 ? inst.target : inst.id + 1;
 }
 
+/// Stops only at a loop edge or branch, so that a load and the masks that drop its lanes are in one piece.
 void Executor::run_function() {
-  for (; steps_ < kStepsPerPiece; ++steps_) {
-    const Inst& inst = insts_[function_pc_];
-    x_.inst = &inst;
+  DroppedLanes* const dropped = launch_.dropped_lanes.get();
+  while (steps_ < kStepsPerPiece) {
+    const size_t first_event = piece_->events.size();
+    for (x_.inst = &insts_[function_pc_]; x_.inst->step == Step::kRun; ++x_.inst, ++steps_) {
+      if (dropped != nullptr) dropped->before(*x_.inst, x_.masks, *piece_);
+      execute(*x_.inst, EventKind::kInstruction, Pipe::kVector);
+    }
+    const Inst& inst = *x_.inst;
+    if (dropped != nullptr) dropped->settle(inst, first_event, x_.masks, *piece_);
     if (inst.step == Step::kEndFunction) {
       function_pc_ = 0;
       return emit(inst, EventKind::kEndFunction, {.pipe = Pipe::kVector});
     }
     function_pc_ = step(inst, Pipe::kVector);
+    ++steps_;
   }
 }
 

@@ -10,6 +10,7 @@
 #include "sim/exec/buffers.h"
 #include "sim/exec/core_state.h"
 #include "sim/exec/definedness.h"
+#include "sim/exec/dropped_lanes.h"
 #include "sim/exec/sync_state.h"
 
 namespace aivsim {
@@ -25,6 +26,7 @@ struct LaunchState {
   bool check = true;
   uint64_t step_limit = 0;
   uint64_t steps = 0;
+  std::unique_ptr<DroppedLanes> dropped_lanes = check ? std::make_unique<DroppedLanes>(code) : nullptr;
 };
 
 class Executor final : private Environment {

@@ -33,6 +33,12 @@ struct Event {
   Sync on{};
 };
 
+/// A load whose upper lanes the kernel masks off, so that only the first bytes of its span can race.
+struct Tail {
+  size_t span = 0;  ///< In the piece.
+  uint32_t used_bytes = 0;
+};
+
 /// What comes after a piece.
 enum class Progress : uint8_t { kMore, kAllCores, kFinished, kFaulted };
 
@@ -42,6 +48,7 @@ struct Piece {
   uint64_t block = 0;
   std::vector<Event> events;
   std::vector<Span> spans;
+  std::vector<Tail> tails;
   /// Faults, and findings that need values.
   std::vector<Diagnostic> findings;
   Progress progress = Progress::kMore;

@@ -182,6 +182,7 @@ class RandomProgram {
     const std::string result = fresh();
     if (choice < 5) {
       values_.push_back(result);
+      for (const std::string& operand : {a, b}) readers_[operand].push_back(result);
       return emit(add(result, a, b), [=](Reference& r, Place) { r.compute(result, a, b); });
     }
     const bool scalar = choice == 5;
@@ -195,8 +196,10 @@ class RandomProgram {
                                   load_scalar(result + "_s", where.name), result, kVector);
     }
     if (!writes) values_.push_back(result);
-    emit(where.definition + text, [=, at = line()](Reference& r, Place p) {
-      Reference::Access access = touching(at, writes, where.bytes(p, scalar ? 4 : (half ? 128 : 256)));
+    if (writes && !scalar) readers_[a].emplace_back(half ? "%half" : "%all");
+    emit(where.definition + text, [=, this, at = line()](Reference& r, Place p) {
+      const bool short_one = writes ? half : only_half_is_used(result);
+      Reference::Access access = touching(at, writes, where.bytes(p, scalar ? 4 : (short_one ? 128 : 256)));
       if (!scalar) access.through = writes ? a : result;
       r.function_access(std::string(scalar ? "" : "V") + (writes ? "ST" : "LD"), access, writes ? "" : result,
                         writes && !scalar ? a : "");
@@ -217,6 +220,14 @@ class RandomProgram {
          [before = side(0), after = side(1)](Reference& r, Place) { r.mem_bar(before, after); });
   }
 
+  bool only_half_is_used(const std::string& value) {
+    const std::vector<std::string>& readers = readers_[value];
+    return value == "%half" ||
+           (!readers.empty() && std::all_of(readers.begin(), readers.end(), [&](const std::string& reader) {
+             return only_half_is_used(reader);
+           }));
+  }
+
   std::string fresh() { return fmt::format("%v{}", ++names_); }
   static Reference::Access touching(size_t at, bool writes, const Reference::Bytes& bytes) {
     return writes ? Reference::Access{at, {}, bytes} : Reference::Access{at, bytes};
@@ -231,6 +242,8 @@ class RandomProgram {
   Actions actions_;
   std::vector<std::pair<std::string, Action>> owed_;
   std::vector<std::string> values_;
+  /// For each value, the sums made from it and the masks that it is stored under.
+  std::map<std::string, std::vector<std::string>> readers_;
 };
 
 Reference::LinePairs races_in(const LaunchResult& result) {

@@ -209,6 +209,46 @@ TEST(RaceRules, WithinOneFunction) {
   });
 }
 
+TEST(RaceRules, LanesThatAreLoadedAndThenMaskedOff) {
+  // A copy is still filling the upper half of what `%a` is loaded from.
+  const auto uses = [](Script body, const std::string& dist = "NORM") {
+    body.insert(body.begin(),
+                fmt::format(R"(%a = pto.vlds %u0[%x0] {{dist = "{}"}} : {} -> {})", dist, kUb, kVector));
+    Script script = in_function(body);
+    script.insert(script.begin(), copy_in("%g0", dist == "NORM" ? "%u128" : "%u64"));
+    return script;
+  };
+  const auto select = [](const std::string& on, const std::string& off) {
+    return fmt::format("%b = pto.vsel {0}, {1}, %half : {2}, {2}, {3} -> {2}", on, off, kVector, kMask);
+  };
+  const std::string whole = store("%b", "%u1024");
+  const std::string half = store("%b", "%u1024", "%half");
+  const std::string spread = fmt::format("%b, %c = pto.vdintlv %a, %a : {0}, {0} -> {0}, {0}", kVector);
+  const std::string one_more = fmt::format("%m, %left = pto.plt_b32 %w33 : i32 -> {}, i32", kMask);
+  constexpr const char* kRace = "error race 4 2";
+  expect_rules({
+      {"by the arithmetic", "", uses({add("%b", "%a", "%ones", "%half"), whole})},
+      {"by the store", "", uses({add("%b", "%a", "%ones"), half})},
+      {"by a reduction", "",
+       uses({fmt::format("%b = pto.vcadd %a, %half : {0}, {1} -> {0}", kVector, kMask), whole})},
+      {"by a select", "", uses({select("%a", "%ones"), whole})},
+      {"a select that keeps them", kRace, uses({select("%ones", "%a"), whole})},
+      {"one lane too many", kRace, uses({one_more, add("%b", "%a", "%ones", "%m"), whole})},
+      {"a second use", kRace, uses({add("%b", "%a", "%ones", "%half"), whole, store("%a", "%u2048")})},
+      {"a use after a loop", kRace,
+       uses({add("%b", "%a", "%ones", "%half"), loop("%i", 2), whole, kEnd, store("%a", "%u2048")})},
+      {"by a loop's arithmetic", "",
+       uses({loop("%i", 2), load("%c", "%u2048"), add("%b", "%a", "%c", "%half"), whole, kEnd})},
+      {"by a mask that the loop changes", kRace,
+       uses({"%end = scf.for %i = %x0 to %x2 step %x1 iter_args(%n = %w32) -> (i32) {",
+             fmt::format("%m, %left = pto.plt_b32 %n : i32 -> {}, i32", kMask),
+             add("%b", "%a", "%ones", "%m"), whole, "scf.yield %w64 : i32 }"})},
+      {"moved down first", kRace, uses({spread, half})},
+      {"unpacked", "", uses({add("%b", "%a", "%ones"), half}, "UNPK_B16")},
+      {"unpacked, and kept", kRace, uses({add("%b", "%a", "%ones"), whole}, "UNPK_B16")},
+  });
+}
+
 /// Each trip loads the vector at `%p` + `ahead`, and stores at `%p` the one that the trip before loaded.
 Script pipelined(const std::string& ahead) {
   return in_function(
