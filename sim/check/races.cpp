@@ -57,7 +57,7 @@ class Wording {
 
   std::string cure_between_blocks(const Race& race) const {
     const bool copies_out = race.earlier.pipe == Pipe::kMte3 && race.later.pipe == Pipe::kMte3;
-    const std::string apart =
+    std::string apart =
         fmt::format("give each block its own bytes{}", copies_out ? " or make the copies atomic" : "");
     if (race.earlier.command == race.later.command) return apart;
     return fmt::format(

@@ -91,20 +91,21 @@ void DroppedLanes::find_live_registers(std::span<const Inst> body) {
     Live live;
     Live at_end;
     uint32_t end = 0;
-    for (auto inst = body.rbegin(); inst != body.rend(); ++inst) {
-      if (inst->step == Step::kRun) {
-        for_each_vector(*inst, true, [&](uint32_t reg) {
+    for (size_t index = body.size(); index-- != 0;) {
+      const Inst& inst = body[index];
+      if (inst.step == Step::kRun) {
+        for_each_vector(inst, true, [&](uint32_t reg) {
           if (const auto entry = at_end.extract(reg)) handed_on_[end].emplace_back(reg, entry.mapped());
         });
-        make_live_before(*inst, live);
+        make_live_before(inst, live);
         continue;
       }
-      changed = std::exchange(at_start[inst->id + 1], live) != live || changed;
-      if (inst->step == Step::kJump) live.clear();
-      if (inst->step != Step::kEndFunction) {
-        for (const auto& [reg, mask] : at_start[inst->target]) add_read(live, reg, mask);
+      changed = std::exchange(at_start[inst.id + 1], live) != live || changed;
+      if (inst.step == Step::kJump) live.clear();
+      if (inst.step != Step::kEndFunction) {
+        for (const auto& [reg, mask] : at_start[inst.target]) add_read(live, reg, mask);
       }
-      end = inst->id;
+      end = inst.id;
       at_end = live;
       handed_on_[end].clear();
     }

@@ -105,7 +105,7 @@ void Executor::execute(const Inst& inst, EventKind kind, Pipe pipe) {
   if (tracked) definedness_->before(x_);
   inst.binding.exec(x_);
   const std::span<const Span> spans = std::span(piece_->spans).subspan(first_span);
-  if (!spans.empty()) check_reserved_ub(x_, launch_.code, launch_.usable_ub_bytes, spans);
+  if (launch_.check && !spans.empty()) check_reserved_ub(x_, launch_.code, launch_.usable_ub_bytes, spans);
   if (tracked) definedness_->after(x_, spans);
   if (!inst.folded) emit(inst, kind, {.pipe = pipe}, spans.size());
 }

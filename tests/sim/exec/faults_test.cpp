@@ -14,6 +14,7 @@ struct Fault {
   Script script;
   const char* summary;
   const char* words = "";
+  bool needs_checks = false;
 };
 
 void expect_faults(const std::vector<Fault>& faults) {
@@ -21,8 +22,9 @@ void expect_faults(const std::vector<Fault>& faults) {
     for (const bool check : {true, false}) {
       SCOPED_TRACE(kernel_of(fault.script));
       const Outcome outcome = run_script(fault.script, {.options = {.check = check, .timing = check}});
-      EXPECT_EQ(summary_of(outcome.result), fault.summary);
-      EXPECT_THAT(outcome.diagnostics(), HasSubstr(fault.words));
+      const bool excused = !check && fault.needs_checks;
+      EXPECT_EQ(summary_of(outcome.result), excused ? "" : fault.summary);
+      EXPECT_THAT(outcome.diagnostics(), HasSubstr(excused ? "" : fault.words));
     }
   }
 }
@@ -42,13 +44,14 @@ TEST(Faults, InTheReservedTopOfUb) {
   constexpr const char* kFault = "error out-of-bounds 2";
   expect_faults({
       {{vector_write("%u253696")}, ""},
-      {{vector_write("%u253728")}, kFault, "those from 0x3e000 up are reserved"},
+      {{vector_write("%u253728")}, kFault, "those from 0x3e000 up are reserved", true},
       {{function(), store("%ones", "%u253824", "%half"), kEnd}, ""},
       {{vector_read("%u253920")}, ""},
-      {{vector_read("%u253952")}, kFault},
-      {{copy_in("%g0", "%u253728")}, kFault},
-      {{store_scalar("%w1", "%u262140")}, kFault},
+      {{vector_read("%u253952")}, kFault, "", true},
+      {{copy_in("%g0", "%u253728")}, kFault, "", true},
+      {{store_scalar("%w1", "%u262140")}, kFault, "", true},
   });
+  EXPECT_EQ(run_script({vector_write("%u261888")}, {.settings = {"ub.reserved_bytes=0"}}).diagnostics(), "");
 }
 
 TEST(Faults, OutsideABufferOfGm) {
@@ -94,8 +97,9 @@ TEST(Faults, NameTheLaneOfAGatherOrScatter) {
   expect_faults({
       {with(beyond, gather("%v", "%u0", "%at")), kFault,
        "lane 0 (offset 65600): reads UB bytes [0x40100, 0x40104)"},
-      {with(top, gather("%v", "%u0", "%at")), kFault, "lane 40: reads"},
-      {with(top, scatter("%ones", "%u0", "%at")), kFault, "lane 40: writes"},
+      {with(beyond, scatter("%ones", "%u0", "%at")), kFault, "lane 0 (offset 65600): writes"},
+      {with(top, gather("%v", "%u0", "%at")), kFault, "lane 40: reads", true},
+      {with(top, scatter("%ones", "%u0", "%at")), kFault, "lane 40: writes", true},
       {with(top, gather("%v", "%u0", "%at", "%half")), ""},
       {with(top, scatter("%ones", "%u0", "%at", "%half")), ""},
       {with(top, gather("%v", "%u4", "%at")), "error misaligned 4", "the base address"},
@@ -117,9 +121,9 @@ TEST(Faults, SpillsBeyondTheStack) {
   const Outcome fits = run_script(holding(45));
   EXPECT_GE(fits.result.functions.at(0).spills, 45U - 32);
   EXPECT_EQ(fits.diagnostics(), "");
-  const Outcome overflows = run_script(holding(70));
+  const Outcome overflows = run_script(holding(60));
   EXPECT_EQ(summary_of(overflows.result), "error out-of-bounds 2");
-  EXPECT_THAT(overflows.diagnostics(), HasSubstr("bytes of registers, but its stack has"));
+  EXPECT_THAT(overflows.diagnostics(), HasSubstr("bytes of registers, but its stack has 6144"));
 }
 
 TEST(Faults, InTheSpillArea) {
