@@ -38,8 +38,12 @@ struct Rows {
   ByteRange row(uint64_t index) const { return {address + index * stride, address + index * stride + bytes}; }
   ByteRange hull() const { return {address, row(count - 1).end}; }
 
-  /// Takes in `next` if that lies alongside, as the next tile of a matrix does, or within.
+  /// Takes in `next` if that lies alongside or below, as the next tile of a matrix does, or within.
   bool absorb(const Rows& next) {
+    if (count > 1 && next.bytes == bytes && next.stride == stride && next.address == row(count).begin) {
+      count += next.count;
+      return true;
+    }
     if (next.count != count || next.stride != stride || next.address - address > bytes) return false;
     *this = of(address, std::max(bytes, next.address - address + next.bytes), stride, count);
     return true;

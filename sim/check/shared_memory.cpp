@@ -5,7 +5,9 @@
 namespace aivsim {
 namespace {
 
-constexpr size_t kMostUnsorted = 1 << 15;
+constexpr size_t kMostUnsorted = 1 << 17;
+/// About how many comparisons of two tiles cost as much as sorting one row.
+constexpr uint64_t kComparisonsPerRow = 8;
 
 }  // namespace
 
@@ -44,8 +46,9 @@ void SharedMemory::settle() {
   sites_.clear();
 }
 
-/// Most kernels share nothing, and this shows it without taking their tiles apart into rows.
-bool SharedMemory::any_shared(const Site& a, const Site& b) {
+/// Most kernels share nothing, and this shows it without taking their tiles apart into rows. It gives up,
+/// and says yes, once that would have been cheaper.
+bool SharedMemory::may_share(const Site& a, const Site& b) {
   struct Tile {
     const Touch* touch;
     const Site* site;
@@ -58,9 +61,13 @@ bool SharedMemory::any_shared(const Site& a, const Site& b) {
   std::sort(tiles.begin(), tiles.end(),
             [](const Tile& x, const Tile& y) { return x.touch->rows.address < y.touch->rows.address; });
   std::array<std::vector<Tile>, 2> open;
+  uint64_t budget = 0;
+  for (const Tile& tile : tiles) budget += kComparisonsPerRow * tile.touch->rows.count;
   for (const Tile& tile : tiles) {
     std::vector<Tile>& others = open[&a != &b && tile.site == &a ? 1 : 0];
     std::erase_if(others, [&](const Tile& other) { return other.end <= tile.touch->rows.address; });
+    if (others.size() > budget) return true;
+    budget -= others.size();
     for (const Tile& other : others) {
       if (other.touch->block != tile.touch->block &&
           !first_overlap(other.touch->rows, tile.touch->rows).empty())
@@ -76,7 +83,7 @@ void SharedMemory::compare(Site& earlier, Site& later) {
   if (!earlier.party.conflicts_with(later.party) || !earlier.hull.meets(later.hull) ||
       one_block(earlier.blocks, later.blocks))
     return;
-  if (earlier.by_byte.empty() && later.by_byte.empty() && !any_shared(earlier, later)) return;
+  if (earlier.by_byte.empty() && later.by_byte.empty() && !may_share(earlier, later)) return;
   earlier.sort();
   later.sort();
   Race race{.earlier = earlier.party, .later = later.party, .bytes = {}, .count = 0};

@@ -48,7 +48,7 @@ class SharedMemory {
     void sort();
   };
 
-  static bool any_shared(const Site& a, const Site& b);
+  static bool may_share(const Site& a, const Site& b);
   void compare(Site& earlier, Site& later);
 
   Races& races_;

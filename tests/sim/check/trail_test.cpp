@@ -80,6 +80,12 @@ TEST(Trail, JoinsTheTilesOfAMatrix) {
   trail.list(all);
   ASSERT_EQ(all.size(), 1U);
   EXPECT_EQ(all[0].bytes, 4 * 65536U);
+
+  trail.clear();
+  for (uint64_t band = 0; band < 4; ++band) trail.add({band * 65536, 64, 1024, 64}, ++time);
+  trail.list(all);
+  ASSERT_EQ(all.size(), 1U);
+  EXPECT_EQ(all[0].count, 4 * 64U);
 }
 
 }  // namespace
