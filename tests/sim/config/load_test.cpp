@@ -38,7 +38,7 @@ TEST_F(ConfigFiles, PresetsGiveEveryNumberAndItsBasis) {
   for (const Preset& preset : presets()) {
     Config config = load_config(preset.name);
     for (const Key& key : all_keys(config)) {
-      if (std::holds_alternative<bool*>(key.field)) continue;
+      if (key.name.starts_with("timing.") && std::holds_alternative<bool*>(key.field)) continue;
       ASSERT_TRUE(config.basis.contains(key.name)) << preset.name << " lacks " << key.name;
       EXPECT_NE(config.basis.at(key.name), Basis::kUser) << preset.name << " has no tag on " << key.name;
     }
