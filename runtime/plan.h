@@ -1,4 +1,5 @@
-// The two phases of an operator. The first makes a Plan, which becomes the aclOpExecutor; the second queues it.
+// The two phases of an operator. The first makes a Plan, which becomes the aclOpExecutor; the second queues
+// it.
 #pragma once
 
 #include <functional>
@@ -21,8 +22,8 @@ struct Tuning {
 /// The launches of one call of an operator, which run in order.
 class Plan {
  public:
-  /// A GM pointer parameter: the address of the view's first element. The kernel may touch the bytes from there
-  /// to the view's last element, and diagnostics call them `name`.
+  /// A GM pointer parameter: the address of the view's first element. The kernel may touch the bytes from
+  /// there to the view's last element, and diagnostics call them `name`.
   struct Argument {
     std::string name;
     View view;

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(aivsim_runtime STATIC ${sources})
+aivsim_configure(aivsim_runtime)
+target_include_directories(aivsim_runtime PUBLIC include include/aclnnop)
+target_link_libraries(aivsim_runtime PUBLIC aivsim_sim PRIVATE Boost::program_options nlohmann_json::nlohmann_json)

@@ -1,0 +1,87 @@
+// Memory from aclrtMalloc and aclrtMallocHost.
+//
+// A device address is no host address and is never given out twice, so a host pointer in its place, a double
+// free and a use after a free are always recognised.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace aivsim::rt {
+
+inline constexpr uint64_t kDeviceBytes = uint64_t{128} << 30;
+inline constexpr uint64_t kDeviceAlignment = 512;
+
+inline uint64_t number_of_address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+constexpr uint64_t round_up(uint64_t bytes, uint64_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+/// Zeros, which take no host memory until they are touched if there are many.
+class Allocation {
+ public:
+  explicit Allocation(uint64_t bytes);
+  Allocation(const Allocation&) = delete;
+  Allocation& operator=(const Allocation&) = delete;
+  ~Allocation();
+
+  /// Gives the pages of a large allocation back to the host, but keeps its addresses.
+  void release_pages();
+
+  uint8_t* data() const { return data_; }
+  uint64_t size() const { return size_; }
+
+ private:
+  uint64_t size_;
+  uint8_t* data_;
+};
+
+/// Bytes that a call or a queued task uses. It keeps them alive even if they are freed.
+struct Range {
+  std::shared_ptr<Allocation> allocation;  ///< Null for the program's own memory.
+  uint8_t* begin = nullptr;
+  uint64_t bytes = 0;
+  std::string name;
+
+  uint8_t* end() const { return begin + bytes; }
+  bool overlaps(const Range& other) const {
+    return allocation && allocation == other.allocation && begin < other.end() && other.begin < end();
+  }
+};
+
+enum class Side : uint8_t { kHost, kDevice };
+
+/// Each method throws Refusal, with the status of an aclrt call, for an address that it cannot accept.
+class Memory {
+ public:
+  static Side side_of(const void* pointer);
+
+  void* allocate(Side side, uint64_t bytes);
+  /// The allocation that starts exactly there.
+  Range allocation_at(Side side, const void* pointer) const;
+  void free(Side side, const void* pointer);
+
+  /// `bytes` bytes from `offset` past the pointer, which must all be in the allocation that it points into.
+  Range range(Side side, const void* pointer, uint64_t offset, uint64_t bytes, std::string name) const;
+
+  size_t count(Side side) const { return pool(side).live.size(); }
+  uint64_t bytes(Side side) const { return pool(side).bytes; }
+
+ private:
+  struct Pool {
+    std::map<uint64_t, std::shared_ptr<Allocation>> live;
+    uint64_t bytes = 0;
+  };
+  Pool& pool(Side side) { return side == Side::kDevice ? device_ : host_; }
+  const Pool& pool(Side side) const { return side == Side::kDevice ? device_ : host_; }
+  void retire(std::shared_ptr<Allocation> allocation);
+
+  Pool device_;
+  Pool host_;
+  /// Host addresses are real, so the last ones that were freed are held back from reuse.
+  std::deque<std::shared_ptr<Allocation>> retired_;
+};
+
+}  // namespace aivsim::rt
