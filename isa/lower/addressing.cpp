@@ -119,6 +119,7 @@ uint32_t Addressing::chain_of(ValueId value) {
 void Addressing::annotate(const Operation& access, Inst& inst) {
   if (!is_access(access)) return;
   inst.post_update = post_updates_.contains(&access);
+  ValueId mask = kNoChain;
   for (const auto* values : {&access.operands, &access.results}) {
     for (const ValueId value : *values) {
       const TypeKind kind = function_.type_of(value).kind;
@@ -126,8 +127,10 @@ void Addressing::annotate(const Operation& access, Inst& inst) {
       if (kind == TypeKind::kAddress || (kind == TypeKind::kPointer && inst.pointer_chain == kNoChain))
         inst.pointer_chain = chain_of(value);
       if (kind == TypeKind::kVector && inst.value == kNoChain) inst.value = value;
+      if (kind == TypeKind::kMask) mask = value;
     }
   }
+  if (inst.value == kNoChain) inst.value = mask;
 }
 
 }  // namespace aivsim

@@ -146,6 +146,9 @@ class Allocator {
     used = std::max(used, reg.index + 1);
     const bool is_spill = position == write_position(position / 4);
     if (state.reg != kOnStack || (!is_spill && !reloaded.insert(id).second)) return;
+    if (target_.stack_bytes == 0)
+      throw InputError(loc,
+                       "this vector function must spill registers, but the config leaves it no stack in UB");
     const uint64_t offset =
         vector ? state.slot * sizeof(VReg) : slots_[0].size() * sizeof(VReg) + state.slot * sizeof(Mask);
     const uint32_t slot = state.slot + (vector ? target_.vector_registers : target_.mask_registers);

@@ -222,6 +222,14 @@ return
   std::string text_;
 };
 
+TEST(Spilling, IsRefusedWithoutAStack) {
+  const std::string error = input_error_of([] {
+    lower_text(source_file("kernels/softmax.pto"), {"ub.reserved_bytes=0", "vector.registers=4"});
+  });
+  EXPECT_NE(error.find("must spill registers, but the config leaves it no stack"), std::string::npos)
+      << error;
+}
+
 TEST(Spilling, LeavesValuesUnchanged) {
   size_t vector_spills = 0;
   size_t mask_spills = 0;

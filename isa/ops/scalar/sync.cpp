@@ -103,7 +103,7 @@ OpList sync_ops() {
       sync("pto.get_buf", kBuffer, {owner}, buffer<SyncKind::kAcquire>,
            "Holds the pipe until all earlier holders of the id have released it; mode 1 does not wait"),
       sync("pto.rls_buf", kBuffer, {owner}, buffer<SyncKind::kRelease>,
-           "Releases the id once the pipe's earlier work is done"),
+           "Releases the id once the pipe's earlier work is done, in either mode"),
       sync("pto.barrier", "@pipe", {pipe}, barrier,
            "Finishes a pipe's earlier work before its later work; PIPE_ALL holds the scalar unit until all "
            "are idle"),

@@ -258,6 +258,15 @@ Script pipelined(const std::string& ahead) {
        add("%sum", "%held", "%ones"), store("%sum", "%p"), fmt::format("scf.yield %next : {} }}", kVector)});
 }
 
+TEST(RaceRules, StoresOfOneMaskStayInOrder) {
+  const auto stores = [](const std::string& second) {
+    const auto psts = [](const std::string& mask) { return "pto.psts " + mask + R"(, %u0[%x0], "NORM")"; };
+    return summary_of(run_script({function(), psts("%all"), psts(second), kEnd}).result);
+  };
+  EXPECT_EQ(stores("%all"), "");
+  EXPECT_EQ(stores("%half"), "error race 4 3");
+}
+
 TEST(RaceRules, AStoreFollowsTheLoadOfItsOwnTrip) {
   expect_rules({{"it overwrites what it was given", "", pipelined("%u512")},
                 {"it overwrites what was just loaded", "error race 8 6", pipelined("%u256")}});
