@@ -75,8 +75,8 @@ class Allocator {
       if (register_copy && live_.range_of(inst.in[0]) == live_.range_of(inst.out[0])) continue;
       std::vector<Line> spills;
       std::set<size_t> reloaded;
-      for (Reg& reg : inst.in) assign(reg, read_position(i), inst.form.loc, out, reloaded);
-      for (Reg& reg : inst.out) assign(reg, write_position(i), inst.form.loc, spills, reloaded);
+      for (RegId& reg : inst.in) assign(reg, read_position(i), inst.form.loc, out, reloaded);
+      for (RegId& reg : inst.out) assign(reg, write_position(i), inst.form.loc, spills, reloaded);
       if (!register_copy || inst.in[0] != inst.out[0]) out.push_back(std::move(lines[i]));
       out.insert(out.end(), spills.begin(), spills.end());
     }
@@ -135,7 +135,7 @@ class Allocator {
     }
   }
 
-  void assign(Reg& reg, size_t position, const SourceLoc& loc, std::vector<Line>& stack_code,
+  void assign(RegId& reg, size_t position, const SourceLoc& loc, std::vector<Line>& stack_code,
               std::set<size_t>& reloaded) {
     if (!is_allocated(reg)) return;
     const size_t id = live_.range_of(reg);

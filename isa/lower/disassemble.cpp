@@ -7,9 +7,9 @@
 namespace aivsim {
 namespace {
 
-std::vector<std::string> names_of(const Code& code, const std::vector<Reg>& regs) {
+std::vector<std::string> names_of(const Code& code, const std::vector<RegId>& regs) {
   std::vector<std::string> names;
-  for (const Reg reg : regs) {
+  for (const RegId reg : regs) {
     if (reg.file != RegFile::kScalar) {
       names.push_back(fmt::format("{}{}", "svpu"[static_cast<size_t>(reg.file)], reg.index));
       continue;

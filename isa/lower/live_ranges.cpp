@@ -65,8 +65,8 @@ LiveRanges::LiveRanges(const std::vector<Line>& lines) {
   const Loops loops(lines);
   std::vector<size_t> copies;
   for (size_t i = 0; i < lines.size(); ++i) {
-    const auto note = [&](const std::vector<Reg>& values, bool write, bool real) {
-      for (const Reg value : values) {
+    const auto note = [&](const std::vector<RegId>& values, bool write, bool real) {
+      for (const RegId value : values) {
         if (!is_allocated(value)) continue;
         if (first_range_.emplace(value.index, ranges.size()).second) {
           merged_into_.push_back(ranges.size());
@@ -94,7 +94,7 @@ LiveRanges::LiveRanges(const std::vector<Line>& lines) {
     coalesce(range_of(lines[copy].inst.in[0]), range_of(lines[copy].inst.out[0]));
 }
 
-size_t LiveRanges::range_of(Reg value) {
+size_t LiveRanges::range_of(RegId value) {
   size_t range = first_range_.at(value.index);
   while (merged_into_[range] != range) range = merged_into_[range];
   return range;

@@ -29,7 +29,7 @@ class LiveRanges {
 
   /// A range that was merged into another has no segments.
   std::vector<LiveRange> ranges;
-  size_t range_of(Reg value);
+  size_t range_of(RegId value);
 
  private:
   void coalesce(size_t a, size_t b);
@@ -38,6 +38,6 @@ class LiveRanges {
   std::vector<size_t> merged_into_;
 };
 
-constexpr bool is_allocated(Reg reg) { return reg.file == RegFile::kVector || reg.file == RegFile::kMask; }
+constexpr bool is_allocated(RegId reg) { return reg.file == RegFile::kVector || reg.file == RegFile::kMask; }
 
 }  // namespace aivsim

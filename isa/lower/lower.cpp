@@ -33,15 +33,15 @@ class Emitter {
   }
 
  private:
-  Reg reg_of(ValueId value) {
+  RegId reg_of(ValueId value) {
     if (const auto shared = shared_.find(value); shared != shared_.end()) value = shared->second;
     const RegFile file = file_of(function_.type_of(value).kind);
     if (file != RegFile::kAlign) return {value, file};
     return {align_slots_.emplace(value, align_slots_.size()).first->second, file};
   }
 
-  std::vector<Reg> regs_of(std::span<const ValueId> values) {
-    std::vector<Reg> regs;
+  std::vector<RegId> regs_of(std::span<const ValueId> values) {
+    std::vector<RegId> regs;
     for (const ValueId value : values) regs.push_back(reg_of(value));
     return regs;
   }
@@ -219,15 +219,15 @@ class Emitter {
     add_label(end, {});
   }
 
-  std::vector<Reg> captured_by(const std::vector<Line>& lines) const {
+  std::vector<RegId> captured_by(const std::vector<Line>& lines) const {
     std::set<uint32_t> known;
-    std::vector<Reg> captured;
+    std::vector<RegId> captured;
     for (const Line& line : lines) {
-      for (const Reg reg : line.inst.in) {
+      for (const RegId reg : line.inst.in) {
         if (reg.file == RegFile::kScalar && !constants_.contains(reg.index) && known.insert(reg.index).second)
           captured.push_back(reg);
       }
-      for (const Reg reg : line.inst.out) {
+      for (const RegId reg : line.inst.out) {
         if (reg.file == RegFile::kScalar) known.insert(reg.index);
       }
     }

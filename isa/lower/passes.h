@@ -21,17 +21,17 @@ struct Line {
   bool is_label = false;  ///< Then, as for a jump, `inst.target` is the label's number.
   bool is_copy = false;
   /// Values that cross this edge of the control flow in their registers.
-  std::vector<Reg> leaving{};
-  std::vector<Reg> entering{};
+  std::vector<RegId> leaving{};
+  std::vector<RegId> entering{};
 };
 
 /// Replaces the values in one vector function by registers, adding spills and dropping needless copies.
 void allocate_registers(std::vector<Line>& lines, const Target& target, VectorFunction& function);
 
 /// Instructions that only lowering makes.
-Inst make_copy(Reg to, Reg from, const SourceLoc& loc);
+Inst make_copy(RegId to, RegId from, const SourceLoc& loc);
 /// A spill or reload of `reg` to the register slot `slot`, timed as an access to `address`.
-Inst make_stack_access(bool spill, Reg reg, uint32_t slot, uint64_t address, const SourceLoc& loc);
+Inst make_stack_access(bool spill, RegId reg, uint32_t slot, uint64_t address, const SourceLoc& loc);
 Inst make_stack_barrier(bool spill, const SourceLoc& loc);
 
 }  // namespace aivsim

@@ -16,7 +16,7 @@ Inst make_inst(const OpInfo& info, const SourceLoc& loc) {
 /// The first attribute is the register slot, and the second the address.
 template <bool Spill>
 void access_stack(Context& x) {
-  const Reg reg = Spill ? x.inst->in[0] : x.inst->out[0];
+  const RegId reg = Spill ? x.inst->in[0] : x.inst->out[0];
   const auto move = [&](auto* file) {
     x.touch({.address = static_cast<uint64_t>(x.attr(1)), .bytes = sizeof(*file), .write = Spill});
     file[Spill ? x.attr(0) : reg.index] = file[Spill ? reg.index : x.attr(0)];
@@ -26,7 +26,7 @@ void access_stack(Context& x) {
 
 }  // namespace
 
-Inst make_copy(Reg to, Reg from, const SourceLoc& loc) {
+Inst make_copy(RegId to, RegId from, const SourceLoc& loc) {
   static const OpInfo scalar{
       .name = "copy", .syntax = "%from:O -> O", .role = Role::kScalar, .exec = [](Context& x) {
         x.out_s() = x.s(0);
@@ -44,7 +44,7 @@ Inst make_copy(Reg to, Reg from, const SourceLoc& loc) {
   return inst;
 }
 
-Inst make_stack_access(bool spill, Reg reg, uint32_t slot, uint64_t address, const SourceLoc& loc) {
+Inst make_stack_access(bool spill, RegId reg, uint32_t slot, uint64_t address, const SourceLoc& loc) {
   static const OpInfo store{.name = "spill",
                             .syntax = "%value:O",
                             .role = Role::kStore,

@@ -15,11 +15,11 @@ constexpr RegFile file_of(TypeKind kind) {
   return kind == TypeKind::kAlign ? RegFile::kAlign : RegFile::kScalar;
 }
 
-struct Reg {
+struct RegId {
   uint32_t index = 0;
   RegFile file = RegFile::kScalar;
 
-  bool operator==(const Reg&) const = default;
+  bool operator==(const RegId&) const = default;
 };
 
 enum class Step : uint8_t {
@@ -52,8 +52,8 @@ struct Inst {
   /// The source-level register that a load writes or a store reads.
   uint32_t value = kNoChain;
   Binding binding;
-  std::vector<Reg> in;
-  std::vector<Reg> out;
+  std::vector<RegId> in;
+  std::vector<RegId> out;
   Form form;
 };
 

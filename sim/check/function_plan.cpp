@@ -20,10 +20,10 @@ std::map<uint32_t, std::set<uint32_t>> scalar_sources(std::span<const Inst> body
   for (bool grew = !sources.empty(); grew;) {
     grew = false;
     for (const Inst& inst : body) {
-      for (const Reg from : inst.in) {
+      for (const RegId from : inst.in) {
         const auto known = sources.find(from.index);
         if (from.file != RegFile::kScalar || known == sources.end()) continue;
-        for (const Reg to : inst.out) {
+        for (const RegId to : inst.out) {
           if (to.file != RegFile::kScalar) continue;
           for (const uint32_t load : known->second) grew = sources[to.index].insert(load).second || grew;
         }
@@ -67,19 +67,19 @@ class Planner {
   }
 
   /// All states of one unaligned stream share a clock, as they share a register.
-  uint32_t clock_of(const Inst& inst, Reg reg) {
+  uint32_t clock_of(const Inst& inst, RegId reg) {
     return clock_of(reg.file, reg.file == RegFile::kAlign ? inst.stream_chain : reg.index);
   }
 
   /// A spilled value keeps its clock in its stack slot.
-  uint32_t stack_clock(const Inst& inst, Reg reg) {
+  uint32_t stack_clock(const Inst& inst, RegId reg) {
     return clock_of(reg.file, static_cast<uint32_t>(inst.form.attrs[0]));
   }
 
   std::set<uint32_t> inputs_of(const Inst& inst) {
     if (inst.from_allocator && inst.in.empty()) return {stack_clock(inst, inst.out[0])};
     std::set<uint32_t> inputs;
-    for (const Reg reg : inst.in) {
+    for (const RegId reg : inst.in) {
       if (reg.file != RegFile::kScalar) {
         inputs.insert(clock_of(inst, reg));
       } else if (const auto loads = sources_.find(reg.index); loads != sources_.end()) {
@@ -92,7 +92,7 @@ class Planner {
   std::set<uint32_t> outputs_of(const Inst& inst) {
     if (inst.from_allocator && inst.out.empty()) return {stack_clock(inst, inst.in[0])};
     std::set<uint32_t> outputs;
-    for (const Reg reg : inst.out) {
+    for (const RegId reg : inst.out) {
       if (reg.file != RegFile::kScalar || is_scalar_load(inst)) outputs.insert(clock_of(inst, reg));
     }
     return outputs;

@@ -12,7 +12,7 @@ constexpr uint8_t kUnwritten = 0xff;
 constexpr uint8_t kComputed = 0x7f;
 
 bool uses_stream(const Inst& inst) {
-  const auto is_stream = [](Reg reg) { return reg.file == RegFile::kAlign; };
+  const auto is_stream = [](RegId reg) { return reg.file == RegFile::kAlign; };
   return std::any_of(inst.in.begin(), inst.in.end(), is_stream) ||
          std::any_of(inst.out.begin(), inst.out.end(), is_stream);
 }
@@ -46,12 +46,12 @@ void Definedness::report(const Inst& inst, Severity severity, const Describe& de
   ++finding->second.count;
 }
 
-bool Definedness::is_tainted(Reg reg) const {
+bool Definedness::is_tainted(RegId reg) const {
   return reg.file == RegFile::kVector ? tainted_vectors_[reg.index] != 0
                                       : reg.file == RegFile::kMask && tainted_masks_[reg.index] != 0;
 }
 
-void Definedness::refresh(Reg reg) {
+void Definedness::refresh(RegId reg) {
   if (reg.file != RegFile::kVector && reg.file != RegFile::kMask) return;
   const bool vector = reg.file == RegFile::kVector;
   const bool tainted =
@@ -62,7 +62,7 @@ void Definedness::refresh(Reg reg) {
   tainted_count_ += mark;
 }
 
-void Definedness::clear(Reg reg) {
+void Definedness::clear(RegId reg) {
   if (!is_tainted(reg)) return;
   if (reg.file == RegFile::kVector) shadow_.vectors[reg.index] = {};
   if (reg.file == RegFile::kMask) shadow_.masks[reg.index] = {};
@@ -71,7 +71,7 @@ void Definedness::clear(Reg reg) {
 
 bool Definedness::operands_tainted(const Inst& inst) const {
   return tainted_count_ != 0 &&
-         std::any_of(inst.in.begin(), inst.in.end(), [&](Reg reg) { return is_tainted(reg); });
+         std::any_of(inst.in.begin(), inst.in.end(), [&](RegId reg) { return is_tainted(reg); });
 }
 
 void Definedness::before(const Context& real) {
@@ -92,7 +92,7 @@ void Definedness::before(const Context& real) {
   } else if (tainted && info.flow == Flow::kReduce) {
     check_reduction(real);
   }
-  for (const Reg result : inst.out) clear(result);
+  for (const RegId result : inst.out) clear(result);
 }
 
 void Definedness::after(const Context& real, std::span<const Span> spans) {
@@ -102,7 +102,7 @@ void Definedness::after(const Context& real, std::span<const Span> spans) {
   const Inst& inst = *real.inst;
   if (std::all_of(spans.begin(), spans.end(),
                   [&](const Span& span) { return ub_.is_defined(span.address, span.bytes); })) {
-    for (const Reg result : inst.out) clear(result);
+    for (const RegId result : inst.out) clear(result);
     return;
   }
   // The load has run, so a gather's offsets go back in their register while it runs again.
@@ -115,7 +115,7 @@ void Definedness::after(const Context& real, std::span<const Span> spans) {
 Mask Definedness::doubtful_lanes(const Context& real) const {
   const Inst& inst = *real.inst;
   if (inst.form.info->role != Role::kCompute || inst.out[0].file != RegFile::kVector) return {};
-  if (const Reg* mask = governing_mask(inst)) return shadow_.masks[mask->index];
+  if (const RegId* mask = governing_mask(inst)) return shadow_.masks[mask->index];
   Mask lanes;
   if (const std::optional<size_t> indices = steering_vector(inst)) {
     const VReg& shadow = shadow_.vectors[inst.in[*indices].index];
@@ -145,7 +145,7 @@ void Definedness::move(const Context& real) {
     computed.fill(kComputed, 1);
     merge_lanes(x_.out_v(), computed, doubtful, real.width());
   }
-  for (const Reg result : inst.out) refresh(result);
+  for (const RegId result : inst.out) refresh(result);
   moved_ = true;
 }
 
@@ -153,7 +153,7 @@ void Definedness::move(const Context& real) {
 void Definedness::check_steering(const Context& real) {
   const Inst& inst = *real.inst;
   const OpInfo& info = *inst.form.info;
-  const Reg* mask = governing_mask(inst);
+  const RegId* mask = governing_mask(inst);
   const bool is_access = info.role == Role::kLoad || info.role == Role::kStore;
   const bool data_is_mask =
       !inst.in.empty() && (mask == inst.in.data() || inst.in[0].file == RegFile::kAlign);
@@ -194,7 +194,7 @@ void Definedness::spread_lanewise(const Context& real) {
     const size_t source = slot + place.source_offset;
     bool undefined = false;
     for (size_t i = 0; i < mask && real.mask(mask).bit(source); ++i) {
-      const Reg reg = inst.in[i];
+      const RegId reg = inst.in[i];
       if (!is_tainted(reg)) continue;
       undefined =
           undefined || (reg.file == RegFile::kMask
@@ -205,7 +205,7 @@ void Definedness::spread_lanewise(const Context& real) {
     std::memset(lanes.data() + slot + place.dest_offset, kComputed, place.dest_bytes);
     bits.set_bit(source);
   }
-  for (const Reg result : inst.out) {
+  for (const RegId result : inst.out) {
     if (result.file == RegFile::kVector) shadow_.vectors[result.index] = lanes;
     if (result.file == RegFile::kMask) shadow_.masks[result.index] = bits;
     refresh(result);
@@ -242,7 +242,7 @@ void Definedness::combine_masks(const Context& real) {
 /// The result then counts as defined, so that one mistake gives one warning.
 void Definedness::check_reduction(const Context& real) {
   const Inst& inst = *real.inst;
-  const Reg* mask = governing_mask(inst);
+  const RegId* mask = governing_mask(inst);
   const VReg& input = shadow_.vectors[std::prev(mask)->index];
   for (size_t i = 0; i < real.lanes(); ++i) {
     const bool active = real.masks[mask->index].lane(i, real.width());

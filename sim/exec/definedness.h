@@ -27,9 +27,9 @@ class Definedness {
   void take_findings(std::vector<Diagnostic>& into);
 
  private:
-  bool is_tainted(Reg reg) const;
-  void refresh(Reg reg);
-  void clear(Reg reg);
+  bool is_tainted(RegId reg) const;
+  void refresh(RegId reg);
+  void clear(RegId reg);
   bool operands_tainted(const Inst& inst) const;
 
   Mask doubtful_lanes(const Context& real) const;

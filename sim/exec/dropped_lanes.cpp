@@ -21,11 +21,11 @@ bool has_dist(const Inst& inst, std::initializer_list<std::string_view> prefixes
 /// Calls `visit(index)` for each vector register that `inst` reads, or writes. A stack slot counts as one.
 template <class Visitor>
 void for_each_vector(const Inst& inst, bool written, const Visitor& visit) {
-  const std::vector<Reg>& regs = written ? inst.out : inst.in;
-  for (const Reg reg : regs) {
+  const std::vector<RegId>& regs = written ? inst.out : inst.in;
+  for (const RegId reg : regs) {
     if (reg.file == RegFile::kVector) visit(reg.index);
   }
-  const std::vector<Reg>& others = written ? inst.in : inst.out;
+  const std::vector<RegId>& others = written ? inst.in : inst.out;
   if (inst.from_allocator && !others.empty() && others[0].file == RegFile::kVector)
     visit(static_cast<uint32_t>(inst.form.attrs[0]));
 }
@@ -57,7 +57,7 @@ DroppedLanes::DroppedLanes(const Code& code)
       if (inst.step != Step::kRun || inst.folded) continue;
       Use& use = uses_[inst.id];
       use.rule = rule_of(inst);
-      const Reg* mask = governing_mask(inst);
+      const RegId* mask = governing_mask(inst);
       if (mask != nullptr && use.rule != Rule::kAll && !inst.from_allocator) use.mask = mask->index;
     }
     find_live_registers(body);
@@ -66,9 +66,9 @@ DroppedLanes::DroppedLanes(const Code& code)
 
 void DroppedLanes::make_live_before(const Inst& inst, Live& live) const {
   for_each_vector(inst, true, [&](uint32_t reg) { live.erase(reg); });
-  for (const Reg result : inst.out) {
+  for (const RegId result : inst.out) {
     for (auto& entry : live) {
-      if (result == Reg{entry.second, RegFile::kMask}) entry.second = kNoMask;
+      if (result == RegId{entry.second, RegFile::kMask}) entry.second = kNoMask;
     }
   }
   uint32_t mask = uses_[inst.id].mask;

@@ -193,7 +193,7 @@ void Executor::enqueue(Pipe pipe, const SyncRequest& request) {
   emit(*request.inst, blocked ? EventKind::kEnqueueBlocked : EventKind::kEnqueue, {.pipe = pipe});
   if (!blocked) return run_command(pipe, request);
   Queued& queued = queue.emplace_back(Queued{request, {}, specials_});
-  for (const Reg operand : request.inst->in) queued.operands.push_back(scalars_[operand.index]);
+  for (const RegId operand : request.inst->in) queued.operands.push_back(scalars_[operand.index]);
   if (++queued_ > kMaxQueued) report_deadlock(nullptr);
 }
 

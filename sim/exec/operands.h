@@ -9,9 +9,9 @@
 namespace aivsim {
 
 /// The last mask operand, which says which lanes take part; null if there is none.
-inline const Reg* governing_mask(const Inst& inst) {
+inline const RegId* governing_mask(const Inst& inst) {
   const auto found =
-      std::find_if(inst.in.rbegin(), inst.in.rend(), [](Reg reg) { return reg.file == RegFile::kMask; });
+      std::find_if(inst.in.rbegin(), inst.in.rend(), [](RegId reg) { return reg.file == RegFile::kMask; });
   return found == inst.in.rend() ? nullptr : &*found;
 }
 

@@ -17,14 +17,14 @@ UopKind kind_of(Role role) {
 }
 
 void decode_registers(const Inst& inst, uint32_t first_mask, Decoded& decoded) {
-  const auto number = [&](Reg reg) {
+  const auto number = [&](RegId reg) {
     return static_cast<uint16_t>(reg.index + (reg.file == RegFile::kMask ? first_mask : 0));
   };
-  for (const Reg reg : inst.in) {
+  for (const RegId reg : inst.in) {
     if (reg.file == RegFile::kVector || reg.file == RegFile::kMask)
       decoded.sources[decoded.source_count++] = number(reg);
   }
-  for (const Reg reg : inst.out) {
+  for (const RegId reg : inst.out) {
     if (reg.file != RegFile::kVector && reg.file != RegFile::kMask) continue;
     decoded.results[decoded.result_count++] = number(reg);
     ++(reg.file == RegFile::kVector ? decoded.vector_results : decoded.mask_results);
