@@ -10,6 +10,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Each source is compiled once, for the programs and for the shared library.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Only the lane loops gain from -O3, and they ask for it themselves.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
@@ -28,11 +30,18 @@ function(aivsim_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${AIVSIM_WERROR}>:-Werror>
     # Every host must give the same bits: no fused operations that the source does not ask for, and
     # integers that wrap as the device's do.
-    -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv)
+    -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv
+    # Calls within a file stay direct and may be inlined, as they are outside a shared library.
+    -fno-semantic-interposition -fvisibility-inlines-hidden)
 endfunction()
 
 add_subdirectory(isa)
 add_subdirectory(sim)
+add_subdirectory(runtime)
+if(EXISTS ${PROJECT_SOURCE_DIR}/kernels/CMakeLists.txt)
+  add_subdirectory(kernels)
+endif()
+include(runtime/library.cmake)
 add_subdirectory(tools)
 if(AIVSIM_BUILD_TESTS)
   enable_testing()
