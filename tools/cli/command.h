@@ -10,7 +10,7 @@
 #include <spdlog/logger.h>
 
 #include "isa/lower/code.h"
-#include "sim/config/config.h"
+#include "runtime/options.h"
 
 namespace aivsim {
 
@@ -26,13 +26,10 @@ class Command {
   Command(std::vector<std::string> words, std::string usage, std::ostream& output, spdlog::logger& logger);
 
   boost::program_options::options_description_easy_init add_options() { return options_.add_options(); }
-  /// `--config` and `--set`.
-  void add_config_options();
+  Flags& flags() { return options_; }
   /// Reads the options, and returns the one word that is not an option. `what` names it in errors.
   std::string parse(std::string_view what);
 
-  const std::string& config_name() const { return config_name_; }
-  Config config() const;
   Code load_kernel(const std::string& path, const std::string& entry, const Config& config) const;
 
   std::ostream& out;
@@ -41,9 +38,7 @@ class Command {
  private:
   std::vector<std::string> words_;
   std::string usage_;
-  boost::program_options::options_description options_{"Options", 100};
-  std::string config_name_;
-  std::vector<std::string> settings_;
+  Flags options_{"Options", 100};
 };
 
 int run_command(Command& command);

@@ -43,11 +43,12 @@ int list_command(Command& command) {
 }
 
 int config_command(Command& command) {
-  command.add_config_options();
+  ConfigOptions chip;
+  add_config_options(command.flags(), chip);
   const std::string action = command.parse("the word 'show'");
   if (action != "show")
     throw InputError({}, "unknown action '{}'; use `aivsim config show`", printable(action));
-  command.out << describe(command.config());
+  command.out << describe(chip.config());
   return kExitRan;
 }
 

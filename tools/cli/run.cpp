@@ -1,7 +1,4 @@
 // `aivsim run` and `aivsim disasm`.
-#include <functional>
-#include <optional>
-
 #include "isa/base/strings.h"
 #include "sim/io/arguments.h"
 #include "sim/io/files.h"
@@ -25,66 +22,40 @@ constexpr const char* kArgumentHelp =
     "  zero:f32[32,64]      zero-filled, not saved\n"
     "  42, 1.5              a scalar";
 
-/// An option that takes a count from 1 to `most`.
-po::value_semantic* count_option(const char* name, uint64_t& count, uint64_t most) {
-  return po::value<std::string>()->value_name("N")->notifier([name, &count, most](const std::string& text) {
-    count = parse_number<uint64_t>(text).value_or(0);
-    if (count < 1 || count > most)
-      throw InputError({}, "{} must be a whole number from 1 to {}, not '{}'", name, most, printable(text));
-  });
-}
-
-struct RunOptions {
+struct RunOptions : CommonOptions {
   std::string kernel;
   std::string entry;
   std::vector<std::string> specs;
-  std::optional<std::string> report;
   uint64_t printed = 0;  ///< Elements of each buffer; 0 for a one-line preview of each result.
-  bool werror = false;
-  LaunchOptions launch;
 };
 
 RunOptions parse_run(Command& command) {
   RunOptions run;
-  const auto text = [](const char* name, const std::function<void(const std::string&)>& take) {
-    return po::value<std::string>()->value_name(name)->notifier(take);
-  };
-  const auto turn_off = [](bool& setting) {
-    return po::bool_switch()->notifier([&setting](bool given) { setting = !given; });
-  };
   const auto take_printed = [&](const std::string& count) {
     run.printed = count == "all" ? UINT64_MAX : parse_number<uint64_t>(count).value_or(0);
     if (run.printed == 0) throw InputError({}, "--print takes a count or 'all', not '{}'", printable(count));
   };
   auto add = command.add_options();
   add("entry", po::value(&run.entry)->value_name("NAME"), kEntryHelp);
-  add("blocks", count_option("--blocks", run.launch.blocks, kMaxBlocks),
+  add("blocks", count_option("--blocks", kMaxBlocks, [&](uint64_t count) { run.launch.blocks = count; }),
       "how many blocks to launch (default 1)");
   add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
-  add("print", text("N|all", take_printed), "print the first N elements of every buffer");
-  add("report", text("F.json", [&](const std::string& path) { run.report = path; }),
-      "write the full report, also if the kernel faults");
-  command.add_config_options();
-  add("no-timing", turn_off(run.launch.timing), "values and checks only");
-  add("no-check", turn_off(run.launch.check), "do not look for races or undefined values");
-  add("werror", po::bool_switch(&run.werror), "fail on warnings too");
-  add("needless-sync", po::bool_switch(&run.launch.report_needless_sync),
-      "note flags and barriers that order nothing");
-  add("max-instructions", count_option("--max-instructions", run.launch.max_instructions, INT64_MAX),
-      "stop a runaway kernel here (default 1000000000)");
+  add("print", po::value<std::string>()->value_name("N|all")->notifier(take_printed),
+      "print the first N elements of every buffer");
+  add_common_options(command.flags(), run);
   run.kernel = command.parse("the kernel file");
   return run;
 }
 
 /// Refuses, before anything runs, an output that cannot be written or that would destroy another file of
 /// this run. A result may replace the data that it was computed from.
-void check_outputs(const RunOptions& run, const Command& command, const Arguments& arguments) {
+void check_outputs(const RunOptions& run, const Arguments& arguments) {
   const auto keep = [](const std::string& output, const std::string& other, std::string_view what) {
     if (same_file(output, other)) throw InputError({intern(output)}, "writing this would replace {}", what);
   };
   const auto keep_others = [&](const std::string& output) {
     keep(output, run.kernel, "the kernel");
-    keep(output, command.config_name(), "the config");
+    keep(output, run.config_name, "the config");
     keep(output, "/dev/stdout", "the file that standard output goes to");
   };
   if (run.report) {
@@ -110,10 +81,10 @@ std::string buffer_text(const Arguments& arguments, uint64_t printed) {
 
 int run_command(Command& command) {
   const RunOptions run = parse_run(command);
-  const Config config = command.config();
+  const Config config = run.config();
   const Code code = command.load_kernel(run.kernel, run.entry, config);
   Arguments arguments(code, run.specs);
-  check_outputs(run, command, arguments);
+  check_outputs(run, arguments);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
   const LaunchResult result = launch(code, config, arguments.memory(), arguments.values(), run.launch);
 
@@ -133,9 +104,10 @@ int run_command(Command& command) {
 int disasm_command(Command& command) {
   std::string entry;
   command.add_options()("entry", po::value(&entry)->value_name("NAME"), kEntryHelp);
-  command.add_config_options();
+  ConfigOptions chip;
+  add_config_options(command.flags(), chip);
   const std::string path = command.parse("the kernel file");
-  command.out << disassemble(command.load_kernel(path, entry, command.config()));
+  command.out << disassemble(command.load_kernel(path, entry, chip.config()));
   return kExitRan;
 }
 
