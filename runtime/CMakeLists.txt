@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp)
 add_library(aivsim_runtime STATIC ${sources})
 aivsim_configure(aivsim_runtime)
 target_include_directories(aivsim_runtime PUBLIC include include/aclnnop)

@@ -80,9 +80,9 @@ void Handles::remove(const void* handle, const char* fate) {
   recently_removed_.emplace_back(handle, fate);
 }
 
-std::vector<std::string> Handles::census() const {
+std::vector<std::string> Handles::census(const void* except) const {
   std::array<size_t, kKinds.size()> counts{};
-  for (const auto& entry : live_) ++counts[kind_of(entry.first)];
+  for (const auto& entry : live_) counts[kind_of(entry.first)] += entry.first == except ? 0 : 1;
   std::vector<std::string> parts;
   for (size_t kind = 0; kind < kKinds.size(); ++kind) {
     if (counts[kind] != 0) parts.push_back(fmt::format("{} {}", counts[kind], kKinds[kind].name));

@@ -48,7 +48,7 @@ class Handles {
   void remove(const void* handle, const char* fate);
 
   /// Such as `2 aclTensor`, for each kind that has live objects.
-  std::vector<std::string> census() const;
+  std::vector<std::string> census(const void* except) const;
 
  private:
   void* add(Kind kind, std::shared_ptr<void> object);

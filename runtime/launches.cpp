@@ -58,7 +58,8 @@ Fault fault_of(const std::string& name, const LaunchResult& result, bool werror)
     if (diagnostic.severity != Severity::kError && !(werror && diagnostic.severity == Severity::kWarning))
       continue;
     if (fault.status == ACL_SUCCESS) {
-      const bool hangs = diagnostic.kind == kinds::kDeadlock || diagnostic.kind == kinds::kInstructionLimit;
+      const bool hangs = diagnostic.severity == Severity::kError &&
+                         (diagnostic.kind == kinds::kDeadlock || diagnostic.kind == kinds::kInstructionLimit);
       fault = {hangs ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
                fmt::format("{} faulted in kernel @{} ({})", name, printable(result.kernel), diagnostic.kind)};
     }

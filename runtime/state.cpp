@@ -222,7 +222,7 @@ std::string State::pending_use(const Range& range) {
 void State::report(std::string_view when) {
   const Settings& chosen = *settings();
   reported = true;
-  std::vector<std::string> leaks = handles.census();
+  std::vector<std::string> leaks = handles.census(device_context);
   for (const Side side : {Side::kDevice, Side::kHost}) {
     if (memory.count(side) == 0) continue;
     leaks.push_back(fmt::format("{} {} ({} bytes)", memory.count(side),

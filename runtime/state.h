@@ -41,6 +41,8 @@ class State {
 
   /// Lists leaks, and gives the table and the report if they were asked for. `when` is for messages.
   void report(std::string_view when);
+  /// Drops the work that is left, and reports unless aclFinalize has.
+  static void at_exit();
 
   Handles handles;
   Memory memory;
@@ -53,7 +55,6 @@ class State {
 
  private:
   friend void aivsim::restart_runtime(const RuntimeOptions&, Config, MessageSink);
-  static void at_exit();
   void adopt(const RuntimeOptions& options, Config config);
   std::vector<std::shared_ptr<Queue>> streams();
   void print(const std::string& text) const;

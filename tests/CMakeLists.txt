@@ -7,9 +7,10 @@ aivsim_configure(aivsim_test_support)
 target_link_libraries(aivsim_test_support PUBLIC aivsim_sim)
 target_compile_definitions(aivsim_test_support PUBLIC AIVSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# Makes one program of all the tests under a folder. Further arguments are libraries.
+# Makes one program of all the tests under a folder, except its programs/. Further arguments are libraries.
 function(aivsim_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${folder}/programs/[^/]*$")
   if(NOT sources)
     return()
   endif()
@@ -25,5 +26,6 @@ find_library(MPFR_LIBRARY mpfr REQUIRED)
 aivsim_tests(isa ${MPFR_LIBRARY})
 aivsim_tests(sim nlohmann_json::nlohmann_json)
 aivsim_tests(runtime aivsim_runtime nlohmann_json::nlohmann_json)
+add_subdirectory(runtime)
 aivsim_tests(kernels aivsim_runtime $<TARGET_NAME_IF_EXISTS:aivsim_kernels>)
 aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:aivsim_accuracy>)

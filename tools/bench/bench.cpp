@@ -14,6 +14,7 @@
 #include "sim/io/arguments.h"
 #include "sim/io/files.h"
 #include "sim/launch.h"
+#include "tools/bench/launches.h"
 
 namespace aivsim {
 namespace {
@@ -137,6 +138,7 @@ void add_all() {
                {"kernels/add.pto", 64, {"rand:" + shape, "rand:" + shape, "zero:" + shape, "8388608"}});
   add_workload("softmax", {"kernels/softmax.pto", 64, {"rand:" + shape, "zero:" + shape, "2048", "4096"}});
   add("start_to_exit", start_to_exit)->UseRealTime();
+  add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   for (const int times : {1, 10}) {
     const auto add_peak = [&](const char* name, const Workload& workload) {
       add(fmt::format("peak_memory/{}/{}x", name, times),

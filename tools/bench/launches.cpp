@@ -1,0 +1,56 @@
+#include "tools/bench/launches.h"
+
+#include <fstream>
+
+#include <unistd.h>
+
+#include "acl/acl.h"
+#include "aivsim/kernel.h"
+#include "runtime/session.h"
+
+namespace aivsim {
+namespace {
+
+constexpr int64_t kElements = 8;
+
+void check(int status) {
+  if (status != ACL_SUCCESS) throw InputError({}, "{}", aclGetRecentErrMsg());
+}
+
+double resident_mib() {
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * getpagesize() / (1 << 20);
+}
+
+/// Restarts the runtime, and returns three arrays on the device.
+std::array<void*, 3> start() {
+  restart_runtime({}, load_config());
+  std::array<void*, 3> arrays{};
+  for (void*& array : arrays)
+    check(aclrtMalloc(&array, kElements * sizeof(float), ACL_MEM_MALLOC_HUGE_FIRST));
+  return arrays;
+}
+
+/// Memory is measured once the history is full, and again at the end.
+void repeat(benchmark::State& state, const std::function<void()>& queue) {
+  double settled = 0;
+  for (size_t done = 0; state.KeepRunning(); ++done) {
+    if (done == 2 * kLaunchesKept) settled = resident_mib();
+    queue();
+    check(aclrtSynchronizeStream(nullptr));
+  }
+  state.counters["growth_MiB"] = resident_mib() - settled;
+  state.counters["launches"] = static_cast<double>(total_cost().launches);
+}
+
+}  // namespace
+
+void tiny_kernel(benchmark::State& state) {
+  const std::array<void*, 3> data = start();
+  KernelHandle add;
+  check(load_kernel(AIVSIM_SOURCE_DIR "/kernels/add.pto", &add));
+  repeat(state, [&] { check(launch_kernel(add, 1, nullptr, {data[0], data[1], data[2], kElements})); });
+}
+
+}  // namespace aivsim
