@@ -45,9 +45,13 @@ std::vector<uint64_t> map_arguments(const std::vector<BoundArgument>& arguments,
       if (names.size() < kNamesShown && std::find(names.begin(), names.end(), name) == names.end())
         names.push_back(name);
     }
-    const uint64_t base = buffers.add(join(names, " and "), {group.whole.begin, group.whole.bytes});
+    const Range& whole = group.whole;
+    // The address is aligned as it is on the device, where that decides faults and the lines that a copy
+    // touches.
+    const uint64_t skew = whole.allocation ? (whole.begin - whole.allocation->data()) % kDeviceAlignment : 0;
+    const uint64_t base = buffers.add(join(names, " and "), {whole.begin, whole.bytes}, skew);
     for (const size_t argument : group.members)
-      values[argument] += base + (range(argument).begin - group.whole.begin);
+      values[argument] += base + (range(argument).begin - whole.begin);
   }
   return values;
 }

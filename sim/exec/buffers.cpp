@@ -5,25 +5,21 @@ namespace {
 
 constexpr unsigned kSpacingBits = 40;
 
-uint64_t nearest_base(uint64_t address) {
-  return (address + (uint64_t{1} << (kSpacingBits - 1))) >> kSpacingBits << kSpacingBits;
-}
-
 }  // namespace
 
-uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes) {
-  buffers_.push_back({std::move(name), bytes});
-  return buffers_.size() << kSpacingBits;
+uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew) {
+  buffers_.push_back({std::move(name), bytes, ((buffers_.size() + 1) << kSpacingBits) + skew});
+  return buffers_.back().address;
 }
 
 const Buffers::Buffer* Buffers::nearest(uint64_t address) const {
-  const uint64_t index = (nearest_base(address) >> kSpacingBits) - 1;
+  const uint64_t index = ((address + (uint64_t{1} << (kSpacingBits - 1))) >> kSpacingBits) - 1;
   return index < buffers_.size() ? &buffers_[index] : nullptr;
 }
 
 uint8_t* Buffers::resolve(const Span& span) const {
   const Buffer* buffer = nearest(span.address);
-  const uint64_t base = nearest_base(span.address);
+  const uint64_t base = buffer == nullptr ? 0 : buffer->address;
   if (buffer != nullptr && span.address >= base && span.end() - base <= buffer->bytes.size())
     return buffer->bytes.data() + (span.address - base);
   throw KernelFault(
@@ -34,7 +30,7 @@ uint8_t* Buffers::resolve(const Span& span) const {
 std::string Buffers::describe(uint64_t begin, uint64_t end) const {
   const Buffer* buffer = nearest(begin);
   if (buffer == nullptr) return fmt::format("GM bytes [{:#x}, {:#x})", begin, end);
-  const uint64_t base = nearest_base(begin);
+  const uint64_t base = buffer->address;
   return fmt::format("bytes [{}, {}) of {}", static_cast<int64_t>(begin - base),
                      static_cast<int64_t>(end - base), buffer->name);
 }

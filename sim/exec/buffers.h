@@ -11,8 +11,9 @@ namespace aivsim {
 
 class Buffers {
  public:
-  /// Returns the buffer's address in GM. The bytes must outlive this object.
-  uint64_t add(std::string name, std::span<uint8_t> bytes);
+  /// Returns the buffer's address in GM, which is `skew` bytes past a boundary of every alignment. The bytes
+  /// must outlive this object.
+  uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0);
 
   /// The host address of the span's first byte. Throws KernelFault unless one buffer holds all of it.
   uint8_t* resolve(const Span& span) const;
@@ -24,6 +25,7 @@ class Buffers {
   struct Buffer {
     std::string name;
     std::span<uint8_t> bytes;
+    uint64_t address = 0;
   };
   const Buffer* nearest(uint64_t address) const;
 

@@ -154,6 +154,16 @@ TEST_F(Executors, AViewStartsAtItsOffsetAndBoundsTheKernel) {
                       "writes bytes [0, 40) of out, which has 36 bytes"));
 }
 
+TEST_F(Executors, AViewKeepsItsAlignment) {
+  const Program show = program_of(R"(%address = pto.castptr %data : !pto.ptr<i8, gm> -> i64
+      %line = arith.constant 512 : i64
+      %past = arith.remui %address, %line : i64
+      pto.print ins("%d bytes past", %past : i64))");
+  const aclTensor* tensor = tensor_at(shifted(upload(Floats(256)), 512 + 36), 4);
+  EXPECT_EQ(run(plan_with([&](Plan& plan) { plan.launch(show, 1, {{"x", view_of(tensor, "x")}}); })), 0);
+  EXPECT_TRUE(has(printed, "note: 36 bytes past"));
+}
+
 TEST_F(Executors, ArgumentsThatOverlapShareTheirAddresses) {
   constexpr int64_t kTile = 4096;
   const Floats values = ramp(3 * kTile);
