@@ -1,48 +1,15 @@
 #include "sim/io/arguments.h"
 
-#include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "isa/base/strings.h"
 #include "isa/numerics/convert.h"
 #include "isa/text/terms.h"
 #include "sim/io/files.h"
-#include "sim/io/npy.h"
+#include "sim/io/tensor_file.h"
 
 namespace aivsim {
 namespace {
-
-std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
-}
-bool is_npy(const std::string& path) { return extension_of(path) == ".npy"; }
-
-/// Byte pointers are untyped, and integers may stand in for other integers and for floats that NumPy lacks.
-bool suits(DType data, DType pointee) {
-  if (unpacked(data) == unpacked(pointee) || contains(sets::kInt8, pointee)) return true;
-  return !is_float(data) && bytes_of(data) == bytes_of(pointee) &&
-         !contains(sets::kHalfAndSingle | set_of(DType::kF64), pointee);
-}
-
-/// Any file would pass as raw bytes, so refuse those that are clearly something else.
-void require_raw(const std::string& path, const std::vector<uint8_t>& bytes) {
-  constexpr std::array<std::string_view, 6> kOtherFormats{".csv", ".tsv", ".npz",
-                                                          ".pt",  ".pth", ".safetensors"};
-  if (looks_like_npy(bytes)) throw InputError({}, "this is a NumPy file; give it a name that ends in .npy");
-  if (std::find(kOtherFormats.begin(), kOtherFormats.end(), extension_of(path)) != kOtherFormats.end())
-    throw InputError({}, "{} files are not supported; save the array as .npy or raw bytes",
-                     extension_of(path));
-}
-
-Tensor read_tensor(const std::string& path, DType pointee) {
-  std::vector<uint8_t> bytes = read_bytes(path, kMaxBufferBytes);
-  if (is_npy(path)) return decode_npy(std::move(bytes), {intern(path)});
-  if (!contains(sets::kInt8, pointee)) require_raw(path, bytes);
-  return {pointee, {bytes.size() * 8 / bits_of(pointee)}, std::move(bytes)};
-}
 
 uint64_t read_scalar(std::string_view text, const Type& type) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -115,8 +82,7 @@ uint64_t Arguments::add_buffer(const std::string& spec, const Value& parameter) 
 void Arguments::save() const {
   FileBatch batch;
   for (const Buffer& buffer : buffers_) {
-    if (buffer.is_saved())
-      batch.add(buffer.path, is_npy(buffer.path) ? npy_header(buffer.tensor) : "", buffer.tensor.bytes);
+    if (buffer.is_saved()) add_tensor(batch, buffer.path, buffer.tensor);
   }
   batch.commit();
 }

@@ -18,9 +18,11 @@ struct Subcommand {
 constexpr std::array kSubcommands{
     Subcommand{"run", "KERNEL.pto [--entry NAME] [--blocks N] [--arg SPEC]... [options]",
                "Run a kernel: its values, cycles and faults", run_command},
+    Subcommand{"op", "NAME [--input SPEC]... [--output PATH]... [--attr KEY=VALUE]... [options]",
+               "Run an aclnn operator", op_command},
     Subcommand{"disasm", "KERNEL.pto [--entry NAME] [options]",
                "Show its machine instructions, registers and spills", disasm_command},
-    Subcommand{"list", "instructions|dtypes|configs [options]", "List what the simulator knows",
+    Subcommand{"list", "instructions|operators|dtypes|configs [options]", "List what the simulator knows",
                list_command},
     Subcommand{"config", "show [--config NAME|FILE] [--set KEY=VALUE]...",
                "Print a chip's parameters, with the basis and meaning of each", config_command},
@@ -70,6 +72,8 @@ int run_cli(const std::vector<std::string>& words, std::ostream& out, std::ostre
     return kExitRan;
   } catch (const InputError& error) {
     log.error("{}: error: {}", error.loc().file.empty() ? "aivsim" : to_string(error.loc()), error.what());
+  } catch (const Refusal& refusal) {
+    log.error("aivsim: error: {} (status {})", refusal.what(), refusal.status());
   } catch (const std::bad_alloc&) {
     log.error("aivsim: error: out of memory");
   } catch (const std::exception& error) {

@@ -18,6 +18,19 @@ Command::Command(std::vector<std::string> words, std::string usage, std::ostream
                  spdlog::logger& logger)
     : out(output), log(logger), words_(std::move(words)), usage_(std::move(usage)) {}
 
+void Command::add_print_option(uint64_t& count, const char* help) {
+  const auto take = [&count](const std::string& text) {
+    count = text == "all" ? UINT64_MAX : parse_number<uint64_t>(text).value_or(0);
+    if (count == 0) throw InputError({}, "--print takes a count or 'all', not '{}'", printable(text));
+  };
+  add_options()("print", boost::program_options::value<std::string>()->value_name("N|all")->notifier(take),
+                help);
+}
+
+void require_apart(const std::string& output, const std::string& other, std::string_view what) {
+  if (same_file(output, other)) throw InputError({intern(output)}, "writing this would replace {}", what);
+}
+
 std::string Command::parse(std::string_view what) {
   add_options()("verbose,v", "log each step to stderr")("help,h", "show this text");
   po::variables_map values;

@@ -27,6 +27,8 @@ class Command {
 
   boost::program_options::options_description_easy_init add_options() { return options_.add_options(); }
   Flags& flags() { return options_; }
+  /// `--print N|all`.
+  void add_print_option(uint64_t& count, const char* help);
   /// Reads the options, and returns the one word that is not an option. `what` names it in errors.
   std::string parse(std::string_view what);
 
@@ -41,7 +43,11 @@ class Command {
   Flags options_{"Options", 100};
 };
 
+/// Refuses an output that would replace `other`, which messages call `what`.
+void require_apart(const std::string& output, const std::string& other, std::string_view what);
+
 int run_command(Command& command);
+int op_command(Command& command);
 int disasm_command(Command& command);
 int list_command(Command& command);
 int config_command(Command& command);

@@ -1,6 +1,7 @@
 // `aivsim list` and `aivsim config show`.
 #include "isa/base/strings.h"
 #include "isa/ops/reference.h"
+#include "kernels/aclnn/catalogue.h"
 #include "sim/config/load.h"
 #include "tools/cli/command.h"
 
@@ -30,14 +31,17 @@ std::string preset_table() {
 int list_command(Command& command) {
   bool markdown = false;
   command.add_options()("markdown", boost::program_options::bool_switch(&markdown),
-                        "give the instructions as the reference page");
+                        "give instructions or operators as their reference page");
   const std::string what = command.parse("what to list");
   if (what == "instructions") {
     command.out << (markdown ? instruction_reference() : instruction_list());
+  } else if (what == "operators") {
+    command.out << (markdown ? operator_reference() : operator_list());
   } else if (what == "dtypes" || what == "configs") {
     command.out << (what == "dtypes" ? dtype_table() : preset_table());
   } else {
-    throw InputError({}, "cannot list '{}'; choose instructions, dtypes or configs", printable(what));
+    throw InputError({}, "cannot list '{}'; choose instructions, operators, dtypes or configs",
+                     printable(what));
   }
   return kExitRan;
 }

@@ -31,17 +31,12 @@ struct RunOptions : CommonOptions {
 
 RunOptions parse_run(Command& command) {
   RunOptions run;
-  const auto take_printed = [&](const std::string& count) {
-    run.printed = count == "all" ? UINT64_MAX : parse_number<uint64_t>(count).value_or(0);
-    if (run.printed == 0) throw InputError({}, "--print takes a count or 'all', not '{}'", printable(count));
-  };
   auto add = command.add_options();
   add("entry", po::value(&run.entry)->value_name("NAME"), kEntryHelp);
   add("blocks", count_option("--blocks", kMaxBlocks, [&](uint64_t count) { run.launch.blocks = count; }),
       "how many blocks to launch (default 1)");
   add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
-  add("print", po::value<std::string>()->value_name("N|all")->notifier(take_printed),
-      "print the first N elements of every buffer");
+  command.add_print_option(run.printed, "print the first N elements of every buffer");
   add_common_options(command.flags(), run);
   run.kernel = command.parse("the kernel file");
   return run;
@@ -50,13 +45,10 @@ RunOptions parse_run(Command& command) {
 /// Refuses, before anything runs, an output that cannot be written or that would destroy another file of
 /// this run. A result may replace the data that it was computed from.
 void check_outputs(const RunOptions& run, const Arguments& arguments) {
-  const auto keep = [](const std::string& output, const std::string& other, std::string_view what) {
-    if (same_file(output, other)) throw InputError({intern(output)}, "writing this would replace {}", what);
-  };
   const auto keep_others = [&](const std::string& output) {
-    keep(output, run.kernel, "the kernel");
-    keep(output, run.config_name, "the config");
-    keep(output, "/dev/stdout", "the file that standard output goes to");
+    require_apart(output, run.kernel, "the kernel");
+    require_apart(output, run.config_name, "the config");
+    require_apart(output, "/dev/stdout", "the file that standard output goes to");
   };
   if (run.report) {
     require_writable(*run.report);
@@ -64,7 +56,7 @@ void check_outputs(const RunOptions& run, const Arguments& arguments) {
   }
   for (const Arguments::Buffer& buffer : arguments.buffers()) {
     if (buffer.is_saved()) keep_others(buffer.path);
-    if (run.report) keep(*run.report, buffer.path, "the data of " + buffer.name);
+    if (run.report) require_apart(*run.report, buffer.path, "the data of " + buffer.name);
   }
 }
 

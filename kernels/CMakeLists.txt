@@ -1,0 +1,14 @@
+include(aclnn/entries.cmake)
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/include/aclnnop/*.h)
+file(GLOB operator_files CONFIGURE_DEPENDS operators/*.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+aivsim_write_entries(${CMAKE_CURRENT_BINARY_DIR}/entries.cpp "${headers}" "${operator_files}")
+
+file(GLOB sources CONFIGURE_DEPENDS aclnn/*.cpp families/*.cpp host/*.cpp tiling/*.cpp)
+add_library(aivsim_kernels STATIC ${sources} ${operator_files} ${CMAKE_CURRENT_BINARY_DIR}/entries.cpp)
+aivsim_configure(aivsim_kernels)
+target_link_libraries(aivsim_kernels PUBLIC aivsim_runtime)
+# Diagnostics name the operators' lines, wherever they were built.
+target_compile_options(aivsim_kernels PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+# This code only writes kernels, which takes less time than optimising it would.
+target_compile_options(aivsim_kernels PRIVATE $<$<CONFIG:Release>:-O1>)

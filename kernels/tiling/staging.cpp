@@ -1,0 +1,99 @@
+#include "kernels/tiling/staging.h"
+
+#include <algorithm>
+
+namespace aivsim {
+
+Staging::Staging(std::string name, View view, bool exact)
+    : name_(std::move(name)),
+      view_(std::move(view)),
+      row_stride_(view_.strides[view_.strides.size() - 2]),
+      column_stride_(view_.strides.back()),
+      block_(static_cast<int64_t>(kBlockBytes / bytes_of(view_.type))) {
+  if (column_stride_ <= 1) {
+    layout_ = column_stride_ == 1 ? Layout::kRows : Layout::kPerRow;
+  } else if (!exact && column_stride_ <= block_) {
+    layout_ = Layout::kStepped;
+  } else if (row_stride_ == 1) {
+    layout_ = Layout::kTransposed;
+  }
+}
+
+bool Staging::is_shared() const {
+  return std::all_of(view_.strides.begin(), view_.strides.end() - 1,
+                     [](int64_t stride) { return stride == 0; });
+}
+
+Staging::Pitches Staging::pitches_for(int64_t rows, int64_t pitch) const {
+  // An odd number of blocks between columns spreads a gather over all the bank groups.
+  if (layout_ == Layout::kTransposed) return {1, (ceil_div(rows, block_) | 1) * block_};
+  if (layout_ == Layout::kPerRow) return {row_stride_ <= 1 ? row_stride_ : block_, 0};
+  const int64_t column = layout_ == Layout::kScattered ? block_ : column_stride_;
+  return {row_stride_ == 0 ? 0 : pitch * column, column};
+}
+
+int64_t Staging::elements(int64_t rows, int64_t pitch) const {
+  const Pitches pitches = pitches_for(rows, pitch);
+  return next_multiple((rows - 1) * pitches.row + (pitch - 1) * pitches.column + 1, block_) +
+         Lanes::kOverread / bytes_of(view_.type);
+}
+
+int64_t Staging::bytes(int64_t rows, int64_t pitch) const {
+  return elements(rows, pitch) * bytes_of(view_.type);
+}
+
+bool Staging::is_in_reach(int64_t rows, int64_t pitch) const {
+  return column_stride_ <= 1 || bytes_of(view_.type) >= 4 || elements(rows, pitch) <= UINT16_MAX;
+}
+
+void Staging::allocate(DeviceKernel& kernel, int64_t rows, int64_t pitch, int64_t depth) {
+  pitches_ = pitches_for(rows, pitch);
+  gm_ = kernel.pointer(name_, view_);
+  tiles_ = kernel.tiles(view_.type, elements(rows, pitch), depth);
+  rotate();
+}
+
+Ptr Staging::start_of(const Window& window) const {
+  Scalar offset = window.row * row_stride_ + window.column * column_stride_;
+  for (size_t i = 0; i < window.outer.size(); ++i) offset = offset + window.outer[i] * view_.strides[i];
+  return gm_ + offset;
+}
+
+pl::Transfer Staging::transfer_of(const Window& window) const {
+  const pl::Repeat rows{row_stride_ == 0 ? Amount(1) : window.rows, row_stride_, pitches_.row};
+  const pl::Repeat columns{window.columns, column_stride_, pitches_.column};
+  switch (layout_) {
+    case Layout::kRows: return {window.columns, {rows}};
+    case Layout::kStepped: return {(window.columns - 1) * column_stride_ + 1, {rows}};
+    case Layout::kTransposed: return {window.rows, {columns}};
+    case Layout::kScattered: return {1, {columns, rows}};
+    default: return row_stride_ == 1 ? pl::Transfer{window.rows} : pl::Transfer{1, {rows}};
+  }
+}
+
+void Staging::copy_in(const Window& window) const {
+  pl::copy_in(tile_, start_of(window), transfer_of(window));
+}
+void Staging::copy_out(const Window& window) const {
+  pl::copy_out(start_of(window), tile_, transfer_of(window));
+}
+
+Reg Staging::offsets_of(const Lanes& lanes, const Amount& row, const Amount& column) const {
+  return vf::add(lanes.indices() * pitches_.column, row * pitches_.row + column * pitches_.column,
+                 lanes.all());
+}
+
+Reg Staging::read(const Lanes& lanes, const Amount& row, const Amount& column) const {
+  if (layout_ == Layout::kRows) return lanes.load(tile_, row * pitches_.row + column);
+  if (layout_ == Layout::kPerRow) return vf::load_align(tile_, row * pitches_.row, vf::LoadDist::kBroadcast);
+  return lanes.gather(tile_, offsets_of(lanes, row, column), lanes.all());
+}
+
+void Staging::write(const Lanes& lanes, const Amount& row, const Amount& column, const Reg& value) const {
+  if (layout_ == Layout::kRows) return lanes.store(tile_, row * pitches_.row + column, value);
+  if (layout_ == Layout::kPerRow)
+    return vf::store_align(tile_, row * pitches_.row, value, {}, vf::StoreDist::kFirstElement);
+  lanes.scatter(tile_, offsets_of(lanes, row, column), value, lanes.all());
+}
+
+}  // namespace aivsim

@@ -1,0 +1,176 @@
+#include "kernels/tiling/tiler.h"
+
+#include <algorithm>
+
+namespace aivsim {
+namespace {
+
+/// Below this a tile's copies are all latency, so a small tensor goes to fewer cores.
+constexpr int64_t kLeastTileElements = 2048;
+/// The rows that make a transposed operand's bursts worth their cost.
+constexpr int64_t kTransposedRows = 64;
+
+/// The largest number from 1 to `most` that passes a test which all smaller ones pass too; 0 if none does.
+template <class Test>
+int64_t largest(int64_t most, const Test& passes) {
+  int64_t low = 0;
+  for (int64_t high = most; low < high;) {
+    const int64_t middle = high - (high - low) / 2;
+    if (passes(middle)) {
+      low = middle;
+    } else {
+      high = middle - 1;
+    }
+  }
+  return low;
+}
+
+/// A size of at most `size` that cuts `total` into equal parts. If those are all the jobs there are, their
+/// number is a multiple of the cores.
+int64_t evened(int64_t total, int64_t size, int64_t other_jobs, int64_t cores) {
+  const int64_t parts = ceil_div(total, size);
+  return ceil_div(total, other_jobs == 1 && parts > cores ? next_multiple(parts, cores) : parts);
+}
+
+/// What is left of `total` from `start`, up to `size`.
+Amount extent_from(const Amount& start, int64_t size, int64_t total) {
+  if (size >= total || total % size == 0) return std::min(size, total);
+  return pl::min(total - start, size);
+}
+
+}  // namespace
+
+std::vector<View> views_in(const Operands& operands) {
+  std::vector<View> views;
+  for (const Plan::Argument& operand : operands) views.push_back(operand.view);
+  return views;
+}
+
+Tiler::Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes, pl::Here here)
+    : kernel(plan, std::move(name), here),
+      all_rows_(work.axes[work.axes.size() - 2].extent),
+      all_columns_(work.axes.back().extent),
+      ub_bytes_(usable_ub_bytes(plan)),
+      depth_(buffers_of(plan)) {
+  for (size_t i = 0; i + 2 < work.axes.size(); ++i) outer_.push_back(work.axes[i].extent);
+  const auto first_output = work.operands.begin() + static_cast<ptrdiff_t>(work.inputs);
+  for (size_t i = 0; i < work.operands.size(); ++i) {
+    const View& whole = work.operands[i].view;
+    View view{whole.storage, whole.type, {}, {}, whole.offset};
+    for (const Axis& axis : work.axes) {
+      view.shape.push_back(axis.extent);
+      view.strides.push_back(axis.strides[i]);
+    }
+    const bool written = std::any_of(first_output, work.operands.end(), [&](const Plan::Argument& output) {
+      return output.view.storage == view.storage;
+    });
+    (i < work.inputs ? inputs : outputs).emplace_back(work.operands[i].name, std::move(view), written);
+  }
+  choose_tile(plan, work, lanes.count() * work.unroll);
+  for (Staging& input : inputs) input.allocate(kernel, rows, pitch, is_resident(input, pitch) ? 1 : depth_);
+  for (Staging& output : outputs) output.allocate(kernel, rows, pitch, depth_);
+}
+
+bool Tiler::is_resident(const Staging& input, int64_t tile_pitch) const {
+  return input.is_shared() && (input.is_per_row() || tile_pitch >= all_columns_);
+}
+
+bool Tiler::fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const {
+  int64_t bytes = next_multiple(work.scratch_per_row * tile_rows, kBlockBytes);
+  for (const Staging& input : inputs)
+    bytes += input.bytes(tile_rows, tile_pitch) * (is_resident(input, tile_pitch) ? 1 : depth_);
+  for (const Staging& output : outputs) {
+    if (!output.is_in_reach(tile_rows, tile_pitch)) return false;
+    bytes += output.bytes(tile_rows, tile_pitch) * depth_;
+  }
+  return bytes <= ub_bytes_;
+}
+
+/// The largest tile that fits, unless a smaller one is needed to give every core two.
+void Tiler::choose_tile(const Plan& plan, const Work& work, int64_t step) {
+  const int64_t cores = plan.config().chip.cores;
+  const int64_t outer = count_of(outer_);
+  const int64_t wanted =
+      plan.tuning().tile_elements != 0
+          ? plan.tuning().tile_elements
+          : std::max(ceil_div(outer * all_rows_ * all_columns_, 2 * cores), kLeastTileElements);
+  const auto transposed = [](const Staging& operand) { return operand.is_transposed(); };
+  const bool any_transposed = std::any_of(inputs.begin(), inputs.end(), transposed) ||
+                              std::any_of(outputs.begin(), outputs.end(), transposed);
+  const int64_t row_steps = ceil_div(all_columns_, step);
+  int64_t steps = 0;
+  for (rows = any_transposed ? std::min(all_rows_, kTransposedRows) : 1; rows > 0; rows /= 2) {
+    const int64_t most = std::min(row_steps, work.whole_rows ? row_steps : ceil_div(wanted, rows * step));
+    const auto fit = [&](int64_t count) { return fits(rows, count * step, work); };
+    steps = fit(most) ? most : largest(most - 1, fit);
+    if (steps != 0) break;
+  }
+  if (steps == 0) {
+    throw Refusal(Refusal::kTiling, "{} bytes of UB cannot hold {} buffers of {} elements for each operand",
+                  ub_bytes_, depth_, step);
+  }
+  pitch = evened(row_steps, steps, work.whole_rows ? 0 : outer * ceil_div(all_rows_, rows), cores) * step;
+  column_tiles = ceil_div(all_columns_, pitch);
+  jobs_per_row_ = work.whole_rows ? 1 : column_tiles;
+  const int64_t most_rows = std::clamp(wanted / std::min(pitch, all_columns_), rows, all_rows_);
+  rows = evened(all_rows_, largest(most_rows, [&](int64_t count) { return fits(count, pitch, work); }),
+                outer * jobs_per_row_, cores);
+}
+
+Window Tiler::at_column_tile(Window window, const Amount& tile) const {
+  window.column = column_tiles == 1 ? Amount(0) : Amount(tile * pitch);
+  window.columns = extent_from(window.column, pitch, all_columns_);
+  return window;
+}
+
+void Tiler::for_each_job(const std::function<void(const Window&)>& body) {
+  for (const Staging& input : inputs) {
+    if (is_resident(input, pitch)) input.copy_in({.columns = all_columns_});
+  }
+  const int64_t row_tiles = ceil_div(all_rows_, rows);
+  for (Scalar job : kernel.jobs(count_of(outer_) * row_tiles * jobs_per_row_)) {
+    const auto take = [&](int64_t extent) {
+      Scalar index = job % extent;
+      job = job / extent;
+      return index;
+    };
+    Window window = at_column_tile({}, take(jobs_per_row_));
+    window.row = take(row_tiles) * rows;
+    window.rows = extent_from(window.row, rows, all_rows_);
+    window.outer.resize(outer_.size());
+    for (size_t i = outer_.size(); i-- > 0;) window.outer[i] = take(outer_[i]);
+    body(window);
+  }
+  kernel.finish();
+}
+
+void Tiler::load(const Window& window, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    if (is_resident(inputs[i], pitch)) continue;
+    inputs[i].rotate();
+    inputs[i].copy_in(window);
+  }
+}
+
+std::vector<Reg> Elements::load_per_row(const Tiler& tiler, const Lanes& lanes, const Amount& row,
+                                        size_t count) {
+  std::vector<Reg> loaded(tiler.inputs.size());
+  for (size_t i = 0; i < count; ++i) {
+    tiler.inputs[i].claim();
+    if (tiler.inputs[i].is_per_row()) loaded[i] = tiler.inputs[i].read(lanes, row, 0);
+  }
+  return loaded;
+}
+
+Reg Elements::get(size_t input, DType type) {
+  const Staging& staging = tiler_.inputs.at(input);
+  if (!loaded_[input].has_value()) loaded_[input] = staging.read(lanes_, row_, column_);
+  return convert(loaded_[input], staging.view().type, type);
+}
+
+void Elements::put(size_t output, const Reg& value, DType type) const {
+  const Staging& staging = tiler_.outputs.at(output);
+  staging.write(lanes_, row_, column_, convert(value, type, staging.view().type));
+}
+
+}  // namespace aivsim

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "aclnn/aclnn_base.h"
+
+extern "C" {
+
+/// out[i] = x[i] - scalars[i].
+aclnnStatus aclnnForeachSubScalarListGetWorkspaceSize(const aclTensorList* x, const aclScalarList* scalars,
+                                                      const aclTensorList* out, uint64_t* workspaceSize,
+                                                      aclOpExecutor** executor);
+aclnnStatus aclnnForeachSubScalarList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                                      aclrtStream stream);
+}
