@@ -126,16 +126,19 @@ int32_t plan_operator(const char* name, uint64_t* workspace_size, aclOpExecutor*
 
 int32_t queue_operator(const char* name, void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
                        void* stream) noexcept {
-  const auto queue = [&](rt::State& state) {
+  try {
+    const rt::Locked state;
     if (executor == nullptr) throw Refusal(Refusal::kNull, "the executor is null");
-    const auto plan = state.handles.get<rt::OpExecutor>(executor, "the executor");
+    const auto plan = state->handles.get<rt::OpExecutor>(executor, "the executor");
     if (!plan->repeatable)
-      state.handles.remove(executor,
-                           "spent by a launch; to launch it again, call aclSetAclOpExecutorRepeatable first");
-    rt::Call call = plan->bind(state, workspace, workspace_size);
-    rt::queue_call(state, *state.stream(stream), std::move(call));
-  };
-  return rt::api_call(name, queue, ACLNN_ERR_INNER);
+      state->handles.remove(
+          executor, "spent by a launch; to launch it again, call aclSetAclOpExecutorRepeatable first");
+    rt::Call call = plan->bind(*state, workspace, workspace_size);
+    rt::queue_call(*state, *state->stream(stream), std::move(call));
+    return OK;
+  } catch (...) {
+    return rt::fail(name, ACLNN_ERR_INNER);
+  }
 }
 
 std::vector<Program> programs_of(const aclOpExecutor* executor) {

@@ -86,9 +86,10 @@ aclError load_kernel(const std::string& path, KernelHandle* kernel, const std::s
 
 aclError launch_kernel(const KernelHandle& kernel, uint64_t blocks, aclrtStream stream,
                        const std::vector<KernelArgument>& arguments) noexcept {
-  const auto queue = [&](rt::State& state) {
+  try {
+    const rt::Locked state;
     const Code& code = rt::required(kernel.get(), "the kernel").code;
-    if (kernel->settings != state.settings())
+    if (kernel->settings != state->settings())
       throw InputError({}, "the kernel was loaded before the runtime was restarted");
     rt::check_launch(code, blocks, arguments.size());
     rt::BoundLaunch bound{{kernel, &code}, blocks};
@@ -96,11 +97,13 @@ aclError launch_kernel(const KernelHandle& kernel, uint64_t blocks, aclrtStream 
     for (size_t i = 0; i < arguments.size(); ++i) {
       const Value& parameter = code.values[code.parameters[i]];
       operands.push_back(
-          std::visit([&](auto value) { return bind(state, bound, parameter, value); }, arguments[i].value));
+          std::visit([&](auto value) { return bind(*state, bound, parameter, value); }, arguments[i].value));
     }
-    rt::queue_call(state, *state.stream(stream), {code.name, join(operands, " "), {std::move(bound)}});
-  };
-  return rt::api_call(__func__, queue, ACL_ERROR_INVALID_PARAM);
+    rt::queue_call(*state, *state->stream(stream), {code.name, join(operands, " "), {std::move(bound)}});
+    return ACL_SUCCESS;
+  } catch (...) {
+    return rt::fail(__func__, ACL_ERROR_INVALID_PARAM);
+  }
 }
 
 }  // namespace aivsim
