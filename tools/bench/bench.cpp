@@ -139,6 +139,7 @@ void add_all() {
   add_workload("softmax", {"kernels/softmax.pto", 64, {"rand:" + shape, "zero:" + shape, "2048", "4096"}});
   add("start_to_exit", start_to_exit)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
+  add("launches/aclnnAdd", tiny_add)->Iterations(10000);
   for (const int times : {1, 10}) {
     const auto add_peak = [&](const char* name, const Workload& workload) {
       add(fmt::format("peak_memory/{}/{}x", name, times),

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "acl/acl.h"
+#include "aclnnop/aclnn_add.h"
 #include "aivsim/kernel.h"
 #include "runtime/session.h"
 
@@ -51,6 +52,24 @@ void tiny_kernel(benchmark::State& state) {
   KernelHandle add;
   check(load_kernel(AIVSIM_SOURCE_DIR "/kernels/add.pto", &add));
   repeat(state, [&] { check(launch_kernel(add, 1, nullptr, {data[0], data[1], data[2], kElements})); });
+}
+
+void tiny_add(benchmark::State& state) {
+  const std::array<void*, 3> data = start();
+  repeat(state, [&] {
+    std::array<aclTensor*, 3> tensors{};
+    for (size_t i = 0; i < data.size(); ++i)
+      tensors[i] =
+          aclCreateTensor(&kElements, 1, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, &kElements, 1, data[i]);
+    float factor = 1.5;
+    const aclScalar* alpha = aclCreateScalar(&factor, ACL_FLOAT);
+    uint64_t workspace_size = 0;
+    aclOpExecutor* executor = nullptr;
+    check(aclnnAddGetWorkspaceSize(tensors[0], tensors[1], alpha, tensors[2], &workspace_size, &executor));
+    check(aclnnAdd(nullptr, workspace_size, executor, nullptr));
+    for (const aclTensor* tensor : tensors) check(aclDestroyTensor(tensor));
+    check(aclDestroyScalar(alpha));
+  });
 }
 
 }  // namespace aivsim
