@@ -1,6 +1,8 @@
 // Operators that are one formula on each element: their checks, promotion, tiling and reference.
 #pragma once
 
+#include <map>
+
 #include "kernels/host/reference.h"
 #include "kernels/tiling/elementwise.h"
 #include "kernels/tiling/promotion.h"
@@ -16,6 +18,8 @@ class Terms {
 
   size_t size() const { return operands_.size(); }
   Reg operator[](size_t index) const;
+  /// The lanes in which a condition is not zero.
+  MaskReg holds(size_t index) const;
   /// False for a null pointer.
   bool has(size_t index) const { return operands_[index].value.index() != 0; }
   /// The value of a number, which a formula may specialise on.
@@ -25,11 +29,13 @@ class Terms {
   const DType type;
 
  private:
+  size_t input_of(size_t index) const;
+
   Elements& elements_;
   const std::vector<NamedArg>& operands_;
 };
 
-/// The reference for one element, given its operands and their common type. A null operand is NaN.
+/// The reference for one element, given its operands and their common type.
 using PointReference = std::function<Interval(const std::vector<Real>&, DType)>;
 
 /// For a formula that is rounded once: it is called on long doubles, or on integers that wrap.
@@ -44,13 +50,25 @@ PointReference exact(Formula formula) {
   };
 }
 
+/// For a function of one operand whose formula is within `ulps` of f32.
+PointReference within(Real ulps, Real (*function)(Real));
+
+/// The limit of an operator that flushes.
+inline constexpr const char* kFlushesDenormals = "Denormals of f32 and bf16 count as zero";
+
 /// Tensors broadcast, and promote with each other and with the numbers. A number called `alpha` only has to
-/// suit the common type.
+/// suit the common type, and a tensor called `condition` or `mask` only chooses.
 struct Pointwise {
   enum class Gives : uint8_t {
     kCommonType,
-    kFloat,  ///< Integers and bools compute as f32.
-    kBool,   ///< The formula's result is nonzero for true.
+    kInputType,  ///< Numbers do not promote, and the output may have no other type.
+    kFloat,      ///< Integers and bools compute as f32.
+    kBool,       ///< The formula's result is a ui8 of 0 or 1.
+  };
+  enum class Numbers : uint8_t {
+    kWide,      ///< They are as precise as the registers.
+    kWidening,  ///< Also, with a scalar that its 16-bit float type cannot hold, the result stays f32.
+    kNarrow,    ///< They are cast to the common type first.
   };
 
   std::string name;
@@ -59,12 +77,19 @@ struct Pointwise {
   PointReference reference;
   DTypeSet types = kCommonTypes;
   Gives gives = Gives::kCommonType;
+  Numbers numbers = Numbers::kWide;
+  /// Whether an operand goes straight into an instruction that takes a denormal for zero.
+  bool flushes = false;
+  /// The numbers that may be null, and what the reference takes for them then.
+  std::map<std::string, Real> optional{};
+  /// Throws Refusal for what only this operator refuses. It gets the common type. The list form skips it.
+  std::function<void(const Args&, DType)> check{};
   std::vector<std::string> defaults{};
   std::string limits{};
   pl::Here here{};
 };
 
-/// The prototype's last parameter is the output.
+/// The prototype's last parameter is the output, or its first if the name starts with Inplace.
 Operator pointwise(const Pointwise& spec);
 /// The same formula under another name, as for its form with a scalar.
 Pointwise renamed(Pointwise spec, std::string name);

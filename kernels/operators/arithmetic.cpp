@@ -1,10 +1,18 @@
 // Arithmetic on two operands: tensors, a tensor and a scalar, or a list of each.
 #include <cmath>
 
+#include "kernels/families/functions.h"
 #include "kernels/families/pointwise.h"
 
 namespace aivsim {
 namespace {
+
+void check_alpha(const Args& args, DType common) {
+  const Number& alpha = args.number("alpha");
+  if (is_float(alpha.type) && !is_float(common))
+    throw Refusal(Refusal::kInvalid, "alpha is {}, a float, but the operands are {}", alpha.value,
+                  name_of(common));
+}
 
 /// x[0] + sign * alpha * x[1], where the list forms have no alpha.
 Pointwise scaled_sum(std::string name, std::string summary, int sign) {
@@ -17,37 +25,19 @@ Pointwise scaled_sum(std::string name, std::string summary, int sign) {
       .summary = std::move(summary),
       .formula = formula,
       .reference = exact([sign](const auto& x) { return x[0] + sign * (x.size() < 3 ? 1 : x[2]) * x[1]; }),
+      .numbers = Pointwise::Numbers::kWidening,
+      .check = check_alpha,
       .defaults = {"alpha=1"}};
 }
 
-Reg by_squaring(const Reg& base, uint64_t exponent) {
-  if (exponent == 1) return base;
-  const Reg half = by_squaring(base, exponent / 2);
-  return exponent % 2 == 0 ? half * half : half * half * base;
-}
-
-Reg integer_power(const Reg& base, int64_t exponent) {
-  if (exponent > 0) return by_squaring(base, exponent);
-  // Only 1 and -1 have whole reciprocals.
-  const Reg size = vf::abs(base);
-  return vf::select(exponent % 2 == 0 ? size : base, 0, vf::eq(size, 1));
-}
-
-Reg power(const Terms& x) {
-  constexpr Real kMostSquared = 16;
-  const Real y = *x.constant(1);
-  if (y == 0) return vf::full(1, compute_type(x.type));
-  const Reg base = x[0];
-  if (!is_float(x.type)) return integer_power(base, static_cast<int64_t>(y));
-  const bool whole = y == std::trunc(y);
-  if (whole && std::abs(y) <= kMostSquared)
-    return by_squaring(y > 0 ? base : 1 / base, static_cast<uint64_t>(std::abs(y)));
-  if (std::abs(y) == 0.5) return y > 0 ? vf::sqrt(base) : 1 / vf::sqrt(base);
-  // A negative base gives NaN for a fractional exponent, as its logarithm does, unless it is infinite.
-  const Reg size = whole ? vf::abs(base) : vf::select(INFINITY, base, vf::eq(base, -INFINITY));
-  const Reg result = vf::exp(vf::ln(size) * y);
-  if (!std::isfinite(y)) return vf::select(1, result, vf::eq(size, 1));
-  return std::abs(std::fmod(y, 2)) == 1 ? result | (base & -0.0) : result;
+void check_exponent(const Args& args, DType common) {
+  const Real exponent = args.number("exponent").value;
+  if (common == DType::kBool) throw Refusal(Refusal::kInvalid, "self and exponent are both bool");
+  if (!is_float(common) && exponent < 0)
+    throw Refusal(Refusal::kInvalid, "exponent is {}, but integers have no negative powers", exponent);
+  const Real held = as_type(exponent, common);
+  if (is_float(common) ? std::isfinite(exponent) != std::isfinite(held) : exponent != held)
+    throw Refusal(Refusal::kInvalid, "exponent is {}, which overflows {}", exponent, name_of(common));
 }
 
 Interval power_reference(const std::vector<Real>& x, DType type) {
@@ -56,7 +46,7 @@ Interval power_reference(const std::vector<Real>& x, DType type) {
     // exp magnifies the error of its argument, and each squaring doubles that of its own.
     const Real growth = value == 0 || value == 1 ? 0 : std::abs(std::log(std::abs(value)));
     const bool flushed = x[1] < 0 && std::abs(x[0]) * kTiny > 1;
-    return near(value, 4 + 2 * growth + 1.5 * std::min<Real>(std::abs(x[1]), 16),
+    return near(value, 4 + 2 * growth + 1.5 * std::fmin(std::abs(x[1]), 16),
                 flushed ? std::abs(value) : 0);
   }
   if (x[1] < 0) return exactly(std::trunc(x[0] == 0 ? 0 : std::pow(x[0], x[1])));
@@ -74,6 +64,29 @@ PointReference extreme(bool greatest) {
   });
 }
 
+Pointwise clamp() {
+  return {.name = "Clamp",
+          .summary = "max(min(self, clipValueMax), clipValueMin); NaN wins",
+          .formula =
+              [](const Terms& x) {
+                const Reg capped = x.has(2) ? vf::min(x[0], x[2]) : x[0];
+                return x.has(1) ? vf::max(capped, x[1]) : capped;
+              },
+          .reference =
+              [](const std::vector<Real>& x, DType) {
+                if (std::isnan(x[0]) || std::isnan(x[1]) || std::isnan(x[2])) return exactly(NAN);
+                return exactly(std::max(std::min(x[0], x[2]), x[1]));
+              },
+          .types = kCommonTypes & ~set_of(DType::kBool),
+          .numbers = Pointwise::Numbers::kNarrow,
+          .optional = {{"clipValueMin", -INFINITY}, {"clipValueMax", INFINITY}},
+          .check =
+              [](const Args& args, DType) {
+                if (!args.has(1) && !args.has(2))
+                  throw Refusal(Refusal::kNull, "clipValueMin and clipValueMax are both null");
+              }};
+}
+
 }  // namespace
 
 OperatorList arithmetic_operators() {
@@ -85,18 +98,34 @@ OperatorList arithmetic_operators() {
                       .summary = "self / other",
                       .formula = [](const Terms& x) { return x[0] / x[1]; },
                       .reference = [](const std::vector<Real>& x, DType) { return near(x[0] / x[1], 1); },
-                      .gives = Pointwise::Gives::kFloat};
+                      .gives = Pointwise::Gives::kFloat,
+                      .flushes = true};
   const Pointwise maximum{"Maximum", "The greater of self and other; NaN wins",
                           [](const Terms& x) { return vf::max(x[0], x[1]); }, extreme(true)};
   const Pointwise minimum{"Minimum", "The lesser of self and other; NaN wins",
                           [](const Terms& x) { return vf::min(x[0], x[1]); }, extreme(false)};
-  const Pointwise pow{"Pow", "self to the power exponent", power, power_reference};
+  const Pointwise pow{
+      .name = "Pow",
+      .summary = "self to the power exponent",
+      .formula = [](const Terms& x) { return functions::power(x[0], *x.constant(1)); },
+      .reference = power_reference,
+      .flushes = true,
+      .check = check_exponent,
+      .limits = "In f32 the error grows by 2 ULP for each factor of e between the result and 1"};
   constexpr DTypeSet kListTypes = sets::kFloats | set_of(DType::kI32);
   return {
       pointwise(add),
       pointwise(renamed(add, "Adds")),
       pointwise(mul),
       pointwise(renamed(mul, "Muls")),
+      pointwise(sub),
+      pointwise(renamed(sub, "Subs")),
+      pointwise(div),
+      pointwise(renamed(div, "Divs")),
+      pointwise(maximum),
+      pointwise(minimum),
+      pointwise(renamed(pow, "PowTensorScalar")),
+      pointwise(clamp()),
       for_each_scalar(add, kListTypes),
       for_each_scalar(sub, kListTypes),
       for_each_scalar(mul, kListTypes),

@@ -29,7 +29,24 @@ void two_operands(Sampler& draw, Call& call) {
     call["alpha"] = draw.number(is_float(type) ? D::kF32 : D::kI64, {.special = false});
 }
 
-const Sampled kPairs({"Add", "Adds", "Mul", "Muls"}, two_operands);
+const Sampled kPairs({"Add", "Adds", "Sub", "Subs", "Mul", "Muls", "Div", "Divs", "Maximum", "Minimum"},
+                     two_operands);
+
+const Sampled kPower({"PowTensorScalar"}, [](Sampler& draw, Call& call) {
+  const DType type = draw.type(call.entry().op().types);
+  call["self"] = draw.tensor(type, draw.shape());
+  const Real halves = draw.between(-40, 40) / 2.0;
+  const Real exponent = draw.any_of<Real>({halves, halves / 3, 0.5, -0.5, 2, INFINITY, NAN});
+  call["exponent"] =
+      draw.one_in(3) ? whole(draw.between(0, 70)) : Number{D::kF64, as_type(exponent, D::kF64)};
+});
+
+const Sampled kClamp({"Clamp"}, [](Sampler& draw, Call& call) {
+  call["self"] = draw.tensor(draw.type(call.entry().op().types), draw.shape());
+  const int64_t left_out = draw.between(1, 4);
+  if (left_out != 1) call["clipValueMin"] = draw.number(draw.type(kCommonTypes), {-8, 2});
+  if (left_out != 2) call["clipValueMax"] = draw.number(draw.type(kCommonTypes), {-2, 8});
+});
 
 const Sampled kLists({"ForeachAddScalarList", "ForeachSubScalarList", "ForeachMulScalarList",
                       "ForeachDivScalarList", "ForeachMaximumScalarList", "ForeachMinimumScalarList",
