@@ -12,3 +12,5 @@ target_link_libraries(aivsim_kernels PUBLIC aivsim_runtime)
 target_compile_options(aivsim_kernels PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 # This code only writes kernels, which takes less time than optimising it would.
 target_compile_options(aivsim_kernels PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_subdirectory(examples)

@@ -1,13 +1,12 @@
 # What host programs build against: one shared library under CANN's names in lib/, and its headers in include/.
-set(parts aivsim_isa aivsim_sim aivsim_runtime)
-if(TARGET aivsim_kernels)
-  list(APPEND parts aivsim_kernels)
-endif()
+set(parts aivsim_isa aivsim_sim aivsim_runtime aivsim_kernels)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(aivsim_shared SHARED ${CMAKE_CURRENT_LIST_DIR}/shared/lifetime.cpp ${objects})
 aivsim_configure(aivsim_shared)
 target_link_libraries(aivsim_shared PRIVATE ${parts})
 target_link_options(aivsim_shared PRIVATE LINKER:-Bsymbolic-functions,--wrap=__cxa_atexit,-z,nodelete)
+target_include_directories(aivsim_shared INTERFACE ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(aivsim_shared INTERFACE fmt::fmt)
 set_target_properties(aivsim_shared PROPERTIES OUTPUT_NAME aivsim LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib ${PROJECT_BINARY_DIR}/include)

@@ -27,5 +27,9 @@ aivsim_tests(isa ${MPFR_LIBRARY})
 aivsim_tests(sim nlohmann_json::nlohmann_json)
 aivsim_tests(runtime aivsim_runtime nlohmann_json::nlohmann_json)
 add_subdirectory(runtime)
-aivsim_tests(kernels aivsim_runtime $<TARGET_NAME_IF_EXISTS:aivsim_kernels>)
-aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:aivsim_accuracy>)
+aivsim_tests(kernels aivsim_runtime aivsim_kernels)
+aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json aivsim_accuracy)
+
+# The example host programs say nothing on stderr unless something is wrong.
+add_test(NAME Examples.OwnKernel COMMAND own-kernel)
+set_tests_properties(Examples.OwnKernel PROPERTIES PASS_REGULAR_EXPRESSION "^first 0, last 2.5, in [0-9.]+ us\n$")

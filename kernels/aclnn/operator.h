@@ -35,6 +35,8 @@ struct Expected {
   std::vector<Interval> values;
   /// If the data decides it.
   std::optional<Dims> shape{};
+  /// If the output only holds the bytes of elements of this type, as an i32 holds eight i4.
+  std::optional<DType> packs{};
 };
 
 struct Operator {
@@ -44,7 +46,7 @@ struct Operator {
   std::string summary;
   /// What its input tensors may hold. `infer` may be stricter about some.
   DTypeSet types = 0;
-  /// Checks the inputs, and gives one result for each output tensor. It must not look at the outputs.
+  /// Checks the inputs, and gives one result for each output tensor. The outputs may still be null.
   std::function<std::vector<Result>(const Args&)> infer;
   /// Adds the launches. The outputs have the shapes that `infer` gave.
   std::function<void(Plan&, const Args&)> plan;

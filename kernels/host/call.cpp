@@ -186,8 +186,11 @@ std::string Call::mismatch(const std::vector<Expected>& expected) {
   const std::vector<HostTensor*> tensors = outputs();
   for (size_t output = 0; output < tensors.size(); ++output) {
     if (tensors[output] == nullptr) continue;
-    const Array got = tensors[output]->array();
     const Expected& wanted = expected.at(output);
+    const Array got =
+        wanted.packs
+            ? HostTensor(Tensor{*wanted.packs, {wanted.values.size()}, tensors[output]->dense.bytes}).array()
+            : tensors[output]->array();
     if (got.shape != wanted.shape.value_or(got.shape) || got.values.size() < wanted.values.size()) {
       return fmt::format("output {} is {}, but the reference has {} elements", output + 1,
                          text_of(got.type, got.shape), wanted.values.size());

@@ -26,12 +26,30 @@ Reg to_f32(const Reg& value) {
                     D::kF32);
 }
 
+/// The instruction casts two 4-bit floats at once, from or to the two bf16 of a slot. We use the lower.
+DType pair_of(DType fp4) { return fp4 == D::kF4E2M1 ? D::kF4E2M1x2 : D::kF4E1M2x2; }
+
+Reg from_nibbles(const Reg& value, DType type) {
+  if (type == D::kI4) return vf::bit_cast(value, D::kI32) << 28 >> 28;
+  return vf::astype(vf::bit_cast(value, pair_of(type)), D::kBF16);
+}
+
+Reg to_fp4(const Reg& single, DType type) {
+  // Cutting to bf16 with a sticky bit keeps the value from being rounded twice.
+  const Reg bits = vf::bit_cast(single, D::kU32);
+  const Reg sticky = vf::min(bits & 0xffff, 1);
+  return vf::bit_cast(vf::astype(vf::bit_cast(bits >> 16 | sticky, D::kBF16), pair_of(type)), D::kU8);
+}
+
 }  // namespace
 
-DType stored_type(DType type) { return type == D::kBool ? D::kU8 : type; }
+DType stored_type(DType type) { return type == D::kBool || bits_of(type) == 4 ? D::kU8 : type; }
 
 Reg convert(const Reg& value, DType from, DType to) {
   if (from == to) return value;
+  if (bits_of(from) == 4) return convert(from_nibbles(value, from), to);
+  if (to == D::kI4) return vf::bit_cast(convert(value, from, D::kI32), D::kU8);
+  if (bits_of(to) == 4) return to_fp4(to_f32(value), to);
   if (to == D::kBool) {
     const MaskReg nonzero = vf::ne(is_float(from) ? to_f32(value) : value, 0);
     return vf::select(vf::full(1, D::kU8), 0, nonzero);
@@ -78,6 +96,18 @@ void Lanes::store(const Ptr& tile, const Amount& offset, const Reg& value) const
   if (!wide_ || bytes == 4) return vf::store_align(tile, offset, value, {}, dist);
   vf::store_align(tile, offset, vf::bit_cast(vf::pack(vf::bit_cast(value, D::kU64)), type),
                   vf::create_mask(vf::MaskPattern::kVl32, D::kI32), dist);
+}
+
+Reg Lanes::load_nibbles(const Ptr& tile, const Amount& offset) {
+  const Reg pairs = vf::bit_cast(vf::load_align(tile, offset, vf::LoadDist::kUnpack4), D::kU32);
+  return vf::bit_cast(vf::interleave(pairs, pairs >> 4).first, D::kU8);
+}
+
+void Lanes::store_nibbles(const Ptr& tile, const Amount& offset, const Reg& value) {
+  const Reg nibbles = vf::bit_cast(value, D::kU32) & 0xf;
+  const auto [even, odd] = vf::de_interleave(nibbles, nibbles);
+  vf::store_align(tile, offset, vf::bit_cast(even | odd << 4, D::kU8),
+                  vf::create_mask(vf::MaskPattern::kH, D::kU32), vf::StoreDist::kPack4);
 }
 
 Reg Lanes::gather(const Ptr& tile, const Reg& offsets, const vf::Where& where) const {

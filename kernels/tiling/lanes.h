@@ -14,11 +14,12 @@ using pl::Ptr;
 using pl::Reg;
 using pl::Scalar;
 
-/// What memory and registers hold for a type: a bool is a ui8.
+/// What memory and registers hold for a type: a bool is a ui8, and so is a 4-bit value, of which
+/// memory holds two in a byte and a register one in the low bits of a slot.
 DType stored_type(DType type);
 
 /// As PyTorch casts: integers wrap, floats truncate to integers and round to nearest floats, and whatever is
-/// not zero is true. `from` is needed only to tell a bool.
+/// not zero is true. `from` is needed only for the types that are stored as ui8.
 Reg convert(const Reg& value, DType from, DType to);
 inline Reg convert(const Reg& value, DType to) { return convert(value, value.dtype(), to); }
 
@@ -38,6 +39,9 @@ class Lanes {
   /// The offset is a multiple of count(). A load may read up to kOverread bytes past its elements.
   Reg load(const Ptr& tile, const Amount& offset) const;
   void store(const Ptr& tile, const Amount& offset, const Reg& value) const;
+  /// The same for 4-bit values. The offset counts bytes, and the lanes must not be wide.
+  static Reg load_nibbles(const Ptr& tile, const Amount& offset);
+  static void store_nibbles(const Ptr& tile, const Amount& offset, const Reg& value);
   /// Offsets are ui32, as indices() makes them. To scatter a type of 8 or 16 bits, they must be below 65,536.
   Reg gather(const Ptr& tile, const Reg& offsets, const vf::Where& where) const;
   void scatter(const Ptr& tile, const Reg& offsets, const Reg& value, const vf::Where& where) const;

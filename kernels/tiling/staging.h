@@ -17,6 +17,7 @@ struct Window {
 class Staging {
  public:
   /// `exact` forbids reading the elements between the view's own, as for an output or what shares its memory.
+  /// Throws Refusal for a 4-bit view whose rows are not whole bytes.
   Staging(std::string name, View view, bool exact);
 
   const View& view() const { return view_; }
@@ -25,6 +26,10 @@ class Staging {
   bool is_per_row() const { return layout_ == Layout::kPerRow; }
   /// Whether all rows are the same.
   bool is_shared() const;
+
+  /// Whether its bursts are long, and no two of them read the same bytes.
+  bool is_read_once() const;
+  void bypass_l2() { bypasses_l2_ = true; }
 
   /// Of one tile of `rows` rows, with room for `pitch` columns.
   int64_t bytes(int64_t rows, int64_t pitch) const;
@@ -69,8 +74,10 @@ class Staging {
   View view_;
   int64_t row_stride_;
   int64_t column_stride_;
-  int64_t block_;  ///< Elements in 32 bytes.
+  int64_t packing_;  ///< Elements in one unit of memory: 2 for a 4-bit type.
+  int64_t block_;    ///< Elements in 32 bytes.
   Layout layout_ = Layout::kScattered;
+  bool bypasses_l2_ = false;
   Pitches pitches_;
   Ptr gm_;
   pl::TileGroup tiles_;

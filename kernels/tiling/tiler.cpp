@@ -67,8 +67,24 @@ Tiler::Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes,
     (i < work.inputs ? inputs : outputs).emplace_back(work.operands[i].name, std::move(view), written);
   }
   choose_tile(plan, work, lanes.count() * work.unroll);
+  if (!work.whole_rows || column_tiles == 1) spare_l2(plan);
   for (Staging& input : inputs) input.allocate(kernel, rows, pitch, is_resident(input, pitch) ? 1 : depth_);
   for (Staging& output : outputs) output.allocate(kernel, rows, pitch, depth_);
+}
+
+/// If the operands overflow L2, inputs that are read once go past it, so that they push no output back to
+/// memory.
+void Tiler::spare_l2(const Plan& plan) {
+  uint64_t bytes = 0;
+  for (const auto* operands : {&inputs, &outputs}) {
+    for (const Staging& operand : *operands)
+      bytes += repeats_elements(operand.view())
+                   ? 0
+                   : data_size_of(operand.view().type, count_of(operand.view().shape));
+  }
+  for (Staging& input : inputs) {
+    if (bytes > uint64_t{plan.config().memory.l2_mib} << 20U && input.is_read_once()) input.bypass_l2();
+  }
 }
 
 bool Tiler::is_resident(const Staging& input, int64_t tile_pitch) const {

@@ -46,6 +46,7 @@ class Tiler {
 
  private:
   void choose_tile(const Plan& plan, const Work& work, int64_t step);
+  void spare_l2(const Plan& plan);
   bool fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const;
   /// Whether one copy before the main loop serves every job.
   bool is_resident(const Staging& input, int64_t tile_pitch) const;

@@ -10,13 +10,12 @@
 #include "isa/base/strings.h"
 #include "sim/io/npy.h"
 #include "tests/support/kernel.h"
-#include "tests/support/scratch.h"
+#include "tests/tools/command_line.h"
 
 namespace aivsim::testing {
 namespace {
 
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
@@ -41,7 +40,7 @@ std::string npy(const char* description, const std::vector<float>& values) {
   return npy_header(zero_tensor(description, {})) + raw(values);
 }
 
-class Cli : public ::testing::Test {
+class Cli : public CommandLine {
  protected:
   Cli() {
     std::filesystem::create_directory_symlink(AIVSIM_SOURCE_DIR "/kernels", "kernels");
@@ -50,24 +49,6 @@ class Cli : public ::testing::Test {
   }
 
   static void write_bump(const std::string& more) { replace_file("bump.pto", fmt::format(kBump, more)); }
-
-  int run_words(const Words& words) {
-    std::ostringstream output;
-    std::ostringstream errors;
-    const int status = run_cli(words, output, errors);
-    out = output.str();
-    err = errors.str();
-    return status;
-  }
-  /// Words are separated by spaces, and quotes are dropped.
-  int run(std::string line) {
-    std::erase(line, '\'');
-    return run_words(split(line));
-  }
-
-  Scratch scratch;
-  std::string out;
-  std::string err;
 };
 
 TEST_F(Cli, EveryExampleRunsSilentlyByTheCommandAtItsTop) {

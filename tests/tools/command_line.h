@@ -1,0 +1,37 @@
+// Runs the `aivsim` command in a folder of the test's own.
+#pragma once
+
+#include <sstream>
+
+#include <gtest/gtest.h>
+
+#include "isa/base/strings.h"
+#include "tests/support/scratch.h"
+#include "tools/cli/cli.h"
+
+namespace aivsim::testing {
+
+using Words = std::vector<std::string>;
+
+class CommandLine : public ::testing::Test {
+ protected:
+  int run_words(const Words& words) {
+    std::ostringstream output;
+    std::ostringstream errors;
+    const int status = run_cli(words, output, errors);
+    out = output.str();
+    err = errors.str();
+    return status;
+  }
+  /// Words are separated by spaces, and quotes are dropped.
+  int run(std::string line) {
+    std::erase(line, '\'');
+    return run_words(split(line));
+  }
+
+  Scratch scratch;
+  std::string out;
+  std::string err;
+};
+
+}  // namespace aivsim::testing
