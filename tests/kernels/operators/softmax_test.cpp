@@ -1,11 +1,13 @@
-#include <gtest/gtest.h>
+#include <cmath>
+
+#include <gmock/gmock.h>
 
 #include "tests/kernels/operators/sampler.h"
 
 namespace aivsim::testing {
 namespace {
 
-const Sampled kSoftmax({"Softmax"}, [](Sampler& draw, Call& call) {
+const Sampled kSoftmax({"Softmax", "LogSoftmax"}, [](Sampler& draw, Call& call) {
   const Dims shape = draw.shape();
   call["self"] = draw.tensor(draw.type(sets::kFloats), shape);
   call["dim"] = whole(draw.axis(shape));
@@ -17,6 +19,19 @@ TEST(Softmax, TakesRowsLongerThanUb) {
   call["self"] = draw.tensor(DType::kF32, {2, 150'000}, {.special = false});
   call.add_outputs();
   EXPECT_EQ(problem_with(call), "");
+}
+
+TEST(LogSoftmax, KeepsTheLogarithmBesideAHugeMaximum) {
+  Call call(*find_entry("LogSoftmax"));
+  call["self"] = HostTensor(Array{DType::kF32, {2, 2}, {1e30, 1e30, 0, -200}});
+  call.add_outputs();
+  ASSERT_EQ(refusal_of(call), "");
+  const std::vector<Real> out = call.outputs()[0]->array().values;
+  EXPECT_NEAR(out[0], -std::log(2.0), 1e-7);
+  EXPECT_EQ(out[2], 0);
+  EXPECT_EQ(out[3], -200);
+  call["dim"] = whole(2);
+  EXPECT_THAT(refusal_of(call), ::testing::StartsWith("161002"));
 }
 
 }  // namespace
