@@ -1,16 +1,17 @@
 // Kernels that reduce each row to some totals, and may then map its elements: sums, softmax, norms.
 //
 // A row that fits UB is read from GM once. A longer one is read once for each total and once for the map.
+// Rows that lie across memory, as those of a leading axis do, go abreast: each lane has a row of its own.
 #pragma once
 
 #include "kernels/tiling/tiler.h"
 
 namespace aivsim {
 
-/// One register's worth of a row, with what is known of the whole row so far.
+/// One register's worth of elements, with what is known of their rows so far. Formulas work lane by lane.
 struct RowElements {
   Elements& elements;
-  /// The earlier totals, each in every lane.
+  /// The earlier totals of each lane's row.
   const std::vector<Reg>& totals;
   /// Each element's place in its row, as i32.
   std::function<Reg()> columns;
@@ -24,7 +25,8 @@ struct RowTotal {
   Kind kind = Kind::kSum;
   /// What to reduce, as f32, i32 or i64.
   std::function<Reg(const RowElements&)> term;
-  /// Optionally, what to keep in place of the total, such as its reciprocal. It gets the earlier totals too.
+  /// Optionally, what to keep in place of the total, such as its reciprocal, in the same type. It gets the
+  /// earlier totals too.
   std::function<Reg(const Reg& total, const std::vector<Reg>& earlier)> finish{};
   DType type = DType::kF32;
 };
@@ -49,5 +51,14 @@ struct RowKernel {
 
 /// Operands may be strided. One whose row cannot be walked with a single stride goes through the workspace.
 void map_rows(Plan& plan, RowKernel kernel, pl::Here here = {});
+/// How many cores map_rows can keep busy, if this is its first input and rows run along `axis`.
+int64_t most_jobs(const View& input, size_t axis);
+
+/// Those not among `axes`, in rising order.
+std::vector<size_t> other_axes(size_t rank, const std::vector<size_t>& axes);
+/// The axes other than `row`, joined and in the order of the first view's memory. There is at least one.
+std::vector<Axis> axes_between_rows(const std::vector<View>& views, const std::vector<size_t>& row);
+/// A tensor in the workspace whose axes lie in this order, outermost first.
+View temporary_in_order(Plan& plan, DType type, const Dims& shape, const std::vector<size_t>& order);
 
 }  // namespace aivsim

@@ -66,8 +66,16 @@ Tiler::Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes,
     });
     (i < work.inputs ? inputs : outputs).emplace_back(work.operands[i].name, std::move(view), written);
   }
-  choose_tile(plan, work, lanes.count() * work.unroll);
-  if (!work.whole_rows || column_tiles == 1) spare_l2(plan);
+  if (work.whole_columns) {
+    choose_column_tile(plan, work, lanes.count());
+  } else {
+    choose_tile(plan, work, lanes.count() * work.unroll);
+  }
+  if (rows == 0) {
+    throw Refusal(Refusal::kTiling, "{} bytes of UB cannot hold {} buffers of {} elements for each operand",
+                  ub_bytes_, depth_, lanes.count() * work.unroll);
+  }
+  if (jobs_per_row_ == column_tiles && jobs_per_column_ * rows >= all_rows_) spare_l2(plan);
   for (Staging& input : inputs) input.allocate(kernel, rows, pitch, is_resident(input, pitch) ? 1 : depth_);
   for (Staging& output : outputs) output.allocate(kernel, rows, pitch, depth_);
 }
@@ -92,7 +100,8 @@ bool Tiler::is_resident(const Staging& input, int64_t tile_pitch) const {
 }
 
 bool Tiler::fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const {
-  int64_t bytes = next_multiple(work.scratch_per_row * tile_rows, kBlockBytes);
+  int64_t bytes = next_multiple(
+      work.scratch_per_row * tile_rows + work.scratch_per_column * tile_pitch + work.scratch, kBlockBytes);
   for (const Staging& input : inputs)
     bytes += input.bytes(tile_rows, tile_pitch) * (is_resident(input, tile_pitch) ? 1 : depth_);
   for (const Staging& output : outputs) {
@@ -102,14 +111,17 @@ bool Tiler::fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const 
   return bytes <= ub_bytes_;
 }
 
+int64_t Tiler::wanted_elements(const Plan& plan) const {
+  if (plan.tuning().tile_elements != 0) return plan.tuning().tile_elements;
+  const int64_t elements = count_of(outer_) * all_rows_ * all_columns_;
+  return std::max(ceil_div(elements, int64_t{2} * plan.config().chip.cores), kLeastTileElements);
+}
+
 /// The largest tile that fits, unless a smaller one is needed to give every core two.
 void Tiler::choose_tile(const Plan& plan, const Work& work, int64_t step) {
   const int64_t cores = plan.config().chip.cores;
   const int64_t outer = count_of(outer_);
-  const int64_t wanted =
-      plan.tuning().tile_elements != 0
-          ? plan.tuning().tile_elements
-          : std::max(ceil_div(outer * all_rows_ * all_columns_, 2 * cores), kLeastTileElements);
+  const int64_t wanted = wanted_elements(plan);
   const auto transposed = [](const Staging& operand) { return operand.is_transposed(); };
   const bool any_transposed = std::any_of(inputs.begin(), inputs.end(), transposed) ||
                               std::any_of(outputs.begin(), outputs.end(), transposed);
@@ -121,16 +133,38 @@ void Tiler::choose_tile(const Plan& plan, const Work& work, int64_t step) {
     steps = fit(most) ? most : largest(most - 1, fit);
     if (steps != 0) break;
   }
-  if (steps == 0) {
-    throw Refusal(Refusal::kTiling, "{} bytes of UB cannot hold {} buffers of {} elements for each operand",
-                  ub_bytes_, depth_, step);
-  }
+  if (steps == 0) return;
   pitch = evened(row_steps, steps, work.whole_rows ? 0 : outer * ceil_div(all_rows_, rows), cores) * step;
   column_tiles = ceil_div(all_columns_, pitch);
   jobs_per_row_ = work.whole_rows ? 1 : column_tiles;
   const int64_t most_rows = std::clamp(wanted / std::min(pitch, all_columns_), rows, all_rows_);
   rows = evened(all_rows_, largest(most_rows, [&](int64_t count) { return fits(count, pitch, work); }),
                 outer * jobs_per_row_, cores);
+  jobs_per_column_ = ceil_div(all_rows_, rows);
+}
+
+/// Whole columns if they fit. Otherwise a tile is wide enough for good bursts, unless cores would be idle.
+void Tiler::choose_column_tile(const Plan& plan, const Work& work, int64_t step) {
+  constexpr int64_t kStepsOfGoodBurst = 4;
+  const int64_t cores = plan.config().chip.cores;
+  const int64_t row_steps = ceil_div(all_columns_, step);
+  const auto widest = [&](int64_t tile_rows, int64_t most) {
+    return largest(std::clamp<int64_t>(most, 1, row_steps),
+                   [&](int64_t count) { return fits(tile_rows, count * step, work); });
+  };
+  const int64_t good = std::min(count_of(outer_) * row_steps / cores, kStepsOfGoodBurst);
+  int64_t steps = widest(all_rows_, std::max(good, wanted_elements(plan) / (all_rows_ * step)));
+  if (steps == 0) steps = std::max<int64_t>(widest(1, good), 1);
+  pitch = evened(row_steps, steps, count_of(outer_), cores) * step;
+  jobs_per_row_ = column_tiles = ceil_div(all_columns_, pitch);
+  rows = largest(all_rows_, [&](int64_t count) { return fits(count, pitch, work); });
+  if (rows != 0) rows = evened(all_rows_, rows, 0, cores);
+}
+
+Window Tiler::at_row_tile(Window window, const Amount& tile) const {
+  window.row = tile * rows;
+  window.rows = extent_from(window.row, rows, all_rows_);
+  return window;
 }
 
 Window Tiler::at_column_tile(Window window, const Amount& tile) const {
@@ -143,16 +177,14 @@ void Tiler::for_each_job(const std::function<void(const Window&)>& body) {
   for (const Staging& input : inputs) {
     if (is_resident(input, pitch)) input.copy_in({.columns = all_columns_});
   }
-  const int64_t row_tiles = ceil_div(all_rows_, rows);
-  for (Scalar job : kernel.jobs(count_of(outer_) * row_tiles * jobs_per_row_)) {
+  for (Scalar job : kernel.jobs(count_of(outer_) * jobs_per_column_ * jobs_per_row_)) {
     const auto take = [&](int64_t extent) {
       Scalar index = job % extent;
       job = job / extent;
       return index;
     };
     Window window = at_column_tile({}, take(jobs_per_row_));
-    window.row = take(row_tiles) * rows;
-    window.rows = extent_from(window.row, rows, all_rows_);
+    window = at_row_tile(window, take(jobs_per_column_));
     window.outer.resize(outer_.size());
     for (size_t i = outer_.size(); i-- > 0;) window.outer[i] = take(outer_[i]);
     body(window);

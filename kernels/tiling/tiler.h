@@ -23,6 +23,11 @@ class Tiler {
     /// UB that the caller will need for each row of a tile.
     int64_t scratch_per_row = 0;
     int64_t unroll = 1;
+    /// Whether one job has all of a column instead.
+    bool whole_columns = false;
+    /// More UB for the caller: for each column of a tile, and once.
+    int64_t scratch_per_column = 0;
+    int64_t scratch = 0;
   };
 
   /// Begins the kernel. Throws Refusal if not even one register of each operand fits UB.
@@ -33,6 +38,8 @@ class Tiler {
   void for_each_job(const std::function<void(const Window&)>& body);
   /// `window`, moved to another tile of its rows.
   Window at_column_tile(Window window, const Amount& tile) const;
+  /// The same for whole columns.
+  Window at_row_tile(Window window, const Amount& tile) const;
   /// Brings the window of the first `count` inputs into their next buffers.
   void load(const Window& window, size_t count);
 
@@ -47,6 +54,8 @@ class Tiler {
  private:
   void choose_tile(const Plan& plan, const Work& work, int64_t step);
   void spare_l2(const Plan& plan);
+  void choose_column_tile(const Plan& plan, const Work& work, int64_t step);
+  int64_t wanted_elements(const Plan& plan) const;
   bool fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const;
   /// Whether one copy before the main loop serves every job.
   bool is_resident(const Staging& input, int64_t tile_pitch) const;
@@ -57,6 +66,7 @@ class Tiler {
   int64_t ub_bytes_;
   int64_t depth_;
   int64_t jobs_per_row_ = 1;
+  int64_t jobs_per_column_ = 1;
 };
 
 /// The inputs at one register's worth of one row, as a formula sees them. Each is loaded when first asked
