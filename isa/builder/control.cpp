@@ -55,6 +55,27 @@ bool has(const std::vector<T>& items, const T& item) {
   return std::find(items.begin(), items.end(), item) != items.end();
 }
 
+/// Appends `ops`. From `first` on, a broadcast that repeats another becomes an alias of it, so that unrolled
+/// copies do not each hold a register for every constant.
+void append_sharing_broadcasts(Recorder& recorder, std::vector<Operation> ops, size_t first) {
+  std::map<std::pair<ValueId, DType>, ValueId> registers;
+  for (size_t i = 0; i < ops.size(); ++i) {
+    Operation& op = ops[i];
+    if (i >= first && op.info().name == "pto.vbr") {
+      const auto [known, is_new] = registers.try_emplace({op.operands[0], op.form.type}, op.results[0]);
+      if (!is_new) {
+        Operation alias = make_op("pto.vbitcast", op.form.loc);
+        alias.form.slots = {0};
+        alias.operands = {known->second};
+        alias.results = op.results;
+        recorder.append(std::move(alias));
+        continue;
+      }
+    }
+    recorder.ops().push_back(std::move(op));
+  }
+}
+
 }  // namespace
 
 Kernel::Kernel(std::string name, int64_t ub_bytes, Here here)
@@ -183,6 +204,7 @@ void interleave(int64_t copies, const std::function<void(int64_t copy)>& body, H
   Recorder& recorder = Recorder::current(here);
   std::vector<std::vector<Operation>> streams;
   std::vector<Operation> ops = std::exchange(recorder.ops(), {});
+  const size_t earlier = ops.size();
   size_t remaining = 0;
   for (int64_t copy = 0; copy < copies; ++copy) {
     body(copy);
@@ -210,7 +232,7 @@ void interleave(int64_t copies, const std::function<void(int64_t copy)>& body, H
     check(ops[i]);
     for (const Region& region : ops[i].regions) walk(region, check);
   }
-  recorder.ops() = std::move(ops);
+  append_sharing_broadcasts(recorder, std::move(ops), earlier);
 }
 
 void sync_src(Pipe set_pipe, Pipe wait_pipe, const Amount& event_id) {

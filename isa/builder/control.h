@@ -67,7 +67,7 @@ void when(const Amount& condition, const Body& then, const Body& otherwise = {})
 void vector_function(const Body& body, Here here = {});
 
 /// Unrolls in AABB order: each instruction of every copy before the next of any. The copies must be
-/// independent of each other.
+/// independent of each other. They share the registers of their constants.
 void interleave(int64_t copies, const std::function<void(int64_t copy)>& body, Here here = {});
 
 void sync_src(Pipe set_pipe, Pipe wait_pipe, const Amount& event_id);

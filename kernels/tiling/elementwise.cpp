@@ -6,6 +6,9 @@
 namespace aivsim {
 namespace {
 
+/// From here on, padding a row to whole trips of an unrolled loop costs little.
+constexpr int64_t kLongRow = 2048;
+
 /// Columns run along the first output's memory. Rows run along that of an operand which lies the other way,
 /// if there is one.
 std::vector<Axis> arranged(const Operands& operands, const View& output) {
@@ -29,14 +32,16 @@ std::vector<Axis> arranged(const Operands& operands, const View& output) {
 }  // namespace
 
 void map_elements(Plan& plan, const std::string& name, const Operands& inputs, const Operands& outputs,
-                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, pl::Here here) {
+                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, pl::Here here,
+                  int64_t unroll) {
   const View& first = outputs.at(0).view;
   if (count_of(first.shape) == 0) return;
   Tiler::Work work{inputs, inputs.size(), {}};
   for (Plan::Argument& input : work.operands) input.view = broadcast_to(input.view, first.shape);
   work.operands.insert(work.operands.end(), outputs.begin(), outputs.end());
   work.axes = arranged(work.operands, first);
-  work.unroll = std::max<int64_t>(plan.tuning().unroll, 1);
+  if (work.axes.back().extent >= kLongRow) work.unroll = unroll;
+  if (plan.tuning().unroll > 0) work.unroll = plan.tuning().unroll;
   for (const Plan::Argument& operand : work.operands) also_uses |= set_of(operand.view.type);
   const Lanes lanes(also_uses);
   Tiler tiler(plan, name, work, lanes, here);

@@ -7,9 +7,11 @@ namespace aivsim {
 
 /// Adds one launch that calls `formula` for every register of elements; none if the outputs are empty. The
 /// inputs are broadcast to the outputs' shape, and any of them may be strided. `also_uses` has the types that
-/// the formula computes in, if they may be wider than the operands'.
+/// the formula computes in, if they may be wider than the operands'. Long rows get `unroll` interleaved
+/// copies of the formula, to fill the waits of a long one.
 void map_elements(Plan& plan, const std::string& name, const Operands& inputs, const Operands& outputs,
-                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, pl::Here here = {});
+                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, pl::Here here = {},
+                  int64_t unroll = 1);
 
 /// Broadcasts and converts as needed.
 void copy_elements(Plan& plan, const View& from, const View& to);
