@@ -92,7 +92,7 @@ void add_launch(const Pointwise& spec, Plan& plan, const std::vector<NamedArg>& 
         const Reg value = spec.formula(Terms(at, operands, common));
         at.put(0, spec.gives == Gives::kBool ? value : convert(value, result), result);
       },
-      spec.here);
+      spec.here, spec.unroll);
 }
 
 /// Also admits what the operands give with their denormals taken for zero.
@@ -131,7 +131,7 @@ Expected reference(const Pointwise& spec, const std::vector<NamedArg>& given) {
 
 std::string limits_of(const Pointwise& spec, const std::string& limits) {
   if (!spec.flushes) return limits;
-  return limits.empty() ? kFlushesDenormals : limits + ". " + kFlushesDenormals;
+  return limits + (limits.empty() ? "" : ". ") + "Denormals of f32 and bf16 count as zero";
 }
 
 /// The operands of each element of a list.

@@ -53,9 +53,6 @@ PointReference exact(Formula formula) {
 /// For a function of one operand whose formula is within `ulps` of f32.
 PointReference within(Real ulps, Real (*function)(Real));
 
-/// The limit of an operator that flushes.
-inline constexpr const char* kFlushesDenormals = "Denormals of f32 and bf16 count as zero";
-
 /// Tensors broadcast, and promote with each other and with the numbers. A number called `alpha` only has to
 /// suit the common type, and a tensor called `condition` or `mask` only chooses.
 struct Pointwise {
@@ -86,6 +83,8 @@ struct Pointwise {
   std::function<void(const Args&, DType)> check{};
   std::vector<std::string> defaults{};
   std::string limits{};
+  /// For a formula whose chain of dependent instructions is longer than the core can look past.
+  int64_t unroll = 1;
   pl::Here here{};
 };
 

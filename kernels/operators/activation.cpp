@@ -51,6 +51,7 @@ Operator gelu_v2() {
       [](const std::vector<Real>& x, DType) { return gelu_reference(x[0], x[1] == 1); },
       "In f32 the relative error grows below zero, to 30 ULP at -10");
   spec.defaults = {"approximate=0"};
+  spec.unroll = 3;
   spec.check = [](const Args& args, DType) {
     if (const int64_t mode = args.integer("approximate"); mode != 0 && mode != 1)
       throw Refusal(Refusal::kInvalid, "approximate is {}, but must be 0 or 1", mode);
@@ -131,7 +132,8 @@ OperatorList activation_operators() {
                  .summary = "tanh(self)",
                  .formula = [](const Terms& x) { return functions::tanh(x[0]); },
                  .reference = within(3, [](Real x) { return std::tanh(x); }),
-                 .gives = Gives::kFloat}),
+                 .gives = Gives::kFloat,
+                 .unroll = 4}),
       pointwise(of_floats(
           "Silu", "self * sigmoid(self)", [](const Terms& x) { return functions::silu(x[0]); },
           [](const std::vector<Real>& x, DType) { return silu_reference(x[0]); })),

@@ -31,7 +31,8 @@ Operator of_angle(std::string name, std::string summary, Reg (*formula)(const Re
                         },
                     .gives = Gives::kFloat,
                     .limits = fmt::format("NaN beyond {:.0f} radians, where the device gives a value",
-                                          functions::kLargestAngle)});
+                                          functions::kLargestAngle),
+                    .unroll = 6});
 }
 
 }  // namespace
