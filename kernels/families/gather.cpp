@@ -17,7 +17,7 @@ constexpr int64_t kWordLanes = 64;
 class GatherKernel {
  public:
   GatherKernel(Plan& plan, const std::string& name, const Plan::Argument& table, size_t axis,
-               const Plan::Argument& index, const View& out)
+               const Plan::Argument& index, NegativeIndex negative, const View& out)
       : plan_(plan),
         kernel_(plan, name),
         slabs_(table.view.shape, axis),
@@ -25,7 +25,9 @@ class GatherKernel {
         word_(bytes_of(out.type) == 8 ? DType::kU32 : out.type),
         word_bytes_(bytes_of(word_)),
         depth_(buffers_of(plan)),
-        complaint_(fmt::format("{} holds %lld, which is outside 0 to {}", index.name, slabs_.extent - 1)),
+        lowest_(negative == NegativeIndex::kFromTheEnd ? -slabs_.extent : 0),
+        complaint_(
+            fmt::format("{} holds %lld, which is outside {} to {}", index.name, lowest_, slabs_.extent - 1)),
         table_(pl::make_ptr(kernel_.pointer(table.name, table.view), word_)),
         index_(kernel_.pointer(index.name, index.view)),
         out_(pl::make_ptr(kernel_.pointer("out", out), word_)) {
@@ -48,10 +50,11 @@ class GatherKernel {
   int64_t table_room() const { return usable_ub_bytes(plan_) / 2 / table_depth(); }
   int64_t wanted() const { return wanted_tile(plan_, slabs_.outer * picks_ * slabs_.inner); }
 
+  /// From 0.
   Scalar checked(const Scalar& index) const {
     const Scalar wide = pl::cast(index, DType::kI64);
-    pl::trap_if((wide < 0) | (wide >= slabs_.extent), complaint_, wide);
-    return wide;
+    pl::trap_if((wide < lowest_) | (wide >= slabs_.extent), complaint_, wide);
+    return lowest_ == 0 ? wide : pl::select(wide < 0, wide + slabs_.extent, wide);
   }
 
   /// A copy for each index, with a tile's worth of them in flight. The scalar unit must wait for its indices,
@@ -108,7 +111,9 @@ class GatherKernel {
     const bool wide = indices.dtype() == DType::kI64;
     const Reg at = wide ? pick << 1 : pick;
     Reg index = vf::gather(words, at, live);
-    if (wide) index = vf::select(index, UINT32_MAX, vf::eq(vf::gather(words, at + 1, live), 0));
+    const Reg sign = vf::bit_cast(vf::bit_cast(index, DType::kI32) >> 31, DType::kU32);
+    if (lowest_ != 0) index = index + (sign & slabs_.extent);
+    if (wide) index = vf::select(index, UINT32_MAX, vf::eq(vf::gather(words, at + 1, live), sign));
     worst = vf::max(worst, index);
     const Reg row = vf::min(index, slabs_.extent - 1);
     return slabs_.inner == 1 ? row : (row - pick) * slabs_.inner + place;
@@ -176,6 +181,7 @@ class GatherKernel {
   DType word_;
   int64_t word_bytes_;
   int64_t depth_;
+  int64_t lowest_;
   std::string complaint_;
   Ptr table_;
   Ptr index_;
@@ -185,12 +191,12 @@ class GatherKernel {
 }  // namespace
 
 void gather_slices(Plan& plan, const std::string& name, const Plan::Argument& table, size_t axis,
-                   const Plan::Argument& index, const View& out) {
+                   const Plan::Argument& index, NegativeIndex negative, const View& out) {
   if (count_of(out.shape) == 0) return;
   const Plan::Argument dense_table{table.name, as_bits(contiguous(plan, table.view))};
   const Plan::Argument dense_index{index.name, contiguous(plan, index.view)};
   write_densely(plan, out, [&](const View& dense) {
-    GatherKernel(plan, name, dense_table, axis, dense_index, as_bits(dense)).write();
+    GatherKernel(plan, name, dense_table, axis, dense_index, negative, as_bits(dense)).write();
   });
 }
 

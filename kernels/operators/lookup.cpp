@@ -12,6 +12,7 @@ struct Lookup {
   const char* table;
   const char* index;
   bool has_dim;
+  NegativeIndex negative = NegativeIndex::kFaults;
 
   size_t axis(const Args& args) const {
     return has_dim ? axis_of(args.integer("dim"), args.tensor(table).shape.size()) : 0;
@@ -36,7 +37,9 @@ struct Lookup {
     const Slabs slabs(from.shape, axis(args));
     Expected out;
     for (int64_t slab = 0; slab < slabs.outer; ++slab) {
-      for (const Real picked : args.array(index).values) {
+      for (const Real given : args.array(index).values) {
+        const Real picked =
+            given < 0 && negative == NegativeIndex::kFromTheEnd ? given + slabs.extent : given;
         const bool in_range = picked >= 0 && picked < slabs.extent;
         const int64_t row = in_range ? slab * slabs.extent + static_cast<int64_t>(picked) : 0;
         for (int64_t i = 0; i < slabs.inner; ++i)
@@ -49,6 +52,8 @@ struct Lookup {
 
 constexpr Lookup kRowsOfWeight{"weight", "indices", false};
 constexpr Lookup kSlicesOfSelf{"self", "index", true};
+/// The vendor's page for GatherV2 forbids negative indices, but its code and its example take them.
+constexpr Lookup kSlicesFromEitherEnd{"self", "index", true, NegativeIndex::kFromTheEnd};
 
 Result embedding_result(const Args& args) {
   const size_t rank = args.tensor("weight").shape.size();
@@ -58,7 +63,7 @@ Result embedding_result(const Args& args) {
 
 Result gather_result(const Args& args) {
   const Dims& picked = args.tensor("index").shape;
-  Result result = kSlicesOfSelf.result(args, picked);
+  Result result = kSlicesFromEitherEnd.result(args, picked);
   // The vendor describes a scalar index both as dropping the axis and as a list of one.
   if (picked.empty()) result.fit = Result::Fit::kSameCount;
   return result;
@@ -82,20 +87,24 @@ Operator lookup(const char* name, const char* summary, const Lookup& of, Result 
           .plan =
               [name, of](Plan& plan, const Args& args) {
                 gather_slices(plan, name, {of.table, args.tensor(of.table)}, of.axis(args),
-                              {of.index, args.tensor(of.index)}, args.tensor("out"));
+                              {of.index, args.tensor(of.index)}, of.negative, args.tensor("out"));
               },
           .reference = [of](const Args& args) { return of.reference(args); },
           .defaults = of.has_dim ? std::vector<std::string>{"dim=0"} : std::vector<std::string>{},
-          .limits = "Indices are i32 or i64. One that is negative or too large faults"};
+          .limits =
+              of.negative == NegativeIndex::kFaults
+                  ? "Indices are i32 or i64. One that is negative or too large faults"
+                  : "Indices are i32 or i64. Negative ones count from the end, and one out of range faults"};
 }
 
 }  // namespace
 
 OperatorList lookup_operators() {
-  return {lookup("Embedding", "the row of weight for each index", kRowsOfWeight, embedding_result),
-          lookup("GatherV2", "the slice of self along dim for each index", kSlicesOfSelf, gather_result),
-          lookup("IndexSelect", "the slice of self along dim for each index of a list", kSlicesOfSelf,
-                 index_select_result)};
+  return {
+      lookup("Embedding", "the row of weight for each index", kRowsOfWeight, embedding_result),
+      lookup("GatherV2", "the slice of self along dim for each index", kSlicesFromEitherEnd, gather_result),
+      lookup("IndexSelect", "the slice of self along dim for each index of a list", kSlicesOfSelf,
+             index_select_result)};
 }
 
 }  // namespace aivsim

@@ -14,8 +14,9 @@ using D = DType;
 
 DType drawn_type(Sampler& draw, const Call& call) { return draw.type(call.entry().op().types); }
 
-HostTensor indices_below(Sampler& draw, int64_t extent, const Dims& shape) {
-  return draw.tensor(draw.any_of({D::kI32, D::kI64}), shape, {0, static_cast<Real>(extent - 1), false});
+HostTensor indices_below(Sampler& draw, int64_t extent, const Dims& shape, int64_t lowest = 0) {
+  return draw.tensor(draw.any_of({D::kI32, D::kI64}), shape,
+                     {static_cast<Real>(lowest), static_cast<Real>(extent - 1), false});
 }
 
 const Sampled kRotary({"RotaryPositionEmbedding"}, [](Sampler& draw, Call& call) {
@@ -61,7 +62,7 @@ const Sampled kLookups({"Embedding", "GatherV2", "IndexSelect"}, [](Sampler& dra
   if (name != "IndexSelect" && draw.one_in(3)) picked = {2, picked[0] / 2};
   if (extent != 0 && draw.one_in(10)) picked = {};
   call[rows ? "weight" : "self"] = draw.tensor(drawn_type(draw, call), shape);
-  call[rows ? "indices" : "index"] = indices_below(draw, extent, picked);
+  call[rows ? "indices" : "index"] = indices_below(draw, extent, picked, name == "GatherV2" ? -extent : 0);
   if (!rows) call["dim"] = whole(dim);
 });
 
@@ -127,7 +128,7 @@ TEST(Indexing, GivesValuesWorkedOutByHand) {
   expect_result(call_of("Cat", {parts, whole(-1)}), {2, 4}, {1, 0, 3, 7, 0, 5, 6, 8});
   expect_result(call_of("Embedding", {matrix, holding(D::kI64, {2, 1}, {1, 0})}), {2, 1, 3},
                 {0, 5, 6, 1, 0, 3});
-  expect_result(call_of("GatherV2", {matrix, whole(1), holding(D::kI32, {1, 2}, {2, 0})}), {2, 1, 2},
+  expect_result(call_of("GatherV2", {matrix, whole(1), holding(D::kI32, {1, 2}, {-1, 0})}), {2, 1, 2},
                 {3, 1, 6, 0});
   expect_result(call_of("IndexSelect", {matrix, whole(1), holding(D::kI32, {}, {1})}), {2, 1}, {0, 5});
   expect_result(call_of("Cumsum", {matrix, whole(0)}), {2, 3}, {1, 0, 3, 1, 5, 9});
@@ -159,18 +160,23 @@ TEST(Indexing, KeepsOrderAcrossTilesAndCores) {
 }
 
 TEST(Indexing, AnIndexOutOfRangeFaultsAndIsNamed) {
-  // Short rows are gathered in UB, and long ones copied.
-  for (const int64_t row : {2, 300}) {
-    for (const int64_t bad : {int64_t{4}, int64_t{-1}, (int64_t{1} << 32) + 1}) {
-      Call call =
-          call_of("GatherV2", {HostTensor(D::kF32, {2, 4, row}), whole(1),
-                               holding(bad == -1 ? D::kI32 : D::kI64, {3}, {0, static_cast<Real>(bad), 3})});
+  const auto expect_fault = [](const char* name, DType type, int64_t bad, const std::string& range) {
+    // Short rows are gathered in UB, and long ones copied.
+    for (const int64_t row : {2, 300}) {
+      Call call = call_of(name, {HostTensor(D::kF32, {2, 4, row}), whole(1),
+                                 holding(type, {3}, {0, static_cast<Real>(bad), 3})});
       call.add_outputs();
       EXPECT_THAT(problem_with(call),
-                  AllOf(HasSubstr("index holds " + std::to_string(bad) + ", which is outside 0 to 3"),
+                  AllOf(HasSubstr("index holds " + std::to_string(bad) + ", which is outside " + range),
                         HasSubstr("trap")));
     }
-  }
+  };
+  constexpr int64_t kWord = int64_t{1} << 32U;
+  for (const int64_t bad : {4, -1}) expect_fault("IndexSelect", D::kI32, bad, "0 to 3");
+  for (const int64_t bad : {int64_t{-1}, kWord + 1}) expect_fault("IndexSelect", D::kI64, bad, "0 to 3");
+  for (const int64_t bad : {4, -5}) expect_fault("GatherV2", D::kI32, bad, "-4 to 3");
+  for (const int64_t bad : {int64_t{-5}, kWord - 1, 1 - kWord})
+    expect_fault("GatherV2", D::kI64, bad, "-4 to 3");
 }
 
 TEST(Indexing, RefusesWhatTheDeviceDoes) {
