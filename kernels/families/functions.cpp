@@ -19,7 +19,7 @@ Reg polynomial(const Reg& x, std::initializer_list<double> coefficients) {
 Reg exp_of_minus(const Reg& x) { return vf::exp_sub(vf::full(0, DType::kF32), x); }
 
 /// sin(x + phase * pi), as +-sin(r) with r = x - (k - phase) * pi and the nearest whole k.
-Reg sine(const Reg& x, double phase) {
+Reg sine(const Reg& x, double phase, DType type) {
   // Adding this rounds to a whole number, and leaves its parity in the lowest bit.
   constexpr double kRounder = 0x1.8p23;
   const Reg rounded = phase == 0 ? vf::axpy(vf::full(kRounder, DType::kF32), x, std::numbers::inv_pi)
@@ -29,10 +29,12 @@ Reg sine(const Reg& x, double phase) {
   Reg r = x;
   for (const double part : {0x1.921fb4p1, 0x1.4442dp-23, 0x1.84698ap-47}) r = vf::axpy(r, half_turns, -part);
   // Up to 1.95, since k may be one off for a large x.
-  const Reg value =
+  Reg value =
       r * polynomial(r * r, {1, -0.166666657, 8.3333049e-3, -1.98385693e-4, 2.74439208e-6, -2.28678516e-8});
-  const Reg sign = vf::bit_cast(vf::bit_cast(rounded, DType::kU32) << 31, DType::kF32);
-  return vf::select(vf::max(vf::min(value, 1), -1) ^ sign, NAN, vf::le(vf::abs(x), kLargestAngle));
+  // It may pass 1 by an ULP, which a narrower type rounds away.
+  if (type == DType::kF32) value = vf::max(vf::min(value, 1), -1);
+  value = value ^ vf::bit_cast(vf::bit_cast(rounded, DType::kU32) << 31, DType::kF32);
+  return type == DType::kF16 ? value : vf::select(value, NAN, vf::le(vf::abs(x), kLargestAngle));
 }
 
 Reg by_squaring(const Reg& base, uint64_t exponent) {
@@ -77,9 +79,9 @@ Reg gelu_by_tanh(const Reg& x) {
   return x / (vf::exp(x * polynomial(x * x, {scale, scale * 0.044715})) + 1);
 }
 
-Reg sin(const Reg& x) { return sine(x, 0); }
+Reg sin(const Reg& x, DType type) { return sine(x, 0, type); }
 
-Reg cos(const Reg& x) { return sine(x, 0.5); }
+Reg cos(const Reg& x, DType type) { return sine(x, 0.5, type); }
 
 Reg power(const Reg& base, long double exponent) {
   constexpr long double kMostSquared = 16;

@@ -17,8 +17,9 @@ Reg gelu_by_tanh(const Reg& x);
 
 /// Beyond this an f32 cannot count half turns closely enough, and sin and cos give NaN.
 inline constexpr double kLargestAngle = 0x1p22;
-Reg sin(const Reg& x);
-Reg cos(const Reg& x);
+/// `type` is the float type that x came from and that the result is rounded to.
+Reg sin(const Reg& x, DType type);
+Reg cos(const Reg& x, DType type);
 
 /// Also on integers, which wrap, and of which only 1 and -1 have a negative power that is not zero.
 Reg power(const Reg& base, long double exponent);

@@ -21,10 +21,11 @@ Operator by_instructions(std::string name, std::string summary, Reg (*formula)(c
                     .flushes = true});
 }
 
-Operator of_angle(std::string name, std::string summary, Reg (*formula)(const Reg&), Real (*function)(Real)) {
+Operator of_angle(std::string name, std::string summary, Reg (*formula)(const Reg&, DType),
+                  Real (*function)(Real)) {
   return pointwise({.name = std::move(name),
                     .summary = std::move(summary),
-                    .formula = [formula](const Terms& x) { return formula(x[0]); },
+                    .formula = [formula](const Terms& x) { return formula(x[0], x.type); },
                     .reference =
                         [function](const std::vector<Real>& x, DType) {
                           return near(std::abs(x[0]) <= functions::kLargestAngle ? function(x[0]) : NAN, 2.5);

@@ -40,7 +40,10 @@ void map_elements(Plan& plan, const std::string& name, const Operands& inputs, c
   for (Plan::Argument& input : work.operands) input.view = broadcast_to(input.view, first.shape);
   work.operands.insert(work.operands.end(), outputs.begin(), outputs.end());
   work.axes = arranged(work.operands, first);
-  if (work.axes.back().extent >= kLongRow) work.unroll = unroll;
+  // A strided operand is slow to copy anyway, and too large in UB for long trips.
+  const Axis& columns = work.axes.back();
+  if (columns.extent >= kLongRow && *std::max_element(columns.strides.begin(), columns.strides.end()) == 1)
+    work.unroll = unroll;
   if (plan.tuning().unroll > 0) work.unroll = plan.tuning().unroll;
   for (const Plan::Argument& operand : work.operands) also_uses |= set_of(operand.view.type);
   const Lanes lanes(also_uses);
