@@ -1,7 +1,11 @@
 // Softmax and its logarithm, along any axis.
+#include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "kernels/host/reference.h"
+#include "kernels/tiling/cut.h"
+#include "kernels/tiling/elementwise.h"
 #include "kernels/tiling/rows.h"
 
 namespace aivsim {
@@ -14,36 +18,86 @@ std::vector<Result> same_shape(const Args& args) {
   return {{args.tensor("self").type, args.tensor("self").shape, sets::kFloats}};
 }
 
-Reg power(const RowElements& x) { return vf::exp_sub(x.get(0), x.totals[0]); }
-
-/// The totals are a row's maximum, and what `finish` makes of the sum of its powers.
-void map_with_powers(Plan& plan, const Args& args, std::string name, Reg (*finish)(const Reg&),
-                     Reg (*formula)(const RowElements&)) {
-  const View& self = args.tensor("self");
-  map_rows(
-      plan,
-      {.name = std::move(name),
-       .shape = self.shape,
-       .axes = {axis_in(args)},
-       .inputs = {{"self", self}},
-       .totals = {{RowTotal::Kind::kMax, [](const RowElements& x) { return x.get(0); }},
-                  {RowTotal::Kind::kSum, power, [&](const Reg& sum, const auto&) { return finish(sum); }}},
-       .outputs = {{"out", args.tensor("out")}},
-       .map = [&](const RowElements& x) { x.put(0, formula(x)); }});
-}
+struct Form {
+  const char* name;
+  /// What to keep of the sum of a row's powers.
+  Reg (*finish)(const Reg& sum);
+  Reg (*result)(const Reg& x, const Reg& top, const Reg& finished);
+};
 
 /// The exponentials are computed twice, which saves keeping a tile of them as f32.
-void softmax(Plan& plan, const Args& args) {
-  map_with_powers(
-      plan, args, "Softmax", [](const Reg& sum) { return 1 / sum; },
-      [](const RowElements& x) { return power(x) * x.totals[1]; });
+constexpr Form kSoftmax{
+    "Softmax", [](const Reg& sum) { return 1 / sum; },
+    [](const Reg& x, const Reg& top, const Reg& scale) { return vf::exp_sub(x, top) * scale; }};
+/// The maximum goes first, since a large one would swallow the logarithm.
+constexpr Form kLogSoftmax{"LogSoftmax", [](const Reg& sum) { return vf::ln(sum); },
+                           [](const Reg& x, const Reg& top, const Reg& log) { return x - top - log; }};
+
+Reg power(const RowElements& x) { return vf::exp_sub(x.get(0), x.totals[0]); }
+
+/// Its totals are the maximum and the sum of the powers.
+RowKernel powers_of(const Form& form, const View& self, size_t axis) {
+  return {.name = form.name,
+          .shape = self.shape,
+          .axes = {axis},
+          .inputs = {{"self", self}},
+          .totals = {
+              {RowTotal::Kind::kMax, [](const RowElements& x) { return x.get(0); }},
+              {RowTotal::Kind::kSum, power, [&](const Reg& sum, const auto&) { return form.finish(sum); }}}};
 }
 
-/// The maximum goes first, since a large one would swallow the logarithm.
-void log_softmax(Plan& plan, const Args& args) {
-  map_with_powers(
-      plan, args, "LogSoftmax", [](const Reg& sum) { return vf::ln(sum); },
-      [](const RowElements& x) { return x.get(0) - x.totals[0] - x.totals[1]; });
+void keep_totals(Plan& plan, RowKernel kernel, const View& tops, const View& sums) {
+  kernel.row_outputs = {{"tops", tops}, {"sums", sums}};
+  kernel.row_values = [](const std::vector<Reg>& totals) { return totals; };
+  map_rows(plan, std::move(kernel));
+}
+
+/// Rows that overflow UB, and are too few to keep the cores busy, are cut into parts that fit it.
+int64_t parts_for(const Plan& plan, const View& self, size_t axis) {
+  if (self.shape.empty() || count_of(self.shape) == 0) return 1;
+  const int64_t jobs = most_jobs(self, axis);
+  const int64_t bytes = count_of(self.shape) / jobs * bytes_of(self.type);
+  const int64_t cores = plan.config().chip.cores;
+  if (jobs > cores || bytes <= usable_ub_bytes(plan)) return 1;
+  const int64_t wanted = std::max(cores / jobs, ceil_div(bytes, usable_ub_bytes(plan) / 5));
+  return parts_near(self.shape[axis], std::clamp<int64_t>(self.shape[axis] / Cut::kLeastPart, 1, wanted));
+}
+
+/// Each part's sum is taken against its own maximum, and is then scaled to that of the row.
+void in_parts(Plan& plan, const Form& form, const View& self, const Cut& cut, const View& out) {
+  const View part_tops = cut.partials(plan, DType::kF32);
+  const View part_sums = cut.partials(plan, DType::kF32);
+  for (const Cut::Piece& piece : cut.pieces) {
+    RowKernel kernel = powers_of(form, piece.input, cut.axis + 1);
+    // A part that is all -inf must add 0 to its row, not NaN.
+    kernel.totals[0].finish = [](const Reg& top, const auto&) { return vf::max(top, -FLT_MAX); };
+    kernel.totals[1].finish = {};
+    keep_totals(plan, kernel, cut.share_of(piece, part_tops), cut.share_of(piece, part_sums));
+  }
+  Dims shape = self.shape;
+  shape[cut.axis] = 1;
+  const View tops = temporary_like(plan, DType::kF32, shape, self);
+  const View sums = temporary_like(plan, DType::kF32, shape, self);
+  RowKernel merge = powers_of(form, part_tops, cut.axis);
+  merge.inputs = {{"part_tops", part_tops}, {"part_sums", part_sums}};
+  merge.totals[1].term = [](const RowElements& x) { return power(x) * x.get(1); };
+  keep_totals(plan, merge, unsqueezed(tops, cut.axis), unsqueezed(sums, cut.axis));
+  map_elements(plan, form.name, {{"self", self}, {"tops", tops}, {"sums", sums}}, {{"out", out}}, 0,
+               [&](Elements& at) {
+                 constexpr DType kF32 = DType::kF32;
+                 at.put(0, form.result(at.get(0, kF32), at.get(1, kF32), at.get(2, kF32)), kF32);
+               });
+}
+
+void softmax(Plan& plan, const Args& args, const Form& form) {
+  const View& self = args.tensor("self");
+  const size_t axis = axis_in(args);
+  if (const int64_t parts = parts_for(plan, self, axis); parts > 1)
+    return in_parts(plan, form, self, Cut(self, axis, parts), args.tensor("out"));
+  RowKernel kernel = powers_of(form, self, axis);
+  kernel.outputs = {{"out", args.tensor("out")}};
+  kernel.map = [&](const RowElements& x) { x.put(0, form.result(x.get(0), x.totals[0], x.totals[1])); };
+  map_rows(plan, std::move(kernel));
 }
 
 /// `result` gets an element less its row's maximum, the sum of the row's powers, and the ULPs that adding
@@ -82,14 +136,14 @@ OperatorList softmax_operators() {
            .summary = "exp(self) / sum(exp(self)) along dim",
            .types = sets::kFloats,
            .infer = same_shape,
-           .plan = softmax,
+           .plan = [](Plan& plan, const Args& args) { softmax(plan, args, kSoftmax); },
            .reference = softmax_reference,
            .defaults = {"dim=-1"}},
           {.name = "LogSoftmax",
            .summary = "self - log(sum(exp(self))) along dim",
            .types = sets::kFloats,
            .infer = same_shape,
-           .plan = log_softmax,
+           .plan = [](Plan& plan, const Args& args) { softmax(plan, args, kLogSoftmax); },
            .reference = log_softmax_reference,
            .defaults = {"dim=-1"},
            .limits = "Near 0 the error is absolute: a few f32 ULPs of 1"}};

@@ -2,29 +2,20 @@
 
 #include <algorithm>
 
+#include "kernels/tiling/cut.h"
 #include "kernels/tiling/promotion.h"
 
 namespace aivsim {
 namespace {
 
-/// A part has at least this many elements, or there would be little left for the first launch to do.
-constexpr int64_t kLeastPart = 8;
-
 /// Whether one core would take longer over this many elements than another launch takes.
 bool is_much(const Plan& plan, int64_t elements) { return elements * 8 > usable_ub_bytes(plan); }
-
-/// `most`, or a little less if that leaves no rest, which would need a launch of its own.
-int64_t parts_near(int64_t extent, int64_t most) {
-  for (int64_t parts = most; 2 * parts > most; --parts) {
-    if (extent % parts == 0) return parts;
-  }
-  return most;
-}
 
 /// The runs to cut an axis into, so that idle cores get some.
 int64_t runs_for(const Plan& plan, const View& input, size_t axis) {
   const int64_t jobs = most_jobs(input, axis);
-  const int64_t most = std::min<int64_t>(plan.config().chip.cores / jobs, input.shape[axis] / kLeastPart);
+  const int64_t most =
+      std::min<int64_t>(plan.config().chip.cores / jobs, input.shape[axis] / Cut::kLeastPart);
   return most > 1 && is_much(plan, count_of(input.shape) / jobs) ? parts_near(input.shape[axis], most) : 1;
 }
 
@@ -36,49 +27,9 @@ int64_t hands_for(const Plan& plan, const View& input, size_t axis) {
   const int64_t most = kWide / columns.extent;
   const bool helps = columns.extent < kNarrow && columns.strides[0] != 0 &&
                      columns.extent * columns.strides[0] == input.strides[axis] &&
-                     input.shape[axis] >= most * kLeastPart && is_much(plan, count_of(input.shape));
+                     input.shape[axis] >= most * Cut::kLeastPart && is_much(plan, count_of(input.shape));
   return helps ? parts_near(input.shape[axis], most) : 1;
 }
-
-/// With the axes in the same order in memory as `like` has them.
-View temporary_like(Plan& plan, DType type, const Dims& shape, const View& like) {
-  std::vector<size_t> order = other_axes(shape.size(), {});
-  sort_by_stride(order, like);
-  return temporary_in_order(plan, type, shape, order);
-}
-
-/// An axis as two: the parts, and after it the elements of one. What is left over is one more, short part.
-struct Cut {
-  struct Piece {
-    View input;
-    int64_t first_part = 0;
-  };
-
-  Cut(const View& input, size_t along, int64_t parts, bool in_turn)
-      : axis(along), length(input.shape[axis] / parts) {
-    View whole = unsqueezed(sliced(input, axis, 0, length, in_turn ? parts : 1), axis);
-    whole.shape[axis] = parts;
-    whole.strides[axis] = input.strides[axis] * (in_turn ? 1 : length);
-    pieces.push_back({whole, 0});
-    if (const int64_t rest = input.shape[axis] % parts; rest != 0)
-      pieces.push_back({unsqueezed(sliced(input, axis, parts * length, rest), axis), parts});
-  }
-
-  /// Room for one value of each part.
-  View partials(Plan& plan, DType type) const {
-    Dims shape = pieces[0].input.shape;
-    shape[axis] += std::ssize(pieces) - 1;
-    shape[axis + 1] = 1;
-    return temporary_like(plan, type, shape, pieces[0].input);
-  }
-  View share_of(const Piece& piece, const View& all) const {
-    return sliced(all, axis, piece.first_part, piece.input.shape[axis]);
-  }
-
-  size_t axis;
-  int64_t length;
-  std::vector<Piece> pieces;
-};
 
 Reduction first_stage(Reduction reduction) {
   reduction.finish = {};
@@ -124,9 +75,9 @@ void locate(Plan& plan, const Operands& inputs, size_t axis, const Operands& out
   const DType type = compute_type(inputs[0].view.type);
   const auto candidate = [&](const RowElements& x) {
     const Reg value = x.get(0, type);
-    MaskReg wins = vf::eq(value, x.totals[0]);
-    if (is_float(type)) wins = vf::or_(wins, vf::ne(value, value));
-    return vf::select(place(x), INT32_MAX, wins);
+    const Reg index = place(x);
+    const Reg equal = vf::select(index, INT32_MAX, vf::eq(value, x.totals[0]));
+    return is_float(type) ? vf::select(index, equal, vf::ne(value, value)) : equal;
   };
   map_rows(plan,
            {.name = "ArgMax",

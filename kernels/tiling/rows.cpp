@@ -256,8 +256,9 @@ class RowWriter {
 /// By the first view: rows that lie across its memory, or that would leave most of a register empty.
 bool go_abreast(const Axis& neighbours, const Axis& row) {
   constexpr int64_t kEnoughRows = 16;
+  constexpr int64_t kTinyRow = 8;
   return neighbours.extent >= kEnoughRows && neighbours.strides[0] != 0 &&
-         (neighbours.strides[0] < row.strides[0] || row.extent <= kFewSteps);
+         (neighbours.strides[0] < row.strides[0] || row.extent <= kTinyRow);
 }
 
 }  // namespace

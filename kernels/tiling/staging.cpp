@@ -39,7 +39,15 @@ bool Staging::is_read_once() const {
          data_size_of(view_.type, view_.shape.back()) >= kLongBurst;
 }
 
+void Staging::keep_columns_whole() {
+  // Any further apart, a gather loses more to bank conflicts than a burst for each column costs.
+  constexpr int64_t kMostRows = 8;
+  const int64_t rows = view_.shape[view_.shape.size() - 2];
+  if (row_stride_ == 1 && column_stride_ == rows && rows > 1 && rows <= kMostRows) layout_ = Layout::kPacked;
+}
+
 Staging::Pitches Staging::pitches_for(int64_t rows, int64_t pitch) const {
+  if (layout_ == Layout::kPacked) return {1, column_stride_};
   // An odd number of blocks between columns spreads a gather over all the bank groups.
   if (layout_ == Layout::kTransposed) return {1, (ceil_div(rows, block_) | 1) * block_};
   if (layout_ == Layout::kPerRow) return {row_stride_ <= 1 ? row_stride_ : block_, 0};
@@ -82,6 +90,7 @@ pl::Transfer Staging::transfer_of(const Window& window) const {
     case Layout::kRows: return {window.columns / packing_, {rows}};
     case Layout::kStepped: return {(window.columns - 1) * column_stride_ + 1, {rows}};
     case Layout::kTransposed: return {window.rows, {columns}};
+    case Layout::kPacked: return {window.columns * column_stride_};
     case Layout::kScattered: return {1, {columns, rows}};
     default: return row_stride_ == 1 ? pl::Transfer{window.rows} : pl::Transfer{1, {rows}};
   }

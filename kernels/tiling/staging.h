@@ -31,6 +31,9 @@ class Staging {
   bool is_read_once() const;
   void bypass_l2() { bypasses_l2_ = true; }
 
+  /// Promises that a tile will have all the rows, which may make for a better layout.
+  void keep_columns_whole();
+
   /// Of one tile of `rows` rows, with room for `pitch` columns.
   int64_t bytes(int64_t rows, int64_t pitch) const;
   /// Whether a scatter's offsets reach all of such a tile.
@@ -56,6 +59,7 @@ class Staging {
     kPerRow,      ///< One element for each row, which a load broadcasts.
     kStepped,     ///< A burst for each row, with the few elements between ours, which a gather skips.
     kTransposed,  ///< A burst for each column.
+    kPacked,      ///< One burst for all of a few rows, if the columns lie back to back.
     kScattered,   ///< A burst and a block for each element: slow, but it takes any strides.
   };
   /// In elements of UB, from one row to the next and from one column to the next.

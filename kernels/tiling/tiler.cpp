@@ -111,17 +111,23 @@ bool Tiler::fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const 
   return bytes <= ub_bytes_;
 }
 
-int64_t Tiler::wanted_elements(const Plan& plan) const {
+int64_t Tiler::wanted_elements(const Plan& plan, const Work& work) const {
   if (plan.tuning().tile_elements != 0) return plan.tuning().tile_elements;
   const int64_t elements = count_of(outer_) * all_rows_ * all_columns_;
-  return std::max(ceil_div(elements, int64_t{2} * plan.config().chip.cores), kLeastTileElements);
+  const int64_t share = ceil_div(elements, plan.config().chip.cores);
+  const int64_t half = std::max(ceil_div(share, 2), kLeastTileElements);
+  if (!work.whole_rows && !work.whole_columns) return half;
+  // Nothing overlaps the passes over a core's last tile, so it should be a small part of the work.
+  constexpr int64_t kSteadyBytes = 32768;
+  constexpr int64_t kTilesPerCore = 16;
+  return std::min(half, std::max(share / kTilesPerCore, kSteadyBytes / bytes_of(work.operands[0].view.type)));
 }
 
 /// The largest tile that fits, unless a smaller one is needed to give every core two.
 void Tiler::choose_tile(const Plan& plan, const Work& work, int64_t step) {
   const int64_t cores = plan.config().chip.cores;
   const int64_t outer = count_of(outer_);
-  const int64_t wanted = wanted_elements(plan);
+  const int64_t wanted = wanted_elements(plan, work);
   const auto transposed = [](const Staging& operand) { return operand.is_transposed(); };
   const bool any_transposed = std::any_of(inputs.begin(), inputs.end(), transposed) ||
                               std::any_of(outputs.begin(), outputs.end(), transposed);
@@ -153,11 +159,18 @@ void Tiler::choose_column_tile(const Plan& plan, const Work& work, int64_t step)
                    [&](int64_t count) { return fits(tile_rows, count * step, work); });
   };
   const int64_t good = std::min(count_of(outer_) * row_steps / cores, kStepsOfGoodBurst);
-  int64_t steps = widest(all_rows_, std::max(good, wanted_elements(plan) / (all_rows_ * step)));
-  if (steps == 0) steps = std::max<int64_t>(widest(1, good), 1);
+  const bool whole = fits(all_rows_, step, work);
+  for (auto* operands : {&inputs, &outputs}) {
+    for (Staging& operand : *operands) {
+      if (whole) operand.keep_columns_whole();
+    }
+  }
+  const int64_t steps =
+      whole ? widest(all_rows_, std::max(good, wanted_elements(plan, work) / (all_rows_ * step)))
+            : std::max<int64_t>(widest(1, good), 1);
   pitch = evened(row_steps, steps, count_of(outer_), cores) * step;
   jobs_per_row_ = column_tiles = ceil_div(all_columns_, pitch);
-  rows = largest(all_rows_, [&](int64_t count) { return fits(count, pitch, work); });
+  rows = whole ? all_rows_ : largest(all_rows_, [&](int64_t count) { return fits(count, pitch, work); });
   if (rows != 0) rows = evened(all_rows_, rows, 0, cores);
 }
 

@@ -55,7 +55,7 @@ class Tiler {
   void choose_tile(const Plan& plan, const Work& work, int64_t step);
   void spare_l2(const Plan& plan);
   void choose_column_tile(const Plan& plan, const Work& work, int64_t step);
-  int64_t wanted_elements(const Plan& plan) const;
+  int64_t wanted_elements(const Plan& plan, const Work& work) const;
   bool fits(int64_t tile_rows, int64_t tile_pitch, const Work& work) const;
   /// Whether one copy before the main loop serves every job.
   bool is_resident(const Staging& input, int64_t tile_pitch) const;

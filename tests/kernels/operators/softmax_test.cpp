@@ -21,6 +21,21 @@ TEST(Softmax, TakesRowsLongerThanUb) {
   EXPECT_EQ(problem_with(call), "");
 }
 
+TEST(Softmax, TakesLongRowsThatArePartlyOrWhollyMasked) {
+  Sampler draw(2);
+  Array logits = draw.tensor(DType::kF32, {2, 7001}, {.special = false}).array();
+  std::fill(logits.values.begin() + 3000, logits.values.end(), -HUGE_VALL);
+  for (const char* name : {"Softmax", "LogSoftmax"}) {
+    // With two cores the rows are cut into parts, and with one they are read several times.
+    for (const char* cores : {"chip.cores=1", "chip.cores=2"}) {
+      Call call(*find_entry(name));
+      call["self"] = HostTensor(logits);
+      call.add_outputs();
+      EXPECT_EQ(problem_with(call, {"ub.bytes=32768", cores}), "") << name << " " << cores;
+    }
+  }
+}
+
 TEST(LogSoftmax, KeepsTheLogarithmBesideAHugeMaximum) {
   Call call(*find_entry("LogSoftmax"));
   call["self"] = HostTensor(Array{DType::kF32, {2, 2}, {1e30, 1e30, 0, -200}});
