@@ -41,9 +41,9 @@ RowKernel powers_of(const Form& form, const View& self, size_t axis) {
           .shape = self.shape,
           .axes = {axis},
           .inputs = {{"self", self}},
-          .totals = {
-              {RowTotal::Kind::kMax, [](const RowElements& x) { return x.get(0); }},
-              {RowTotal::Kind::kSum, power, [&](const Reg& sum, const auto&) { return form.finish(sum); }}}};
+          .totals = {{RowTotal::Kind::kMax, [](const RowElements& x) { return x.get(0); }},
+                     {RowTotal::Kind::kSum, power,
+                      [&](const Reg& sum, const auto&) { return form.finish(sum); }, DType::kF32, true}}};
 }
 
 void keep_totals(Plan& plan, RowKernel kernel, const View& tops, const View& sums) {
@@ -58,7 +58,10 @@ int64_t parts_for(const Plan& plan, const View& self, size_t axis) {
   const int64_t jobs = most_jobs(self, axis);
   const int64_t bytes = count_of(self.shape) / jobs * bytes_of(self.type);
   const int64_t cores = plan.config().chip.cores;
-  if (jobs > cores || bytes <= usable_ub_bytes(plan)) return 1;
+  // Parts cost a second reading from memory, not from L2. That pays sooner for the short bursts of rows
+  // abreast.
+  const bool abreast = jobs * self.shape[axis] < count_of(self.shape);
+  if (jobs > (abreast ? cores : ceil_div(cores, 4)) || bytes <= usable_ub_bytes(plan)) return 1;
   const int64_t wanted = std::max(cores / jobs, ceil_div(bytes, usable_ub_bytes(plan) / 5));
   return parts_near(self.shape[axis], std::clamp<int64_t>(self.shape[axis] / Cut::kLeastPart, 1, wanted));
 }

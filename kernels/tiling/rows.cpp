@@ -1,6 +1,7 @@
 #include "kernels/tiling/rows.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "kernels/tiling/elementwise.h"
@@ -89,18 +90,8 @@ class RowWriter {
   void long_rows(const Window& first) {
     const size_t count = kernel_.totals.size();
     for (size_t i = 0; i < count; ++i) {
-      const RowTotal& total = kernel_.totals[i];
-      in_function(
-          [&] { set_cells(i, [&](const Amount&) { return vf::full(neutral_of(total), total.type); }); });
-      for_each_tile(first, [&](const Window& window) {
-        tiler_.load(window, early_inputs_);
-        in_function([&] {
-          for_each_line(window, early_inputs_, i, [&](const Line& line) {
-            save(line, i, combined(total, reduce(line, i), saved(line, i)));
-          });
-        });
-      });
-      if (total.finish) in_function([&] { finish(i); });
+      if (!kernel_.totals[i].is_of_powers) read_for_total(first, i);
+      if (kernel_.totals[i].finish) in_function([&] { finish(i); });
     }
     if (kernel_.row_values)
       in_function([&] { for_each_line(first, 0, count, [&](const Line& line) { put_row_values(line); }); });
@@ -108,6 +99,36 @@ class RowWriter {
     for_each_tile(first, [&](const Window& window) {
       with_outputs(window, [&] {
         for_each_line(window, kernel_.inputs.size(), count, [&](const Line& line) { map(line); });
+      });
+    });
+  }
+
+  /// One reading of long rows, for a total and for the sum of powers that may follow it.
+  void read_for_total(const Window& first, size_t index) {
+    const RowTotal& total = kernel_.totals[index];
+    const size_t next = index + 1;
+    const bool with_powers = next < kernel_.totals.size() && kernel_.totals[next].is_of_powers;
+    // A finite maximum keeps a tile that is all -inf from making the sum NaN.
+    const long double start = with_powers ? -FLT_MAX : neutral_of(total);
+    in_function([&] {
+      set_cells(index, [&](const Amount&) { return vf::full(start, total.type); });
+      if (with_powers) set_cells(next, [](const Amount&) { return vf::full(0, DType::kF32); });
+    });
+    for_each_tile(first, [&](const Window& window) {
+      tiler_.load(window, early_inputs_);
+      in_function([&] {
+        for_each_line(window, early_inputs_, index, [&](const Line& line) {
+          const Reg before = saved(line, index);
+          const Reg after = combined(total, reduce(line, index), before);
+          save(line, index, after);
+          if (with_powers) save(line, next, saved(line, next) * vf::exp_sub(before, after));
+        });
+        if (!with_powers) return;
+        vf::mem_bar();
+        for_each_line(window, early_inputs_, next, [&](const Line& line) {
+          const Reg sum = reduce(line, next);
+          save(line, next, sum + saved(line, next));
+        });
       });
     });
   }

@@ -29,6 +29,9 @@ struct RowTotal {
   /// earlier totals too.
   std::function<Reg(const Reg& total, const std::vector<Reg>& earlier)> finish{};
   DType type = DType::kF32;
+  /// Whether it is a sum of exp(x - m), where m is the total before it. One reading of a long row then gives
+  /// both, since the sum can be scaled whenever m rises.
+  bool is_of_powers = false;
 };
 
 struct RowKernel {

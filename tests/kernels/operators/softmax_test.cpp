@@ -24,10 +24,11 @@ TEST(Softmax, TakesRowsLongerThanUb) {
 TEST(Softmax, TakesLongRowsThatArePartlyOrWhollyMasked) {
   Sampler draw(2);
   Array logits = draw.tensor(DType::kF32, {2, 7001}, {.special = false}).array();
-  std::fill(logits.values.begin() + 3000, logits.values.end(), -HUGE_VALL);
+  std::fill_n(logits.values.begin(), 3000, -HUGE_VALL);
+  std::fill(logits.values.begin() + 5000, logits.values.end(), -HUGE_VALL);
   for (const char* name : {"Softmax", "LogSoftmax"}) {
-    // With two cores the rows are cut into parts, and with one they are read several times.
-    for (const char* cores : {"chip.cores=1", "chip.cores=2"}) {
+    // With eight cores the rows are cut into parts, and with one they are read twice.
+    for (const char* cores : {"chip.cores=1", "chip.cores=8"}) {
       Call call(*find_entry(name));
       call["self"] = HostTensor(logits);
       call.add_outputs();
