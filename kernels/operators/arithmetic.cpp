@@ -14,20 +14,32 @@ void check_alpha(const Args& args, DType common) {
                   name_of(common));
 }
 
+/// The long doubles on both sides of a + b. What the sum drops of a tiny addend can still break a tie in f32.
+Interval around_sum(Real a, Real b) {
+  const Real sum = a + b;
+  const Real dropped = std::abs(a) < std::abs(b) ? a - (sum - b) : b - (sum - a);
+  return {dropped < 0 ? std::nextafter(sum, -INFINITY) : sum,
+          dropped > 0 ? std::nextafter(sum, INFINITY) : sum};
+}
+
 /// x[0] + sign * alpha * x[1], where the list forms have no alpha.
 Pointwise scaled_sum(std::string name, std::string summary, int sign) {
   const auto formula = [sign](const Terms& x) {
     if (x.size() < 3 || x.constant(2) == 1) return sign > 0 ? x[0] + x[1] : x[0] - x[1];
     return vf::mul_add_dst(x[0], x[1], as_type(sign * *x.constant(2), compute_type(x.type)));
   };
-  return {
-      .name = std::move(name),
-      .summary = std::move(summary),
-      .formula = formula,
-      .reference = exact([sign](const auto& x) { return x[0] + sign * (x.size() < 3 ? 1 : x[2]) * x[1]; }),
-      .numbers = Pointwise::Numbers::kWidening,
-      .check = check_alpha,
-      .defaults = {"alpha=1"}};
+  const auto scaled = [sign](const auto& x) { return sign * (x.size() < 3 ? 1 : x[2]) * x[1]; };
+  const PointReference wrapping = exact([scaled](const auto& x) { return x[0] + scaled(x); });
+  return {.name = std::move(name),
+          .summary = std::move(summary),
+          .formula = formula,
+          .reference =
+              [=](const std::vector<Real>& x, DType type) {
+                return is_float(type) ? around_sum(x[0], scaled(x)) : wrapping(x, type);
+              },
+          .numbers = Pointwise::Numbers::kWidening,
+          .check = check_alpha,
+          .defaults = {"alpha=1"}};
 }
 
 void check_exponent(const Args& args, DType common) {
@@ -46,8 +58,7 @@ Interval power_reference(const std::vector<Real>& x, DType type) {
     // exp magnifies the error of its argument, and each squaring doubles that of its own.
     const Real growth = value == 0 || value == 1 ? 0 : std::abs(std::log(std::abs(value)));
     const bool flushed = x[1] < 0 && std::abs(x[0]) * kTiny > 1;
-    return near(value, 4 + 2 * growth + 1.5 * std::fmin(std::abs(x[1]), 16),
-                flushed ? std::abs(value) : 0);
+    return near(value, 4 + 2 * growth + 1.5 * std::fmin(std::abs(x[1]), 16), flushed ? std::abs(value) : 0);
   }
   if (x[1] < 0) return exactly(std::trunc(x[0] == 0 ? 0 : std::pow(x[0], x[1])));
   int64_t result = 1;
