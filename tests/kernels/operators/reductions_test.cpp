@@ -116,6 +116,18 @@ TEST(Reductions, RefuseWhatTheDeviceDoes) {
   EXPECT_THAT(refusal("ArgMax", "0"), ContainsRegex("^161002.*out is f32"));
 }
 
+TEST(Reductions, TakeAnInputThatRepeatsItsElements) {
+  HostTensor self(Array{D::kF32, {5000, 20}, std::vector<Real>(100'000, 0.1F)});
+  for (const Dims& strides : {Dims{0, 1}, Dims{1, 0}, Dims{0, 0}}) {
+    self.strides = strides;
+    for (const char* axes : {"0", "1", "[]"}) {
+      Call call = call_of("Mean", self, axes);
+      call.add_outputs();
+      EXPECT_EQ(problem_with(call), "") << axes << " with strides " << strides[0] << "," << strides[1];
+    }
+  }
+}
+
 TEST(Reductions, TakeSeveralLaunchesForLongAxes) {
   struct Case {
     Dims shape;
