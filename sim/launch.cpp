@@ -103,9 +103,10 @@ void run_untimed(Stream& stream) {
 
 /// A function that was inlined in several places is still one function in the source.
 std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) {
-  std::map<std::pair<uint32_t, uint32_t>, FunctionCost> merged;
+  std::map<std::tuple<std::string_view, uint32_t, uint32_t>, FunctionCost> merged;
   for (const FunctionCost& function : functions) {
-    const auto [entry, added] = merged.try_emplace({function.loc.line, function.loc.column}, function);
+    const auto [entry, added] =
+        merged.try_emplace({function.loc.file, function.loc.line, function.loc.column}, function);
     if (added) continue;
     FunctionCost& sum = entry->second;
     sum.launches += function.launches;

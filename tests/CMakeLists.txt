@@ -33,3 +33,6 @@ aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json aivsim_accuracy)
 # The example host programs say nothing on stderr unless something is wrong.
 add_test(NAME Examples.OwnKernel COMMAND own-kernel)
 set_tests_properties(Examples.OwnKernel PROPERTIES PASS_REGULAR_EXPRESSION "^first 0, last 2.5, in [0-9.]+ us\n$")
+add_test(NAME Examples.DecoderLayer COMMAND decoder-layer 8)
+set_tests_properties(Examples.DecoderLayer PROPERTIES FAIL_REGULAR_EXPRESSION "error|warning|note"
+  PASS_REGULAR_EXPRESSION "RmsNorm.*DynamicQuant.*Rotary.*Softmax.*AddRmsNorm.*SwiGlu.*InplaceAdd.*total +11 +11 ")

@@ -11,7 +11,9 @@ namespace {
 /// What the cell holds now, in the kernel being built.
 ValueId read(const std::shared_ptr<Cell>& cell) {
   Recorder* recorder = Recorder::active();
-  return cell != nullptr && recorder != nullptr && recorder->reach(cell) ? cell->value : kNoValue;
+  const Cell* const held = cell.get();
+  if (held == nullptr || recorder == nullptr || !recorder->reach(cell)) return kNoValue;
+  return held->value;
 }
 
 uint64_t integer_bits(long double number, DType type) {

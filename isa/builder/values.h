@@ -42,7 +42,8 @@ class Variable {
 
 template <class Tag>
 struct VariableOf : Variable {
-  using Variable::Variable;
+  VariableOf() = default;
+  explicit VariableOf(ValueId value) : Variable(value) {}
 };
 
 /// A number on the scalar unit. Counts, offsets and loop counters have the type `index`.

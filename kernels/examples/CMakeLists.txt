@@ -1,5 +1,5 @@
 # Host programs, linked as a user's would be.
-foreach(example own_kernel)
+foreach(example decoder_layer own_kernel)
   string(REPLACE "_" "-" program ${example})
   add_executable(${program} ${example}.cpp)
   aivsim_configure(${program})

@@ -57,7 +57,7 @@ double memory_bound(Call& call, const Config::Memory& memory) {
 /// In microseconds: the kernel's own compute instructions, one on every port of every core in each cycle.
 double compute_bound(const LaunchResult& sum, const Config& config) {
   const uint64_t computes =
-      sum.vector_instructions - sum.counters.at("ub.reads") - sum.counters.at("ub.writes");
+      sum.vector_instructions - sum.counters.at("ub.vector_reads") - sum.counters.at("ub.vector_writes");
   return static_cast<double>(computes) / config.vector.ports / config.chip.cores / config.chip.clock_mhz;
 }
 
