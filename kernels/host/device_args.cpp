@@ -13,8 +13,8 @@ aclScalar* scalar_of(const Number& number) {
 }
 
 template <class T>
-std::unique_ptr<T[]> plain_array(
-    const std::vector<Number>& numbers) {  // NOLINT(modernize-avoid-c-arrays): vector<bool> has no data()
+auto plain_array(const std::vector<Number>& numbers) {
+  // Not a vector, since vector<bool> has no data().
   auto values = std::make_unique<T[]>(numbers.size());  // NOLINT(modernize-avoid-c-arrays)
   for (size_t i = 0; i < numbers.size(); ++i) values[i] = static_cast<T>(numbers[i].value);
   return values;

@@ -24,14 +24,20 @@ std::vector<CallSpec> workloads() {
       {"Silu", {half}},
       {"Gelu", {half}},
       {"Tanh", {single}},
+      {"Tanh", {half}},
       {"Sin", {single}},
+      {"Sin", {half}},
+      {"GeluV2", {half}, {}, {"approximate=0"}},
       {"SwiGlu", {half}},
       {"AscendQuantV3", {half, row}},
       {"RotaryPositionEmbedding",
        {"zero:f16[1,8192,32,128]", "zero:f16[1,8192,1,128]", "zero:f16[1,8192,1,128]"}},
       {"Softmax", {half}},
+      {"Softmax", {"zero:f32[256,150000]"}},
+      {"Softmax", {half}, {}, {"dim=0"}},
       {"LogSoftmax", {single}},
       {"RmsNorm", {half, row}},
+      {"RmsNorm", {"zero:f16[2048,32000]", "zero:f16[32000]"}},
       {"AddRmsNorm", {half, half, row}},
       {"LayerNorm", {half, row, row}, {}, {"normalizedShape=8192"}},
       {"DynamicQuant", {half}},
@@ -74,9 +80,11 @@ void measure(std::string_view filter) {
     SpecifiedCall specified(spec);
     specified.call.run();
     const Cost cost = total_cost();
+    std::string title = spec.name;
+    for (const std::string& attribute : spec.attributes) title += " `" + attribute + "`";
     const double memory = memory_bound(specified.call, config.memory);
     const double compute = compute_bound(cost.sum, config);
-    std::cout << fmt::format("| {} | `{}` | {:.1f} | {:.1f} | {:.1f} | {:.0f}% |\n", spec.name,
+    std::cout << fmt::format("| {} | `{}` | {:.1f} | {:.1f} | {:.1f} | {:.0f}% |\n", title,
                              split(spec.inputs[0], ":")[1], cost.time_us, memory, compute,
                              100 * std::max(memory, compute) / cost.time_us)
               << std::flush;

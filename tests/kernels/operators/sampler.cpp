@@ -29,7 +29,7 @@ DType Sampler::type(DTypeSet types) {
 Dims Sampler::shape(int64_t least_rank, int64_t most_rank) {
   Dims extents(one_in(5) ? between(least_rank, most_rank) : std::clamp(between(1, 3), least_rank, most_rank),
                1);
-  int64_t room = any_of<int64_t>({60, 600, 4000, 20000});
+  auto room = any_of<int64_t>({60, 600, 4000, 20000});
   std::vector<size_t> order(extents.size());
   std::iota(order.begin(), order.end(), 0);
   for (size_t i = 0; i < order.size(); ++i) {
@@ -81,7 +81,7 @@ void Sampler::lay_out(HostTensor& tensor) {
   std::iota(order.begin(), order.end(), 0);
   for (size_t i = one_in(2) ? order.size() : 0; i > 1; --i)
     std::swap(order[i - 1], order[between(0, static_cast<int64_t>(i) - 1)]);
-  int64_t stride = any_of<int64_t>({1, 1, 1, 2, 3, 37});
+  auto stride = any_of<int64_t>({1, 1, 1, 2, 3, 37});
   for (size_t i = order.size(); i-- > 0;) {
     tensor.strides[order[i]] = stride;
     stride = stride * std::max<int64_t>(shape[order[i]], 1) + (one_in(3) ? between(1, 9) : 0);
