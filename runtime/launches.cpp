@@ -81,6 +81,9 @@ void run_call(State& state, Queue& queue, const Call& call) {
     const std::vector<uint64_t> values = map_arguments(bound.arguments, buffers);
     LaunchOptions options = settings.options.launch;
     options.blocks = bound.blocks;
+    options.label = {call.name, call.operands, call.name != bound.code->name};
+    if (!state.outputs) state.outputs.emplace(settings.options.outputs);
+    options.listeners = state.outputs->listeners();
     LaunchRecord record{call.name, call.operands, queue.handle, 0,
                         launch(*bound.code, settings.config, buffers, values, options)};
     record.time_us = microseconds(record.result.cycles, settings.config);

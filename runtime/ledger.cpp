@@ -41,6 +41,18 @@ void merge(LaunchResult& sum, const FunctionCost& added) {
   for (size_t cause = 0; cause < added.causes.size(); ++cause) known->causes[cause] += added.causes[cause];
 }
 
+/// Launches have instructions of their own, so the sum keeps one entry for each line, pipe and name.
+void merge(LaunchResult& sum, const InstCost& added) {
+  const auto known = std::find_if(sum.insts.begin(), sum.insts.end(), [&](const InstCost& inst) {
+    return inst.name.data() == added.name.data() && inst.pipe == added.pipe &&
+           inst.from_allocator == added.from_allocator && same_place(inst.loc, added.loc);
+  });
+  if (known == sum.insts.end()) return sum.insts.push_back(added);
+  known->executions += added.executions;
+  known->cycles += added.cycles;
+  for (size_t cause = 0; cause < added.causes.size(); ++cause) known->causes[cause] += added.causes[cause];
+}
+
 /// Everything but the diagnostics.
 void add_figures(Cost& cost, const LaunchRecord& launch) {
   LaunchResult& sum = cost.sum;
@@ -61,6 +73,9 @@ void add_figures(Cost& cost, const LaunchRecord& launch) {
     for (const auto& wait : added.pipes[pipe].waiting) sum.pipes[pipe].waiting[wait.first] += wait.second;
   }
   for (const FunctionCost& function : added.functions) merge(sum, function);
+  for (const InstCost& inst : added.insts) {
+    if (inst.executions != 0) merge(sum, inst);
+  }
   for (const auto& counter : added.counters) sum.counters[counter.first] += counter.second;
   // Shares are weighted by cycles.
   const double weight =

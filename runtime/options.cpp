@@ -5,10 +5,82 @@
 #include <boost/program_options/variables_map.hpp>
 
 #include "isa/base/strings.h"
+#include "sim/io/files.h"
 
 namespace aivsim {
 
 namespace po = boost::program_options;
+
+namespace {
+
+po::value_semantic* text_option(const char* name, std::function<void(const std::string&)> take) {
+  return po::value<std::string>()->value_name(name)->notifier(std::move(take));
+}
+
+/// `A:B`, or `A-B`, with either end left out, or a single number.
+std::pair<uint64_t, uint64_t> range_from(std::string_view text, uint64_t most, const char* flag) {
+  const size_t mark = text.find_first_of(":-");
+  const std::string_view first = text.substr(0, mark);
+  const std::string_view last = text.substr(mark + 1);
+  const std::optional<uint64_t> low = first.empty() && !last.empty() ? 0 : parse_number<uint64_t>(first);
+  const std::optional<uint64_t> high = last.empty() ? most : parse_number<uint64_t>(last);
+  if (!low || !high || *low > *high || *high > most)
+    throw InputError({}, "{} takes a number or a range such as 2:5, up to {}, not '{}'", flag, most,
+                     printable(text));
+  return {*low, *high};
+}
+
+void add_output_options(Flags& flags, CommonOptions& options) {
+  constexpr uint64_t kLastCore = 1023;
+  OutputOptions& outputs = options.outputs;
+  const auto path = [](const char* name, std::string& field) {
+    return text_option(name, [&field](const std::string& text) { require_writable(field = text); });
+  };
+  const auto take_cores = [&](const std::string& text) {
+    for (const std::string& part : text.empty() ? std::vector{text} : split(text, ",")) {
+      const auto [low, high] = range_from(part, kLastCore, "--trace-cores");
+      for (uint64_t core = low; core <= high; ++core) outputs.excerpt.cores.push_back(core);
+    }
+  };
+  const auto take_cycles = [&](const std::string& text) {
+    std::tie(outputs.excerpt.from, outputs.excerpt.to) = range_from(text, kNever, "--trace-cycles");
+  };
+  const auto take_pipeline = [&](const std::string& text) {
+    outputs.pipeline_line = text == "hot" ? 0 : parse_number<uint32_t>(text);
+    if (!outputs.pipeline_line)
+      throw InputError({}, "--pipeline takes a source line or 'hot', not '{}'", printable(text));
+  };
+  const auto take_watch = [&](const std::string& text) {
+    const size_t at = text.find('@');
+    const auto block = at == std::string::npos ? 0 : parse_number<uint64_t>(text.substr(at + 1));
+    options.launch.watched_line = parse_number<uint32_t>(text.substr(0, at)).value_or(0);
+    if (options.launch.watched_line == 0 || !block)
+      throw InputError({}, "--watch takes LINE or LINE@BLOCK, not '{}'", printable(text));
+    options.launch.watched_block = *block;
+  };
+  auto add = flags.add_options();
+  add("trace", path("FILE", outputs.trace), "write every instruction; compressed if the name ends in .zst");
+  add("timeline", path("F.json", outputs.timeline), "write the pipes' activity for Perfetto");
+  add("instr-csv", path("F.csv", outputs.instr_csv),
+      "write each instruction's cost as msprof's instr_exe.csv");
+  add("html", path("F.html", outputs.html), "write a report to open in a browser");
+  add("trace-cores", text_option("0,2:5", take_cores), "limit the trace and the timeline to these cores");
+  add("trace-cycles", text_option("FROM:TO", take_cycles), "and to these cycles of each launch");
+  add("pipeline", text_option("LINE|hot", take_pipeline),
+      "show some trips of the loop at this line, cycle by cycle");
+  add("watch", text_option("LINE[@BLOCK]", take_watch), "print the registers that this line makes");
+}
+
+}  // namespace
+
+std::vector<std::string> CommonOptions::output_paths() const {
+  std::vector<std::string> paths;
+  if (report) paths.push_back(*report);
+  for (const std::string& path : {outputs.trace, outputs.timeline, outputs.instr_csv, outputs.html}) {
+    if (!path.empty()) paths.push_back(path);
+  }
+  return paths;
+}
 
 po::value_semantic* count_option(const char* name, uint64_t most, std::function<void(uint64_t)> take) {
   return po::value<std::string>()->value_name("N")->notifier([=, take = std::move(take)](
@@ -36,6 +108,7 @@ void add_common_options(Flags& flags, CommonOptions& options) {
     options.report = path;
   }),
       "write the full report, also if the kernel faults");
+  add_output_options(flags, options);
   add_config_options(flags, options);
   add("no-timing", turn_off(options.launch.timing), "values and checks only");
   add("no-check", turn_off(options.launch.check), "do not look for races or undefined values");

@@ -8,6 +8,7 @@
 #include "runtime/plan.h"
 #include "sim/config/load.h"
 #include "sim/launch.h"
+#include "sim/record/outputs.h"
 
 namespace boost::program_options {
 class options_description;
@@ -28,6 +29,10 @@ struct CommonOptions : ConfigOptions {
   std::optional<std::string> report;
   bool werror = false;
   LaunchOptions launch;
+  OutputOptions outputs;
+
+  /// Those of the report and the outputs that were asked for.
+  std::vector<std::string> output_paths() const;
 };
 
 struct RuntimeOptions : CommonOptions {

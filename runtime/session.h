@@ -13,6 +13,9 @@ using MessageSink = std::function<void(const std::string&)>;
 /// AIVSIM_OPTIONS is not read. Without a sink nothing is printed.
 void restart_runtime(const RuntimeOptions& options, Config config, MessageSink sink = {});
 
+/// Completes the trace and the other outputs of the options, and gives what is meant for standard output.
+std::string finish_outputs();
+
 /// The kernels of an executor that is not yet spent, in the order of their launches. Throws Refusal.
 std::vector<Program> programs_of(const aclOpExecutor* executor);
 

@@ -36,12 +36,20 @@ pid_t reporting_process = 0;
 
 RuntimeOptions options_from(const char* text) {
   RuntimeOptions options = parse_runtime_options(text);
-  if (!options.report) return options;
-  require_writable(*options.report);
-  if (same_file(*options.report, options.config_name))
-    throw InputError({}, "--report would replace the config");
+  std::vector<std::string> taken{options.config_name};
+  for (const std::string& path : options.output_paths()) {
+    require_writable(path);
+    for (const std::string& other : taken) {
+      if (same_file(path, other))
+        throw InputError({}, "{} would replace the config or another output", printable(path));
+    }
+    taken.push_back(path);
+  }
   // The program may change its directory.
-  options.report = std::filesystem::absolute(*options.report);
+  if (options.report) options.report = std::filesystem::absolute(*options.report);
+  for (std::string* path : options.outputs.paths()) {
+    if (!path->empty()) *path = std::filesystem::absolute(*path);
+  }
   return options;
 }
 
@@ -236,6 +244,12 @@ void State::report(std::string_view when) {
     std::fputs(table_of(ledger, chosen.config).c_str(), stderr);
   }
   if (chosen.options.report) replace_file(*chosen.options.report, json_of(ledger, chosen.config));
+  if (!sink_) std::fputs(finish_outputs().c_str(), stderr);
+}
+
+std::string State::finish_outputs() {
+  if (!outputs) outputs.emplace(settings()->options.outputs);
+  return std::exchange(outputs, std::nullopt)->finish();
 }
 
 }  // namespace aivsim::rt
@@ -248,3 +262,5 @@ void aivsim::restart_runtime(const RuntimeOptions& options, Config config, Messa
   state->set_device();
   rt::take_recent_error();
 }
+
+std::string aivsim::finish_outputs() { return rt::Locked()->finish_outputs(); }

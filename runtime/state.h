@@ -41,12 +41,16 @@ class State {
 
   /// Lists leaks, and gives the table and the report if they were asked for. `when` is for messages.
   void report(std::string_view when);
+  /// Gives what is meant for standard output.
+  std::string finish_outputs();
   /// Drops the work that is left, and reports unless aclFinalize has.
   static void at_exit();
 
   Handles handles;
   Memory memory;
   Ledger ledger;
+  /// Made by the first launch, and completed by finish_outputs().
+  std::optional<Outputs> outputs;
   uint64_t cycle = 0;  ///< The device's clock. Launches never overlap, and nothing else takes time.
   bool initialized = false;
   bool reported = false;  ///< And nothing has run since.

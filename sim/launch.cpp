@@ -5,6 +5,7 @@
 
 #include "sim/check/checker.h"
 #include "sim/exec/executor.h"
+#include "sim/record/recording.h"
 #include "sim/report/findings.h"
 #include "sim/timing/timing.h"
 
@@ -14,13 +15,23 @@ namespace {
 /// Hands out blocks, runs them, and shows each piece to the checker on its way to the timing model.
 class Blocks final : public Stream {
  public:
-  Blocks(LaunchState& launch, Checker* checker, Findings& findings, LaunchResult& result)
-      : launch_(launch), checker_(checker), findings_(findings), result_(result), executors_(result.cores) {}
+  using MakeSource = std::function<std::unique_ptr<BlockSource>()>;
+
+  Blocks(const MakeSource& make_source, const LaunchOptions& options, Checker* checker, Recording* recording,
+         Findings& findings, LaunchResult& result)
+      : make_source_(make_source),
+        options_(options),
+        checker_(checker),
+        recording_(recording),
+        findings_(findings),
+        result_(result),
+        sources_(result.cores),
+        shares_(result.cores) {}
 
   bool start_block(size_t core) override {
-    if (faulted_ || started_ == launch_.blocks) return false;
-    if (!executors_[core]) executors_[core] = std::make_unique<Executor>(launch_);
-    executors_[core]->start(started_++);
+    if (faulted_ || started_ == result_.blocks) return false;
+    if (!sources_[core]) sources_[core] = make_source_();
+    sources_[core]->start(started_++);
     return true;
   }
 
@@ -29,8 +40,10 @@ class Blocks final : public Stream {
       piece_ = {};
       piece_.progress = Progress::kFaulted;
     } else {
-      executors_[core]->pull(piece_);
+      sources_[core]->pull(piece_);
       count(piece_);
+      if (recording_ != nullptr) recording_->add(core, piece_);
+      if (options_.progress) report_progress(core);
       for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding), piece_.block);
       faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
       if (faulted_) piece_.progress = Progress::kFaulted;
@@ -55,30 +68,40 @@ class Blocks final : public Stream {
     }
   }
 
+  void report_progress(size_t core) {
+    const double share = piece_.progress == Progress::kFinished ? 1 : sources_[core]->share_done();
+    done_ += share - std::exchange(shares_[core], piece_.progress == Progress::kFinished ? 0 : share);
+    options_.progress(result_, std::clamp(done_ / static_cast<double>(result_.blocks), 0.0, 1.0));
+  }
+
   bool barrier_can_open() {
     if (piece_.progress == Progress::kFinished) ++finished_;
     if (piece_.progress == Progress::kAllCores) {
       barrier_ = piece_.events.back().inst->form.loc;
-      waiting_ = (waiting_ + 1) % launch_.blocks;
+      waiting_ = (waiting_ + 1) % result_.blocks;
     }
-    const bool crowded = launch_.blocks > result_.cores;
+    const bool crowded = result_.blocks > result_.cores;
     if (waiting_ == 0 || (finished_ == 0 && !crowded)) return true;
     const std::string why =
         crowded ? fmt::format(
                       "the launch has {} blocks on {} cores, so they cannot all be there at once; launch no "
                       "more blocks than cores",
-                      launch_.blocks, result_.cores)
+                      result_.blocks, result_.cores)
                 : "another block has finished without reaching it; every block must pass it equally often";
     findings_.add(
         {Severity::kError, kinds::kDeadlock, "the barrier across cores never opens: " + why, {barrier_}});
     return false;
   }
 
-  LaunchState& launch_;
+  const MakeSource& make_source_;
+  const LaunchOptions& options_;
   Checker* checker_;
+  Recording* recording_;
   Findings& findings_;
   LaunchResult& result_;
-  std::vector<std::unique_ptr<Executor>> executors_;
+  std::vector<std::unique_ptr<BlockSource>> sources_;
+  std::vector<double> shares_;
+  double done_ = 0;  ///< In blocks.
   Piece piece_;
   uint64_t started_ = 0;
   uint64_t finished_ = 0;
@@ -123,11 +146,31 @@ std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) 
 
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
                     const std::vector<uint64_t>& arguments, const LaunchOptions& options) {
-  if (options.blocks < 1 || options.blocks > kMaxBlocks)
-    throw InputError({}, "the number of blocks must be from 1 to {}", kMaxBlocks);
   if (arguments.size() != code.parameters.size())
     throw InputError(code.loc, "@{} takes {} arguments, but got {}", code.name, code.parameters.size(),
                      arguments.size());
+  LaunchState state{code,
+                    memory,
+                    arguments,
+                    options.blocks,
+                    config.ub.bytes,
+                    config.ub.bytes - config.ub.reserved_bytes,
+                    options.check,
+                    options.max_instructions,
+                    !options.listeners.empty(),
+                    options.watched_line,
+                    options.watched_block};
+  LaunchOptions labelled = options;
+  labelled.label.checked = options.check;
+  return launch(
+      code, config, memory, [&] { return std::make_unique<Executor>(state); }, labelled);
+}
+
+LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
+                    const std::function<std::unique_ptr<BlockSource>()>& make_source,
+                    const LaunchOptions& options) {
+  if (options.blocks < 1 || options.blocks > kMaxBlocks)
+    throw InputError({}, "the number of blocks must be from 1 to {}", kMaxBlocks);
   LaunchResult result;
   result.kernel = code.name;
   result.blocks = options.blocks;
@@ -142,23 +185,21 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   Findings findings;
   std::optional<Checker> checker;
   if (options.check) checker.emplace(code, config, memory, findings, options.report_needless_sync);
-  LaunchState state{code,
-                    memory,
-                    arguments,
-                    options.blocks,
-                    config.ub.bytes,
-                    config.ub.bytes - config.ub.reserved_bytes,
-                    options.check,
-                    options.max_instructions};
-  Blocks blocks(state, checker ? &*checker : nullptr, findings, result);
+  std::optional<Recording> recording;
+  if (!options.listeners.empty()) recording.emplace(result.cores);
+  Blocks blocks(make_source, options, checker ? &*checker : nullptr, recording ? &*recording : nullptr,
+                findings, result);
   if (options.timing) {
-    time_launch(code, config, blocks, result);
+    std::vector<TimesSink*> sinks(result.cores);
+    for (size_t core = 0; recording && core < sinks.size(); ++core) sinks[core] = &recording->sink(core);
+    time_launch(code, config, blocks, sinks, result);
   } else {
     run_untimed(blocks);
   }
   result.functions = by_source(result.functions);
   if (checker) checker->finish();
   result.diagnostics = findings.take();
+  if (recording) recording->play({code, config, memory, options.label, result}, options.listeners);
   return result;
 }
 

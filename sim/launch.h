@@ -1,9 +1,10 @@
 // Runs a kernel: values, checks and timing together.
 #pragma once
 
-#include "sim/config/config.h"
-#include "sim/exec/buffers.h"
-#include "sim/report/result.h"
+#include <functional>
+#include <memory>
+
+#include "sim/record/listener.h"
 
 namespace aivsim {
 
@@ -17,11 +18,23 @@ struct LaunchOptions {
   bool report_needless_sync = false;
   /// Counts every step of the executor, folded address arithmetic too.
   uint64_t max_instructions = 1'000'000'000;
+  /// Adds notes with the registers that this source line makes, the first few times in this block.
+  uint32_t watched_line = 0;
+  uint64_t watched_block = 0;
+  LaunchLabel label{};
+  std::vector<Listener*> listeners{};
+  /// Called often, with the result so far and an estimate of the share that is done.
+  std::function<void(const LaunchResult&, double)> progress{};
 };
 
 /// `code` must have been lowered for `config.target()`. `arguments` has one value for each parameter; those
 /// of GM pointers come from `memory`. A fault is a diagnostic in the result, not an exception.
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
                     const std::vector<uint64_t>& arguments, const LaunchOptions& options = {});
+
+/// The same for any front end. `make_source` is called once for each core.
+LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
+                    const std::function<std::unique_ptr<BlockSource>()>& make_source,
+                    const LaunchOptions& options);
 
 }  // namespace aivsim

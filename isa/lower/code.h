@@ -57,6 +57,8 @@ Code lower(const Program& program, const Function& entry, const Target& target =
 
 /// A listing with allocated registers, spills, folded address arithmetic and the kind of each loop.
 std::string disassemble(const Code& code);
+/// An instruction's name there, such as `vcvt.f32.f16`.
+std::string mnemonic(const Form& form);
 /// One instruction of that listing.
 std::string disassemble(const Code& code, const Inst& inst);
 

@@ -24,19 +24,6 @@ std::vector<std::string> names_of(const Code& code, const std::vector<RegId>& re
   return names;
 }
 
-std::string mnemonic(const Form& form) {
-  const OpInfo& info = *form.info;
-  std::string name = info.name.substr(info.name.find('.') + 1);
-  const auto has = [&](Class kind) {
-    const auto is_kind = [&](const OperandSpec& spec) { return spec.kind == kind; };
-    return std::any_of(info.syntax.operands.begin(), info.syntax.operands.end(), is_kind) ||
-           std::any_of(info.syntax.results.begin(), info.syntax.results.end(), is_kind);
-  };
-  if (has(Class::kVector)) name += fmt::format(".{}", name_of(form.type));
-  if (has(Class::kOtherVector) && form.type2 != form.type) name += fmt::format(".{}", name_of(form.type2));
-  return name;
-}
-
 std::string remark(const Inst& inst, bool in_function) {
   if (inst.folded) return "folded";
   if (inst.from_allocator)
@@ -49,6 +36,19 @@ std::string remark(const Inst& inst, bool in_function) {
 }
 
 }  // namespace
+
+std::string mnemonic(const Form& form) {
+  const OpInfo& info = *form.info;
+  std::string name = info.name.substr(info.name.find('.') + 1);
+  const auto has = [&](Class kind) {
+    const auto is_kind = [&](const OperandSpec& spec) { return spec.kind == kind; };
+    return std::any_of(info.syntax.operands.begin(), info.syntax.operands.end(), is_kind) ||
+           std::any_of(info.syntax.results.begin(), info.syntax.results.end(), is_kind);
+  };
+  if (has(Class::kVector)) name += fmt::format(".{}", name_of(form.type));
+  if (has(Class::kOtherVector) && form.type2 != form.type) name += fmt::format(".{}", name_of(form.type2));
+  return name;
+}
 
 std::string disassemble(const Code& code, const Inst& inst) {
   const std::vector<std::string> in = names_of(code, inst.in);

@@ -21,12 +21,18 @@ class Buffers {
   /// Such as `bytes [0, 64) of %out`.
   std::string describe(uint64_t begin, uint64_t end) const;
 
- private:
   struct Buffer {
     std::string name;
     std::span<uint8_t> bytes;
     uint64_t address = 0;
+
+    uint32_t skew() const { return static_cast<uint32_t>(address); }
   };
+  /// The place in all() of the buffer that holds an address.
+  size_t number_at(uint64_t address) const { return nearest(address) - buffers_.data(); }
+  const std::vector<Buffer>& all() const { return buffers_; }
+
+ private:
   const Buffer* nearest(uint64_t address) const;
 
   std::vector<Buffer> buffers_;

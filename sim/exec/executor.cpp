@@ -2,6 +2,7 @@
 
 #include "isa/base/strings.h"
 #include "isa/ops/scalar/print.h"
+#include "sim/exec/inspection.h"
 #include "sim/exec/reserved_ub.h"
 
 namespace aivsim {
@@ -46,6 +47,7 @@ void Executor::start(uint64_t block) {
   sync_ = {};
   x_.block = block;
   pc_ = 0;
+  watched_ = 0;
 }
 
 void Executor::pull(Piece& piece) {
@@ -53,6 +55,7 @@ void Executor::pull(Piece& piece) {
   piece.events.clear();
   piece.spans.clear();
   piece.tails.clear();
+  piece.digests.clear();
   piece.findings.clear();
   piece.progress = Progress::kMore;
   piece_ = &piece;
@@ -82,7 +85,22 @@ void Executor::pull(Piece& piece) {
                               {x_.form().loc}});
     piece.progress = Progress::kFaulted;
   }
+  if (launch_.digests) piece.digests.resize(piece.events.size());
   if (definedness_) definedness_->take_findings(piece.findings);
+}
+
+/// By the counter of the outermost loop that it is in.
+double Executor::share_done() const {
+  const uint32_t at = function_pc_ != 0 ? function_pc_ : pc_;
+  for (const Inst& inst : std::span(insts_).first(at)) {
+    if (inst.step != Step::kLoopEnter || inst.target <= at) continue;
+    const auto value = [&](RegId reg) {
+      return static_cast<double>(static_cast<int64_t>(scalars_[reg.index]));
+    };
+    const double first = inst.in[0] == inst.out[0] ? 0 : value(inst.in[0]);
+    return std::clamp((value(inst.out[0]) - first) / std::max(value(inst.in[1]) - first, 1.0), 0.0, 1.0);
+  }
+  return 0;
 }
 
 void Executor::warn(const char* kind, const Inst& inst, std::string message) {
@@ -108,6 +126,24 @@ void Executor::execute(const Inst& inst, EventKind kind, Pipe pipe) {
   if (launch_.check && !spans.empty()) check_reserved_ub(x_, launch_.code, launch_.usable_ub_bytes, spans);
   if (tracked) definedness_->after(x_, spans);
   if (!inst.folded) emit(inst, kind, {.pipe = pipe}, spans.size());
+  if (launch_.digests || launch_.watched_line != 0) inspect(spans);
+}
+
+void Executor::inspect(std::span<const Span> spans) {
+  constexpr uint64_t kMostShown = 8;
+  const Inst& inst = *x_.inst;
+  if (launch_.digests && !inst.folded) {
+    piece_->digests.resize(piece_->events.size());
+    piece_->digests.back() = digest_of(x_, spans, launch_.memory);
+  }
+  if (inst.form.loc.line != launch_.watched_line || inst.from_allocator ||
+      x_.block != launch_.watched_block || watched_ == kMostShown)
+    return;
+  const std::string registers = registers_text(x_, launch_.code);
+  if (registers.empty()) return;
+  ++watched_;
+  piece_->findings.push_back(
+      {Severity::kNote, kPrintKind, disassemble(launch_.code, inst) + "\n" + registers, {inst.form.loc}});
 }
 
 uint32_t Executor::step_loop(const Inst& inst, Pipe pipe) {

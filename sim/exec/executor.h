@@ -25,16 +25,20 @@ struct LaunchState {
   size_t usable_ub_bytes = 0;  ///< The rest belongs to the compiler.
   bool check = true;
   uint64_t step_limit = 0;
+  bool digests = false;
+  uint32_t watched_line = 0;
+  uint64_t watched_block = 0;
   uint64_t steps = 0;
   std::unique_ptr<DroppedLanes> dropped_lanes = check ? std::make_unique<DroppedLanes>(code) : nullptr;
 };
 
-class Executor final : private Environment {
+class Executor final : public BlockSource, private Environment {
  public:
   explicit Executor(LaunchState& launch);
 
-  void start(uint64_t block);
-  void pull(Piece& piece);
+  void start(uint64_t block) override;
+  void pull(Piece& piece) override;
+  double share_done() const override;
 
  private:
   /// Work that a pipe cannot do yet, with the scalar state it was queued under.
@@ -53,6 +57,7 @@ class Executor final : private Environment {
   uint32_t step(const Inst& inst, Pipe pipe);
   uint32_t step_loop(const Inst& inst, Pipe pipe);
   void execute(const Inst& inst, EventKind kind, Pipe pipe);
+  void inspect(std::span<const Span> spans);
   void emit(const Inst& inst, EventKind kind, Sync on, size_t spans = 0);
 
   void synchronize(const Inst& inst);
@@ -78,6 +83,7 @@ class Executor final : private Environment {
   uint32_t function_pc_ = 0;  ///< 0 outside a vector function.
   uint64_t steps_ = 0;        ///< In this piece.
   Piece* piece_ = nullptr;
+  uint64_t watched_ = 0;  ///< Times that this block has shown registers.
 };
 
 }  // namespace aivsim

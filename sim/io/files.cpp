@@ -1,5 +1,6 @@
 #include "sim/io/files.h"
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -13,20 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Close {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, Close>;
-
-[[noreturn]] void fail(const fs::path& path, std::string_view action, int error) {
-  throw InputError({intern(path.string())}, "cannot {}: {}", action, std::generic_category().message(error));
-}
-
 template <class Container>
 Container read_all(const fs::path& path, uint64_t limit) {
   if (path.empty()) throw InputError({}, "an input file needs a name");
   const File file(std::fopen(path.c_str(), "rb"));
-  if (!file) fail(path, "read", errno);
+  if (!file) fail_on(path, "read", errno);
   std::error_code unknown;
   const uint64_t expected = fs::file_size(path, unknown);
   Container bytes;
@@ -39,7 +31,7 @@ Container read_all(const fs::path& path, uint64_t limit) {
     bytes.resize(room);
     size += std::fread(bytes.data() + size, 1, room - size, file.get());
   }
-  if (std::ferror(file.get()) != 0) fail(path, "read", errno);
+  if (std::ferror(file.get()) != 0) fail_on(path, "read", errno);
   bytes.resize(size);
   return bytes;
 }
@@ -52,6 +44,10 @@ bool is_stream(const fs::path& path) {
 
 }  // namespace
 
+void fail_on(const fs::path& path, std::string_view action, int error) {
+  throw InputError({intern(path.string())}, "cannot {}: {}", action, std::generic_category().message(error));
+}
+
 std::vector<uint8_t> read_bytes(const fs::path& path, uint64_t limit) {
   return read_all<std::vector<uint8_t>>(path, limit);
 }
@@ -61,9 +57,10 @@ void require_writable(const fs::path& path) {
   std::error_code ignored;
   if (path.empty()) throw InputError({}, "an output file needs a name");
   if (path == "-") throw InputError({}, "an output needs a file name, not '-'");
-  if (fs::is_directory(path, ignored)) fail(path, "write", EISDIR);
-  if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) fail(path, "write", errno);
-  if (!is_stream(path) && access((path.parent_path() / ".").c_str(), W_OK) != 0) fail(path, "write", errno);
+  if (fs::is_directory(path, ignored)) fail_on(path, "write", EISDIR);
+  if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) fail_on(path, "write", errno);
+  if (!is_stream(path) && access((path.parent_path() / ".").c_str(), W_OK) != 0)
+    fail_on(path, "write", errno);
 }
 
 bool same_file(const fs::path& a, const fs::path& b) {
@@ -78,31 +75,38 @@ FileBatch::~FileBatch() {
   for (const Staged& file : staged_) fs::remove(file.temporary, ignored);
 }
 
-void FileBatch::add(const fs::path& path, std::string_view header, std::span<const uint8_t> body) {
+File FileBatch::open(const fs::path& path) {
+  static std::atomic<uint64_t> made = 0;
   require_writable(path);
   std::error_code absent;
   fs::path written = path;
   if (!is_stream(path)) {
     const fs::path resolved = fs::canonical(path, absent);
     const fs::path target = absent ? path : resolved;
-    written = target.parent_path() / fmt::format(".aivsim-{}-{}.tmp", getpid(), staged_.size());
+    written = target.parent_path() / fmt::format(".aivsim-{}-{}.tmp", getpid(), made++);
     staged_.push_back({written, target});
     std::error_code ignored;
     fs::remove(written, ignored);
   }
   File file(std::fopen(written.c_str(), written == path ? "wb" : "wbx"));
+  if (!file) fail_on(path, "write", errno);
+  if (written != path && !absent) fs::permissions(written, fs::status(path, absent).permissions(), absent);
+  return file;
+}
+
+void FileBatch::add(const fs::path& path, std::string_view header, std::span<const uint8_t> body) {
+  File file = open(path);
   const auto put = [&](const void* data, size_t size) {
     return size == 0 || std::fwrite(data, 1, size, file.get()) == size;
   };
-  if (!file || !put(header.data(), header.size()) || !put(body.data(), body.size()) ||
+  if (!put(header.data(), header.size()) || !put(body.data(), body.size()) ||
       std::fclose(file.release()) != 0)
-    fail(path, "write", errno);
-  if (written != path && !absent) fs::permissions(written, fs::status(path, absent).permissions(), absent);
+    fail_on(path, "write", errno);
 }
 
 void FileBatch::commit() {
   for (const Staged& file : staged_) {
-    if (std::rename(file.temporary.c_str(), file.target.c_str()) != 0) fail(file.target, "replace", errno);
+    if (std::rename(file.temporary.c_str(), file.target.c_str()) != 0) fail_on(file.target, "replace", errno);
   }
   staged_.clear();
 }

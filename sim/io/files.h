@@ -2,12 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace aivsim {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+/// Throws InputError: `cannot ACTION` and the text of an errno value.
+[[noreturn]] void fail_on(const std::filesystem::path& path, std::string_view action, int error);
 
 // Each throws InputError that names the file and the cause.
 std::vector<uint8_t> read_bytes(const std::filesystem::path& path, uint64_t limit);
@@ -28,6 +38,8 @@ class FileBatch {
   ~FileBatch();
 
   void add(const std::filesystem::path& path, std::string_view header, std::span<const uint8_t> body = {});
+  /// For a file that is written bit by bit. Close it before commit().
+  File open(const std::filesystem::path& path);
   void commit();
 
  private:

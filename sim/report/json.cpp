@@ -2,6 +2,7 @@
 
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
+#include "sim/report/profile.h"
 #include "sim/report/writers.h"
 
 namespace aivsim {
@@ -20,16 +21,31 @@ Json config_json(Config config) {
   return json;
 }
 
-Json function_json(const FunctionCost& function) {
+Json causes_json(const CauseCycles& cycles) {
   Json causes;
   for (size_t cause = 0; cause < kCauseNames.size(); ++cause)
-    causes[std::string(kCauseNames[cause])] = function.causes[cause];
+    causes[std::string(kCauseNames[cause])] = cycles[cause];
+  return causes;
+}
+
+Json line_json(const LineCost& line) {
+  return {{"file", line.loc.file},
+          {"line", line.loc.line},
+          {"pipe", name_of(line.pipe)},
+          {"instruction", line.name},
+          {"executions", line.executions},
+          {"cycles", line.cycles},
+          {"spill_cycles", line.spill_cycles},
+          {"causes", causes_json(line.causes)}};
+}
+
+Json function_json(const FunctionCost& function) {
   return {{"file", function.loc.file},
           {"line", function.loc.line},
           {"launches", function.launches},
           {"cycles", function.cycles},
           {"instructions", function.instructions},
-          {"causes", causes},
+          {"causes", causes_json(function.causes)},
           {"vector_registers", function.vector_registers},
           {"mask_registers", function.mask_registers},
           {"spills", function.spills},
@@ -74,6 +90,15 @@ std::string json_report(const LaunchResult& result, const Config& config) {
   json["vector_functions"] = Json::array();
   for (const FunctionCost& function : result.functions)
     json["vector_functions"].push_back(function_json(function));
+  json["lines"] = Json::array();
+  for (const LineCost& line : line_costs(result)) json["lines"].push_back(line_json(line));
+  json["bottleneck"] = nullptr;
+  if (const Bottleneck limit = bottleneck_of(result, config); !limit.cause.empty())
+    json["bottleneck"] = {{"cause", limit.cause},
+                          {"file", limit.loc.file},
+                          {"line", limit.loc.line},
+                          {"bound", limit.bound},
+                          {"sentence", limit.sentence}};
   json["assumed"] = {{"share", assumed_share(result)}, {"keys", result.assumed}};
   json["counters"] = result.counters;
   json["diagnostics"] = Json::array();

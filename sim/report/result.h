@@ -41,6 +41,19 @@ struct FunctionCost {
   uint32_t reloads = 0;
 };
 
+/// One machine instruction, summed over cores.
+struct InstCost {
+  SourceLoc loc;
+  std::string_view name;
+  Pipe pipe = Pipe::kScalar;
+  bool from_allocator = false;
+  uint64_t executions = 0;
+  /// Its share of its pipe's busy time.
+  uint64_t cycles = 0;
+  /// In a vector function, `cycles` by cause. docs/reports.md says which instruction a cycle is charged to.
+  CauseCycles causes{};
+};
+
 /// Sums over the cores that ran; together they are the launch's cycles times those cores.
 struct PipeTime {
   uint64_t busy = 0;
@@ -66,6 +79,8 @@ struct LaunchResult {
   uint64_t bytes_out = 0;
   std::array<PipeTime, kPipeCount> pipes;
   std::vector<FunctionCost> functions;
+  /// By Inst::id; empty without timing.
+  std::vector<InstCost> insts;
   /// Each module's counters, such as `ub.reads`, summed over cores.
   std::map<std::string, uint64_t> counters;
   /// For config keys whose values are assumed: an estimate of the share of the run that rests on each.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "isa/base/strings.h"
+#include "sim/report/profile.h"
 #include "sim/report/writers.h"
 
 namespace aivsim {
@@ -12,12 +13,6 @@ namespace {
 constexpr size_t kFunctionsShown = 6;
 constexpr size_t kMainCauses = 2;
 constexpr size_t kScreenWidth = 80;
-
-std::string grouped(uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
 
 std::string size_text(uint64_t bytes) {
   constexpr std::array<std::string_view, 4> kUnits{"B", "KiB", "MiB", "GiB"};
@@ -68,10 +63,10 @@ std::vector<std::string> cause_shares(const CauseCycles& causes) {
 }
 
 /// The label and then the items, on as many lines as they need.
-std::string wrapped(std::string line, const std::vector<std::string>& items) {
+std::string wrapped(std::string line, const std::vector<std::string>& items, const char* separator = ",") {
   std::string text;
   for (size_t i = 0; i < items.size(); ++i) {
-    const std::string item = " " + items[i] + (i + 1 < items.size() ? "," : "");
+    const std::string item = " " + items[i] + (i + 1 < items.size() ? separator : "");
     if (line.size() + item.size() > kScreenWidth) text += std::exchange(line, " ") + "\n";
     line += item;
   }
@@ -101,6 +96,21 @@ std::string function_table(std::vector<FunctionCost> functions) {
     text += fmt::format("and {} more; --report has them all\n", functions.size() - kFunctionsShown);
   const std::vector<std::string> shares = cause_shares(causes);
   return shares.empty() ? text : text + wrapped("vector cycles by cause:", shares);
+}
+
+std::string hottest_lines(const LaunchResult& result, const Config& config) {
+  constexpr size_t kLinesShown = 4;
+  std::vector<LineCost> lines = line_costs(result);
+  lines.resize(std::min(lines.size(), kLinesShown));
+  std::string text = fmt::format("\n{:24} {:16} {:>5}  main cause\n", "hottest lines", "", "busy");
+  for (const LineCost& line : lines) {
+    const std::vector<std::string> causes = cause_shares(line.causes);
+    text += fmt::format("{:24} {:16} {:4.0f}%  {}\n", short_place(line.loc), line.name,
+                        100 * ratio(line.cycles, result.cycles * result.cores),
+                        causes.empty() ? std::string(name_of(line.pipe)) : causes[0]);
+  }
+  std::vector<std::string> words = split(bottleneck_of(result, config).sentence);
+  return words.empty() ? "" : text + "\n" + wrapped(words[0], {words.begin() + 1, words.end()}, "");
 }
 
 std::string assumed_note(const LaunchResult& result) {
@@ -143,7 +153,8 @@ std::string terminal_report(const LaunchResult& result, const Config& config) {
   if (!result.timed || result.cycles == 0) return text + "\n";
   text +=
       fmt::format(" ({:.1f} GB/s)\n", static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000);
-  return text + pipe_table(result) + function_table(result.functions) + assumed_note(result);
+  return text + pipe_table(result) + function_table(result.functions) + hottest_lines(result, config) +
+         assumed_note(result);
 }
 
 std::string format_diagnostic(const Diagnostic& diagnostic) {

@@ -49,6 +49,8 @@ struct Piece {
   std::vector<Event> events;
   std::vector<Span> spans;
   std::vector<Tail> tails;
+  /// If asked for, one for each event: of the values that it produced.
+  std::vector<uint32_t> digests;
   /// Faults, and findings that need values.
   std::vector<Diagnostic> findings;
   Progress progress = Progress::kMore;
@@ -62,6 +64,17 @@ struct Piece {
       next += event.spans;
     }
   }
+};
+
+/// A front end, as one core sees it.
+class BlockSource {
+ public:
+  virtual ~BlockSource() = default;
+  virtual void start(uint64_t block) = 0;
+  /// Replaces `piece` with the block's next.
+  virtual void pull(Piece& piece) = 0;
+  /// Roughly how much of the block is done, from 0 to 1.
+  virtual double share_done() const = 0;
 };
 
 /// The blocks of one launch, as the cores draw on them.

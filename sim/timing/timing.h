@@ -4,11 +4,13 @@
 #include "sim/config/config.h"
 #include "sim/report/result.h"
 #include "sim/stream/piece.h"
+#include "sim/timing/times.h"
 
 namespace aivsim {
 
 /// Draws all of `stream` through `result.cores` cores, and fills in the cycles, pipe times, counters and the
-/// costs of `result.functions`.
-void time_launch(const Code& code, const Config& config, Stream& stream, LaunchResult& result);
+/// costs of `result.functions` and `result.insts`. `sinks` has one for each core, which may be null.
+void time_launch(const Code& code, const Config& config, Stream& stream, std::span<TimesSink* const> sinks,
+                 LaunchResult& result);
 
 }  // namespace aivsim

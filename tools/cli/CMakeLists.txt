@@ -3,7 +3,7 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(aivsim_cli STATIC ${sources})
 aivsim_configure(aivsim_cli)
 target_link_libraries(aivsim_cli PUBLIC aivsim_runtime aivsim_kernels
-  PRIVATE Boost::program_options spdlog::spdlog)
+  PRIVATE Boost::program_options spdlog::spdlog yaml-cpp)
 target_compile_definitions(aivsim_cli PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(aivsim main.cpp)

@@ -20,6 +20,12 @@ constexpr std::array kSubcommands{
                "Run a kernel: its values, cycles and faults", run_command},
     Subcommand{"op", "NAME [--input SPEC]... [--output PATH]... [--attr KEY=VALUE]... [options]",
                "Run an aclnn operator", op_command},
+    Subcommand{"trace replay", "FILE [options]", "Time and check a trace again, under any config",
+               replay_command},
+    Subcommand{"trace diff", "A B [--tolerance N|N%]", "Name the first difference between two traces",
+               diff_command},
+    Subcommand{"trace check", "PATH... [--update] [--junit F.xml]", "Rerun cases against their golden traces",
+               check_command},
     Subcommand{"disasm", "KERNEL.pto [--entry NAME] [options]",
                "Show its machine instructions, registers and spills", disasm_command},
     Subcommand{"list", "instructions|operators|dtypes|configs [options]", "List what the simulator knows",
@@ -35,12 +41,17 @@ std::string overview() {
   return text +
          "  aivsim --version\n\n"
          "Each command takes --help.\n"
-         "Exit status: 0 ran, 1 the kernel faulted, 2 bad usage or input.";
+         "Exit status: 0 ran, 1 the kernel faulted or a comparison failed, 2 bad usage or input.";
 }
 
-int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::logger& log) {
+int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::logger& log,
+             std::ostream* terminal) {
   if (words.empty()) throw InputError({}, "no command\n\n{}", overview());
-  if (words.front() == "help" && words.size() > 1) return dispatch({words[1], "--help"}, out, log);
+  if (words.front() == "help" && words.size() > 1) {
+    std::vector<std::string> asked(words.begin() + 1, words.end());
+    asked.emplace_back("--help");
+    return dispatch(asked, out, log, terminal);
+  }
   const std::string& name = words.front();
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
     out << (name == "--version" ? "aivsim " AIVSIM_VERSION : overview()) << "\n";
@@ -49,11 +60,15 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::l
   std::vector<std::string> names;
   for (const Subcommand& sub : kSubcommands) {
     names.emplace_back(sub.name);
-    if (sub.name != name) continue;
-    Command command({words.begin() + 1, words.end()}, fmt::format("aivsim {} {}", sub.name, sub.usage), out,
-                    log);
+    const std::vector<std::string> own = split(sub.name);
+    if (words.size() < own.size() || !std::equal(own.begin(), own.end(), words.begin())) continue;
+    Command command({words.begin() + std::ssize(own), words.end()},
+                    fmt::format("aivsim {} {}", sub.name, sub.usage), out, log);
+    command.terminal = terminal;
     return sub.run(command);
   }
+  if (name == "trace" && words.size() == 2 && (words[1] == "--help" || words[1] == "-h"))
+    return dispatch({"--help"}, out, log, terminal);
   if (name.ends_with(".pto"))
     throw InputError({}, "no command; to run this kernel, use `aivsim run {}`", printable(name));
   throw InputError({}, "unknown command '{}'; the commands are {}", printable(name), join(names));
@@ -61,11 +76,12 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::l
 
 }  // namespace
 
-int run_cli(const std::vector<std::string>& words, std::ostream& out, std::ostream& err) {
+int run_cli(const std::vector<std::string>& words, std::ostream& out, std::ostream& err,
+            bool err_is_terminal) {
   spdlog::logger log("aivsim", std::make_shared<spdlog::sinks::ostream_sink_st>(err, true));
   log.set_pattern("%v");
   try {
-    const int status = dispatch(words, out, log);
+    const int status = dispatch(words, out, log, err_is_terminal ? &err : nullptr);
     if (!out.flush()) throw InputError({}, "cannot write to standard output");
     return status;
   } catch (const HelpShown&) {

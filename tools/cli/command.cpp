@@ -27,23 +27,39 @@ void Command::add_print_option(uint64_t& count, const char* help) {
                 help);
 }
 
-void require_apart(const std::string& output, const std::string& other, std::string_view what) {
-  if (same_file(output, other)) throw InputError({intern(output)}, "writing this would replace {}", what);
+void require_own_files(const CommonOptions& options, const std::vector<std::string>& results,
+                       std::vector<Source> sources, const std::string& other_output) {
+  sources.insert(sources.end(), {{options.config_name, "the config"},
+                                 {"/dev/stdout", "the file that standard output goes to"}});
+  const auto claim = [&](const std::string& output, bool is_result) {
+    require_writable(output);
+    for (const Source& source : sources) {
+      if (!(is_result && source.is_data) && same_file(output, source.path))
+        throw InputError({intern(output)}, "writing this would replace {}", source.what);
+    }
+    sources.push_back({output, "another output"});
+  };
+  for (const std::string& path : results) {
+    if (!path.empty()) claim(path, true);
+  }
+  for (const std::string& path : options.output_paths()) claim(path, false);
+  if (!other_output.empty()) claim(other_output, false);
 }
 
-std::string Command::parse(std::string_view what) {
+std::vector<std::string> Command::parse_several(std::string_view what, size_t least, size_t most) {
   add_options()("verbose,v", "log each step to stderr")("help,h", "show this text");
   po::variables_map values;
-  const std::vector<std::string> positional = parse_flags(words_, options_, values);
+  std::vector<std::string> positional = parse_flags(words_, options_, values);
   if (values.count("help") != 0) {
     out << "Usage: " << usage_ << "\n\n" << options_;
     throw HelpShown{};
   }
   if (values.count("verbose") != 0) log.set_level(spdlog::level::debug);
-  if (positional.empty()) throw InputError({}, "{} is missing; usage: {}", what, usage_);
-  if (positional.size() > 1)
-    throw InputError({}, "unexpected '{}'; usage: {}", printable(positional[1]), usage_);
-  return positional.front();
+  if (positional.size() < least)
+    throw InputError({}, "{} {}; usage: {}", what, least == 1 ? "is missing" : "are needed", usage_);
+  if (positional.size() > most)
+    throw InputError({}, "unexpected '{}'; usage: {}", printable(positional[most]), usage_);
+  return positional;
 }
 
 Code Command::load_kernel(const std::string& path, const std::string& entry, const Config& config) const {

@@ -30,12 +30,15 @@ class Command {
   /// `--print N|all`.
   void add_print_option(uint64_t& count, const char* help);
   /// Reads the options, and returns the one word that is not an option. `what` names it in errors.
-  std::string parse(std::string_view what);
+  std::string parse(std::string_view what) { return parse_several(what, 1, 1).front(); }
+  std::vector<std::string> parse_several(std::string_view what, size_t least, size_t most);
 
   Code load_kernel(const std::string& path, const std::string& entry, const Config& config) const;
 
   std::ostream& out;
   spdlog::logger& log;
+  /// Standard error, if that is a terminal.
+  std::ostream* terminal = nullptr;
 
  private:
   std::vector<std::string> words_;
@@ -43,12 +46,24 @@ class Command {
   Flags options_{"Options", 100};
 };
 
-/// Refuses an output that would replace `other`, which messages call `what`.
-void require_apart(const std::string& output, const std::string& other, std::string_view what);
+struct Source {
+  std::string path;
+  std::string what;
+  /// A result may replace the data that it was computed from.
+  bool is_data = false;
+};
+
+/// Refuses, before anything runs, an output that cannot be written or that would destroy another file of this
+/// run. `results` are the data files that it saves. Empty paths are ignored.
+void require_own_files(const CommonOptions& options, const std::vector<std::string>& results,
+                       std::vector<Source> sources, const std::string& other_output = {});
 
 int run_command(Command& command);
 int op_command(Command& command);
 int disasm_command(Command& command);
+int replay_command(Command& command);
+int diff_command(Command& command);
+int check_command(Command& command);
 int list_command(Command& command);
 int config_command(Command& command);
 

@@ -1,13 +1,12 @@
 // `aivsim op`.
-#include <set>
-
 #include "isa/text/printer.h"
 #include "kernels/host/specs.h"
 #include "runtime/session.h"
 #include "sim/io/files.h"
 #include "sim/report/values.h"
 #include "sim/report/writers.h"
-#include "tools/cli/command.h"
+#include "tools/cli/expectations.h"
+#include "tools/cli/progress.h"
 
 namespace aivsim {
 namespace {
@@ -24,13 +23,13 @@ constexpr const char* kInputHelp =
 
 struct OpOptions : RuntimeOptions {
   CallSpec spec;
+  Expectations expectations;
   bool verify = false;
   std::string emit_pto;
   uint64_t printed = 0;
 };
 
-OpOptions parse_op(Command& command) {
-  OpOptions op;
+void parse_op(Command& command, OpOptions& op) {
   auto add = command.add_options();
   add("input", po::value(&op.spec.inputs)->value_name("SPEC"), kInputHelp);
   add("output", po::value(&op.spec.outputs)->value_name("PATH[:TYPE]"),
@@ -40,27 +39,10 @@ OpOptions parse_op(Command& command) {
   add("verify", po::bool_switch(&op.verify), "compare the outputs with a reference computed on the host");
   add("emit-pto", po::value(&op.emit_pto)->value_name("FILE"), "write the kernels as .pto text");
   command.add_print_option(op.printed, "print the first N elements of every output");
+  op.expectations.add_options(command);
   add_common_options(command.flags(), op);
   add_tuning_options(command.flags(), op.tuning);
   op.spec.name = command.parse("the operator's name");
-  return op;
-}
-
-void check_outputs(const OpOptions& op, const SpecifiedCall& specified) {
-  std::vector<std::string> outputs = specified.output_paths;
-  const size_t data = outputs.size();
-  outputs.insert(outputs.end(), {op.report.value_or(""), op.emit_pto});
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i].empty()) continue;
-    require_writable(outputs[i]);
-    require_apart(outputs[i], op.config_name, "the config");
-    require_apart(outputs[i], "/dev/stdout", "the file that standard output goes to");
-    for (size_t other = 0; other < i; ++other) {
-      if (!outputs[other].empty()) require_apart(outputs[i], outputs[other], "another output");
-    }
-    if (i < data) continue;
-    for (const std::string& input : specified.input_paths) require_apart(outputs[i], input, "an input");
-  }
 }
 
 /// One function for each launch, after a comment on how to run them.
@@ -77,32 +59,46 @@ std::string pto_text(const std::vector<Program>& programs, const std::vector<Lau
   return text + print_program(all);
 }
 
-std::string output_text(Call& call, uint64_t printed) {
+std::vector<Expectations::Subject> subjects_of(Call& call) {
   std::vector<std::string> names;
   for (const Entry::Parameter& parameter : call.entry().parameters) {
     if (call.entry().writes(parameter.name)) names.push_back(parameter.name);
   }
-  std::string text;
+  std::vector<Expectations::Subject> subjects;
   const std::vector<HostTensor*> outputs = call.outputs();
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    text += (names.size() == outputs.size() ? names[i] : fmt::format("{}[{}]", names[0], i)) + ": ";
-    text += printed != 0 ? listing(outputs[i]->dense, printed) : preview(outputs[i]->dense);
-  }
+  for (size_t i = 0; i < outputs.size(); ++i)
+    subjects.push_back({names.size() == outputs.size() ? names[i] : fmt::format("{}[{}]", names[0], i),
+                        &outputs[i]->dense, true});
+  return subjects;
+}
+
+std::string output_text(Call& call, uint64_t printed) {
+  std::string text;
+  for (const Expectations::Subject& output : subjects_of(call))
+    text += output.name + ": " + (printed != 0 ? listing(*output.tensor, printed) : preview(*output.tensor));
   return text;
 }
 
 }  // namespace
 
 int op_command(Command& command) {
-  OpOptions op = parse_op(command);
+  OpOptions op;
+  parse_op(command, op);
   const Config config = op.config();
   SpecifiedCall specified(op.spec);
-  check_outputs(op, specified);
+  std::vector<Source> inputs;
+  for (const std::string& path : specified.input_paths) inputs.push_back({path, "an input", true});
+  require_own_files(op, specified.output_paths, inputs, op.emit_pto);
   Call& call = specified.call;
+  op.expectations.load(subjects_of(call));
   const std::vector<Expected> expected = op.verify ? call.expected() : std::vector<Expected>();
 
   const std::optional<std::string> report = std::exchange(op.report, std::nullopt);
+  ProgressBar progress(command.terminal, op.launch);
   restart_runtime(op, config);
+  // Whatever happens, nothing of this run may outlive it in the runtime.
+  const std::unique_ptr<const Config, void (*)(const Config*)> cleanup(
+      &config, [](const Config* chip) { restart_runtime({}, *chip); });
   std::vector<Program> programs;
   std::string failure;
   try {
@@ -111,6 +107,8 @@ int op_command(Command& command) {
     failure =
         total_cost().sum.faulted() || !op.werror ? "the kernel faulted" : "--werror makes warnings fail";
   }
+  progress.clear();
+  const std::string views = finish_outputs();
   const std::vector<LaunchRecord> launches = recent_launches();
   for (const Diagnostic& diagnostic : total_cost().sum.diagnostics)
     command.log.warn("{}", format_diagnostic(diagnostic));
@@ -122,9 +120,12 @@ int op_command(Command& command) {
     return kExitFaulted;
   }
   specified.save();
-  command.out << (launches.size() == 1 ? terminal_report(launches[0].result, config) : cost_table()) << "\n"
+  command.out << (launches.size() == 1 ? terminal_report(launches[0].result, config) : cost_table()) << views
+              << "\n"
               << output_text(call, op.printed) << (op.verify ? "Every output matches the reference.\n" : "");
-  return kExitRan;
+  const std::vector<std::string> failures = op.expectations.failures(subjects_of(call));
+  for (const std::string& line : failures) command.log.warn("{}", line);
+  return failures.empty() ? kExitRan : kExitFaulted;
 }
 
 }  // namespace aivsim

@@ -5,7 +5,8 @@
 #include "sim/launch.h"
 #include "sim/report/values.h"
 #include "sim/report/writers.h"
-#include "tools/cli/command.h"
+#include "tools/cli/expectations.h"
+#include "tools/cli/progress.h"
 
 namespace aivsim {
 namespace {
@@ -26,38 +27,49 @@ struct RunOptions : CommonOptions {
   std::string kernel;
   std::string entry;
   std::vector<std::string> specs;
+  Expectations expectations;
   uint64_t printed = 0;  ///< Elements of each buffer; 0 for a one-line preview of each result.
 };
 
-RunOptions parse_run(Command& command) {
-  RunOptions run;
+void parse_run(Command& command, RunOptions& run) {
   auto add = command.add_options();
   add("entry", po::value(&run.entry)->value_name("NAME"), kEntryHelp);
   add("blocks", count_option("--blocks", kMaxBlocks, [&](uint64_t count) { run.launch.blocks = count; }),
       "how many blocks to launch (default 1)");
   add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
   command.add_print_option(run.printed, "print the first N elements of every buffer");
+  run.expectations.add_options(command);
   add_common_options(command.flags(), run);
   run.kernel = command.parse("the kernel file");
-  return run;
 }
 
-/// Refuses, before anything runs, an output that cannot be written or that would destroy another file of
-/// this run. A result may replace the data that it was computed from.
 void check_outputs(const RunOptions& run, const Arguments& arguments) {
-  const auto keep_others = [&](const std::string& output) {
-    require_apart(output, run.kernel, "the kernel");
-    require_apart(output, run.config_name, "the config");
-    require_apart(output, "/dev/stdout", "the file that standard output goes to");
-  };
-  if (run.report) {
-    require_writable(*run.report);
-    keep_others(*run.report);
-  }
+  std::vector<std::string> results;
+  std::vector<Source> sources{{run.kernel, "the kernel"}};
   for (const Arguments::Buffer& buffer : arguments.buffers()) {
-    if (buffer.is_saved()) keep_others(buffer.path);
-    if (run.report) require_apart(*run.report, buffer.path, "the data of " + buffer.name);
+    if (buffer.is_saved()) results.push_back(buffer.path);
+    sources.push_back({buffer.path, "the data of " + buffer.name, true});
   }
+  require_own_files(run, results, sources);
+}
+
+std::vector<Expectations::Subject> subjects_of(const Arguments& arguments) {
+  std::vector<Expectations::Subject> subjects;
+  for (const Arguments::Buffer& buffer : arguments.buffers())
+    subjects.push_back({buffer.name, &buffer.tensor, buffer.is_result});
+  return subjects;
+}
+
+void require_watchable(const LaunchOptions& options, const Code& code) {
+  const auto makes_registers = [&](const Inst& inst) {
+    return inst.form.loc.line == options.watched_line && inst.step == Step::kRun &&
+           (!inst.out.empty() || inst.form.info->role == Role::kStore);
+  };
+  if (options.watched_line != 0 && std::none_of(code.insts.begin(), code.insts.end(), makes_registers))
+    throw InputError({code.loc.file, options.watched_line},
+                     "--watch: no instruction that makes or stores a register begins on this line");
+  if (options.watched_block >= options.blocks)
+    throw InputError({}, "--watch: there is no block {}", options.watched_block);
 }
 
 std::string buffer_text(const Arguments& arguments, uint64_t printed) {
@@ -72,25 +84,35 @@ std::string buffer_text(const Arguments& arguments, uint64_t printed) {
 }  // namespace
 
 int run_command(Command& command) {
-  const RunOptions run = parse_run(command);
+  RunOptions run;
+  parse_run(command, run);
   const Config config = run.config();
   const Code code = command.load_kernel(run.kernel, run.entry, config);
   Arguments arguments(code, run.specs);
   check_outputs(run, arguments);
+  require_watchable(run.launch, code);
+  run.expectations.load(subjects_of(arguments));
+  Outputs outputs(run.outputs);
+  run.launch.listeners = outputs.listeners();
+  ProgressBar progress(command.terminal, run.launch);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
   const LaunchResult result = launch(code, config, arguments.memory(), arguments.values(), run.launch);
+  progress.clear();
 
   for (const Diagnostic& diagnostic : result.diagnostics)
     command.log.warn("{}", format_diagnostic(diagnostic));
   if (run.report) replace_file(*run.report, json_report(result, config));
+  const std::string views = outputs.finish();
   if (result.faulted() || (run.werror && result.count(Severity::kWarning) != 0)) {
     command.log.warn("aivsim: note: {}, so no result was shown or saved",
                      result.faulted() ? "the kernel faulted" : "--werror makes warnings fail");
     return kExitFaulted;
   }
   arguments.save();
-  command.out << terminal_report(result, config) << buffer_text(arguments, run.printed);
-  return kExitRan;
+  command.out << terminal_report(result, config) << views << buffer_text(arguments, run.printed);
+  const std::vector<std::string> failures = run.expectations.failures(subjects_of(arguments));
+  for (const std::string& failure : failures) command.log.warn("{}", failure);
+  return failures.empty() ? kExitRan : kExitFaulted;
 }
 
 int disasm_command(Command& command) {

@@ -1,5 +1,6 @@
 // Wires the cores to global memory and runs them.
 #include <memory>
+#include <numeric>
 
 #include "sim/timing/chip/core.h"
 #include "sim/timing/timing.h"
@@ -40,11 +41,12 @@ class GuardedStream final : public Stream {
 class Chip final : public sc_core::sc_module {
  public:
   Chip(const sc_core::sc_module_name& name, const Code& code, const Config& config, Stream& stream,
-       LaunchResult& result)
+       std::span<TimesSink* const> sinks, LaunchResult& result)
       : sc_module(name), code_(code, config), memory_("memory", config) {
     barrier_.cores = result.cores;
-    const ChipParts parts{
-        config, code_, stream, memory_, barrier_, result.functions, !code.parameters.empty()};
+    const ChipParts parts{config,       code_,    stream,
+                          memory_,      barrier_, result.functions,
+                          result.insts, sinks,    !code.parameters.empty()};
     for (size_t core = 0; core < result.cores; ++core)
       cores_.push_back(std::make_unique<Core>(fmt::format("core{}", core).c_str(), core, parts));
   }
@@ -53,6 +55,8 @@ class Chip final : public sc_core::sc_module {
     result.timed = true;
     for (const auto& core : cores_) result.cycles = std::max<uint64_t>(result.cycles, core->done_at());
     for (const auto& core : cores_) core->report(result);
+    for (InstCost& inst : result.insts)
+      inst.cycles += std::accumulate(inst.causes.begin(), inst.causes.end(), uint64_t{0});
     memory_.add_counters(result.counters);
   }
 
@@ -65,10 +69,13 @@ class Chip final : public sc_core::sc_module {
 
 }  // namespace
 
-void time_launch(const Code& code, const Config& config, Stream& stream, LaunchResult& result) {
+void time_launch(const Code& code, const Config& config, Stream& stream, std::span<TimesSink* const> sinks,
+                 LaunchResult& result) {
+  for (const Inst& inst : code.insts)
+    result.insts.push_back({inst.form.loc, inst.form.info->name, Pipe::kScalar, inst.from_allocator});
   GuardedStream guarded(stream);
   const Simulation simulation;
-  Chip chip("chip", code, config, guarded, result);
+  Chip chip("chip", code, config, guarded, sinks, result);
   Simulation::run();
   if (guarded.error) std::rethrow_exception(guarded.error);
   chip.report(result);

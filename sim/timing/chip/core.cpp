@@ -6,6 +6,7 @@ Core::Core(const sc_core::sc_module_name& name, size_t index, const ChipParts& c
     : sc_module(name),
       index_(index),
       chip_(chip),
+      signals_{chip.insts, chip.sinks[index]},
       ub_("ub", chip.config),
       registers_("vector_registers", chip.config),
       masks_("masks", chip.config),
@@ -33,6 +34,11 @@ Progress Core::pull() {
 
 void Core::route(const Event& event, std::span<const Span> spans) {
   const Pipe pipe = event.on.pipe;
+  if (event.kind < EventKind::kEnqueue) {
+    InstCost& cost = chip_.insts[event.inst->id];
+    cost.pipe = pipe;
+    ++cost.executions;
+  }
   if (event.kind == EventKind::kSync) {
     if (event.on.kind == SyncKind::kRelease) ++releases_[event.on.id];
     pipes_[index_of(pipe)]->push({event, releases_[event.on.id]});

@@ -14,6 +14,8 @@ struct ChipParts {
   GlobalMemory& memory;
   AllCoresBarrier& barrier;
   std::vector<FunctionCost>& functions;
+  std::vector<InstCost>& insts;
+  std::span<TimesSink* const> sinks;
   bool has_arguments = false;
 };
 

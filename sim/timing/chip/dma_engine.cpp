@@ -4,7 +4,7 @@ namespace aivsim {
 
 DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
                      Pipe pipe)
-    : PipeUnit(name, config, signals),
+    : PipeUnit(name, config, signals, pipe),
       inward_(pipe == Pipe::kMte2),
       timing_(inward_ ? config.dma.in : config.dma.out) {
   payload_.set_command(inward_ ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND);
@@ -26,7 +26,7 @@ Span DmaEngine::next_chunk(const Span& whole) {
   return chunk;
 }
 
-bool DmaEngine::run(const Command& command, Cycle /*arrival*/) {
+bool DmaEngine::run(const Command& command, Cycle arrival) {
   if (!started_) {
     started_ = true;
     started_at_ = free_at_;
@@ -44,18 +44,17 @@ bool DmaEngine::run(const Command& command, Cycle /*arrival*/) {
     payload_.set_data_length(bytes);
     sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
     socket->b_transport(payload_, delay);
-    fraction_ += std::max({bytes / timing_.bytes_per_cycle,
-                           inward_ || bursts > 1 ? bursts * config_.dma.burst_cycles : 0,
-                           static_cast<double>(delay.value())});
-    const auto cycles = static_cast<Cycle>(fraction_);
-    fraction_ -= static_cast<double>(cycles);
+    const Cycle cycles = fractions_.take(std::max(
+        {bytes / timing_.bytes_per_cycle, inward_ || bursts > 1 ? bursts * config_.dma.burst_cycles : 0,
+         static_cast<double>(delay.value())}));
     rate_ = bytes / static_cast<double>(std::max<Cycle>(cycles, 1));
     free_at_ += cycles;
     done_at_ = std::max(done_at_, free_at_ + timing_.latency + request_.extra_latency);
     if (span_ < command.spans.size()) return false;
   }
   if (inward_) free_at_ = std::max(free_at_, started_at_ + config_.dma.command_cycles);
-  charge_busy(started_at_, done_at());
+  cost_of(command.event).cycles += charge_busy(started_at_, done_at());
+  record({arrival, started_at_, std::max(started_at_, done_at_)});
   started_ = false;
   span_ = 0;
   return true;

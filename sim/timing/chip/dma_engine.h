@@ -33,7 +33,7 @@ class DmaEngine final : public PipeUnit {
   size_t span_ = 0;
   uint32_t row_ = 0;
   uint32_t offset_ = 0;
-  double fraction_ = 0;  ///< Of a cycle, carried from chunk to chunk.
+  Fractions fractions_;
   double rate_ = 0;
   uint64_t copies_ = 0;
   uint64_t bursts_ = 0;

@@ -2,8 +2,8 @@
 
 namespace aivsim {
 
-PipeUnit::PipeUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals)
-    : sc_module(name), config_(config), signals_(signals) {
+PipeUnit::PipeUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals, Pipe pipe)
+    : sc_module(name), config_(config), signals_(signals), pipe_(pipe) {
   using SC_CURRENT_USER_MODULE [[maybe_unused]] = PipeUnit;
   SC_METHOD(process);
 }
@@ -22,7 +22,11 @@ bool PipeUnit::advance() {
   if (free_at_ > now()) return true;
   const Command& command = commands_.front();
   const bool sync = command.event.kind == EventKind::kSync;
+  const Cycle head = free_at_;
   if (!(sync ? run_sync(command) : run(command, arrival))) return !sync;
+  const SyncKind kind = command.event.on.kind;
+  const bool signals = kind == SyncKind::kSet || kind == SyncKind::kRelease;
+  if (sync) record({arrival, head, signals ? done_at() + config_.scalar.flag_cycles : free_at_});
   commands_.pop_front();
   arrivals_.pop_front();
   signals_.announce();

@@ -23,9 +23,13 @@ struct Command {
 
 /// The links between the pipes of one core.
 struct CoreSignals {
-  sc_core::sc_event changed;
+  /// All cores add to these.
+  std::vector<InstCost>& costs;
+  /// Null unless someone wants the time of every event.
+  TimesSink* sink = nullptr;
+  sc_core::sc_event changed{};
   /// For each flag, when each set that no wait has taken yet arrives.
-  std::map<size_t, std::deque<Cycle>> flags;
+  std::map<size_t, std::deque<Cycle>> flags{};
   /// For each buffer, how many releases have happened, and when the latest arrives.
   std::array<std::pair<uint64_t, Cycle>, kBufferIds> releases{};
 
@@ -34,7 +38,7 @@ struct CoreSignals {
 
 class PipeUnit : public sc_core::sc_module {
  public:
-  PipeUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals);
+  PipeUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals, Pipe pipe);
 
   /// The stream delivers commands ahead of time; the scalar unit says when each one really arrives.
   void push(Command command) { commands_.push_back(std::move(command)); }
@@ -52,11 +56,21 @@ class PipeUnit : public sc_core::sc_module {
   virtual bool run(const Command& command, Cycle arrival) = 0;
   bool run_sync(const Command& command);
 
-  void charge_busy(Cycle from, Cycle to) { busy_ += charge(from, to); }
+  /// Returns the cycles that had not been charged before.
+  uint64_t charge_busy(Cycle from, Cycle to) {
+    const uint64_t cycles = charge(from, to);
+    busy_ += cycles;
+    return cycles;
+  }
+  InstCost& cost_of(const Event& event) const { return signals_.costs[event.inst->id]; }
+  void record(const Times& times) const {
+    if (signals_.sink != nullptr) signals_.sink->add(index_of(pipe_), times);
+  }
   void charge_wait(std::string_view what, Cycle from, Cycle to);
 
   const Config& config_;
   CoreSignals& signals_;
+  const Pipe pipe_;
   std::deque<Command> commands_;
   Cycle free_at_ = 0;  ///< When it may start its next command.
   Cycle done_at_ = 0;

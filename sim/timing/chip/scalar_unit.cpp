@@ -4,7 +4,10 @@ namespace aivsim {
 
 ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
                        BlockSupply& supply, AllCoresBarrier& barrier, bool has_arguments)
-    : PipeUnit(name, config, signals), supply_(supply), barrier_(barrier), has_arguments_(has_arguments) {
+    : PipeUnit(name, config, signals, Pipe::kScalar),
+      supply_(supply),
+      barrier_(barrier),
+      has_arguments_(has_arguments) {
   barrier.listeners.push_back(&signals);
 }
 
@@ -12,6 +15,7 @@ void ScalarUnit::decode(const Event& event, std::span<const Span> spans) {
   const auto is_plain = [](const Event& e) {
     return e.spans == 0 && e.kind != EventKind::kSync && e.kind < EventKind::kEnqueue;
   };
+  if (is_plain(event)) cost_of(event).cycles += owed_.take(config_.scalar.instruction_cycles);
   if (is_plain(event) && !commands_.empty() && is_plain(commands_.back().event)) {
     ++commands_.back().count;
   } else {
@@ -21,9 +25,7 @@ void ScalarUnit::decode(const Event& event, std::span<const Span> spans) {
 
 void ScalarUnit::spend(uint64_t instructions) {
   instructions_ += instructions;
-  fraction_ += static_cast<double>(instructions) * config_.scalar.instruction_cycles;
-  const auto cycles = static_cast<Cycle>(fraction_);
-  fraction_ -= static_cast<double>(cycles);
+  const Cycle cycles = spent_.take(static_cast<double>(instructions) * config_.scalar.instruction_cycles);
   charge_busy(free_at_, free_at_ + cycles);
   free_at_ += cycles;
 }
@@ -41,7 +43,15 @@ bool ScalarUnit::advance() {
     signals_.announce();
     return true;
   }
-  if (!run(commands_.front(), free_at_)) return false;
+  const Command& command = commands_.front();
+  const Cycle began = free_at_;
+  if (!run(command, began)) return false;
+  const auto count = static_cast<Cycle>(command.event.kind == EventKind::kSync ? 1 : command.count);
+  for (Cycle i = 0; signals_.sink != nullptr && i < count; ++i) {
+    const Cycle start = began + (free_at_ - began) * i / count;
+    const Cycle end = began + (free_at_ - began) * (i + 1) / count;
+    record({start, command.spans.empty() ? std::max(start, end - 1) : start, end});
+  }
   commands_.pop_front();
   return true;
 }
@@ -71,7 +81,7 @@ bool ScalarUnit::run(const Command& command, Cycle /*arrival*/) {
     spend(command.count);
   } else {
     const Cycle cycles = access_cycles(command.spans.front());
-    charge_busy(free_at_, free_at_ + cycles);
+    cost_of(event).cycles += charge_busy(free_at_, free_at_ + cycles);
     free_at_ += cycles;
   }
   return true;

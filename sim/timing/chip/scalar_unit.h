@@ -59,7 +59,8 @@ class ScalarUnit final : public PipeUnit {
   uint64_t blocks_ = 0;
   bool at_barrier_ = false;
   uint64_t round_ = 0;
-  double fraction_ = 0;
+  Fractions spent_;
+  Fractions owed_;  ///< The same cycles, as they are put down to each instruction.
   std::vector<uint64_t> cache_tags_;
   uint64_t instructions_ = 0;
   uint64_t cache_misses_ = 0;

@@ -6,10 +6,11 @@ namespace aivsim {
 
 VectorUnit::VectorUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
                        const DecodedCode& code, Parts parts, std::vector<FunctionCost>& functions)
-    : PipeUnit(name, config, signals),
+    : PipeUnit(name, config, signals, Pipe::kVector),
       code_(code),
       parts_(parts),
-      pipeline_(config, code, parts.ub.banks, parts.registers.pool, parts.masks.pool),
+      pipeline_(config, code, parts.ub.banks, parts.registers.pool, parts.masks.pool, signals.costs,
+                signals.sink),
       functions_(functions),
       fetched_(functions.size()),
       transfer_cycles_(code.rows.size()) {}
@@ -18,7 +19,7 @@ void VectorUnit::decode(const Event& event, std::span<const Span> spans) {
   static const OpInfo* const reads_spr = find_op("aiv.get_mask_spr");
   if (event.kind == EventKind::kBeginFunction) {
     begun_ = event;
-    pipeline_.begin();
+    pipeline_.begin(*event.inst);
   } else if (event.kind == EventKind::kEndFunction) {
     push({.event = begun_, .run = pipeline_.end()});
   } else {
@@ -40,7 +41,8 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
   transfer_cycles_[decoded.row] += static_cast<double>(cycles);
   const Cycle start = done_at();
   free_at_ = done_at_ = start + cycles;
-  charge_busy(start, done_at_);
+  cost_of(command.event).cycles += charge_busy(start, done_at_);
+  record({arrival, start, done_at_});
   return true;
 }
 
@@ -63,11 +65,15 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
   uint64_t& launch_cycles = run.causes[static_cast<size_t>(Cause::kLaunch)];
   const Cycle hidden = std::clamp<Cycle>(done_at_ - start, 0, static_cast<Cycle>(launch_cycles));
   launch_cycles -= hidden;
+  cost_of(command.event).causes[static_cast<size_t>(Cause::kLaunch)] -= hidden;
+  if (run.last_indexed != nullptr)
+    signals_.costs[run.last_indexed->id].causes[static_cast<size_t>(Cause::kBankConflict)] += contention;
   const Cycle cycles = run.cycles + contention - hidden;
   start = std::max(start, done_at_);
   done_at_ = start + cycles;
   free_at_ = std::max(start, done_at_ - config_.vector.overlap_cycles);
   charge_busy(start, done_at_);
+  record({arrival, start - hidden, done_at_});
 
   function_cycles_ += cycles;
   scalar_cycles_ +=

@@ -39,6 +39,7 @@ DecodedCode::DecodedCode(const Code& code, const Config& config)
   Decoded* open_loop = nullptr;
   for (const Inst& inst : code.insts) {
     Decoded& decoded = insts[inst.id];
+    decoded.inst = &inst;
     if (inst.step == Step::kBeginFunction) decoded.function = functions++;
     if (inst.step == Step::kLoopEnter && !inst.folded) open_loop = &decoded;
     if (inst.step == Step::kLoopNext && !inst.folded && open_loop != nullptr)

@@ -12,6 +12,7 @@ namespace aivsim {
 enum class UopKind : uint8_t { kCompute, kLoad, kStore, kBarrier, kScalar };
 
 struct Decoded {
+  const Inst* inst = nullptr;
   UopKind kind = UopKind::kScalar;
   /// Registers are numbered through the vector file and on through the mask file.
   std::array<uint16_t, 4> sources{};

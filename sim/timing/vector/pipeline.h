@@ -5,8 +5,11 @@
 // ports. docs/timing.md describes each rule.
 #pragma once
 
+#include <deque>
+
 #include "sim/report/result.h"
 #include "sim/stream/piece.h"
+#include "sim/timing/times.h"
 #include "sim/timing/vector/banks.h"
 #include "sim/timing/vector/barriers.h"
 #include "sim/timing/vector/decoded.h"
@@ -19,15 +22,16 @@ struct FunctionRun {
   CauseCycles causes{};
   uint64_t instructions = 0;
   Cycle indexed_cycles = 0;  ///< Spent in UB by gathers and scatters.
-  Cycle scalar_cycles = 0;   ///< Of dispatch, lost to software loops, branches and scalar instructions.
+  const Inst* last_indexed = nullptr;
+  Cycle scalar_cycles = 0;  ///< Of dispatch, lost to software loops, branches and scalar instructions.
 };
 
 class Pipeline {
  public:
   Pipeline(const Config& config, const DecodedCode& code, Banks& banks, RenamePool& vectors,
-           RenamePool& masks);
+           RenamePool& masks, std::vector<InstCost>& costs, TimesSink* sink);
 
-  void begin();
+  void begin(const Inst& function);
   void feed(const Event& event, std::span<const Span> spans);
   FunctionRun end();
 
@@ -51,7 +55,10 @@ class Pipeline {
   static constexpr size_t kMaxSources = 5;
   struct Uop {
     const Decoded* decoded = nullptr;
+    /// The producer of its latest operand.
+    const Decoded* awaited = nullptr;
     uint64_t age = 0;
+    uint64_t event = 0;  ///< Its place among the events whose times are wanted.
     Cycle earliest = 0;  ///< Its issue if it had no operands.
     Cycle ready = 0;
     uint8_t unknown = 0;  ///< Operands whose producers have not issued.
@@ -80,7 +87,9 @@ class Pipeline {
   };
 
   void feed_loop_edge(const Event& event, const Decoded& decoded);
-  void hold_dispatch(Cycle until, Cause why);
+  void hold_dispatch(Cycle until, Cause why, const Decoded& culprit);
+  uint64_t add_times(const Times& times);
+  void await(Uop& uop, const Value& value) const;
   bool wait_for_place(const Decoded& decoded);
   bool could_run(const Decoded& decoded) const;
   void dispatch(const Inst& inst, const Decoded& decoded, std::span<const Span> spans);
@@ -96,9 +105,17 @@ class Pipeline {
   bool try_issue(Port& port, const Decoded& decoded);
   void issue_accesses(UopKind kind);
   void fill_ports();
-  void issue(Id id, int32_t late);
-  void note(Cause cause) { seen_ |= 1U << static_cast<unsigned>(cause); }
-  Cause cause_of_cycle();
+  void issue(Id id, int32_t late, int64_t port = -1);
+  /// The first culprit of a cause in a cycle is the one that counts.
+  void note(Cause cause, const Decoded* culprit) {
+    const unsigned bit = 1U << static_cast<unsigned>(cause);
+    if ((seen_ & bit) == 0) culprits_[static_cast<size_t>(cause)] = culprit;
+    seen_ |= bit;
+  }
+  std::pair<Cause, const Decoded*> cause_of_cycle();
+  const Decoded* oldest_awaited() const;
+  const Decoded* oldest_barrier();
+  void charge(Cause cause, const Decoded& culprit, uint64_t cycles);
 
   const Config::Vector& config_;
   const Cycle store_delay_;
@@ -106,6 +123,8 @@ class Pipeline {
   Banks& banks_;
   RenamePool& vectors_;
   RenamePool& masks_;
+  std::vector<InstCost>& costs_;
+  TimesSink* sink_;
   Barriers barriers_;
 
   std::vector<Value> values_;
@@ -133,6 +152,16 @@ class Pipeline {
   Cycle trip_began_ = 0;
   bool begins_trip_ = false;  ///< The next instruction is the first of an innermost loop's trip.
   uint32_t seen_ = 0;         ///< The causes noted in this cycle, a bit each.
+  std::array<const Decoded*, kCauseNames.size()> culprits_{};
+  const Decoded* function_ = nullptr;
+  const Decoded* holder_ = nullptr;  ///< Of dispatch.
+  const Decoded* staller_ = nullptr;
+  const Decoded* loop_ = nullptr;  ///< The last edge of an innermost loop.
+  const Decoded* replayer_ = nullptr;
+  std::deque<const Decoded*> pending_barriers_;
+  /// Of the events from the oldest that has not issued, which wait here to reach the sink in order.
+  std::deque<Times> times_;
+  uint64_t times_sent_ = 0;
   FunctionRun run_;
 };
 

@@ -17,6 +17,13 @@ Cycle Pipeline::forwarded(const Value& value, const Decoded& consumer) const {
   return value.issued + std::max<Cycle>(config_.forward_minimum, producer.latency - Cycle{lead});
 }
 
+void Pipeline::await(Uop& uop, const Value& value) const {
+  const Cycle ready = forwarded(value, *uop.decoded);
+  if (ready <= uop.ready) return;
+  uop.ready = ready;
+  uop.awaited = value.producer;
+}
+
 void Pipeline::make_ready(Id id) {
   std::vector<Id>& ready = ready_[static_cast<size_t>(uops_[id].decoded->kind)];
   size_t place = ready.size();
@@ -26,7 +33,7 @@ void Pipeline::make_ready(Id id) {
 }
 
 /// `late` is how much longer than its latency the instruction takes.
-void Pipeline::issue(Id id, int32_t late) {
+void Pipeline::issue(Id id, int32_t late, int64_t port) {
   const Uop& uop = uops_[id];
   const Cycle retires = now_ + late + uop.decoded->latency;
   completion_ = std::max(completion_, retires);
@@ -40,7 +47,7 @@ void Pipeline::issue(Id id, int32_t late) {
       const Id consumer_id = waiter / kMaxSources;
       Uop& consumer = uops_[consumer_id];
       waiter = consumer.next_waiter[waiter % kMaxSources];
-      consumer.ready = std::max(consumer.ready, forwarded(value, *consumer.decoded));
+      await(consumer, value);
       if (--consumer.unknown == 0) make_ready(consumer_id);
     }
     drop(uop.results[i], retires);
@@ -49,7 +56,14 @@ void Pipeline::issue(Id id, int32_t late) {
   for (size_t i = 0; i < uop.source_count; ++i) drop(uop.sources[i], read_at + config_.release_cycles);
   free_uops_.push_back(id);
   --unissued_;
-  note(Cause::kIssuing);
+  note(Cause::kIssuing, uop.decoded);
+  if (sink_ == nullptr) return;
+  Times& times = times_[uop.event - times_sent_];
+  times = {times.dispatch, now_, retires, port};
+  for (; !times_.empty() && times_.front().issue != kUntimed; ++times_sent_) {
+    sink_->add(kFunctionTrack, times_.front());
+    times_.pop_front();
+  }
 }
 
 Cycle Pipeline::unit_free(const Units& units, const Decoded& decoded) const {
@@ -86,13 +100,13 @@ void Pipeline::issue_from(Port& port) {
       chosen = place;
       continue;
     }
-    note(Cause::kPort);
+    note(Cause::kPort, uop.decoded);
     if (chosen != port.queue.end()) break;
   }
   if (chosen == port.queue.end()) return;
   const Id id = *chosen;
   port.queue.erase(chosen);
-  issue(id, 0);
+  issue(id, 0, &port - ports_.data());
 }
 
 void Pipeline::issue_accesses(UopKind kind) {
@@ -103,14 +117,18 @@ void Pipeline::issue_accesses(UopKind kind) {
     const Uop& uop = uops_[id];
     const Decoded& decoded = *uop.decoded;
     if (uop.ready > now_) continue;
-    if (barriers_.allows_from(uop.epoch, store) > now_) return note(Cause::kBarrier);
+    if (barriers_.allows_from(uop.epoch, store) > now_) return note(Cause::kBarrier, oldest_barrier());
     const Banks::Refusal refusal =
         store ? banks_.write(now_, uop.footprint, decoded.interval)
               : banks_.read(now_, uop.footprint, decoded.interval, decoded.single_issue);
     if (refusal != Banks::Refusal::kNone)
-      return note(refusal == Banks::Refusal::kPort ? Cause::kUbPort : Cause::kBankConflict);
+      return note(refusal == Banks::Refusal::kPort ? Cause::kUbPort : Cause::kBankConflict, &decoded);
     const int32_t late = std::max(uop.footprint.cycles - decoded.interval, 0);
-    if (decoded.indexed) run_.indexed_cycles += decoded.interval + late;
+    if (late != 0) replayer_ = &decoded;
+    if (decoded.indexed) {
+      run_.indexed_cycles += decoded.interval + late;
+      run_.last_indexed = decoded.inst;
+    }
     barriers_.issue_access(uop.epoch, store, now_, now_ + late + decoded.latency);
     --(store ? shared_ : loads_);
     ready.erase(ready.begin() + static_cast<ptrdiff_t>(i--));
@@ -130,7 +148,7 @@ void Pipeline::fill_ports() {
     if (uop.ready > now_ + config_.port_lead || uop.earliest > now_ + 1) continue;
     const uint32_t usable = open & (decoded.single_issue ? 1U : ~0U);
     if (usable == 0) {
-      if (uop.ready <= now_) note(Cause::kPort);
+      if (uop.ready <= now_) note(Cause::kPort, &decoded);
       if (open == 0) return;
       continue;
     }
@@ -153,15 +171,44 @@ void Pipeline::fill_ports() {
   }
 }
 
-Cause Pipeline::cause_of_cycle() {
-  if (banks_.is_replaying(now_)) note(Cause::kBankConflict);
+/// What the oldest instruction whose operands have known times is waiting for.
+const Decoded* Pipeline::oldest_awaited() const {
+  const Uop* oldest = nullptr;
+  const auto consider = [&](const std::vector<Id>& queue) {
+    if (!queue.empty() && (oldest == nullptr || uops_[queue[0]].age < oldest->age)) oldest = &uops_[queue[0]];
+  };
+  for (const std::vector<Id>& ready : ready_) consider(ready);
+  for (const Port& port : ports_) consider(port.queue);
+  return oldest != nullptr ? oldest->awaited : staller_;
+}
+
+/// Forgets the barriers that have retired, all but the last.
+const Decoded* Pipeline::oldest_barrier() {
+  const size_t pending = std::max<size_t>(barriers_.pending(now_), 1);
+  while (pending_barriers_.size() > pending) pending_barriers_.pop_front();
+  return pending_barriers_.front();
+}
+
+std::pair<Cause, const Decoded*> Pipeline::cause_of_cycle() {
+  if (banks_.is_replaying(now_)) {
+    note(Cause::kBankConflict, replayer_);
+    culprits_[static_cast<size_t>(Cause::kBankConflict)] = replayer_;
+  }
   for (const Cause cause :
        {Cause::kPort, Cause::kBankConflict, Cause::kUbPort, Cause::kIssuing, Cause::kBarrier}) {
-    if ((seen_ >> static_cast<unsigned>(cause) & 1U) != 0) return cause;
+    if ((seen_ >> static_cast<unsigned>(cause) & 1U) != 0)
+      return {cause, culprits_[static_cast<size_t>(cause)]};
   }
-  if (stall_matters_) return stall_;
-  if (unissued_ != 0) return stall_ == Cause::kLoop && dispatched_ == 0 ? Cause::kLoop : Cause::kDependency;
-  return barriers_.pending(now_) != 0 ? Cause::kBarrier : stall_;
+  if (stall_matters_ || (unissued_ != 0 && stall_ == Cause::kLoop && dispatched_ == 0))
+    return {stall_, staller_};
+  if (unissued_ != 0) return {Cause::kDependency, oldest_awaited()};
+  if (barriers_.pending(now_) != 0) return {Cause::kBarrier, oldest_barrier()};
+  return {stall_, staller_};
+}
+
+void Pipeline::charge(Cause cause, const Decoded& culprit, uint64_t cycles) {
+  run_.causes[static_cast<size_t>(cause)] += cycles;
+  costs_[culprit.inst->id].causes[static_cast<size_t>(cause)] += cycles;
 }
 
 void Pipeline::step() {
@@ -171,7 +218,8 @@ void Pipeline::step() {
   issue_accesses(UopKind::kStore);
   issue_accesses(UopKind::kLoad);
   fill_ports();
-  ++run_.causes[static_cast<size_t>(cause_of_cycle())];
+  const auto [cause, culprit] = cause_of_cycle();
+  charge(cause, *culprit, 1);
   ++now_;
   dispatched_ = 0;
 }

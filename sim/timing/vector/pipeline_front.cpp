@@ -22,7 +22,7 @@ uint32_t allocate(std::vector<T>& items, std::vector<uint32_t>& free) {
 }  // namespace
 
 Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, RenamePool& vectors,
-                   RenamePool& masks)
+                   RenamePool& masks, std::vector<InstCost>& costs, TimesSink* sink)
     : row_uses(code.rows.size()),
       config_(config.vector),
       store_delay_(config.ub.store_delay),
@@ -30,6 +30,8 @@ Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, 
       banks_(banks),
       vectors_(vectors),
       masks_(masks),
+      costs_(costs),
+      sink_(sink),
       barriers_(config.vector),
       names_(config_.registers + config_.mask_registers + code.chains),
       pointer_free_(code.chains),
@@ -40,7 +42,9 @@ Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, 
   for (Port& port : ports_) port.retiring.resize(std::bit_ceil(longest + 2));
 }
 
-void Pipeline::begin() {
+void Pipeline::begin(const Inst& function) {
+  function_ = holder_ = &code_[function];
+  pending_barriers_.clear();
   values_.clear();
   free_values_.clear();
   std::fill(names_.begin(), names_.end(), kNone);
@@ -61,39 +65,55 @@ void Pipeline::begin() {
   begins_trip_ = false;
   now_ = completion_ = dispatch_from_ = config_.start_cycles;
   inner_loop_from_ = now_ + config_.loop_setup_cycles;
-  run_.causes[static_cast<size_t>(Cause::kLaunch)] = config_.start_cycles;
+  charge(Cause::kLaunch, *function_, config_.start_cycles);
 }
 
 FunctionRun Pipeline::end() {
   stall_ = Cause::kLaunch;
+  staller_ = function_;
   stall_matters_ = false;
   while (unissued_ != 0 || barriers_.pending(now_) != 0) step();
   run_.cycles = std::max(completion_, now_) + config_.drain_cycles;
-  run_.causes[static_cast<size_t>(Cause::kLaunch)] += run_.cycles - now_;
+  charge(Cause::kLaunch, *function_, run_.cycles - now_);
   return run_;
 }
 
-void Pipeline::hold_dispatch(Cycle until, Cause why) {
+void Pipeline::hold_dispatch(Cycle until, Cause why, const Decoded& culprit) {
   if (until <= dispatch_from_) return;
   dispatch_from_ = until;
   dispatch_hold_ = why;
+  holder_ = &culprit;
+}
+
+/// Returns the event's number. One whose issue is not known yet holds back those after it.
+uint64_t Pipeline::add_times(const Times& times) {
+  if (sink_ == nullptr) return 0;
+  if (times_.empty() && times.issue != kUntimed) {
+    sink_->add(kFunctionTrack, times);
+    return times_sent_++;
+  }
+  times_.push_back(times);
+  return times_sent_ + times_.size() - 1;
 }
 
 void Pipeline::feed_loop_edge(const Event& event, const Decoded& decoded) {
   const Cycle next = std::max(now_, dispatch_from_);
+  add_times({next, next, next});
   if (!event.inst->hardware_loop) {
     const Cycle cost =
         event.kind == EventKind::kInstruction ? config_.scalar_cycles : config_.software_loop_cycles;
     run_.scalar_cycles += cost;
-    return hold_dispatch(next + cost, Cause::kLoop);
+    return hold_dispatch(next + cost, Cause::kLoop, decoded);
   }
   if (!decoded.innermost) {
-    if (event.kind != EventKind::kLoopEnter) hold_dispatch(next + config_.outer_loop_cycles, Cause::kLoop);
+    if (event.kind != EventKind::kLoopEnter)
+      hold_dispatch(next + config_.outer_loop_cycles, Cause::kLoop, decoded);
     return;
   }
+  loop_ = &decoded;
   begins_trip_ = event.kind != EventKind::kLoopExit;
   if (event.kind == EventKind::kLoopEnter) {
-    hold_dispatch(inner_loop_from_, Cause::kLoop);
+    hold_dispatch(inner_loop_from_, Cause::kLoop, decoded);
     inner_loop_from_ = std::max(next, inner_loop_from_) + config_.loop_restart_cycles;
   }
 }
@@ -103,16 +123,19 @@ void Pipeline::feed(const Event& event, std::span<const Span> spans) {
   const Decoded& decoded = code_[inst];
   if (event.kind == EventKind::kInstruction) ++run_.instructions;
   if (decoded.kind == UopKind::kScalar) return feed_loop_edge(event, decoded);
-  if (inst.pointer_chain != kNoChain) hold_dispatch(pointer_free_[inst.pointer_chain], Cause::kDependency);
-  if (begins_trip_) hold_dispatch(trip_began_ + 1, Cause::kLoop);
+  if (inst.pointer_chain != kNoChain)
+    hold_dispatch(pointer_free_[inst.pointer_chain], Cause::kDependency, decoded);
+  if (begins_trip_) hold_dispatch(trip_began_ + 1, Cause::kLoop, *loop_);
   while (wait_for_place(decoded)) step();
   if (std::exchange(begins_trip_, false)) trip_began_ = now_;
   ++dispatched_;
   ++row_uses[decoded.row];
   if (inst.post_update) pointer_free_[inst.pointer_chain] = now_ + config_.post_update_cycles;
-  if (decoded.kind == UopKind::kBarrier)
-    return barriers_.dispatch_barrier(now_ + config_.access_delay, mem_bar_of(inst.form));
-  dispatch(inst, decoded, spans);
+  if (decoded.kind != UopKind::kBarrier) return dispatch(inst, decoded, spans);
+  barriers_.dispatch_barrier(now_ + config_.access_delay, mem_bar_of(inst.form));
+  pending_barriers_.push_back(&decoded);
+  oldest_barrier();
+  add_times({now_, now_, now_});
 }
 
 bool Pipeline::could_run(const Decoded& decoded) const {
@@ -125,6 +148,7 @@ bool Pipeline::could_run(const Decoded& decoded) const {
 bool Pipeline::wait_for_place(const Decoded& decoded) {
   stall_matters_ = false;
   stall_ = dispatch_from_ > now_ ? dispatch_hold_ : Cause::kIssuing;
+  staller_ = dispatch_from_ > now_ ? holder_ : &decoded;
   if (dispatch_from_ > now_ || dispatched_ == config_.dispatch_width) return true;
   const bool queues_with_loads = decoded.kind == UopKind::kLoad || decoded.kind == UopKind::kBarrier;
   const bool has_vectors = vectors_.has(decoded.vector_results, now_);
@@ -145,7 +169,9 @@ void Pipeline::dispatch(const Inst& inst, const Decoded& decoded, std::span<cons
   const Id id = allocate(uops_, free_uops_);
   Uop& uop = uops_[id];
   uop.decoded = &decoded;
+  uop.awaited = &decoded;
   uop.age = run_.instructions;
+  uop.event = add_times({now_});
   uop.unknown = uop.source_count = uop.result_count = 0;
   uop.ready = uop.earliest =
       now_ + (decoded.kind == UopKind::kCompute ? config_.compute_delay : config_.access_delay);
@@ -176,7 +202,7 @@ void Pipeline::read(Id id, Id value_id) {
     uop.next_waiter[uop.source_count] =
         std::exchange(value.first_waiter, id * kMaxSources + uop.source_count);
   } else {
-    uop.ready = std::max(uop.ready, forwarded(value, *uop.decoded));
+    await(uop, value);
   }
   uop.sources[uop.source_count++] = value_id;
 }

@@ -1,0 +1,17 @@
+// What an instruction has just produced, for traces and for people.
+#pragma once
+
+#include <span>
+
+#include "isa/lower/code.h"
+#include "sim/exec/buffers.h"
+
+namespace aivsim {
+
+/// The CRC-32 of its result registers and of the bytes that it wrote.
+uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers& memory);
+
+/// Its results, or for a store the registers that it stored, a line each. Empty if there are none.
+std::string registers_text(const Context& x, const Code& code);
+
+}  // namespace aivsim

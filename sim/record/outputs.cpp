@@ -1,0 +1,33 @@
+#include "sim/record/outputs.h"
+
+#include <algorithm>
+
+#include "sim/report/pipeline_view.h"
+#include "sim/trace/writer.h"
+
+namespace aivsim {
+
+bool Excerpt::has_core(size_t core) const {
+  return cores.empty() || std::find(cores.begin(), cores.end(), core) != cores.end();
+}
+
+Outputs::Outputs(const OutputOptions& options) {
+  if (!options.trace.empty()) listeners_.push_back(make_trace_writer(options.trace, options.excerpt));
+  if (options.pipeline_line)
+    listeners_.push_back(make_pipeline_view(*options.pipeline_line, options.excerpt));
+}
+
+std::vector<Listener*> Outputs::listeners() const {
+  std::vector<Listener*> all;
+  for (const auto& listener : listeners_) all.push_back(listener.get());
+  return all;
+}
+
+std::string Outputs::finish() {
+  std::string text;
+  for (const auto& listener : listeners_) text += listener->finish();
+  listeners_.clear();
+  return text;
+}
+
+}  // namespace aivsim

@@ -1,0 +1,197 @@
+// `aivsim trace check`: reruns cases and compares them with their golden traces.
+#include <set>
+#include <sstream>
+
+#include <unistd.h>
+
+#include "isa/base/strings.h"
+#include "sim/config/yaml.h"
+#include "sim/io/files.h"
+#include "sim/trace/diff.h"
+#include "tools/cli/cli.h"
+#include "tools/cli/command.h"
+
+namespace aivsim {
+namespace {
+
+namespace fs = std::filesystem;
+namespace po = boost::program_options;
+
+constexpr uint64_t kMaxCaseBytes = 1 << 20;
+constexpr std::string_view kCaseSuffix = ".case.yaml";
+
+struct Case {
+  fs::path file;
+  std::vector<std::string> words;
+  std::optional<Tolerance> tolerance;
+
+  std::string name() const { return file.string().substr(0, file.string().size() - kCaseSuffix.size()); }
+  /// The compressed one, if that exists.
+  std::string golden() const {
+    return name() + (fs::exists(name() + ".trace.zst") ? ".trace.zst" : ".trace");
+  }
+};
+
+struct Verdict {
+  enum class Kind : uint8_t { kPassed, kUpdated, kFailed, kError };
+  std::string name;
+  Kind kind = Kind::kPassed;
+  std::string summary{};
+  std::string details{};
+};
+
+Case read_case(const fs::path& file) {
+  const std::string_view name = intern(file.string());
+  const YAML::Node root = parse_yaml(read_text(file, kMaxCaseBytes), name);
+  if (!root.IsMap())
+    throw InputError({name}, "a case is a map with a command, such as `command: run add.pto --arg 42`");
+  Case test{file, {}, {}};
+  for (const auto& entry : root) {
+    const std::string key = entry.first.IsScalar() ? entry.first.Scalar() : "";
+    const std::string value = entry.second.IsScalar() ? entry.second.Scalar() : "";
+    try {
+      if (key == "command") {
+        test.words = split_words(value);
+      } else if (key == "tolerance") {
+        test.tolerance = Tolerance(value);
+      } else if (key != "version" || value != "1") {
+        throw InputError({},
+                         "a case has a command, and may have a tolerance and `version: 1`, but not this '{}'",
+                         printable(key));
+      }
+    } catch (const InputError& error) {
+      throw InputError(place_of(entry.first, name), "{}", error.what());
+    }
+  }
+  if (!test.words.empty() && fs::path(test.words[0]).filename() == "aivsim")
+    test.words.erase(test.words.begin());
+  if (test.words.empty() || (test.words[0] != "run" && test.words[0] != "op"))
+    throw InputError({name}, "the command must be text that begins with run or op");
+  return test;
+}
+
+std::vector<Case> find_cases(const std::vector<std::string>& paths) {
+  std::set<fs::path> files;
+  for (const std::string& path : paths) {
+    const size_t before = files.size();
+    if (fs::is_directory(path)) {
+      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+        if (entry.path().string().ends_with(kCaseSuffix)) files.insert(entry.path());
+      }
+    }
+    if (path.ends_with(kCaseSuffix) && files.size() == before) files.insert(path);
+    if (files.empty()) {
+      throw InputError(
+          {intern(path)},
+          "there is no case here; a case is a file NAME{} that has `command: run KERNEL.pto ...`",
+          kCaseSuffix);
+    }
+  }
+  std::vector<Case> cases;
+  for (const fs::path& file : files) cases.push_back(read_case(file));
+  return cases;
+}
+
+/// A case's paths are relative to its own folder. Returns what it said if it could not run.
+std::optional<std::string> record(const Case& test, const fs::path& trace) {
+  std::vector<std::string> words = test.words;
+  words.insert(words.end(), {"--trace", fs::absolute(trace).string()});
+  const fs::path home = fs::current_path();
+  fs::current_path(fs::absolute(test.file).parent_path());
+  std::ostringstream ignored;
+  std::ostringstream errors;
+  const int status = run_cli(words, ignored, errors);
+  fs::current_path(home);
+  return status == kExitBadInput ? std::optional(errors.str()) : std::nullopt;
+}
+
+Verdict judge(const Case& test, const Tolerance& tolerance, bool update, const fs::path& fresh) {
+  using Kind = Verdict::Kind;
+  const std::string golden = test.golden();
+  Verdict verdict{test.name(), Kind::kFailed, "It has no golden trace; --update writes one"};
+  if (const auto errors = record(test, fresh))
+    return {test.name(), Kind::kError, "It could not run", *errors};
+  try {
+    if (fs::exists(golden)) {
+      const TraceDifference difference = diff_traces(golden, fresh, test.tolerance.value_or(tolerance));
+      if (difference.kind == TraceDifference::Kind::kNone) return {test.name()};
+      verdict = {test.name(), Kind::kFailed, difference.summary, difference.context};
+    }
+  } catch (const InputError& error) {
+    verdict = {test.name(), Kind::kError, fmt::format("{}: {}", to_string(error.loc()), error.what())};
+  }
+  if (!update) return verdict;
+  if (const auto errors = record(test, golden))
+    return {test.name(), Kind::kError, "It could not be updated", *errors};
+  return {test.name(), Kind::kUpdated, fs::path(golden).filename().string() + " was written"};
+}
+
+std::string escaped(std::string_view text) {
+  std::string xml;
+  for (const std::string& line : split(text, "\n")) {
+    for (const char c : printable(line)) {
+      const bool plain = static_cast<unsigned char>(c) >= ' ' &&
+                         std::string_view("<>&\"'").find(c) == std::string_view::npos;
+      xml += plain ? std::string(1, c) : fmt::format("&#{};", static_cast<int>(c));
+    }
+    xml += "&#10;";
+  }
+  return xml.substr(0, xml.size() - std::min<size_t>(xml.size(), 5));
+}
+
+std::string junit(const std::vector<Verdict>& verdicts, const std::array<size_t, 4>& counts) {
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"aivsim trace check\" tests=\"{}\" "
+      "failures=\"{}\" errors=\"{}\">\n",
+      verdicts.size(), counts[2], counts[3]);
+  for (const Verdict& verdict : verdicts) {
+    xml += fmt::format("  <testcase classname=\"trace\" name=\"{}\">", escaped(verdict.name));
+    if (verdict.kind >= Verdict::Kind::kFailed) {
+      xml += fmt::format("<{0} message=\"{1}\">{2}</{0}>",
+                         verdict.kind == Verdict::Kind::kFailed ? "failure" : "error",
+                         escaped(verdict.summary), escaped(verdict.details));
+    }
+    xml += "</testcase>\n";
+  }
+  return xml + "</testsuite>\n";
+}
+
+}  // namespace
+
+int check_command(Command& command) {
+  constexpr std::array<std::string_view, 4> kWords{"passed", "updated", "FAILED", "ERROR"};
+  std::string tolerance_text = "0";
+  std::string junit_path;
+  bool update = false;
+  auto add = command.add_options();
+  add("update", po::bool_switch(&update), "rewrite each golden trace that differs or is missing");
+  add("tolerance", po::value(&tolerance_text)->value_name("N|N%"), "for cases that give none (default 0)");
+  add("junit", po::value(&junit_path)->value_name("F.xml"), "write the verdicts as JUnit XML");
+  const std::vector<Case> cases = find_cases(command.parse_several("a case or a folder", 1, SIZE_MAX));
+  const Tolerance tolerance(tolerance_text);
+  if (!junit_path.empty()) require_writable(junit_path);
+
+  std::string folder = fs::temp_directory_path() / "aivsim-XXXXXX";
+  if (mkdtemp(folder.data()) == nullptr) fail_on(folder, "make a folder", errno);
+  const std::unique_ptr<std::string, void (*)(std::string*)> cleanup(&folder, [](std::string* path) {
+    std::error_code ignored;
+    fs::remove_all(*path, ignored);
+  });
+  std::vector<Verdict> verdicts;
+  std::array<size_t, 4> counts{};
+  for (const Case& test : cases) {
+    const Verdict& verdict =
+        verdicts.emplace_back(judge(test, tolerance, update, fs::path(folder) / "new.trace.zst"));
+    const auto kind = static_cast<size_t>(verdict.kind);
+    ++counts[kind];
+    command.out << fmt::format("{:8}{}{}{}\n{}", kWords[kind], printable(verdict.name),
+                               verdict.summary.empty() ? "" : ": ", verdict.summary, verdict.details)
+                << std::flush;
+  }
+  command.out << fmt::format("{} passed, {} updated, {} failed, {} with errors\n", counts[0], counts[1],
+                             counts[2], counts[3]);
+  if (!junit_path.empty()) replace_file(junit_path, junit(verdicts, counts));
+  return counts[3] != 0 ? kExitBadInput : counts[2] != 0 ? kExitFaulted : kExitRan;
+}
+
+}  // namespace aivsim
