@@ -61,7 +61,7 @@ class PipelineView final : public Listener {
     code_ = &launch.code;
     scope_.reset();
     trips_.assign(1, {});
-    seen_ = 0;
+    run_ = {};
     done_ = false;
     const std::vector<InstCost>& costs = launch.result.insts;
     for (uint32_t id = 0; id < costs.size(); ++id) {
@@ -80,11 +80,11 @@ class PipelineView final : public Listener {
       const Event& event = piece.events[i];
       const uint32_t id = event.inst->id;
       if (id <= scope_->first || id > scope_->last || times[i].dispatch < excerpt_.from) continue;
-      if (event.kind == EventKind::kInstruction && trips_.back().size() < kMostRows)
-        trips_.back().push_back({event.inst, times[i]});
+      if (event.kind == EventKind::kInstruction) add({event.inst, times[i]});
       if (id != scope_->last) continue;
-      done_ = event.kind != EventKind::kLoopRepeat || ++seen_ == kWarmUpTrips + kTripsShown;
-      if (!done_) trips_.emplace_back();
+      if (++run_.trips == 1) run_.first_end = run_.end;
+      done_ = event.kind != EventKind::kLoopRepeat;
+      if (!done_ && is_shown()) trips_.emplace_back();
       if (trips_.size() > kTripsShown) trips_.pop_front();
     }
   }
@@ -101,6 +101,22 @@ class PipelineView final : public Listener {
   }
 
  private:
+  /// All trips of the run that is shown.
+  struct Run {
+    size_t trips = 0;
+    Cycle first_end = 0;
+    Cycle end = 0;
+    std::map<std::string, uint64_t> uses;
+  };
+
+  bool is_shown() const { return run_.trips < kWarmUpTrips + kTripsShown; }
+
+  void add(const Row& row) {
+    if (is_shown() && trips_.back().size() < kMostRows) trips_.back().push_back(row);
+    run_.end = std::max(run_.end, row.times.retire);
+    if (const std::string resource = resource_of(row); !resource.empty()) ++run_.uses[resource];
+  }
+
   std::string timeline() const {
     const Cycle start = trips_.front().front().times.dispatch;
     Cycle end = start;
@@ -125,18 +141,12 @@ class PipelineView final : public Listener {
   }
 
   std::string pressure() const {
-    std::map<std::string, double> uses;
-    for (const Trip& trip : trips_) {
-      for (const Row& row : trip) uses[resource_of(row)] += 1.0 / static_cast<double>(trips_.size());
-    }
-    uses.erase("");
-    std::string text = "Instructions in a trip:";
-    for (const auto& [resource, count] : uses) text += fmt::format("  {} {:.2f}", resource, count);
-    if (trips_.size() > 1) {
-      const Cycle cycles = trips_.back().back().times.retire - trips_.front().back().times.retire;
-      text += fmt::format("\nCycles in a trip: {:.2f}",
-                          static_cast<double>(cycles) / static_cast<double>(trips_.size() - 1));
-    }
+    const auto trips = static_cast<double>(std::max<size_t>(run_.trips, 1));
+    std::string text = fmt::format("Instructions in a trip, over all {}:", trips);
+    for (const auto& [resource, count] : run_.uses)
+      text += fmt::format("  {} {:.2f}", resource, static_cast<double>(count) / trips);
+    if (trips > 1)
+      text += fmt::format("\nCycles in a trip: {:.2f}", static_cast<double>(run_.end - run_.first_end) / (trips - 1));
     return text + "\n";
   }
 
@@ -146,7 +156,7 @@ class PipelineView final : public Listener {
   std::optional<Scope> scope_;
   uint64_t best_ = 0;  ///< One more than the cycles of the line that is shown, in any launch.
   std::deque<Trip> trips_;
-  size_t seen_ = 0;
+  Run run_;
   bool done_ = false;
   std::string text_;
 };

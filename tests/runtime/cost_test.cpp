@@ -4,6 +4,7 @@
 
 #include "isa/base/strings.h"
 #include "runtime/ledger.h"
+#include "sim/trace/replay.h"
 #include "tests/runtime/device.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scratch.h"
@@ -162,6 +163,16 @@ TEST_F(HostProgram, IsSilentUnlessTheVariableIsSet) {
   EXPECT_EQ(run("", "tidy"), 0);
   EXPECT_TRUE(err.starts_with("aivsim: ascend950-64core at")) << err;
   EXPECT_EQ(err.find("operator"), err.rfind("operator"));
+}
+
+TEST_F(HostProgram, WritesATraceThatReplaysToItsCycles) {
+  for (const char* ending : {"tidy", "sloppy"}) {
+    ASSERT_EQ(run("--trace t.zst --report r.json", ending), 0) << err;
+    std::vector<uint64_t> cycles;
+    replay_trace("t.zst", load_config(), {},
+                 [&](const LaunchLabel&, const LaunchResult& result) { cycles.push_back(result.cycles); });
+    EXPECT_EQ(cycles, std::vector{Json::parse(contents("r.json"))["cycles"].get<uint64_t>()});
+  }
 }
 
 TEST_F(HostProgram, ReportsAtExitIfItNeverFinalises) {

@@ -73,14 +73,18 @@ Case read_case(const fs::path& file) {
 std::vector<Case> find_cases(const std::vector<std::string>& paths) {
   std::set<fs::path> files;
   for (const std::string& path : paths) {
-    const size_t before = files.size();
+    size_t found = 0;
+    const auto take = [&](const fs::path& file) {
+      if (!file.string().ends_with(kCaseSuffix)) return;
+      files.insert(file);
+      ++found;
+    };
     if (fs::is_directory(path)) {
-      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-        if (entry.path().string().ends_with(kCaseSuffix)) files.insert(entry.path());
-      }
+      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) take(entry.path());
+    } else {
+      take(path);
     }
-    if (path.ends_with(kCaseSuffix) && files.size() == before) files.insert(path);
-    if (files.empty()) {
+    if (found == 0) {
       throw InputError(
           {intern(path)},
           "there is no case here; a case is a file NAME{} that has `command: run KERNEL.pto ...`",

@@ -1,0 +1,2 @@
+version: 1
+command: op silu --input rand:f16[300]
