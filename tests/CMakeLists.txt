@@ -36,3 +36,5 @@ set_tests_properties(Examples.OwnKernel PROPERTIES PASS_REGULAR_EXPRESSION "^fir
 add_test(NAME Examples.DecoderLayer COMMAND decoder-layer 8)
 set_tests_properties(Examples.DecoderLayer PROPERTIES FAIL_REGULAR_EXPRESSION "error|warning|note"
   PASS_REGULAR_EXPRESSION "RmsNorm.*DynamicQuant.*Rotary.*Softmax.*AddRmsNorm.*SwiGlu.*InplaceAdd.*total +11 +11 ")
+
+add_test(NAME Views.TheHtmlReportWorksInABrowser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/browser/run $<TARGET_FILE:aivsim>)

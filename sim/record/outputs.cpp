@@ -4,6 +4,7 @@
 
 #include "sim/report/pipeline_view.h"
 #include "sim/trace/writer.h"
+#include "sim/views/views.h"
 
 namespace aivsim {
 
@@ -13,6 +14,9 @@ bool Excerpt::has_core(size_t core) const {
 
 Outputs::Outputs(const OutputOptions& options) {
   if (!options.trace.empty()) listeners_.push_back(make_trace_writer(options.trace, options.excerpt));
+  if (!options.timeline.empty()) listeners_.push_back(make_timeline(options.timeline, options.excerpt));
+  if (!options.instr_csv.empty()) listeners_.push_back(make_instr_csv(options.instr_csv));
+  if (!options.html.empty()) listeners_.push_back(make_html_report(options.html, options.excerpt));
   if (options.pipeline_line)
     listeners_.push_back(make_pipeline_view(*options.pipeline_line, options.excerpt));
 }

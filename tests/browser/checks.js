@@ -1,0 +1,68 @@
+// Appended to a report by `run`, which reads the verdict from the page's root element.
+/* global byId */
+/* exported runCase */
+
+const hostileName = '<img src=x onerror=alert(1)>"&amp;.pto';
+
+/** @param {string} id */
+const textOf = (id) => byId(id).textContent || '';
+/** @param {unknown} holds @param {string} what */
+function expect(holds, what) {
+  if (!holds) throw new Error(`expected ${what}`);
+}
+
+function checkZoom() {
+  const canvas = /** @type {HTMLCanvasElement} */ (byId('timeline'));
+  const range = () => (textOf('range').match(/[\d,]+/g) || []).map((text) => Number(text.replace(/,/g, '')));
+  const span = () => range()[1] - range()[0];
+  const box = canvas.getBoundingClientRect();
+  /** @param {string} type @param {number} x */
+  const point = (type, x, buttons = 1, y = 0) =>
+    canvas.dispatchEvent(new PointerEvent(type, {clientX: box.left + x, clientY: box.top + y, buttons}));
+  const whole = span();
+  const picture = canvas.toDataURL();
+  expect(textOf('facts').startsWith(`${whole.toLocaleString('en-US')} cycles`), 'the whole launch at first');
+  point('pointermove', 600, 0, 75);
+  expect(/^MTE2: .*mte_gm_ub/.test(textOf('pointed')), 'a copy under the pointer');
+  byId('zoom-in').click();
+  expect(Math.abs(span() - whole / 2) <= 1 && canvas.toDataURL() !== picture, 'the button to zoom');
+  canvas.dispatchEvent(new WheelEvent('wheel', {deltaY: -200, clientX: box.left + 600}));
+  expect(Math.abs(span() - whole / 4) <= 1, 'the wheel to zoom');
+  const [from] = range();
+  point('pointerdown', 600);
+  point('pointermove', 400);
+  expect(range()[0] > from && Math.abs(span() - whole / 4) <= 1, 'a drag to pan');
+  byId('zoom-all').click();
+  expect(span() === whole, 'the whole launch again');
+}
+
+/** @type {Record<string, () => void>} */
+const cases = {
+  timed() {
+    expect(textOf('sentence').startsWith('Bound by') && textOf('sentence').includes(hostileName), 'the bottleneck');
+    expect(textOf('source').includes('// <' + '/script><img src=x><' + '!--'), 'the source as text');
+    expect(document.querySelectorAll('#source .hot').length === 1, 'one hot line');
+    expect(/\d+\/32/.test(textOf('registers')), 'register counts');
+    expect(textOf('banks').includes('31,250 vector reads'), 'two reads for every 64 elements');
+    expect(document.querySelector('#roofline circle'), 'a point on the roofline');
+    expect(document.querySelectorAll('#balance tr').length === 5, 'a row for each core');
+    expect(textOf('dropped').startsWith('Detail was dropped'), 'a word on dropped detail');
+    checkZoom();
+  },
+  raced() {
+    expect(textOf('diagnostics').includes(hostileName) && textOf('diagnostics').includes('[race'), 'the race');
+    expect(textOf('facts').startsWith('Not timed') && byId('timed').hidden, 'no timeline');
+  },
+};
+
+/** @param {string} name */
+function runCase(name) {
+  let verdict = 'passed';
+  try {
+    cases[name]();
+    expect(!document.querySelector('img'), 'no element made from text');
+  } catch (error) {
+    verdict = String(error);
+  }
+  document.documentElement.dataset.verdict = verdict;
+}
