@@ -64,7 +64,8 @@ void add_output_options(Flags& flags, CommonOptions& options) {
   add("instr-csv", path("F.csv", outputs.instr_csv),
       "write each instruction's cost as msprof's instr_exe.csv");
   add("html", path("F.html", outputs.html), "write a report to open in a browser");
-  add("trace-cores", text_option("0,2:5", take_cores), "limit the trace and the timeline to these cores");
+  add("trace-cores", text_option("0,2:5", take_cores),
+      "limit the trace, timeline and HTML detail to these cores");
   add("trace-cycles", text_option("FROM:TO", take_cycles), "and to these cycles of each launch");
   add("pipeline", text_option("LINE|hot", take_pipeline),
       "show some trips of the loop at this line, cycle by cycle");

@@ -124,6 +124,11 @@ void run_untimed(Stream& stream) {
   }
 }
 
+bool any_needs(const LaunchOptions& options, Listener::Needs needs) {
+  return std::any_of(options.listeners.begin(), options.listeners.end(),
+                     [&](const Listener* listener) { return listener->needs() >= needs; });
+}
+
 /// A function that was inlined in several places is still one function in the source.
 std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) {
   std::map<std::tuple<std::string_view, uint32_t, uint32_t>, FunctionCost> merged;
@@ -157,7 +162,7 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
                     config.ub.bytes - config.ub.reserved_bytes,
                     options.check,
                     options.max_instructions,
-                    !options.listeners.empty(),
+                    any_needs(options, Listener::Needs::kDigests),
                     options.watched_line,
                     options.watched_block};
   LaunchOptions labelled = options;
@@ -187,11 +192,11 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (options.check) checker.emplace(code, config, memory, findings, options.report_needless_sync);
   std::optional<Recording> recording;
   if (!options.listeners.empty()) recording.emplace(result.cores);
-  Blocks blocks(make_source, options, checker ? &*checker : nullptr, recording ? &*recording : nullptr,
-                findings, result);
+  Recording* const events = any_needs(options, Listener::Needs::kEvents) ? &*recording : nullptr;
+  Blocks blocks(make_source, options, checker ? &*checker : nullptr, events, findings, result);
   if (options.timing) {
     std::vector<TimesSink*> sinks(result.cores);
-    for (size_t core = 0; recording && core < sinks.size(); ++core) sinks[core] = &recording->sink(core);
+    for (size_t core = 0; events != nullptr && core < sinks.size(); ++core) sinks[core] = &events->sink(core);
     time_launch(code, config, blocks, sinks, result);
   } else {
     run_untimed(blocks);

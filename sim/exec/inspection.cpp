@@ -1,6 +1,6 @@
 #include "sim/exec/inspection.h"
 
-#include <boost/crc.hpp>
+#include <zlib.h>
 
 #include "isa/text/printer.h"
 #include "sim/report/values.h"
@@ -27,18 +27,21 @@ std::string mask_text(const Mask& mask, size_t width) {
 }  // namespace
 
 uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers& memory) {
-  boost::crc_32_type crc;
+  uLong crc = 0;
+  const auto add = [&](const void* bytes, size_t count) {
+    crc = crc32_z(crc, static_cast<const Bytef*>(bytes), count);
+  };
   for (const RegId reg : x.inst->out) {
-    if (reg.file == RegFile::kScalar) crc.process_bytes(&x.scalars[reg.index], sizeof(uint64_t));
-    if (reg.file == RegFile::kVector) crc.process_bytes(x.vectors[reg.index].data(), kVectorBytes);
-    if (reg.file == RegFile::kMask) crc.process_bytes(x.masks[reg.index].words.data(), sizeof(Mask));
+    if (reg.file == RegFile::kScalar) add(&x.scalars[reg.index], sizeof(uint64_t));
+    if (reg.file == RegFile::kVector) add(x.vectors[reg.index].data(), kVectorBytes);
+    if (reg.file == RegFile::kMask) add(x.masks[reg.index].words.data(), sizeof(Mask));
   }
   for (const Span& span : spans) {
-    if (!span.write || x.inst->from_allocator) continue;
+    if (!span.write || span.dirtied || x.inst->from_allocator) continue;
     const uint8_t* first = span.space == Space::kUb ? x.ub + span.address : memory.resolve(span);
-    for (size_t row = 0; row < span.rows; ++row) crc.process_bytes(first + row * span.stride, span.bytes);
+    for (size_t row = 0; row < span.rows; ++row) add(first + row * span.stride, span.bytes);
   }
-  return crc.checksum();
+  return static_cast<uint32_t>(crc);
 }
 
 std::string registers_text(const Context& x, const Code& code) {

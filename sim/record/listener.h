@@ -31,7 +31,12 @@ struct RecordedLaunch {
 /// another, from block 0, and each one's pieces in order. A block that a fault cut short just stops.
 class Listener {
  public:
+  /// Each costs more than the one before, and includes it.
+  enum class Needs : uint8_t { kResult, kEvents, kDigests };
+
   virtual ~Listener() = default;
+
+  virtual Needs needs() const { return Needs::kEvents; }
 
   /// `launch` is valid until end_launch().
   virtual void begin_launch(const RecordedLaunch& launch) = 0;

@@ -113,11 +113,11 @@ std::vector<LineCost> line_costs(const LaunchResult& result) {
   for (const InstCost& inst : result.insts) {
     if (inst.executions == 0) continue;
     auto& [line, most] = merged[{inst.loc.file, inst.loc.line, inst.pipe}];
-    if (line.executions == 0 || inst.cycles > most) line.name = inst.name;
+    if (line.executions == 0 || inst.cycles > most)
+      std::tie(line.name, line.executions) = std::pair{inst.name, inst.executions};
     most = std::max(most, inst.cycles);
     line.loc = {inst.loc.file, inst.loc.line};
     line.pipe = inst.pipe;
-    line.executions += inst.executions;
     line.cycles += inst.cycles;
     line.spill_cycles += inst.from_allocator ? inst.cycles : 0;
     for (size_t cause = 0; cause < line.causes.size(); ++cause) line.causes[cause] += inst.causes[cause];

@@ -10,7 +10,7 @@ namespace aivsim {
 struct LineCost {
   SourceLoc loc;
   Pipe pipe = Pipe::kScalar;
-  /// Of its costliest instruction.
+  /// Both of its costliest instruction.
   std::string_view name;
   uint64_t executions = 0;
   uint64_t cycles = 0;

@@ -1,6 +1,7 @@
 #include "sim/trace/format.h"
 
 #include <nlohmann/json.hpp>
+#include <zlib.h>
 
 #include "isa/base/strings.h"
 #include "isa/lower/passes.h"
@@ -191,9 +192,12 @@ size_t position_in(std::span<const std::string_view> words, std::string_view wor
   return found - words.begin();
 }
 
-std::string Checksum::take() {
-  return fmt::format("{:08x}", std::exchange(crc_, boost::crc_32_type()).checksum());
+void Checksum::add(std::string_view text) {
+  for (const std::string_view part : {text, std::string_view("\n")})
+    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(part.data()), part.size());
 }
+
+std::string Checksum::take() { return fmt::format("{:08x}", std::exchange(crc_, 0)); }
 
 std::map<std::string, std::string> shaping_keys(Config config, bool tiled) {
   static const std::vector<std::string> of_lowering = split(

@@ -1,8 +1,6 @@
 // The parts of a trace's text that both its writer and its reader know. docs/traces.md describes the format.
 #pragma once
 
-#include <boost/crc.hpp>
-
 #include "sim/record/listener.h"
 
 namespace aivsim::trace {
@@ -25,15 +23,13 @@ size_t position_in(std::span<const std::string_view> words, std::string_view wor
 
 class Checksum {
  public:
-  void add(std::string_view text) {
-    crc_.process_bytes(text.data(), text.size());
-    crc_.process_byte('\n');
-  }
+  /// A line, without its end.
+  void add(std::string_view text);
   /// As eight hex digits. It starts again.
   std::string take();
 
  private:
-  boost::crc_32_type crc_;
+  uint64_t crc_ = 0;
 };
 
 /// What a trace says of a launch before its first block.

@@ -1,5 +1,7 @@
 #include "sim/trace/reader.h"
 
+#include <algorithm>
+
 #include "isa/base/strings.h"
 
 namespace aivsim::trace {

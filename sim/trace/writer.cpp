@@ -16,6 +16,8 @@ class TraceWriter final : public Listener {
     put(fmt::format("{}{}", kMagic, kVersion));
   }
 
+  Needs needs() const override { return Needs::kDigests; }
+
   void begin_launch(const RecordedLaunch& launch) override {
     launch_ = &launch;
     for (const std::string& line : header_lines(launch, excerpt_.is_everything())) put_summed(line);

@@ -22,6 +22,8 @@ class InstrCsv final : public Listener {
  public:
   explicit InstrCsv(const std::string& path) : file_(path) {}
 
+  Needs needs() const override { return Needs::kResult; }
+
   void begin_launch(const RecordedLaunch& launch) override {
     for (size_t id = 0; id < launch.result.insts.size(); ++id) {
       const InstCost& cost = launch.result.insts[id];

@@ -42,7 +42,8 @@ Script chain() {
 
 class Explain : public CommandLine {
  protected:
-  int run_script_with(const Script& script, const std::string& flags, const std::string& data = "zero:i32[2048]") {
+  int run_script_with(const Script& script, const std::string& flags,
+                      const std::string& data = "zero:i32[2048]") {
     replace_file("k.pto", kernel_of(script));
     return run("run k.pto --arg " + data + " " + flags);
   }
@@ -53,7 +54,8 @@ class Explain : public CommandLine {
     report = Json::parse(contents("r.json"));
     const Json& limit = report["bottleneck"];
     EXPECT_THAT(join(split(out, " \n"), " "), HasSubstr(limit["sentence"].get<std::string>()));
-    EXPECT_THAT(limit["sentence"].get<std::string>(), HasSubstr(fmt::format(" at k.pto:{},", int{limit["line"]})));
+    EXPECT_THAT(limit["sentence"].get<std::string>(),
+                HasSubstr(fmt::format(" at k.pto:{},", int{limit["line"]})));
     EXPECT_LE(limit["bound"], report["cycles"]);
     EXPECT_GT(limit["bound"], report["cycles"].get<int>() / 2);
     return fmt::format("{} {}", limit["cause"].get<std::string>(), int{limit["line"]});

@@ -50,8 +50,9 @@ TEST_F(TraceCheck, FailsUntilTheGoldenTraceIsUpdated) {
 
 TEST_F(TraceCheck, ACaseMayHaveItsOwnTolerance) {
   ASSERT_EQ(run("trace check cases --update"), 0);
-  const std::string slower = fmt::format("command: run copy.pto --arg rand:i32[2048] --set chip.start_cycles={}\n",
-                                         config_with().chip.start_cycles + 3);
+  const std::string slower =
+      fmt::format("command: run copy.pto --arg rand:i32[2048] --set chip.start_cycles={}\n",
+                  config_with().chip.start_cycles + 3);
   replace_file("cases/a<&>.case.yaml", slower);
   EXPECT_EQ(run("trace check cases"), 1);
   EXPECT_EQ(run("trace check cases --tolerance 3"), 0);
@@ -63,7 +64,8 @@ TEST_F(TraceCheck, ACaseThatCannotRunKeepsItsGoldenTraceAndStopsNoOther) {
   replace_file("cases/b.case.yaml", "command: run missing.pto\n");
   replace_file("cases/b.trace", "kept");
   EXPECT_EQ(run("trace check cases --update"), 2);
-  EXPECT_THAT(out, ContainsRegex("^updated .*\nERROR +cases/b: It could not run\n.*missing.pto.*1 with errors"));
+  EXPECT_THAT(out,
+              ContainsRegex("^updated .*\nERROR +cases/b: It could not run\n.*missing.pto.*1 with errors"));
   EXPECT_EQ(contents("cases/b.trace"), "kept");
 }
 

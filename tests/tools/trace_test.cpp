@@ -73,8 +73,9 @@ TEST_F(Trace, HasALineForEachInstructionWithItsTimesBytesAndDigest) {
   const std::string text = contents("t");
   EXPECT_THAT(text, StartsWith("aivsim-trace 1\nlaunch {"));
   // cbf43926 is the published check value of CRC-32.
-  EXPECT_THAT(text, ContainsRegex("\n0 [0-9]+ [0-9]+ [0-9]+ cbf43926 2 #[0-9]+ MTE2 mte_gm_ub - r:gm0:0x0\\+9 "
-                                  "w:ub:0x200\\+9\n"));
+  EXPECT_THAT(text,
+              ContainsRegex("\n0 [0-9]+ [0-9]+ [0-9]+ cbf43926 2 #[0-9]+ MTE2 mte_gm_ub - r:gm0:0x0\\+9 "
+                            "w:ub:0x200\\+32:dirtied w:ub:0x200\\+9\n"));
   EXPECT_TRUE(text.ends_with(fmt::format("end launch {}\nend trace\n", report["cycles"].get<int>())));
 }
 
@@ -121,14 +122,15 @@ TEST_F(Trace, AnExcerptHasTheLinesOfItsCoresAndCycles) {
 
 TEST_F(Trace, AReplayEqualsAFreshRunUnderAnyTiming) {
   const Words configs{"", "--set vector.ports=3 --set chip.clock_mhz=1000", "--set chip.cores=2",
-                      "--set ub.banks=4 --set memory.read_gbps=100", "--no-timing"};
+                      "--set ub.bank_groups=4 --set memory.read_gbps=100", "--no-timing"};
   const std::string spilling = kSoftmax + "--set vector.registers=4 ";
   for (const std::string& command : {kSoftmax, kAdd, spilling}) {
     const std::string shaping = command == spilling ? "--set vector.registers=4 " : "";
     ASSERT_EQ(run(command + (command == kAdd ? "--no-timing" : "") + " --trace t.zst"), 0) << err;
     for (const std::string& config : configs) {
       const Json fresh = report_of(command + config + " --trace fresh");
-      EXPECT_EQ(report_of("trace replay t.zst --trace again " + shaping + config), fresh) << command << config;
+      EXPECT_EQ(report_of("trace replay t.zst --trace again " + shaping + config), fresh)
+          << command << config;
       EXPECT_TRUE(contents("again") == contents("fresh")) << command << config;
     }
   }
@@ -136,8 +138,8 @@ TEST_F(Trace, AReplayEqualsAFreshRunUnderAnyTiming) {
 
 TEST_F(Trace, AReplayOfOperatorsEqualsAFreshRun) {
   for (const std::string command :
-       {"op cumsum --input rand:f32[70000] --attr dim=0 --attr dtype=f32 ", "op nonzero --input rand:i32[9,700] ",
-        "op softmax --input rand:f16[33,500] --attr dim=0 "}) {
+       {"op cumsum --input rand:f32[70000] --attr dim=0 --attr dtype=f32 ",
+        "op nonzero --input rand:i32[9,700] ", "op softmax --input rand:f16[33,500] --attr dim=0 "}) {
     ASSERT_EQ(run(command + "--trace t"), 0) << err;
     const Json fresh = report_of(command + "--set vector.ports=1");
     const Json again = report_of("trace replay t --set vector.ports=1");
@@ -179,8 +181,10 @@ TEST_F(Trace, DiffSaysWhatDiffersAndWhere) {
       {moved, "", "^The traces match.\n$"},
       {bump(), "--no-timing", "^The traces match; timing was not compared"},
       {bump(), "--set vector.drain_cycles=40", "^Only timing differs, first at .*block 0, script.pto:4; "},
-      {bump(7), "", "^Values differ, first at .*script.pto:5.\n(  [^\n]*\n){3}- .*vbr.*\\(a:[0-9]+\\)\n\\+ .*\\(b:"},
-      {other, "--set vector.drain_cycles=40", "^Instructions differ, first at .*script.pto:7.*\n- .*vadd.*\n\\+ .*vsub"},
+      {bump(7), "",
+       "^Values differ, first at .*script.pto:5.\n(  [^\n]*\n){3}- .*vbr.*\\(a:[0-9]+\\)\n\\+ .*\\(b:"},
+      {other, "--set vector.drain_cycles=40",
+       "^Instructions differ, first at .*script.pto:7.*\n- .*vadd.*\n\\+ .*vsub"},
   };
   for (const auto& [script, flags, verdict] : cases) {
     ASSERT_EQ(record(script, "--trace b " + flags), 0) << err;

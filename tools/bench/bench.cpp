@@ -27,6 +27,12 @@ struct Workload {
   Words specs;
 
   std::string path() const { return AIVSIM_SOURCE_DIR "/" + file; }
+  /// As the words after `aivsim`.
+  Words command() const {
+    Words words{"run", path(), "--blocks", std::to_string(blocks)};
+    for (const std::string& spec : specs) words.insert(words.end(), {"--arg", spec});
+    return words;
+  }
 };
 
 Workload long_function(int passes, int sweeps) {
@@ -85,10 +91,9 @@ void check_cost(benchmark::State& state, const Workload& workload) {
 }
 
 /// Runs the aivsim program, after the words of `command` if there are any, and drops its standard output.
-void run_process(Words command, const Workload& workload) {
-  command.insert(command.end(),
-                 {AIVSIM_PROGRAM, "run", workload.path(), "--blocks", std::to_string(workload.blocks)});
-  for (const std::string& spec : workload.specs) command.insert(command.end(), {"--arg", spec});
+void run_process(Words command, const Words& arguments) {
+  command.emplace_back(AIVSIM_PROGRAM);
+  command.insert(command.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv;
   for (std::string& word : command) argv.push_back(word.data());
   argv.push_back(nullptr);
@@ -104,14 +109,17 @@ void run_process(Words command, const Workload& workload) {
 
 void start_to_exit(benchmark::State& state) {
   const Workload small{"kernels/add.pto", 1, {"rand:f32[1000]", "rand:f32[1000]", "zero:f32[1000]", "1000"}};
-  while (state.KeepRunning()) run_process({}, small);
+  while (state.KeepRunning()) run_process({}, small.command());
+}
+
+std::string scratch_file(const char* name) {
+  return std::filesystem::path(AIVSIM_PROGRAM).replace_filename(name);
 }
 
 /// Through GNU time, because a child of this process would inherit this process's peak.
-void peak_memory(benchmark::State& state, const Workload& workload) {
-  const std::filesystem::path figure =
-      std::filesystem::path(AIVSIM_PROGRAM).replace_filename("peak-memory.txt");
-  while (state.KeepRunning()) run_process({"time", "--format=%M", "--output", figure}, workload);
+void peak_memory(benchmark::State& state, const Words& arguments) {
+  const std::string figure = scratch_file("peak-memory.txt");
+  while (state.KeepRunning()) run_process({"time", "--format=%M", "--output", figure}, arguments);
   state.counters["peak_MiB"] = std::stod(read_text(figure, 100)) / 1024;
 }
 
@@ -141,14 +149,20 @@ void add_all() {
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);
   for (const int times : {1, 10}) {
-    const auto add_peak = [&](const char* name, const Workload& workload) {
+    const auto add_peak = [&](const char* name, const Words& arguments) {
       add(fmt::format("peak_memory/{}/{}x", name, times),
-          [=](benchmark::State& state) { peak_memory(state, workload); })
+          [=](benchmark::State& state) { peak_memory(state, arguments); })
           ->Iterations(1)
           ->UseRealTime();
     };
-    add_peak("one_function", long_function(1, 250 * times));
-    add_peak("many_functions", long_function(250 * times, 1));
+    add_peak("one_function", long_function(1, 500 * times).command());
+    Words many = long_function(500 * times, 1).command();
+    add_peak("many_functions", many);
+    const std::string trace = scratch_file("benchmark.trace.zst");
+    many.insert(many.end(), {"--trace", trace});
+    add_peak("trace_record", many);
+    add_peak("trace_replay", {"trace", "replay", trace});
+    add_peak("trace_diff", {"trace", "diff", trace, trace});
   }
 }
 
