@@ -8,24 +8,15 @@ foreach(preset_file ${preset_files})
 endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
-# So is the HTML report's page, with its style sheet and scripts.
+include(views/page.cmake)
 set(page_parts page.html page.css data.js dom.js timeline.js roofline.js sections.js main.js)
-foreach(part ${page_parts})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS views/page/${part})
-  get_filename_component(extension ${part} LAST_EXT)
-  file(READ views/page/${part} text)
-  string(APPEND page${extension} "${text}")
-endforeach()
-string(REGEX MATCH "^(.*)@data@(.*)$" unused "${page.html}")
-set(PAGE_AFTER_DATA "${CMAKE_MATCH_2}")
-string(REPLACE "@style@" "${page.css}" PAGE_BEFORE_DATA "${CMAKE_MATCH_1}")
-string(REPLACE "@scripts@" "${page.js}" PAGE_AFTER_DATA "${PAGE_AFTER_DATA}")
-configure_file(views/page.cpp.in page.cpp @ONLY)
+list(TRANSFORM page_parts PREPEND views/page/)
+aivsim_embed_page(page.cpp aivsim::views kReportPage ${page_parts})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 aivsim_configure(aivsim_sim)
 target_link_libraries(aivsim_sim PUBLIC aivsim_isa
-  PRIVATE PkgConfig::SystemC PkgConfig::Zstd ZLIB::ZLIB Boost::headers yaml-cpp nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::SystemC PkgConfig::Zstd ZLIB::ZLIB yaml-cpp nlohmann_json::nlohmann_json)
 # SystemC checks at link time that it was built for the same C++ standard, and Debian's is built for C++17.
 target_compile_definitions(aivsim_sim PRIVATE SC_CPLUSPLUS=201703L)

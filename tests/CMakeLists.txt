@@ -37,4 +37,4 @@ add_test(NAME Examples.DecoderLayer COMMAND decoder-layer 8)
 set_tests_properties(Examples.DecoderLayer PROPERTIES FAIL_REGULAR_EXPRESSION "error|warning|note"
   PASS_REGULAR_EXPRESSION "RmsNorm.*DynamicQuant.*Rotary.*Softmax.*AddRmsNorm.*SwiGlu.*InplaceAdd.*total +11 +11 ")
 
-add_test(NAME Views.TheHtmlReportWorksInABrowser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/browser/run $<TARGET_FILE:aivsim>)
+add_test(NAME Views.ThePagesWorkInABrowser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/browser/run $<TARGET_FILE:aivsim>)

@@ -21,7 +21,7 @@ constexpr size_t kMaxKeyLength = 200;
 
 class Loader {
  public:
-  Loader() : fixed_(fixed_keys(config_)) {}
+  explicit Loader(Config start = {}) : config_(std::move(start)), fixed_(fixed_keys(config_)) {}
 
   void load(const std::string& source, const std::filesystem::path& folder, const SourceLoc& wanted_at,
             size_t depth) {
@@ -65,7 +65,11 @@ class Loader {
     const SourceLoc loc{intern("--set " + printable(setting))};
     const size_t equals = setting.find('=');
     if (equals == std::string::npos || equals == 0) throw InputError(loc, "expected KEY=VALUE");
-    set(setting.substr(0, equals), parse_value(setting.substr(equals + 1), loc), Basis::kUser, loc);
+    apply({setting.substr(0, equals), setting.substr(equals + 1), loc});
+  }
+
+  void apply(const Setting& setting) {
+    set(setting.key, parse_value(setting.value, setting.loc), Basis::kUser, setting.loc);
   }
 
   Config finish() {
@@ -238,6 +242,18 @@ Config load_config(std::string_view name_or_file, const std::vector<std::string>
   Loader loader;
   loader.load(std::string(name_or_file), {}, {}, 0);
   for (const std::string& setting : settings) loader.apply_setting(setting);
+  return loader.finish();
+}
+
+Config load_config_for(const std::string& name_or_file, const SourceLoc& wanted_at) {
+  Loader loader;
+  loader.load(name_or_file, {}, wanted_at, 0);
+  return loader.finish();
+}
+
+Config with_settings(Config config, const std::vector<Setting>& settings) {
+  Loader loader(std::move(config));
+  for (const Setting& setting : settings) loader.apply(setting);
   return loader.finish();
 }
 

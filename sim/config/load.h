@@ -23,6 +23,17 @@ const std::vector<Preset>& presets();
 Config load_config(std::string_view name_or_file = kDefaultConfig,
                    const std::vector<std::string>& settings = {});
 
+/// The same for a name that a file gives at `wanted_at`.
+Config load_config_for(const std::string& name_or_file, const SourceLoc& wanted_at);
+
+struct Setting {
+  std::string key;
+  std::string value;
+  SourceLoc loc;
+};
+/// Throws InputError, as load_config() does.
+Config with_settings(Config config, const std::vector<Setting>& settings);
+
 /// YAML that loads as the same values, with each one's basis and meaning.
 std::string describe(const Config& config);
 

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <random>
 
 #include <unistd.h>
 
@@ -76,7 +77,8 @@ FileBatch::~FileBatch() {
 }
 
 File FileBatch::open(const fs::path& path) {
-  static std::atomic<uint64_t> made = 0;
+  // Hosts that share a folder may have the same process ids.
+  static std::atomic<uint64_t> made = std::random_device()();
   require_writable(path);
   std::error_code absent;
   fs::path written = path;
@@ -115,6 +117,17 @@ void replace_file(const fs::path& path, std::string_view contents) {
   FileBatch batch;
   batch.add(path, contents);
   batch.commit();
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) fail_on(path, "make this folder", error.value());
+}
+
+InFolder::~InFolder() {
+  std::error_code ignored;
+  fs::current_path(previous_, ignored);
 }
 
 }  // namespace aivsim

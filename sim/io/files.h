@@ -11,6 +11,8 @@
 
 namespace aivsim {
 
+inline constexpr uint64_t kMaxKernelBytes = 256 << 20;
+
 struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
@@ -51,5 +53,20 @@ class FileBatch {
 };
 
 void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+/// With its parents, unless it is there. Throws InputError.
+void make_folder(const std::filesystem::path& path);
+
+/// Makes a folder the process's working directory while it lives.
+class InFolder {
+ public:
+  explicit InFolder(const std::filesystem::path& folder) { std::filesystem::current_path(folder); }
+  InFolder(const InFolder&) = delete;
+  InFolder& operator=(const InFolder&) = delete;
+  ~InFolder();
+
+ private:
+  std::filesystem::path previous_ = std::filesystem::current_path();
+};
 
 }  // namespace aivsim

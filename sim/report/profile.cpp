@@ -21,8 +21,8 @@ constexpr std::array<std::string_view, kCauseNames.size()> kExplanations{
     "the loop overhead of",
     "the launch and drain of"};
 
-/// From here on, faster engines would gain nothing.
-constexpr double kSaturated = 0.9;
+/// From this share of an engine's busy time on, faster memory gains more than a faster engine.
+constexpr double kSaturated = 0.7;
 
 size_t index(Cause cause) { return static_cast<size_t>(cause); }
 

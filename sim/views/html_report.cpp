@@ -76,7 +76,7 @@ class HtmlReport final : public Listener {
       for (const auto& [text, count] : counts)
         diagnostics.push_back({{"severity", aivsim::name_of(severity)}, {"text", text}, {"count", count}});
     }
-    file_.write(page_before_data());
+    file_.write(kReportPage.before_data);
     file_.write(json_text({{"launches", launches_},
                            {"causes", kCauseNames},
                            {"kernels", kernels_json()},
@@ -84,7 +84,7 @@ class HtmlReport final : public Listener {
                            {"complete", activity_.is_complete()},
                            {"diagnostics", diagnostics},
                            {"diagnosticsDropped", diagnostics_dropped_}}));
-    file_.write(page_after_data());
+    file_.write(kReportPage.after_data);
     file_.commit();
     return {};
   }

@@ -1,12 +1,16 @@
-// The files of page/ as one document, which the build embeds.
+// An HTML page with its style sheet and scripts, as aivsim_embed_page() builds it into a program.
 #pragma once
 
 #include <string_view>
 
 namespace aivsim::views {
 
-/// The report's data, as JSON, goes between the two.
-std::string_view page_before_data();
-std::string_view page_after_data();
+/// Its data, as JSON, goes between the two.
+struct Page {
+  std::string_view before_data;
+  std::string_view after_data;
+};
+
+extern const Page kReportPage;
 
 }  // namespace aivsim::views

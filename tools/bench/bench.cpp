@@ -1,4 +1,5 @@
 // The simulator's own speed and memory. docs/speed.md gives the method and the figures.
+#include <chrono>
 #include <ctime>
 #include <functional>
 
@@ -123,6 +124,24 @@ void peak_memory(benchmark::State& state, const Words& arguments) {
   state.counters["peak_MiB"] = std::stod(read_text(figure, 100)) / 1024;
 }
 
+/// From an empty cache, with one worker and with two in turn.
+void sweep_rates(benchmark::State& state) {
+  const std::string out = scratch_file("benchmark-study");
+  std::array<double, 2> seconds{};
+  while (state.KeepRunning()) {
+    for (size_t jobs = 1; jobs <= seconds.size(); ++jobs) {
+      std::filesystem::remove_all(out);
+      const auto start = std::chrono::steady_clock::now();
+      run_process({}, {"sweep", AIVSIM_SOURCE_DIR "/tools/bench/small_points.yaml", "--out", out, "--jobs",
+                       std::to_string(jobs)});
+      seconds[jobs - 1] += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+  }
+  state.counters["one_worker_s"] = benchmark::Counter(seconds[0], benchmark::Counter::kAvgIterations);
+  state.counters["two_workers_s"] = benchmark::Counter(seconds[1], benchmark::Counter::kAvgIterations);
+  state.counters["ratio"] = seconds[0] / seconds[1];
+}
+
 benchmark::internal::Benchmark* add(const std::string& name,
                                     const std::function<void(benchmark::State&)>& body) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
@@ -146,6 +165,7 @@ void add_all() {
                {"kernels/add.pto", 64, {"rand:" + shape, "rand:" + shape, "zero:" + shape, "8388608"}});
   add_workload("softmax", {"kernels/softmax.pto", 64, {"rand:" + shape, "zero:" + shape, "2048", "4096"}});
   add("start_to_exit", start_to_exit)->UseRealTime();
+  add("sweep", sweep_rates)->Iterations(3)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);
   for (const int times : {1, 10}) {

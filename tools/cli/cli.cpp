@@ -15,6 +15,7 @@ struct Subcommand {
   int (*run)(Command&);
 };
 
+/// The last that matches is taken.
 constexpr std::array kSubcommands{
     Subcommand{"run", "KERNEL.pto [--entry NAME] [--blocks N] [--arg SPEC]... [options]",
                "Run a kernel: its values, cycles and faults", run_command},
@@ -26,6 +27,12 @@ constexpr std::array kSubcommands{
                diff_command},
     Subcommand{"trace check", "PATH... [--update] [--junit F.xml]", "Rerun cases against their golden traces",
                check_command},
+    Subcommand{"sweep", "STUDY.yaml --out DIR [--jobs N] [--shard I/N] [options]",
+               "Run workloads at every combination of some keys", sweep_command},
+    Subcommand{"sweep merge", "STUDY.yaml [SHARD_DIR]... --out DIR",
+               "Join shards, and name the points that are missing", merge_command},
+    Subcommand{"sweep compare", "BEFORE AFTER [--threshold N%]", "Find the points that got slower",
+               compare_command},
     Subcommand{"disasm", "KERNEL.pto [--entry NAME] [options]",
                "Show its machine instructions, registers and spills", disasm_command},
     Subcommand{"list", "instructions|operators|dtypes|configs [options]", "List what the simulator knows",
@@ -58,14 +65,17 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::l
     return kExitRan;
   }
   std::vector<std::string> names;
+  const Subcommand* chosen = nullptr;
   for (const Subcommand& sub : kSubcommands) {
     names.emplace_back(sub.name);
     const std::vector<std::string> own = split(sub.name);
-    if (words.size() < own.size() || !std::equal(own.begin(), own.end(), words.begin())) continue;
-    Command command({words.begin() + std::ssize(own), words.end()},
-                    fmt::format("aivsim {} {}", sub.name, sub.usage), out, log);
+    if (words.size() >= own.size() && std::equal(own.begin(), own.end(), words.begin())) chosen = &sub;
+  }
+  if (chosen != nullptr) {
+    Command command({words.begin() + std::ssize(split(chosen->name)), words.end()},
+                    fmt::format("aivsim {} {}", chosen->name, chosen->usage), out, log);
     command.terminal = terminal;
-    return sub.run(command);
+    return chosen->run(command);
   }
   if (name == "trace" && words.size() == 2 && (words[1] == "--help" || words[1] == "-h"))
     return dispatch({"--help"}, out, log, terminal);

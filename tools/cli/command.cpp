@@ -10,7 +10,6 @@ namespace aivsim {
 namespace {
 
 namespace po = boost::program_options;
-constexpr uint64_t kMaxKernelBytes = 256 << 20;
 
 }  // namespace
 

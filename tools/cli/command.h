@@ -64,6 +64,9 @@ int disasm_command(Command& command);
 int replay_command(Command& command);
 int diff_command(Command& command);
 int check_command(Command& command);
+int sweep_command(Command& command);
+int merge_command(Command& command);
+int compare_command(Command& command);
 int list_command(Command& command);
 int config_command(Command& command);
 

@@ -100,12 +100,10 @@ std::vector<Case> find_cases(const std::vector<std::string>& paths) {
 std::optional<std::string> record(const Case& test, const fs::path& trace) {
   std::vector<std::string> words = test.words;
   words.insert(words.end(), {"--trace", fs::absolute(trace).string()});
-  const fs::path home = fs::current_path();
-  fs::current_path(fs::absolute(test.file).parent_path());
+  const InFolder inside(fs::absolute(test.file).parent_path());
   std::ostringstream ignored;
   std::ostringstream errors;
   const int status = run_cli(words, ignored, errors);
-  fs::current_path(home);
   return status == kExitBadInput ? std::optional(errors.str()) : std::nullopt;
 }
 

@@ -1,5 +1,5 @@
 // Builds elements. Strings become text nodes, never markup.
-/* exported byId, element, note, table, bar, grouped, counted, percent, sum, Lane, laneColours */
+/* exported byId, element, shape, note, table, bar, grouped, counted, percent, sum, Lane, laneColours */
 
 const Lane = {scalar: 0, mte2: 1, mte3: 2, vector: 3, load: 4, compute: 5, store: 6};
 const laneColours = ['#7d8aa0', '#3f83d1', '#9b6ad0', '#2e9e6f', '#4fb0c6', '#e08a1e', '#d0669b'];
@@ -21,6 +21,14 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 function element(tag, className, ...contents) {
   const made = document.createElement(tag);
   if (className) made.className = className;
+  made.append(...contents);
+  return made;
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(string | Node)[]} contents */
+function shape(tag, attributes, ...contents) {
+  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.append(...contents);
   return made;
 }

@@ -1,14 +1,6 @@
 // Vector compute instructions a cycle against those for each byte of DMA, under what the chip allows.
-/* global note, sum, counted, Lane, laneColours */
+/* global note, shape, sum, counted, Lane, laneColours */
 /* exported rooflineOf */
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(string | Node)[]} contents */
-function shape(tag, attributes, ...contents) {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...contents);
-  return made;
-}
 
 /** @param {number[]} values @param {number} first @param {number} last The pixels at the ends. */
 function logAxis(values, first, last) {

@@ -1,15 +1,6 @@
-// Appended to a report by `run`, which reads the verdict from the page's root element.
-/* global byId */
-/* exported runCase */
-
-const hostileName = '<img src=x onerror=alert(1)>"&amp;.pto';
-
-/** @param {string} id */
-const textOf = (id) => byId(id).textContent || '';
-/** @param {unknown} holds @param {string} what */
-function expect(holds, what) {
-  if (!holds) throw new Error(`expected ${what}`);
-}
+// Uses the report of a run as a reader would.
+/* global byId, hostileName, textOf, expect */
+/* exported cases */
 
 function checkZoom() {
   const canvas = /** @type {HTMLCanvasElement} */ (byId('timeline'));
@@ -54,15 +45,3 @@ const cases = {
     expect(textOf('facts').startsWith('Not timed') && byId('timed').hidden, 'no timeline');
   },
 };
-
-/** @param {string} name */
-function runCase(name) {
-  let verdict = 'passed';
-  try {
-    cases[name]();
-    expect(!document.querySelector('img'), 'no element made from text');
-  } catch (error) {
-    verdict = String(error);
-  }
-  document.documentElement.dataset.verdict = verdict;
-}

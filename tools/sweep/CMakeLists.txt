@@ -1,0 +1,12 @@
+pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
+
+set(shared ${PROJECT_SOURCE_DIR}/sim/views/page)
+aivsim_embed_page(page.cpp aivsim::sweep kStudyPage
+  page/page.html ${shared}/page.css page/study.css ${shared}/dom.js page/data.js page/curves.js page/heat.js page/main.js)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(aivsim_sweep STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
+aivsim_configure(aivsim_sweep)
+target_link_libraries(aivsim_sweep PUBLIC aivsim_runtime aivsim_kernels nlohmann_json::nlohmann_json
+  PRIVATE yaml-cpp PkgConfig::XxHash)
+target_compile_definitions(aivsim_sweep PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,204 @@
+#include "tools/sweep/job.h"
+
+#include <cmath>
+
+#include "isa/base/strings.h"
+#include "isa/text/reader.h"
+#include "kernels/host/specs.h"
+#include "runtime/session.h"
+#include "sim/io/arguments.h"
+#include "sim/io/files.h"
+#include "sim/report/profile.h"
+#include "sim/report/writers.h"
+#include "sim/trace/reader.h"
+#include "sim/trace/replay.h"
+
+namespace aivsim::sweep {
+namespace {
+
+using Kind = Workload::Kind;
+
+std::string unsaved(const std::string& spec) {
+  if (spec.starts_with("inout:")) return "in" + spec.substr(spec.find(':'));
+  return spec.starts_with("out:") && spec.rfind(':') > 3 ? "zero" + spec.substr(spec.rfind(':')) : spec;
+}
+
+std::string shape_of(const Tensor& tensor) {
+  std::vector<std::string> extents;
+  for (const uint64_t extent : tensor.shape) extents.push_back(std::to_string(extent));
+  return fmt::format("{}[{}]", name_of(tensor.type), join(extents, ","));
+}
+
+std::vector<std::string> input_shapes(const Call& call) {
+  std::vector<std::string> shapes;
+  for (size_t i = 0; i < call.values.size(); ++i) {
+    if (!call.entry().reads(call.entry().parameters[i].name)) continue;
+    if (const auto* tensor = std::get_if<HostTensor>(&call.values[i]))
+      shapes.push_back(shape_of(tensor->dense));
+    if (const auto* list = std::get_if<std::vector<HostTensor>>(&call.values[i])) {
+      for (const HostTensor& tensor : *list) shapes.push_back(shape_of(tensor.dense));
+    }
+  }
+  return shapes;
+}
+
+/// The first line of the first finding of the gravest kind.
+std::string cause_in(const std::vector<LaunchResult>& launches) {
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    for (const LaunchResult& launch : launches) {
+      for (const Diagnostic& diagnostic : launch.diagnostics) {
+        if (diagnostic.severity == severity) return split(format_diagnostic(diagnostic), "\n").front();
+      }
+    }
+  }
+  return {};
+}
+
+Outcome outcome_of(const std::vector<LaunchResult>& launches, const Config& config) {
+  Outcome outcome{Status::kOk, cause_in(launches)};
+  const auto rounded = [](double share) { return std::round(share * 1000) / 1000; };
+  std::array<double, kPipeCount> busy{};
+  double core_cycles = 0;
+  const LaunchResult* longest = nullptr;
+  for (const LaunchResult& launch : launches) {
+    if (launch.faulted()) return {Status::kFaulted, outcome.cause};
+    outcome.cycles += launch.cycles;
+    outcome.instructions += launch.instructions;
+    outcome.bytes_in += launch.bytes_in;
+    outcome.bytes_out += launch.bytes_out;
+    outcome.warnings += launch.count(Severity::kWarning);
+    core_cycles += static_cast<double>(launch.cycles * launch.cores);
+    for (size_t pipe = 0; pipe < busy.size(); ++pipe)
+      busy[pipe] += static_cast<double>(launch.pipes[pipe].busy);
+    if (longest == nullptr || launch.cycles > longest->cycles) longest = &launch;
+  }
+  outcome.time_us = microseconds(outcome.cycles, config);
+  if (outcome.cycles == 0 || longest == nullptr) return outcome;
+  for (size_t pipe = 0; pipe < busy.size(); ++pipe) outcome.busy[pipe] = rounded(busy[pipe] / core_cycles);
+  outcome.assumed = rounded(assumed_share(*longest));
+  const Bottleneck limit = bottleneck_of(*longest, config);
+  outcome.bottleneck = limit.cause;
+  outcome.bottleneck_at = limit.cause.empty() ? "" : short_place(limit.loc);
+  outcome.bound = limit.bound;
+  return outcome;
+}
+
+}  // namespace
+
+Job::Job(Workload workload, const Study& study) : workload_(std::move(workload)) {
+  for (std::string& spec : workload_.specs) spec = unsaved(spec);
+  for (std::string& type : workload_.outputs) type = ":" + type;
+  const auto knob = [&](const char* name, uint64_t most, uint64_t usual) {
+    const auto given = workload_.knobs.find(name);
+    if (given == workload_.knobs.end() || given->second == "auto") return usual;
+    const uint64_t count = parse_number<uint64_t>(given->second).value_or(0);
+    if (count < 1 || count > most)
+      throw InputError({}, "{} must be `auto` or a whole number from 1 to {}, not '{}'", name, most,
+                       printable(given->second));
+    return count;
+  };
+  const auto tuned = [&](const char* name) { return static_cast<int64_t>(knob(name, INT32_MAX, 0)); };
+  options_.launch.blocks = knob("blocks", kMaxBlocks, 1);
+  options_.launch.check = study.check;
+  options_.launch.max_instructions = study.max_instructions;
+  options_.tuning = {tuned("tile"), tuned("buffers"), tuned("unroll")};
+}
+
+std::string Job::identity() const {
+  std::string text = std::to_string(static_cast<int>(workload_.kind));
+  for (const std::vector<std::string>& list :
+       {{workload_.subject, workload_.entry}, workload_.specs, workload_.outputs, workload_.attributes}) {
+    for (const std::string& part : list) text += fmt::format(" {}:{}", part.size(), part);
+    text += ';';
+  }
+  return text;
+}
+
+std::string Job::tuning() const {
+  const Tuning& tuning = options_.tuning;
+  return fmt::format("{} {} {} {} {} {}", options_.launch.blocks, options_.launch.check,
+                     options_.launch.max_instructions, tuning.tile_elements, tuning.buffers, tuning.unroll);
+}
+
+Code Job::lowered(const Config& config) const {
+  const Program program = read_program(read_text(workload_.subject, kMaxKernelBytes), workload_.subject);
+  const std::string& entry = workload_.entry;
+  return lower(program, program.entry(entry.substr(entry.starts_with('@') ? 1 : 0)), config.target());
+}
+
+Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& config) const {
+  if (workload_.kind == Kind::kOperator) {
+    const SpecifiedCall specified({workload_.subject, specs, workload_.outputs, workload_.attributes});
+    std::vector<std::string> parts = input_shapes(specified.call);
+    for (const auto* more : {&workload_.attributes, &workload_.outputs})
+      parts.insert(parts.end(), more->begin(), more->end());
+    return {join(parts, " "), specified.input_paths};
+  }
+  if (workload_.kind == Kind::kTrace) {
+    trace::Reader reader(workload_.subject);
+    while (reader.next().kind != trace::Item::Kind::kEnd) {
+      if (!reader.header().whole)
+        throw InputError({}, "the trace is an excerpt, and a replay needs a whole one");
+    }
+    return {workload_.subject, {workload_.subject}};
+  }
+  const Arguments arguments(lowered(config), specs);
+  std::vector<std::string> shapes;
+  std::vector<std::string> files{workload_.subject};
+  for (const Arguments::Buffer& buffer : arguments.buffers()) {
+    shapes.push_back(shape_of(buffer.tensor));
+    if (!buffer.path.empty()) files.push_back(buffer.path);
+  }
+  return {join(shapes, " "), files};
+}
+
+Job::Needs Job::check(const Config& config) const {
+  // Zeros are made much faster, but an error should quote what the user wrote.
+  std::vector<std::string> zeros = workload_.specs;
+  for (std::string& spec : zeros) {
+    if (spec.starts_with("rand:")) spec.replace(0, 4, "zero");
+  }
+  try {
+    return check_with(zeros, config);
+  } catch (const InputError&) {
+    if (zeros == workload_.specs) throw;
+    return check_with(workload_.specs, config);
+  }
+}
+
+std::vector<LaunchResult> Job::launches(const Config& config) const {
+  std::vector<LaunchResult> results;
+  if (workload_.kind == Kind::kKernel) {
+    const Code code = lowered(config);
+    Arguments arguments(code, workload_.specs);
+    results.push_back(launch(code, config, arguments.memory(), arguments.values(), options_.launch));
+  } else if (workload_.kind == Kind::kTrace) {
+    replay_trace(workload_.subject, config, options_.launch,
+                 [&](const LaunchLabel&, LaunchResult result) { results.push_back(std::move(result)); });
+  } else {
+    SpecifiedCall specified({workload_.subject, workload_.specs, workload_.outputs, workload_.attributes});
+    restart_runtime(options_, config);
+    try {
+      specified.call.run();
+    } catch (const CallFault&) {
+      return {total_cost().sum};
+    }
+    for (LaunchRecord& record : recent_launches()) results.push_back(std::move(record.result));
+    if (results.size() != total_cost().launches) return {total_cost().sum};
+  }
+  return results;
+}
+
+Outcome Job::run(const Config& config) const {
+  try {
+    return outcome_of(launches(config), config);
+  } catch (const InputError& error) {
+    return {Status::kRefused, (error.loc().file.empty() ? "" : to_string(error.loc()) + ": ") + error.what()};
+  } catch (const Refusal& refusal) {
+    return {Status::kRefused, refusal.what()};
+  } catch (const std::bad_alloc&) {
+    return {Status::kCrashed, "out of memory"};
+  }
+}
+
+}  // namespace aivsim::sweep

@@ -1,0 +1,40 @@
+// One workload whose parameters have their values. Its paths are relative to the working directory.
+#pragma once
+
+#include "runtime/options.h"
+#include "tools/sweep/outcome.h"
+#include "tools/sweep/study.h"
+
+namespace aivsim::sweep {
+
+class Job {
+ public:
+  /// Takes the data of `out:` and `inout:` arguments, but will save none. Throws InputError.
+  Job(Workload workload, const Study& study);
+
+  const std::string& subject() const { return workload_.subject; }
+  /// All but the knobs: jobs that have the same are checked together.
+  std::string identity() const;
+  /// Its knobs and options.
+  std::string tuning() const;
+
+  struct Needs {
+    /// Its tensors and attributes, or its trace. Jobs that have the same can be compared.
+    std::string problem;
+    std::vector<std::string> files;
+  };
+  /// Does all that can fail before the launch, whatever the knobs. Throws InputError or Refusal.
+  Needs check(const Config& config) const;
+
+  Outcome run(const Config& config) const;
+
+ private:
+  Code lowered(const Config& config) const;
+  Needs check_with(const std::vector<std::string>& specs, const Config& config) const;
+  std::vector<LaunchResult> launches(const Config& config) const;
+
+  Workload workload_;
+  RuntimeOptions options_;
+};
+
+}  // namespace aivsim::sweep
