@@ -2,6 +2,14 @@
 
 namespace aivsim {
 
+uint8_t* Context::touch(const Span& span) const {
+  const bool in_ub = span.space == Space::kUb;
+  if (in_ub && (span.address >= ub_bytes || span.end() > ub_bytes)) fault_outside_ub(span);
+  uint8_t* host = in_ub ? ub + span.address : environment->global(span);
+  spans->push_back(span);
+  return host;
+}
+
 void Context::fault_outside_ub(const Span& span) const {
   throw KernelFault(kinds::kOutOfBounds, "{} UB bytes [{:#x}, {:#x}), but UB has {:#x} bytes",
                     span.write ? "writes" : "reads", static_cast<int64_t>(span.address),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "isa/ops/inst.h"
@@ -20,9 +21,12 @@ struct Span {
   bool bypass_l2 = false;
   /// Written with nothing meaningful: the rest of a block that a copy only partly fills.
   bool dirtied = false;
+  /// In place of padding, so that spans can be compared and hashed as bytes.
+  std::array<uint8_t, 3> filler{};
 
   uint64_t end() const { return address + stride * (rows - 1) + bytes; }
 };
+static_assert(std::has_unique_object_representations_v<Span>);
 
 /// Every byte of UB that a kernel has not written holds this. Four of them are an f32 NaN.
 inline constexpr uint8_t kPoison = 0xff;
@@ -148,20 +152,12 @@ class Context {
   uint64_t& out_s(size_t i = 0) const { return scalars[inst->out[i].index]; }
 
   /// Checks and records an access, and gives the host address of its first byte.
-  uint8_t* touch(const Span& span) const {
-    const bool in_ub = span.space == Space::kUb;
-    if (in_ub && (span.address >= ub_bytes || span.end() > ub_bytes)) fault_outside_ub(span);
-    uint8_t* host = in_ub ? ub + span.address : environment->global(span);
-    spans->push_back(span);
-    return host;
-  }
+  uint8_t* touch(const Span& span) const;
   const uint8_t* read(uint64_t address, size_t bytes, size_t alignment) const {
-    require_aligned(address, alignment);
-    return touch({.address = address, .bytes = static_cast<uint32_t>(bytes)});
+    return touch_ub(address, bytes, alignment, false);
   }
   uint8_t* write(uint64_t address, size_t bytes, size_t alignment) const {
-    require_aligned(address, alignment);
-    return touch({.address = address, .bytes = static_cast<uint32_t>(bytes), .write = true});
+    return touch_ub(address, bytes, alignment, true);
   }
   void require_aligned(uint64_t address, size_t alignment, std::string_view what = "UB address") const {
     if ((address & (alignment - 1)) != 0) fault_misaligned(address, alignment, what);
@@ -176,6 +172,18 @@ class Context {
   }
 
  private:
+  /// The common case of touch(). It builds the span in place: a copy would wait for the stores of its fields.
+  [[gnu::flatten, gnu::always_inline]] uint8_t* touch_ub(uint64_t address, uint32_t bytes, size_t alignment,
+                                                         bool writes) const {
+    require_aligned(address, alignment);
+    if (address >= ub_bytes || address + bytes > ub_bytes || spans->size() == spans->capacity()) [[unlikely]]
+      return touch({.address = address, .bytes = bytes, .write = writes});
+    Span& span = spans->emplace_back();
+    span.address = address;
+    span.bytes = bytes;
+    span.write = writes;
+    return ub + address;
+  }
   [[noreturn]] void fault_outside_ub(const Span& span) const;
   [[noreturn]] static void fault_misaligned(uint64_t address, size_t alignment, std::string_view what);
 };
