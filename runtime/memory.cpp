@@ -7,6 +7,7 @@
 
 #include "acl/acl_base.h"
 #include "runtime/values.h"
+#include "sim/io/pages.h"
 
 namespace aivsim::rt {
 namespace {
@@ -27,6 +28,7 @@ uint8_t* zeros(uint64_t bytes) {
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED)
     throw Refusal(ACL_ERROR_RT_MEMORY_ALLOCATION, "the host cannot map {} bytes", bytes);
+  prefer_huge_pages(pages, bytes);
   return static_cast<uint8_t*>(pages);
 }
 
@@ -40,6 +42,7 @@ template <class... Args>
 Allocation::Allocation(uint64_t bytes) : size_(bytes), data_(zeros(bytes)) {}
 
 Allocation::~Allocation() {
+  if (!owned_) return;
   if (size_ < kMappedFrom) {
     operator delete(data_, kHostAlignment);
   } else {
@@ -62,7 +65,11 @@ void* Memory::allocate(Side side, uint64_t bytes) {
     throw Refusal(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, but the device has {} left",
                   bytes, kDeviceBytes - device_.bytes);
   }
-  auto allocation = std::make_shared<Allocation>(bytes);
+  return add(side, std::make_shared<Allocation>(bytes));
+}
+
+void* Memory::add(Side side, std::shared_ptr<Allocation> allocation) {
+  const uint64_t bytes = allocation->size();
   uint64_t address = number_of_address(allocation->data());
   if (side == Side::kDevice) {
     address = next_device_address;

@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,8 @@ constexpr uint64_t round_up(uint64_t bytes, uint64_t unit) { return (bytes + uni
 class Allocation {
  public:
   explicit Allocation(uint64_t bytes);
+  /// The caller's own bytes instead, which must outlive it.
+  explicit Allocation(std::span<uint8_t> lent) : size_(lent.size()), data_(lent.data()), owned_(false) {}
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();
@@ -36,6 +39,7 @@ class Allocation {
  private:
   uint64_t size_;
   uint8_t* data_;
+  bool owned_ = true;
 };
 
 /// Bytes that a call or a queued task uses. It keeps them alive even if they are freed.
@@ -59,6 +63,8 @@ class Memory {
   static Side side_of(const void* pointer);
 
   void* allocate(Side side, uint64_t bytes);
+  /// Returns the allocation's address on that side.
+  void* add(Side side, std::shared_ptr<Allocation> allocation);
   /// The allocation that starts exactly there.
   Range allocation_at(Side side, const void* pointer) const;
   void free(Side side, const void* pointer);

@@ -113,6 +113,8 @@ void add_common_options(Flags& flags, CommonOptions& options) {
   add_config_options(flags, options);
   add("no-timing", turn_off(options.launch.timing), "values and checks only");
   add("no-check", turn_off(options.launch.check), "do not look for races or undefined values");
+  add("no-shortcuts", turn_off(options.launch.shortcuts),
+      "simulate every call in full; slower, and changes no result");
   add("werror", po::bool_switch(&options.werror), "fail on warnings too");
   add("needless-sync", po::bool_switch(&options.launch.report_needless_sync),
       "note flags and barriers that order nothing");

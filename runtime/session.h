@@ -16,6 +16,10 @@ void restart_runtime(const RuntimeOptions& options, Config config, MessageSink s
 /// Completes the trace and the other outputs of the options, and gives what is meant for standard output.
 std::string finish_outputs();
 
+/// Makes the caller's bytes device memory, without a copy, until aclrtFree takes the address that is
+/// returned.
+void* lend_to_device(std::span<uint8_t> bytes);
+
 /// The kernels of an executor that is not yet spent, in the order of their launches. Throws Refusal.
 std::vector<Program> programs_of(const aclOpExecutor* executor);
 

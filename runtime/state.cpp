@@ -264,3 +264,7 @@ void aivsim::restart_runtime(const RuntimeOptions& options, Config config, Messa
 }
 
 std::string aivsim::finish_outputs() { return rt::Locked()->finish_outputs(); }
+
+void* aivsim::lend_to_device(std::span<uint8_t> bytes) {
+  return rt::Locked()->memory.add(rt::Side::kDevice, std::make_shared<rt::Allocation>(bytes));
+}

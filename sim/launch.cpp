@@ -7,6 +7,7 @@
 #include "sim/exec/executor.h"
 #include "sim/record/recording.h"
 #include "sim/report/findings.h"
+#include "sim/stream/calls.h"
 #include "sim/timing/timing.h"
 
 namespace aivsim {
@@ -43,6 +44,7 @@ class Blocks final : public Stream {
       sources_[core]->pull(piece_);
       count(piece_);
       if (recording_ != nullptr) recording_->add(core, piece_);
+      if (options_.shortcuts && (options_.timing || options_.check)) find_calls(piece_);
       if (options_.progress) report_progress(core);
       for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding), piece_.block);
       faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
@@ -54,14 +56,18 @@ class Blocks final : public Stream {
 
  private:
   void count(const Piece& piece) {
+    uint64_t vector_instructions = 0;
+    uint64_t others = 0;
     for (const Event& event : piece.events) {
-      const bool in_function = event.on.pipe == Pipe::kVector && event.kind == EventKind::kInstruction;
-      result_.vector_instructions += in_function ? 1 : 0;
-      result_.instructions += event.kind <= EventKind::kBeginFunction ||
-                                      (event.on.pipe == Pipe::kScalar && event.kind < EventKind::kEnqueue)
-                                  ? 1
-                                  : 0;
+      if (event.kind == EventKind::kInstruction && event.on.pipe == Pipe::kVector) {
+        ++vector_instructions;
+      } else if (event.kind <= EventKind::kBeginFunction ||
+                 (event.on.pipe == Pipe::kScalar && event.kind < EventKind::kEnqueue)) {
+        ++others;
+      }
     }
+    result_.vector_instructions += vector_instructions;
+    result_.instructions += vector_instructions + others;
     for (const Span& span : piece.spans) {
       if (span.space == Space::kGm)
         (span.write ? result_.bytes_out : result_.bytes_in) += uint64_t{span.bytes} * span.rows;
@@ -164,7 +170,8 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
                     options.max_instructions,
                     any_needs(options, Listener::Needs::kDigests),
                     options.watched_line,
-                    options.watched_block};
+                    options.watched_block,
+                    options.shortcuts};
   LaunchOptions labelled = options;
   labelled.label.checked = options.check;
   return launch(

@@ -14,6 +14,8 @@ struct LaunchOptions {
   uint64_t blocks = 1;
   bool check = true;
   bool timing = true;
+  /// Off, every instruction takes the general path and no call's outcome is reused. No result changes.
+  bool shortcuts = true;
   /// Adds a note for each flag or barrier that orders nothing.
   bool report_needless_sync = false;
   /// Counts every step of the executor, folded address arithmetic too.

@@ -1,6 +1,7 @@
 #include "kernels/host/device_args.h"
 
 #include "kernels/tiling/views.h"
+#include "runtime/session.h"
 
 namespace aivsim {
 namespace {
@@ -43,26 +44,27 @@ const T* DeviceArgs::owned(T* handle, aclnnStatus (*destroy)(const T*)) {
   return handle;
 }
 
-void* DeviceArgs::allocate(uint64_t bytes) {
-  void* memory = nullptr;
-  if (bytes == 0) return memory;
-  require_success(aclrtMalloc(&memory, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+void* DeviceArgs::freed_later(void* memory) {
   cleanups_.emplace_back([memory] { aclrtFree(memory); });
   return memory;
 }
 
+void* DeviceArgs::allocate(uint64_t bytes) {
+  void* memory = nullptr;
+  if (bytes == 0) return memory;
+  require_success(aclrtMalloc(&memory, bytes, ACL_MEM_MALLOC_HUGE_FIRST));
+  return freed_later(memory);
+}
+
 aclTensor* DeviceArgs::tensor(HostTensor& host, bool written) {
-  const std::vector<uint8_t> spread = host.is_plain() ? std::vector<uint8_t>() : host.to_storage();
-  const std::vector<uint8_t>& bytes = host.is_plain() ? host.dense.bytes : spread;
-  void* memory = allocate(bytes.size());
-  if (memory != nullptr)
-    require_success(aclrtMemcpy(memory, bytes.size(), bytes.data(), bytes.size(), ACL_MEMCPY_HOST_TO_DEVICE));
+  std::vector<uint8_t>& bytes = host.is_plain() ? host.dense.bytes : spread_.emplace_back(host.to_storage());
+  void* memory = bytes.empty() ? nullptr : freed_later(lend_to_device(bytes));
   const Dims shape = host.shape();
   const Dims storage = host.is_plain() ? shape : Dims{host.storage_elements()};
   aclTensor* descriptor =
       aclCreateTensor(shape.data(), shape.size(), acl_type(host.dense.type), host.strides.data(), host.offset,
                       ACL_FORMAT_ND, storage.data(), storage.size(), memory);
-  if (written) written_.push_back({&host, descriptor, memory});
+  if (written) written_.push_back({&host, descriptor, &bytes});
   return descriptor;
 }
 
@@ -98,11 +100,8 @@ RawArg DeviceArgs::pass(HostArg& value, const RawArg& kind, bool written) {
 void DeviceArgs::read_back() {
   for (const Written& output : written_) {
     HostTensor& host = *output.host;
-    std::vector<uint8_t> bytes(data_size_of(host.dense.type, host.storage_elements()));
-    if (!bytes.empty())
-      require_success(
-          aclrtMemcpy(bytes.data(), bytes.size(), output.memory, bytes.size(), ACL_MEMCPY_DEVICE_TO_HOST));
-    if (!host.from_storage(bytes)) throw CallFault("a kernel wrote between the elements of an output");
+    if (!host.is_plain() && !host.from_storage(*output.storage))
+      throw CallFault("a kernel wrote between the elements of an output");
     const View now = view_of(output.descriptor, "an output");
     if (now.shape == host.shape()) continue;
     host.dense.shape.assign(now.shape.begin(), now.shape.end());

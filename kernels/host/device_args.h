@@ -1,6 +1,8 @@
 // The device memory and descriptors of one Call.
 #pragma once
 
+#include <deque>
+
 #include "kernels/host/call.h"
 
 namespace aivsim {
@@ -23,13 +25,16 @@ class DeviceArgs {
   struct Written {
     HostTensor* host;
     const aclTensor* descriptor;
-    void* memory;
+    const std::vector<uint8_t>* storage;
   };
 
   aclTensor* tensor(HostTensor& host, bool written);
+  void* freed_later(void* memory);
   template <class T>
   const T* owned(T* handle, aclnnStatus (*destroy)(const T*));
 
+  /// The storage of tensors that are not plain. The device uses the others' own bytes.
+  std::deque<std::vector<uint8_t>> spread_;
   std::vector<Written> written_;
   std::vector<std::function<void()>> cleanups_;
 };

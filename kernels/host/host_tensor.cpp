@@ -6,6 +6,7 @@
 #include "isa/types/registers.h"
 #include "kernels/host/reference.h"
 #include "kernels/tiling/views.h"
+#include "sim/io/pages.h"
 
 namespace aivsim {
 namespace {
@@ -14,7 +15,7 @@ constexpr uint8_t kPattern = 0xa5;
 
 Tensor zeros(DType type, const Dims& shape) {
   Tensor tensor{type, {shape.begin(), shape.end()}, {}};
-  tensor.bytes.resize(data_size_of(type, element_count(type, tensor.shape, {})));
+  tensor.bytes = zero_bytes(data_size_of(type, element_count(type, tensor.shape, {})));
   return tensor;
 }
 
@@ -66,10 +67,6 @@ std::vector<uint8_t> HostTensor::to_storage() const {
 }
 
 bool HostTensor::from_storage(const std::vector<uint8_t>& storage) {
-  if (is_plain()) {
-    dense.bytes = storage;
-    return true;
-  }
   const unsigned bits = bits_of(dense.type);
   size_t next = 0;
   for (const size_t position : positions_of(shape(), strides, offset))

@@ -10,11 +10,33 @@ bool keeps_order(Pipe pipe) { return pipe == Pipe::kScalar || pipe == Pipe::kVec
 
 void BlockOrder::consume(const Piece& piece) {
   block_ = piece.block;
-  const Event* const end = piece.events.data() + piece.events.size();
   if (!piece.tails.empty()) launch_.shortened = piece.spans;
   for (const Tail& tail : piece.tails) launch_.shortened[tail.span].bytes = tail.used_bytes;
-  const Span* span = piece.tails.empty() ? piece.spans.data() : launch_.shortened.data();
-  for (const Event* event = piece.events.data(); event != end; ++event) {
+  const Span* const spans = piece.tails.empty() ? piece.spans.data() : launch_.shortened.data();
+  piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
+    call != nullptr ? follow_call(*call, events, spans + span) : follow(events, spans + span);
+  });
+}
+
+void BlockOrder::follow_call(const FunctionCall& call, std::span<const Event> events, const Span* span) {
+  if (const std::vector<Touches>* known = launch_.calls.find(call)) {
+    take_command(Pipe::kVector);
+    for (const Touches& touches : *known) access(touches.party, touches.rows, touches.hull);
+    return;
+  }
+  const uint64_t races = launch_.races.added();
+  follow(events.first(events.size() - 1), span);
+  if (launch_.races.added() != races) return end_function();
+  std::vector<Touches> all;
+  end_function(&all);
+  size_t bytes = 0;
+  for (const Touches& touches : all) bytes += sizeof touches + touches.rows.size() * sizeof(Rows);
+  launch_.calls.add(call, std::move(all), bytes);
+}
+
+void BlockOrder::follow(std::span<const Event> events, const Span* span) {
+  const Event* const end = events.data() + events.size();
+  for (const Event* event = events.data(); event != end; ++event) {
     if (function_.running()) function_.follow(event, end, span);
     if (event == end) break;
     handle(*event, {span, event->spans});
@@ -69,13 +91,18 @@ void BlockOrder::access(const Event& event, std::span<const Span> spans) {
 }
 
 /// No flag can come between two accesses of a function, so to the other pipes it is one command.
-void BlockOrder::end_function() {
+void BlockOrder::end_function(std::vector<Touches>* touches) {
   function_.end([&](const Party& party, const Trail& trail) {
     trail.list(touched_);
-    ++accesses_;
-    check(party, touched_, trail.hull());
-    record(party, touched_);
+    access(party, touched_, trail.hull());
+    if (touches != nullptr) touches->push_back({party, trail.hull(), touched_});
   });
+}
+
+void BlockOrder::access(const Party& party, std::span<const Rows> touched, const ByteRange& hull) {
+  ++accesses_;
+  check(party, touched, hull);
+  record(party, touched);
 }
 
 void BlockOrder::check(const Party& party, std::span<const Rows> touched, const ByteRange& hull) {

@@ -7,6 +7,7 @@
 #include "sim/check/function_order.h"
 #include "sim/check/pipe_clocks.h"
 #include "sim/check/shared_memory.h"
+#include "sim/stream/calls.h"
 
 namespace aivsim {
 
@@ -25,6 +26,13 @@ class FunctionPlans {
 
 using FlagPairs = std::map<uint32_t, std::set<uint32_t>>;
 
+/// All that one load or store touched in one call of its function.
+struct Touches {
+  Party party;
+  ByteRange hull;
+  std::vector<Rows> rows;
+};
+
 /// What the blocks of one launch share while they are checked.
 struct LaunchOrder {
   FunctionPlans& plans;
@@ -37,6 +45,8 @@ struct LaunchOrder {
   UsedFlags used_flags{};
   /// The spans of the piece at hand, without their dropped tails.
   std::vector<Span> shortened{};
+  /// Of the calls that had no race within them.
+  CallMemo<std::vector<Touches>> calls{};
 };
 
 class BlockOrder {
@@ -64,11 +74,15 @@ class BlockOrder {
     return groups_[index_of(pipe) * 4 + (space == Space::kGm ? 2 : 0) + (write ? 1 : 0)];
   }
 
+  void follow(std::span<const Event> events, const Span* span);
+  void follow_call(const FunctionCall& call, std::span<const Event> events, const Span* span);
   void handle(const Event& event, std::span<const Span> spans);
   void take_command(Pipe pipe);
   void synchronize(const Event& event);
   void access(const Event& event, std::span<const Span> spans);
-  void end_function();
+  /// Adds what it touched to `touches`, unless that is null.
+  void end_function(std::vector<Touches>* touches = nullptr);
+  void access(const Party& party, std::span<const Rows> touched, const ByteRange& hull);
   void check(const Party& party, std::span<const Rows> touched, const ByteRange& hull);
   void compare(Site& site, Time ordered, const Party& party, std::span<const Rows> touched);
   void record(const Party& party, std::span<const Rows> touched);

@@ -87,6 +87,7 @@ class Wording {
 }  // namespace
 
 void Races::add(const Race& race) {
+  ++added_;
   const Line a{loc_of(race.earlier.inst).line, loc_of(race.earlier.inst).file};
   const Line b{loc_of(race.later.inst).line, loc_of(race.later.inst).file};
   Entry& entry = by_lines_[std::minmax(a, b)];

@@ -51,6 +51,7 @@ class Races {
  public:
   void add(const Race& race);
   size_t size() const { return by_lines_.size(); }
+  uint64_t added() const { return added_; }
   std::vector<Diagnostic> describe(const Buffers& memory, const UsedFlags& used) const;
 
  private:
@@ -62,6 +63,7 @@ class Races {
     uint64_t count = 0;
   };
   std::map<std::pair<Line, Line>, Entry> by_lines_;
+  uint64_t added_ = 0;
 };
 
 }  // namespace aivsim

@@ -39,7 +39,7 @@ class Loader {
     }
     const std::string_view file = intern(built_in ? source : path.string());
     const YAML::Node root =
-        parse_yaml(built_in ? std::string(preset->yaml) : read_text(path, kMaxConfigBytes), file);
+        built_in ? YAML::Load(std::string(preset->yaml)) : parse_yaml(read_text(path, kMaxConfigBytes), file);
     if (!root.IsMap() && !root.IsNull())
       throw InputError(place_of(root, file), "a config must be a map of keys to values");
     if (const YAML::Node version = root["version"]; version && version.Scalar() != kConfigVersion) {

@@ -2,6 +2,7 @@
 
 #include "isa/ops/vector/placement.h"
 #include "sim/exec/operands.h"
+#include "sim/exec/shortcuts.h"
 
 namespace aivsim {
 namespace {
@@ -10,16 +11,6 @@ namespace {
 // patterns are nearly all ones, in case they are loaded as a mask.
 constexpr uint8_t kUnwritten = 0xff;
 constexpr uint8_t kComputed = 0x7f;
-
-bool uses_stream(const Inst& inst) {
-  const auto is_stream = [](RegId reg) { return reg.file == RegFile::kAlign; };
-  return std::any_of(inst.in.begin(), inst.in.end(), is_stream) ||
-         std::any_of(inst.out.begin(), inst.out.end(), is_stream);
-}
-
-bool is_gather(const Inst& inst) {
-  return inst.form.info->role == Role::kLoad && inst.in.size() > 1 && inst.in[1].file == RegFile::kVector;
-}
 
 }  // namespace
 
@@ -57,9 +48,11 @@ void Definedness::refresh(RegId reg) {
   const bool tainted =
       vector ? any_set(shadow_.vectors[reg.index].data(), kVectorBytes) : shadow_.masks[reg.index] != Mask{};
   uint8_t& mark = (vector ? tainted_vectors_ : tainted_masks_)[reg.index];
-  tainted_count_ -= mark;
+  if ((mark != 0) == tainted) return;
   mark = tainted ? 1 : 0;
-  tainted_count_ += mark;
+  uint32_t& sharers = tainted_by_bit_[std::countr_zero(register_bit(reg))];
+  sharers = tainted ? sharers + 1 : sharers - 1;
+  tainted_bits_ = sharers != 0 ? tainted_bits_ | register_bit(reg) : tainted_bits_ & ~register_bit(reg);
 }
 
 void Definedness::clear(RegId reg) {
@@ -70,7 +63,7 @@ void Definedness::clear(RegId reg) {
 }
 
 bool Definedness::operands_tainted(const Inst& inst) const {
-  return tainted_count_ != 0 &&
+  return tainted_bits_ != 0 &&
          std::any_of(inst.in.begin(), inst.in.end(), [&](RegId reg) { return is_tainted(reg); });
 }
 

@@ -17,12 +17,21 @@ class Definedness {
   /// Whether `inst` could change or use anything undefined. Most arithmetic finds no such register about.
   bool concerns(const Inst& inst) const {
     const OpInfo& info = *inst.form.info;
-    return info.role == Role::kCompute ? tainted_count_ != 0 || info.flow == Flow::kMove
+    return info.role == Role::kCompute ? tainted_bits_ != 0 || info.flow == Flow::kMove
                                        : info.role != Role::kScalar;
   }
   /// Call around each instruction that it concerns; `real` is the context that runs it.
   void before(const Context& real);
   void after(const Context& real, std::span<const Span> spans);
+
+  /// By register_bit(), those that may hold something undefined. An ordinary instruction that has none of
+  /// them needs only this call after it, and only if it is a load or store.
+  uint64_t tainted_registers() const { return tainted_bits_; }
+  void after_clean_access(const Context& real, std::span<const Span> spans) {
+    if (spans.size() == 1 && ub_.is_surely_defined(spans[0].address, spans[0].bytes)) return;
+    moved_ = false;
+    after(real, spans);
+  }
 
   void take_findings(std::vector<Diagnostic>& into);
 
@@ -53,7 +62,8 @@ class Definedness {
   /// Whether a register's shadow has anything set. Most never do, and their shadows are left alone.
   std::vector<uint8_t> tainted_vectors_;
   std::vector<uint8_t> tainted_masks_;
-  size_t tainted_count_ = 0;
+  uint64_t tainted_bits_ = 0;
+  std::array<uint32_t, 64> tainted_by_bit_{};
   /// The offsets of the gather at hand, whose result may take their register.
   VReg offsets_{};
   bool moved_ = false;

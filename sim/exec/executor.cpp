@@ -11,6 +11,10 @@ namespace {
 /// Small enough that a piece stays in the host's cache, and that cores take turns often.
 constexpr uint64_t kStepsPerPiece = 2048;
 constexpr size_t kSpansPerPiece = 8192;
+/// The piece in which a function begins may grow this far to hold all of it, so that the call can be
+/// recognised. One pass over a tile of UB fits.
+constexpr uint64_t kStepsPerCall = 1 << 16;
+constexpr size_t kSpansPerCall = 1 << 17;
 /// Far beyond any real queue: a pipe that is this far behind would have stalled the scalar unit for good.
 constexpr size_t kMaxQueued = 1 << 16;
 
@@ -64,11 +68,8 @@ void Executor::pull(Piece& piece) {
   try {
     while (piece.progress == Progress::kMore && steps_ < kStepsPerPiece &&
            piece.spans.size() < kSpansPerPiece) {
-      if (function_pc_ != 0) {
-        run_function();
-      } else if (queued_ == 0 || !run_queued()) {
-        step_scalar();
-      }
+      if (function_pc_ == 0 && (queued_ == 0 || !run_queued())) step_scalar();
+      if (function_pc_ != 0) run_function();
     }
     launch_.steps += steps_;
     if (launch_.steps > launch_.step_limit && x_.inst != nullptr) {
@@ -171,15 +172,49 @@ uint32_t Executor::step(const Inst& inst, Pipe pipe) {
   return inst.step == Step::kJump || x_.s(0) == 0 ? inst.target : inst.id + 1;
 }
 
+template <bool Checked>
+void Executor::run_stretch() {
+  using Kind = Shortcut::Kind;
+  Piece& piece = *piece_;
+  const Inst* const first = x_.inst;
+  const Inst* inst = first;
+  for (const Shortcut* next = &launch_.shortcuts[inst->id]; next->kind != Kind::kControl;
+       ++next, x_.inst = ++inst) {
+    if (next->kind == Kind::kFolded) {
+      next->exec(x_);
+      continue;
+    }
+    if constexpr (Checked) launch_.dropped_lanes->before(*inst, x_.masks, piece);
+    if (next->kind == Kind::kNone ||
+        (Checked && (definedness_->tainted_registers() & next->registers) != 0)) {
+      execute(*inst, EventKind::kInstruction, Pipe::kVector);
+    } else if (next->kind == Kind::kCompute) {
+      next->exec(x_);
+      piece.events.push_back(next->event);
+    } else {
+      const size_t first_span = piece.spans.size();
+      next->exec(x_);
+      const std::span<const Span> spans = std::span(piece.spans).subspan(first_span);
+      if (Checked && !spans.empty()) {
+        if (spans.size() != 1 || spans[0].end() > launch_.usable_ub_bytes)
+          check_reserved_ub(x_, launch_.code, launch_.usable_ub_bytes, spans);
+        definedness_->after_clean_access(x_, spans);
+      }
+      piece.events.emplace_back(next->event).spans = spans.size();
+    }
+  }
+  steps_ += inst - first;
+}
+
 /// Stops only at a loop edge or branch, so that a load and the masks that drop its lanes are in one piece.
 void Executor::run_function() {
   DroppedLanes* const dropped = launch_.dropped_lanes.get();
-  while (steps_ < kStepsPerPiece) {
+  const bool begins = !piece_->events.empty() && piece_->events.back().kind == EventKind::kBeginFunction;
+  const uint64_t last_step = begins ? kStepsPerCall : kStepsPerPiece;
+  while (steps_ < last_step && piece_->spans.size() < kSpansPerCall) {
     const size_t first_event = piece_->events.size();
-    for (x_.inst = &insts_[function_pc_]; x_.inst->step == Step::kRun; ++x_.inst, ++steps_) {
-      if (dropped != nullptr) dropped->before(*x_.inst, x_.masks, *piece_);
-      execute(*x_.inst, EventKind::kInstruction, Pipe::kVector);
-    }
+    x_.inst = &insts_[function_pc_];
+    dropped != nullptr ? run_stretch<true>() : run_stretch<false>();
     const Inst& inst = *x_.inst;
     if (dropped != nullptr) dropped->settle(inst, first_event, x_.masks, *piece_);
     if (inst.step == Step::kEndFunction) {

@@ -11,6 +11,7 @@
 #include "sim/exec/core_state.h"
 #include "sim/exec/definedness.h"
 #include "sim/exec/dropped_lanes.h"
+#include "sim/exec/shortcuts.h"
 #include "sim/exec/sync_state.h"
 
 namespace aivsim {
@@ -28,7 +29,9 @@ struct LaunchState {
   bool digests = false;
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;
+  bool use_shortcuts = true;
   uint64_t steps = 0;
+  std::vector<Shortcut> shortcuts = shortcuts_of(code, use_shortcuts && !digests && watched_line == 0);
   std::unique_ptr<DroppedLanes> dropped_lanes = check ? std::make_unique<DroppedLanes>(code) : nullptr;
 };
 
@@ -53,6 +56,9 @@ class Executor final : public BlockSource, private Environment {
 
   void step_scalar();
   void run_function();
+  /// Runs from `x_.inst` up to the next loop edge, branch or end.
+  template <bool Checked>
+  void run_stretch();
   /// Runs an instruction or a jump, and returns where to go on.
   uint32_t step(const Inst& inst, Pipe pipe);
   uint32_t step_loop(const Inst& inst, Pipe pipe);

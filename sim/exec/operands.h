@@ -8,6 +8,16 @@
 
 namespace aivsim {
 
+inline bool uses_stream(const Inst& inst) {
+  const auto is_stream = [](RegId reg) { return reg.file == RegFile::kAlign; };
+  return std::any_of(inst.in.begin(), inst.in.end(), is_stream) ||
+         std::any_of(inst.out.begin(), inst.out.end(), is_stream);
+}
+
+inline bool is_gather(const Inst& inst) {
+  return inst.form.info->role == Role::kLoad && inst.in.size() > 1 && inst.in[1].file == RegFile::kVector;
+}
+
 /// The last mask operand, which says which lanes take part; null if there is none.
 inline const RegId* governing_mask(const Inst& inst) {
   const auto found =

@@ -19,11 +19,17 @@ inline bool any_set(const uint8_t* bytes, size_t count) {
 /// itself stays out of the host's cache.
 class ShadowUb {
  public:
-  ShadowUb(uint8_t* shadow, size_t bytes) : shadow_(shadow), doubtful_(bytes / kBlockBytes) {}
+  ShadowUb(uint8_t* shadow, size_t bytes)
+      : shadow_(shadow), doubtful_(bytes / kBlockBytes + kBlocksPerVector) {}
 
   const uint8_t* at(uint64_t address) const { return shadow_ + address; }
   bool is_defined(uint64_t address, size_t bytes) const {
     return !is_doubtful(address, bytes) || !any_set(at(address), bytes);
+  }
+  /// Quicker, but false too if something undefined lies near.
+  bool is_surely_defined(uint64_t address, size_t bytes) const {
+    const uint8_t* first = &doubtful_[address / kBlockBytes];
+    return bytes <= kVectorBytes && (load_as<uint64_t>(first) | first[kBlocksPerVector]) == 0;
   }
 
   void fill(uint64_t address, size_t bytes, uint8_t pattern) {

@@ -4,6 +4,7 @@
 #include "isa/numerics/convert.h"
 #include "isa/numerics/lane_math.h"
 #include "isa/types/registers.h"
+#include "sim/io/pages.h"
 
 namespace aivsim {
 namespace {
@@ -51,7 +52,7 @@ Tensor zero_tensor(std::string_view description, const SourceLoc& loc) {
     if (!value) throw InputError(loc, "'{}' is not a size", printable(extent));
     tensor.shape.push_back(*value);
   }
-  tensor.bytes.resize(data_size_of(*type, element_count(*type, tensor.shape, loc)));
+  tensor.bytes = zero_bytes(data_size_of(*type, element_count(*type, tensor.shape, loc)));
   return tensor;
 }
 

@@ -39,6 +39,18 @@ struct Tail {
   uint32_t used_bytes = 0;
 };
 
+/// A call of a vector function that lies wholly in one piece.
+struct FunctionCall {
+  using Digest = std::array<uint64_t, 2>;
+
+  size_t first_event = 0;
+  /// With those that begin and end it.
+  size_t events = 0;
+  size_t spans = 0;
+  /// Of its events, spans and tails.
+  Digest digest{};
+};
+
 /// What comes after a piece.
 enum class Progress : uint8_t { kMore, kAllCores, kFinished, kFaulted };
 
@@ -49,6 +61,8 @@ struct Piece {
   std::vector<Event> events;
   std::vector<Span> spans;
   std::vector<Tail> tails;
+  /// Consumers may use these to save work. A front end leaves them to find_calls().
+  std::vector<FunctionCall> calls;
   /// If asked for, one for each event: of the values that it produced.
   std::vector<uint32_t> digests;
   /// Faults, and findings that need values.
@@ -63,6 +77,22 @@ struct Piece {
       visit(event, std::span<const Span>(next, event.spans));
       next += event.spans;
     }
+  }
+
+  /// Cuts the events into the calls and what lies between them. Calls `visit(events, first span, call)` for
+  /// each part, with a span's place in `spans`, and null for what is no call.
+  template <class Visitor>
+  void for_each_part(const Visitor& visit) const {
+    size_t event = 0;
+    size_t span = 0;
+    for (const FunctionCall& call : calls) {
+      visit(std::span(events).subspan(event, call.first_event - event), span, nullptr);
+      for (; event < call.first_event; ++event) span += events[event].spans;
+      visit(std::span(events).subspan(event, call.events), span, &call);
+      event += call.events;
+      span += call.spans;
+    }
+    visit(std::span(events).subspan(event), span, nullptr);
   }
 };
 

@@ -1,198 +1,156 @@
 // The simulator's own speed and memory. docs/speed.md gives the method and the figures.
-#include <chrono>
 #include <ctime>
+#include <filesystem>
 #include <functional>
 
 #include <benchmark/benchmark.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "isa/base/strings.h"
-#include "isa/text/reader.h"
-#include "sim/config/load.h"
-#include "sim/io/arguments.h"
-#include "sim/io/files.h"
-#include "sim/launch.h"
+#include "sim/io/tensor.h"
+#include "tools/bench/host_loops.h"
 #include "tools/bench/launches.h"
+#include "tools/bench/peer.h"
+#include "tools/bench/processes.h"
 
 namespace aivsim {
 namespace {
 
-using Words = std::vector<std::string>;
+using benchmark::State;
 
-struct Workload {
-  std::string file;
-  uint64_t blocks = 1;
-  Words specs;
+constexpr int kRounds = 3;
+constexpr int64_t kRows = 8192;
 
-  std::string path() const { return AIVSIM_SOURCE_DIR "/" + file; }
-  /// As the words after `aivsim`.
-  Words command() const {
-    Words words{"run", path(), "--blocks", std::to_string(blocks)};
-    for (const std::string& spec : specs) words.insert(words.end(), {"--arg", spec});
-    return words;
-  }
-};
-
-Workload long_function(int passes, int sweeps) {
-  return {"tools/bench/long_function.pto",
-          1,
-          {"rand:f32[16384]", "zero:f32[16384]", std::to_string(passes), std::to_string(sweeps)}};
-}
-
-/// A workload that is read, lowered and given its data, so that only the launch is left to time.
-class Prepared {
- public:
-  explicit Prepared(const Workload& workload)
-      : blocks_(workload.blocks),
-        program_(read_program(read_text(workload.path(), UINT32_MAX), workload.file)),
-        code_(lower(program_, program_.entry(), config_.target())),
-        arguments_(code_, workload.specs) {}
-
-  /// Returns the number of vector instructions.
-  uint64_t run(bool timing, bool check) {
-    const LaunchResult result = launch(code_, config_, arguments_.memory(), arguments_.values(),
-                                       {.blocks = blocks_, .check = check, .timing = timing});
-    if (!result.diagnostics.empty()) throw InputError({}, "{}", result.diagnostics.front().message);
-    return result.vector_instructions;
-  }
-
- private:
-  uint64_t blocks_;
-  Config config_ = load_config();
-  Program program_;
-  Code code_;
-  Arguments arguments_;
-};
-
-void rate(benchmark::State& state, const Workload& workload, bool timing, bool check) {
-  Prepared prepared(workload);
-  double instructions = 0;
-  while (state.KeepRunning()) instructions += static_cast<double>(prepared.run(timing, check));
-  state.counters["vector_instructions"] = benchmark::Counter(instructions, benchmark::Counter::kIsRate);
-}
-
-/// Runs with and without checks in turn, so that a busy host slows both alike.
-void check_cost(benchmark::State& state, const Workload& workload) {
-  Prepared prepared(workload);
-  const auto ticks = [&](bool check) {
-    const std::clock_t start = std::clock();
-    prepared.run(true, check);
-    return static_cast<double>(std::clock() - start);
-  };
-  double unchecked = 0;
-  double checked = 0;
+/// The least CPU time of each job. They run in turn, so that a busy host slows all alike.
+std::vector<double> best_seconds(State& state, const std::vector<std::function<void()>>& jobs) {
+  std::vector<double> best(jobs.size(), 1e9);
   while (state.KeepRunning()) {
-    unchecked += ticks(false);
-    checked += ticks(true);
+    for (size_t i = 0; i < jobs.size(); ++i) {
+      const std::clock_t start = std::clock();
+      jobs[i]();
+      best[i] = std::min(best[i], static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    }
   }
-  state.counters["added_percent"] = 100 * (checked / unchecked - 1);
+  return best;
 }
 
-/// Runs the aivsim program, after the words of `command` if there are any, and drops its standard output.
-void run_process(Words command, const Words& arguments) {
-  command.emplace_back(AIVSIM_PROGRAM);
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  std::vector<char*> argv;
-  for (std::string& word : command) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  int status = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (status != 0 || waitpid(child, &status, 0) != child || status != 0)
-    throw InputError({}, "failed: {}", join(command, " "));
+std::function<void()> host_job(const std::string& name) {
+  const auto tensors = std::make_shared<std::array<Tensor, 3>>();
+  for (Tensor& tensor : *tensors)
+    randomize(tensor = zero_tensor(fmt::format("f32[{},{}]", kRows, kColumns), {}), 1);
+  return [=] {
+    const auto data = [&](size_t i) { return reinterpret_cast<float*>((*tensors)[i].bytes.data()); };
+    run_on_host(name, data(0), data(1), data(2), kRows, kColumns);
+  };
 }
 
-void start_to_exit(benchmark::State& state) {
-  const Workload small{"kernels/add.pto", 1, {"rand:f32[1000]", "rand:f32[1000]", "zero:f32[1000]", "1000"}};
-  while (state.KeepRunning()) run_process({}, small.command());
+/// In millions of vector instructions a second.
+void rates(State& state, const Workload& workload, const std::string& peer) {
+  const std::unique_ptr<Prepared> prepared = Prepared::make(workload);
+  const bool is_f32 = workload.specs[0].starts_with("rand:f32");
+  uint64_t instructions = 0;
+  std::vector<std::function<void()>> jobs{[&] { instructions = prepared->run(true, true); },
+                                          [&] { prepared->run(true, false); },
+                                          [&] { prepared->run(false, false); }};
+  if (is_f32 && !workload.is_kernel()) jobs.push_back(host_job(workload.subject));
+  const std::vector<double> seconds = best_seconds(state, jobs);
+  const auto rate = [&](size_t job) { return static_cast<double>(instructions) / seconds[job]; };
+  state.counters = {{"all_on_s", seconds[0]},
+                    {"all_on", rate(0) / 1e6},
+                    {"no_check", rate(1) / 1e6},
+                    {"values_only", rate(2) / 1e6}};
+  if (seconds.size() > 3) state.counters["values_over_host_loop"] = seconds[2] / seconds[3];
+  if (peer.empty() || !is_f32) return;
+  state.counters["peer_per_s"] = peer_rate(peer, prepared->code());
+  state.counters["times_peer"] = rate(0) / state.counters["peer_per_s"];
 }
 
-std::string scratch_file(const char* name) {
-  return std::filesystem::path(AIVSIM_PROGRAM).replace_filename(name);
+void cost_of_cores(State& state, Workload workload) {
+  std::array<double, 2> instructions{};
+  const std::unique_ptr<Prepared> many = Prepared::make(workload);
+  workload.settings = {"chip.cores=1"};
+  const std::unique_ptr<Prepared> one = Prepared::make(workload);
+  const std::vector<double> seconds =
+      best_seconds(state, {[&] { instructions[0] = static_cast<double>(many->run(true, true)); },
+                           [&] { instructions[1] = static_cast<double>(one->run(true, true)); }});
+  state.counters["72_over_1"] = (seconds[0] / instructions[0]) / (seconds[1] / instructions[1]);
 }
 
-/// Through GNU time, because a child of this process would inherit this process's peak.
-void peak_memory(benchmark::State& state, const Words& arguments) {
-  const std::string figure = scratch_file("peak-memory.txt");
-  while (state.KeepRunning()) run_process({"time", "--format=%M", "--output", figure}, arguments);
-  state.counters["peak_MiB"] = std::stod(read_text(figure, 100)) / 1024;
+void start_to_exit(State& state) {
+  const Workload small{"kernels/add.pto", {"rand:f32[1000]", "rand:f32[1000]", "zero:f32[1000]", "1000"}};
+  while (state.KeepRunning()) wall_seconds_of(aivsim_with(small.command()));
 }
 
 /// From an empty cache, with one worker and with two in turn.
-void sweep_rates(benchmark::State& state) {
+void sweep_rates(State& state) {
   const std::string out = scratch_file("benchmark-study");
-  std::array<double, 2> seconds{};
+  std::array<double, 2> seconds{1e9, 1e9};
   while (state.KeepRunning()) {
-    for (size_t jobs = 1; jobs <= seconds.size(); ++jobs) {
+    for (size_t i = 0; i < seconds.size(); ++i) {
       std::filesystem::remove_all(out);
-      const auto start = std::chrono::steady_clock::now();
-      run_process({}, {"sweep", AIVSIM_SOURCE_DIR "/tools/bench/small_points.yaml", "--out", out, "--jobs",
-                       std::to_string(jobs)});
-      seconds[jobs - 1] += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      seconds[i] =
+          std::min(seconds[i],
+                   wall_seconds_of(aivsim_with({"sweep", AIVSIM_SOURCE_DIR "/tools/bench/small_points.yaml",
+                                                "--out", out, "--jobs", std::to_string(i + 1)})));
     }
   }
-  state.counters["one_worker_s"] = benchmark::Counter(seconds[0], benchmark::Counter::kAvgIterations);
-  state.counters["two_workers_s"] = benchmark::Counter(seconds[1], benchmark::Counter::kAvgIterations);
-  state.counters["ratio"] = seconds[0] / seconds[1];
+  state.counters = {
+      {"one_worker_s", seconds[0]}, {"two_workers_s", seconds[1]}, {"ratio", seconds[0] / seconds[1]}};
 }
 
-benchmark::internal::Benchmark* add(const std::string& name,
-                                    const std::function<void(benchmark::State&)>& body) {
+benchmark::internal::Benchmark* add(const std::string& name, const std::function<void(State&)>& body) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
 }
 
-void add_workload(const std::string& name, const Workload& workload) {
-  for (const bool timing : {true, false}) {
-    for (const bool check : {true, false}) {
-      add(fmt::format("rate/{}/timing:{}/checks:{}", name, timing ? "on" : "off", check ? "on" : "off"),
-          [=](benchmark::State& state) { rate(state, workload, timing, check); });
-    }
-  }
-  add("check_cost/" + name, [=](benchmark::State& state) { check_cost(state, workload); })->Iterations(3);
+void add_memory(int times) {
+  const auto add_peak = [&](const char* name, const Words& arguments, double tensors_mib = 0) {
+    add(fmt::format("memory/{}/{}x", name, times),
+        [=](State& state) {
+          while (state.KeepRunning())
+            state.counters["beyond_tensors_MiB"] = usage_of(aivsim_with(arguments)).peak_mib - tensors_mib;
+        })
+        ->Iterations(1)
+        ->UseRealTime();
+  };
+  const int64_t rows = kRows * times;
+  add_peak("softmax_on_72_cores", large_operator("softmax", "f16", rows).command(),
+           static_cast<double>(2 * 2 * rows * kColumns) / (1 << 20));
+  add_peak("one_function", long_function(1, 500 * times).command());
+  Words many = long_function(500 * times, 1).command();
+  add_peak("many_functions", many);
+  const std::string trace = scratch_file("benchmark.trace.zst");
+  many.insert(many.end(), {"--trace", trace});
+  add_peak("trace_record", many);
+  add_peak("trace_replay", {"trace", "replay", trace});
+  add_peak("trace_diff", {"trace", "diff", trace, trace});
 }
 
-void add_all() {
-  const std::string shape = "f32[2048,4096]";
-  add_workload("long_function", long_function(1, 500));
-  add_workload("add",
-               {"kernels/add.pto", 64, {"rand:" + shape, "rand:" + shape, "zero:" + shape, "8388608"}});
-  add_workload("softmax", {"kernels/softmax.pto", 64, {"rand:" + shape, "zero:" + shape, "2048", "4096"}});
+void add_all(const std::string& peer) {
+  const auto add_rates = [&](const std::string& name, const Workload& workload) {
+    add("rate/" + name, [=](State& state) { rates(state, workload, peer); })->Iterations(kRounds);
+  };
+  add_rates("long_function", long_function(1, 2500));
+  for (const std::string name : {"silu", "add", "softmax", "rms_norm"}) {
+    for (const char* type : {"f32", "f16"}) add_rates(name + "/" + type, large_operator(name, type, kRows));
+    add("cores/" + name, [=](State& state) {
+      cost_of_cores(state, large_operator(name, "f16", kRows));
+    })->Iterations(kRounds);
+  }
   add("start_to_exit", start_to_exit)->UseRealTime();
-  add("sweep", sweep_rates)->Iterations(3)->UseRealTime();
+  add("sweep", sweep_rates)->Iterations(kRounds)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);
-  for (const int times : {1, 10}) {
-    const auto add_peak = [&](const char* name, const Words& arguments) {
-      add(fmt::format("peak_memory/{}/{}x", name, times),
-          [=](benchmark::State& state) { peak_memory(state, arguments); })
-          ->Iterations(1)
-          ->UseRealTime();
-    };
-    add_peak("one_function", long_function(1, 500 * times).command());
-    Words many = long_function(500 * times, 1).command();
-    add_peak("many_functions", many);
-    const std::string trace = scratch_file("benchmark.trace.zst");
-    many.insert(many.end(), {"--trace", trace});
-    add_peak("trace_record", many);
-    add_peak("trace_replay", {"trace", "replay", trace});
-    add_peak("trace_diff", {"trace", "diff", trace, trace});
-  }
+  for (const int times : {1, 10}) add_memory(times);
 }
 
 }  // namespace
 }  // namespace aivsim
 
 int main(int argc, char** argv) try {
+  constexpr std::string_view kPeerFlag = "--peer=";
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  aivsim::add_all();
+  const bool has_peer = argc == 2 && std::string_view(argv[1]).starts_with(kPeerFlag);
+  if (!has_peer && benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  aivsim::add_all(has_peer ? argv[1] + kPeerFlag.size() : "");
   return benchmark::RunSpecifiedBenchmarks() != 0 ? 0 : 2;
 } catch (const std::exception& error) {
   fmt::print(stderr, "aivsim-bench: error: {}\n", error.what());

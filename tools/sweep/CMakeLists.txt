@@ -1,5 +1,3 @@
-pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
-
 set(shared ${PROJECT_SOURCE_DIR}/sim/views/page)
 aivsim_embed_page(page.cpp aivsim::sweep kStudyPage
   page/page.html ${shared}/page.css page/study.css ${shared}/dom.js page/data.js page/curves.js page/heat.js page/main.js)

@@ -44,9 +44,8 @@ class Chip final : public sc_core::sc_module {
        std::span<TimesSink* const> sinks, LaunchResult& result)
       : sc_module(name), code_(code, config), memory_("memory", config) {
     barrier_.cores = result.cores;
-    const ChipParts parts{config,       code_,    stream,
-                          memory_,      barrier_, result.functions,
-                          result.insts, sinks,    !code.parameters.empty()};
+    const ChipParts parts{config,           code_,        stream, memory_, barrier_,
+                          result.functions, result.insts, calls_, sinks,   !code.parameters.empty()};
     for (size_t core = 0; core < result.cores; ++core)
       cores_.push_back(std::make_unique<Core>(fmt::format("core{}", core).c_str(), core, parts));
   }
@@ -64,6 +63,7 @@ class Chip final : public sc_core::sc_module {
   DecodedCode code_;
   GlobalMemory memory_;
   AllCoresBarrier barrier_;
+  CallMemo<TimedCall> calls_;
   std::vector<std::unique_ptr<Core>> cores_;
 };
 

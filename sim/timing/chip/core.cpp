@@ -28,8 +28,25 @@ bool Core::start_block() {
 
 Progress Core::pull() {
   const Piece& piece = chip_.stream.pull(index_);
-  piece.for_each([&](const Event& event, std::span<const Span> spans) { route(event, spans); });
+  piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
+    const Span* const spans = piece.spans.data() + span;
+    call != nullptr&& signals_.sink == nullptr ? route_call(*call, events, spans) : route(events, spans);
+  });
   return piece.progress;
+}
+
+void Core::route(std::span<const Event> events, const Span* spans) {
+  for (const Event& event : events) {
+    route(event, {spans, event.spans});
+    spans += event.spans;
+  }
+}
+
+void Core::route_call(const FunctionCall& call, std::span<const Event> events, const Span* spans) {
+  if (const TimedCall* known = chip_.calls.find(call)) return vector_.repeat(events.front(), *known);
+  TimedCall timed = vector_.measure(events.front(), [&] { route(events, spans); });
+  const size_t bytes = timed.tallies.size() * sizeof timed.tallies[0];
+  chip_.calls.add(call, std::move(timed), bytes);
 }
 
 void Core::route(const Event& event, std::span<const Span> spans) {

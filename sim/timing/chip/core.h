@@ -1,6 +1,7 @@
 // One vector core: its modules, and the routing of the stream to them.
 #pragma once
 
+#include "sim/stream/calls.h"
 #include "sim/timing/chip/scalar_unit.h"
 #include "sim/timing/chip/vector_unit.h"
 
@@ -15,6 +16,7 @@ struct ChipParts {
   AllCoresBarrier& barrier;
   std::vector<FunctionCost>& functions;
   std::vector<InstCost>& insts;
+  CallMemo<TimedCall>& calls;
   std::span<TimesSink* const> sinks;
   bool has_arguments = false;
 };
@@ -30,6 +32,8 @@ class Core final : public sc_core::sc_module, private BlockSupply {
  private:
   bool start_block() override;
   Progress pull() override;
+  void route(std::span<const Event> events, const Span* spans);
+  void route_call(const FunctionCall& call, std::span<const Event> events, const Span* spans);
   void route(const Event& event, std::span<const Span> spans);
 
   size_t index_;

@@ -44,7 +44,7 @@ bool PipeUnit::run_sync(const Command& command) {
     ++releases;
     released_at = std::max(released_at, signalled);
   } else if (sync.kind == SyncKind::kWait) {
-    std::deque<Cycle>& sets = signals_.flags[subject_index(sync)];
+    Fifo<Cycle>& sets = signals_.flags[subject_index(sync)];
     if (sets.empty()) return false;
     passes = sets.front();
     sets.pop_front();
@@ -54,7 +54,8 @@ bool PipeUnit::run_sync(const Command& command) {
   } else if (sync.kind == SyncKind::kBarrier) {
     free_at_ = done_at();
   }
-  if (passes > done_at()) charge_wait(subject_of(sync), free_at_, passes);
+  if (const uint64_t cycles = passes > done_at() ? charge(free_at_, passes) : 0; cycles != 0)
+    sync_waits_.try_emplace(subject_index(sync), sync, 0).first->second.second += cycles;
   free_at_ = std::max(free_at_, passes);
   return true;
 }
@@ -75,10 +76,12 @@ void PipeUnit::charge_wait(std::string_view what, Cycle from, Cycle to) {
 void PipeUnit::add_time(PipeTime& time, Cycle total) const {
   time.busy += busy_;
   time.idle += total - busy_;
-  for (const auto& [what, cycles] : waiting_) {
+  const auto add = [&](const std::string& what, uint64_t cycles) {
     time.waiting[what] += cycles;
     time.idle -= cycles;
-  }
+  };
+  for (const auto& [what, cycles] : waiting_) add(what, cycles);
+  for (const auto& wait : sync_waits_) add(subject_of(wait.second.first), wait.second.second);
 }
 
 }  // namespace aivsim

@@ -3,11 +3,10 @@
 // No module has a clock. A pipe works out when each command ends, and sleeps until its next one can start.
 #pragma once
 
-#include <deque>
-
 #include "sim/config/config.h"
 #include "sim/report/result.h"
 #include "sim/stream/piece.h"
+#include "sim/timing/chip/fifo.h"
 #include "sim/timing/chip/systemc.h"
 #include "sim/timing/vector/pipeline.h"
 
@@ -29,7 +28,7 @@ struct CoreSignals {
   TimesSink* sink = nullptr;
   sc_core::sc_event changed{};
   /// For each flag, when each set that no wait has taken yet arrives.
-  std::map<size_t, std::deque<Cycle>> flags{};
+  std::map<size_t, Fifo<Cycle>> flags{};
   /// For each buffer, how many releases have happened, and when the latest arrives.
   std::array<std::pair<uint64_t, Cycle>, kBufferIds> releases{};
 
@@ -71,7 +70,7 @@ class PipeUnit : public sc_core::sc_module {
   const Config& config_;
   CoreSignals& signals_;
   const Pipe pipe_;
-  std::deque<Command> commands_;
+  Fifo<Command> commands_;
   Cycle free_at_ = 0;  ///< When it may start its next command.
   Cycle done_at_ = 0;
 
@@ -80,10 +79,12 @@ class PipeUnit : public sc_core::sc_module {
   /// The part of the interval that has not been charged yet.
   uint64_t charge(Cycle from, Cycle to);
 
-  std::deque<Cycle> arrivals_;
+  Fifo<Cycle> arrivals_;
   Cycle charged_until_ = 0;
   uint64_t busy_ = 0;
   std::map<std::string, uint64_t, std::less<>> waiting_;
+  /// By subject_index(): a wait or acquire, and the cycles that all those like it took.
+  std::map<size_t, std::pair<Sync, uint64_t>> sync_waits_;
 };
 
 }  // namespace aivsim

@@ -91,7 +91,12 @@ bool ScalarUnit::hand_over(const Event& event) {
   PipeUnit& pipe = *pipes_[index_of(event.on.pipe)];
   // A command that waits for a later set is let into a full queue, or neither unit could ever go on.
   if (event.kind == EventKind::kEnqueue && pipe.backlog() >= config_.scalar.queue_depth) return false;
-  if (free_at_ < now()) wait_until(fmt::format("room in the {} queue", name_of(event.on.pipe)), now());
+  static const std::array<std::string, kPipeCount> rooms = [] {
+    std::array<std::string, kPipeCount> names;
+    for (const Pipe each : kPipes) names[index_of(each)] = fmt::format("room in the {} queue", name_of(each));
+    return names;
+  }();
+  if (free_at_ < now()) wait_until(rooms[index_of(event.on.pipe)], now());
   spend(1);
   pipe.arrive(free_at_);
   signals_.announce();

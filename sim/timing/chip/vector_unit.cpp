@@ -3,6 +3,12 @@
 #include "isa/ops/table.h"
 
 namespace aivsim {
+namespace {
+
+/// Its executions, and its cycles by cause.
+constexpr size_t kTalliesPerInst = 1 + kCauseNames.size();
+
+}  // namespace
 
 VectorUnit::VectorUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
                        const DecodedCode& code, Parts parts, std::vector<FunctionCost>& functions)
@@ -12,8 +18,42 @@ VectorUnit::VectorUnit(const sc_core::sc_module_name& name, const Config& config
       pipeline_(config, code, parts.ub.banks, parts.registers.pool, parts.masks.pool, signals.costs,
                 signals.sink),
       functions_(functions),
+      counters_{&parts.ub.banks.reads,
+                &parts.ub.banks.writes,
+                &parts.ub.banks.conflict_cycles,
+                &parts.registers.pool.renames,
+                &parts.registers.pool.stall_cycles,
+                &parts.masks.pool.renames,
+                &parts.masks.pool.stall_cycles,
+                &parts.masks.spr_reads},
       fetched_(functions.size()),
-      transfer_cycles_(code.rows.size()) {}
+      transfer_cycles_(code.rows.size()) {
+  for (uint64_t& uses : pipeline_.row_uses) counters_.push_back(&uses);
+}
+
+uint64_t& VectorUnit::tally(const Inst& function, size_t number) {
+  if (number < counters_.size()) return *counters_[number];
+  number -= counters_.size();
+  InstCost& cost = signals_.costs[function.id + number / kTalliesPerInst];
+  return number % kTalliesPerInst == 0 ? cost.executions : cost.causes[number % kTalliesPerInst - 1];
+}
+
+TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& deliver) {
+  const Inst& function = *begin.inst;
+  std::vector<uint64_t> before(counters_.size() + (function.target - function.id) * kTalliesPerInst);
+  for (size_t i = 0; i < before.size(); ++i) before[i] = tally(function, i);
+  deliver();
+  TimedCall call{commands_.back().run, {}};
+  for (size_t i = 0; i < before.size(); ++i) {
+    if (tally(function, i) != before[i]) call.tallies.emplace_back(i, tally(function, i) - before[i]);
+  }
+  return call;
+}
+
+void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
+  for (const auto& [number, added] : call.tallies) tally(*begin.inst, number) += added;
+  push({.event = begin, .run = call.run});
+}
 
 void VectorUnit::decode(const Event& event, std::span<const Span> spans) {
   static const OpInfo* const reads_spr = find_op("aiv.get_mask_spr");

@@ -2,10 +2,19 @@
 // stream delivers it, and the result waits in the queue as one command.
 #pragma once
 
+#include <functional>
+
 #include "sim/timing/chip/dma_engine.h"
 #include "sim/timing/chip/storage.h"
 
 namespace aivsim {
+
+/// All that comes of timing one call of a function.
+struct TimedCall {
+  FunctionRun run;
+  /// What it adds to the counters, by their numbers in VectorUnit::tally().
+  std::vector<std::pair<size_t, uint64_t>> tallies;
+};
 
 class VectorUnit final : public PipeUnit {
  public:
@@ -21,6 +30,10 @@ class VectorUnit final : public PipeUnit {
 
   /// Takes the stream's events from a function's beginning to its end.
   void decode(const Event& event, std::span<const Span> spans);
+  /// `deliver` must decode one whole call, which begins with `begin`.
+  TimedCall measure(const Event& begin, const std::function<void()>& deliver);
+  /// Does the same as decoding a call that is like one that was measured, on any core.
+  void repeat(const Event& begin, const TimedCall& call);
 
   /// For each timing row, about how many of the pipe's busy cycles rest on it.
   std::vector<double> cycles_by_row() const;
@@ -29,11 +42,14 @@ class VectorUnit final : public PipeUnit {
  private:
   bool run(const Command& command, Cycle arrival) override;
   void run_function(const Command& command, Cycle arrival);
+  /// Every counter that a call may add to: this core's, and then those of the function's instructions.
+  uint64_t& tally(const Inst& function, size_t number);
 
   const DecodedCode& code_;
   Parts parts_;
   Pipeline pipeline_;
   std::vector<FunctionCost>& functions_;
+  std::vector<uint64_t*> counters_;
   Event begun_;
   std::vector<bool> fetched_;
   std::vector<double> transfer_cycles_;

@@ -104,7 +104,7 @@ Banks::Refusal Banks::write(Cycle now, const Footprint& access, int32_t interval
   }
   if (banks != 0 && (groups_of(banks) & groups_of(access.banks)) != 0) return Refusal::kBank;
   while (!landing_.empty() && landing_.front().banks_free_at + config_.store_delay <= now)
-    landing_.pop_front();
+    landing_.erase(landing_.begin());
   landing_.push_back(*free = started(now, access, interval));
   ++writes;
   return Refusal::kNone;

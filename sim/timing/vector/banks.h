@@ -1,7 +1,6 @@
 // The ports and banks of UB, as vector loads and stores compete for them.
 #pragma once
 
-#include <deque>
 #include <span>
 #include <vector>
 
@@ -58,7 +57,7 @@ class Banks {
   std::vector<Access> readers_;
   std::vector<Access> writers_;
   /// Stores that have issued and are not yet through the banks, oldest first.
-  std::deque<Access> landing_;
+  std::vector<Access> landing_;
   Cycle replay_from_ = 0;
   Cycle replay_until_ = 0;
 };

@@ -48,7 +48,7 @@ void Barriers::issue_access(Epoch epoch, bool store, Cycle now, Cycle completion
   latest = std::max(latest, completion);
 }
 
-void Barriers::advance() {
+void Barriers::decide() {
   for (; decided_ + 1 < first_ + epochs_.size(); ++decided_) {
     const size_t index = decided_ - first_;
     Stretch& closed = epochs_[index];
@@ -85,11 +85,11 @@ void Barriers::advance() {
   }
 }
 
-size_t Barriers::pending(Cycle now) {
+size_t Barriers::retire(Cycle now) {
   while (retired_ < decided_ && epochs_[retired_ - first_].retires <= now) ++retired_;
   for (; first_ < retired_ && epochs_.front().unissued == std::array<uint32_t, 2>{}; ++first_) {
     forgotten_.include(epochs_.front().latest);
-    epochs_.pop_front();
+    epochs_.erase(epochs_.begin());
   }
   return first_ + epochs_.size() - 1 - retired_;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <deque>
+#include <vector>
 
 #include "isa/ops/context.h"
 #include "sim/config/config.h"
@@ -22,14 +22,16 @@ class Barriers {
   Epoch dispatch_access(bool store);
   void issue_access(Epoch epoch, bool store, Cycle now, Cycle completion);
   /// Releases the barriers whose older accesses have all issued.
-  void advance();
+  void advance() {
+    if (decided_ + 1 < first_ + epochs_.size()) decide();
+  }
 
   /// The first cycle in which an access may issue; kNever while a barrier before it is undecided.
   Cycle allows_from(Epoch epoch, bool store) const {
     return epoch < first_ ? 0 : epochs_[epoch - first_].allowed_from[store ? 1 : 0];
   }
   /// Barriers that have not retired by `now`.
-  size_t pending(Cycle now);
+  size_t pending(Cycle now) { return epochs_.size() == 1 ? 0 : retire(now); }
   Cycle last_retirement() const { return retired_at_; }
 
  private:
@@ -51,8 +53,12 @@ class Barriers {
     Cycle retires = kNever;
   };
 
+  void decide();
+  /// Returns how many have not.
+  size_t retire(Cycle now);
+
   const Config::Vector& config_;
-  std::deque<Stretch> epochs_{Stretch{}};
+  std::vector<Stretch> epochs_{Stretch{}};
   Epoch first_ = 0;
   Epoch decided_ = 0;  ///< The barriers that end earlier stretches have their release times.
   Epoch retired_ = 0;

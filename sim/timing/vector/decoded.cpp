@@ -31,6 +31,17 @@ void decode_registers(const Inst& inst, uint32_t first_mask, Decoded& decoded) {
   }
 }
 
+void decode_forwarding(const InstructionTiming& row, const Config::Vector& config, Decoded& decoded) {
+  decoded.reader = row.slow_operands ? Decoded::kSlow : Decoded::kOrdinary;
+  if (decoded.kind == UopKind::kStore) decoded.reader = Decoded::kStore;
+  std::array leads{row.slow_result ? config.slow_forward_lead : config.forward_lead, config.slow_forward_lead,
+                   config.store_lead};
+  if (decoded.kind == UopKind::kLoad) leads = {config.load_lead, config.load_lead, config.load_store_lead};
+  for (size_t reader = 0; reader < leads.size(); ++reader)
+    decoded.forwarding[reader] =
+        static_cast<int32_t>(std::max<int64_t>(config.forward_minimum, int64_t{row.latency} - leads[reader]));
+}
+
 }  // namespace
 
 DecodedCode::DecodedCode(const Code& code, const Config& config)
@@ -56,8 +67,7 @@ DecodedCode::DecodedCode(const Code& code, const Config& config)
     decoded.latency = static_cast<int32_t>(row.latency);
     decoded.interval = static_cast<int32_t>(row.interval);
     decoded.single_issue = row.single_issue;
-    decoded.slow_result = row.slow_result;
-    decoded.slow_operands = row.slow_operands;
+    decode_forwarding(row, config.vector, decoded);
     decoded.switches = row.unit == "lnexp";
     decoded.indexed = name.starts_with("vgather") || name.starts_with("vscatter");
   }

@@ -12,6 +12,8 @@ namespace aivsim {
 enum class UopKind : uint8_t { kCompute, kLoad, kStore, kBarrier, kScalar };
 
 struct Decoded {
+  enum Reader : uint8_t { kOrdinary, kSlow, kStore };
+
   const Inst* inst = nullptr;
   UopKind kind = UopKind::kScalar;
   /// Registers are numbered through the vector file and on through the mask file.
@@ -23,14 +25,15 @@ struct Decoded {
   uint8_t mask_results = 0;
   uint8_t unit = 0;  ///< Its place in kUnitNames.
   bool single_issue = false;
-  bool slow_result = false;
-  bool slow_operands = false;
   bool switches = false;   ///< Its unit needs time to change operation.
   bool indexed = false;    ///< A gather or scatter.
   bool innermost = false;  ///< Of a loop edge.
   uint16_t row = 0;        ///< Its place in DecodedCode::rows.
   int32_t latency = 0;
   int32_t interval = 0;
+  /// From its issue to the earliest of a consumer, by that one's `reader`.
+  std::array<int32_t, 3> forwarding{};
+  Reader reader = kOrdinary;
   uint32_t function = 0;  ///< Its place in Code::functions.
 };
 

@@ -10,10 +10,7 @@
 #include "sim/report/result.h"
 #include "sim/stream/piece.h"
 #include "sim/timing/times.h"
-#include "sim/timing/vector/banks.h"
-#include "sim/timing/vector/barriers.h"
-#include "sim/timing/vector/decoded.h"
-#include "sim/timing/vector/rename_pool.h"
+#include "sim/timing/vector/uop.h"
 
 namespace aivsim {
 
@@ -39,36 +36,11 @@ class Pipeline {
   std::vector<uint64_t> row_uses;
 
  private:
-  using Id = uint32_t;
-  static constexpr Id kNone = UINT32_MAX;
-
-  /// A physical register's contents, or the state of an unaligned stream.
-  struct Value {
-    const Decoded* producer = nullptr;
-    RenamePool* pool = nullptr;
-    Cycle issued = kNever;
-    Cycle free_from = 0;
-    uint32_t holds = 0;  ///< By its producer and readers until they issue, and by its name until overwritten.
-    Id first_waiter = kNone;
-  };
-
-  static constexpr size_t kMaxSources = 5;
-  struct Uop {
-    const Decoded* decoded = nullptr;
-    /// The producer of its latest operand.
-    const Decoded* awaited = nullptr;
-    uint64_t age = 0;
-    uint64_t event = 0;  ///< Its place among the events whose times are wanted.
-    Cycle earliest = 0;  ///< Its issue if it had no operands.
-    Cycle ready = 0;
-    uint8_t unknown = 0;  ///< Operands whose producers have not issued.
-    uint8_t source_count = 0;
-    uint8_t result_count = 0;
-    std::array<Id, kMaxSources> sources{};
-    std::array<Id, kMaxSources> next_waiter{};
-    std::array<Id, 3> results{};
-    Barriers::Epoch epoch = 0;
-    Footprint footprint;
+  /// An instruction whose operands have known times.
+  struct Ready {
+    /// The first cycle in which it may move on: to a port, or to UB.
+    Cycle from;
+    Uop* uop;
   };
 
   struct Units {
@@ -77,7 +49,11 @@ class Pipeline {
   };
 
   struct Port {
-    std::vector<Id> queue;  ///< In order of arrival.
+    /// The ends of the queue for each unit, and a bit for each queue that is not empty.
+    std::array<Uop*, kUnitNames.size()> first{};
+    std::array<Uop*, kUnitNames.size()> last{};
+    uint32_t occupied = 0;
+    uint32_t waiting = 0;
     Units units;
     Units planned;  ///< As they will be when the queue is empty.
     /// By cycle, modulo the size: bit 0 for a vector result, bit 1 for a mask, and above them how many
@@ -89,35 +65,49 @@ class Pipeline {
   void feed_loop_edge(const Event& event, const Decoded& decoded);
   void hold_dispatch(Cycle until, Cause why, const Decoded& culprit);
   uint64_t add_times(const Times& times);
-  void await(Uop& uop, const Value& value) const;
   bool wait_for_place(const Decoded& decoded);
   bool could_run(const Decoded& decoded) const;
   void dispatch(const Inst& inst, const Decoded& decoded, std::span<const Span> spans);
-  void read(Id id, Id value);
-  void write(Uop& uop, Id& name, RenamePool* pool);
-  void drop(Id value, Cycle free_from);
-  Cycle forwarded(const Value& value, const Decoded& consumer) const;
-  void make_ready(Id id);
+  static void read(Uop& uop, Renamed* value);
+  void write(Uop& uop, Renamed*& name, RenamePool* pool);
+  void drop(Renamed& value, Cycle free_from) {
+    value.free_from = std::max(value.free_from, free_from);
+    if (--value.holds != 0) return;
+    if (value.pool != nullptr) value.pool->give_back(value.free_from);
+    values_.give_back(&value);
+  }
+  void make_ready(Uop& uop) {
+    const UopKind kind = uop.decoded->kind;
+    std::vector<Ready>& ready = ready_[static_cast<size_t>(kind)];
+    Ready* place = &ready.emplace_back();
+    for (; place != ready.data() && place[-1].uop->age > uop.age; --place) *place = place[-1];
+    *place = {
+        kind == UopKind::kCompute ? std::max(uop.ready - config_.port_lead, uop.earliest - 1) : uop.ready,
+        &uop};
+  }
 
   void step();
   Cycle unit_free(const Units& units, const Decoded& decoded) const;
   void issue_from(Port& port);
-  bool try_issue(Port& port, const Decoded& decoded);
+  bool can_issue(const Port& port, const Decoded& decoded) const;
+  void note_refused(const Port& port, const Uop* chosen);
   void issue_accesses(UopKind kind);
   void fill_ports();
-  void issue(Id id, int32_t late, int64_t port = -1);
+  size_t move_to_port(Uop& uop, uint32_t usable);
+  void issue(Uop& uop, int32_t late, int64_t port = -1);
   /// The first culprit of a cause in a cycle is the one that counts.
   void note(Cause cause, const Decoded* culprit) {
-    const unsigned bit = 1U << static_cast<unsigned>(cause);
-    if ((seen_ & bit) == 0) culprits_[static_cast<size_t>(cause)] = culprit;
-    seen_ |= bit;
+    if (!has_seen(cause)) culprits_[static_cast<size_t>(cause)] = culprit;
+    seen_ |= 1U << static_cast<unsigned>(cause);
   }
+  bool has_seen(Cause cause) const { return (seen_ >> static_cast<unsigned>(cause) & 1U) != 0; }
   std::pair<Cause, const Decoded*> cause_of_cycle();
   const Decoded* oldest_awaited() const;
   const Decoded* oldest_barrier();
+  void send_times(const Uop& uop, Cycle retires, int64_t port);
   void charge(Cause cause, const Decoded& culprit, uint64_t cycles);
 
-  const Config::Vector& config_;
+  const Config::Vector config_;
   const Cycle store_delay_;
   const DecodedCode& code_;
   Banks& banks_;
@@ -127,16 +117,16 @@ class Pipeline {
   TimesSink* sink_;
   Barriers barriers_;
 
-  std::vector<Value> values_;
-  std::vector<Id> free_values_;
-  std::vector<Uop> uops_;
-  std::vector<Id> free_uops_;
-  std::vector<Id> names_;  ///< The value in each register, and after them in each stream.
+  Recycler<Renamed> values_;
+  Recycler<Uop> uops_;
+  std::vector<Renamed*> names_;  ///< The value in each register, and after them in each stream.
   std::vector<Cycle> pointer_free_;
-  /// Instructions whose operands have known times, oldest first, by UopKind.
-  std::array<std::vector<Id>, 3> ready_;
+  /// Oldest first, by UopKind.
+  std::array<std::vector<Ready>, 3> ready_;
   std::vector<Port> ports_;
   size_t next_port_ = 0;
+  Cycle last_slot_ = 0;  ///< Of Port::retiring.
+  uint64_t arrivals_ = 0;
   uint32_t shared_ = 0;
   uint32_t loads_ = 0;
   uint32_t unissued_ = 0;

@@ -6,20 +6,6 @@
 #include "sim/timing/vector/pipeline.h"
 
 namespace aivsim {
-namespace {
-
-template <class T>
-uint32_t allocate(std::vector<T>& items, std::vector<uint32_t>& free) {
-  if (free.empty()) {
-    items.emplace_back();
-    return static_cast<uint32_t>(items.size() - 1);
-  }
-  const uint32_t id = free.back();
-  free.pop_back();
-  return id;
-}
-
-}  // namespace
 
 Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, RenamePool& vectors,
                    RenamePool& masks, std::vector<InstCost>& costs, TimesSink* sink)
@@ -39,15 +25,15 @@ Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, 
   uint32_t longest = 0;
   for (const Decoded& decoded : code.insts)
     longest = std::max(longest, static_cast<uint32_t>(decoded.latency));
-  for (Port& port : ports_) port.retiring.resize(std::bit_ceil(longest + 2));
+  last_slot_ = std::bit_ceil(longest + 2) - 1;
+  for (Port& port : ports_) port.retiring.resize(last_slot_ + 1);
 }
 
 void Pipeline::begin(const Inst& function) {
   function_ = holder_ = &code_[function];
   pending_barriers_.clear();
-  values_.clear();
-  free_values_.clear();
-  std::fill(names_.begin(), names_.end(), kNone);
+  values_.give_all_back();
+  std::fill(names_.begin(), names_.end(), nullptr);
   std::fill(pointer_free_.begin(), pointer_free_.end(), 0);
   for (Port& port : ports_) {
     port.units = port.planned = {};
@@ -56,8 +42,8 @@ void Pipeline::begin(const Inst& function) {
   }
   banks_.reset();
   barriers_.reset();
-  vectors_.reset(0);
-  masks_.reset(0);
+  vectors_.reset(config_.start_cycles);
+  masks_.reset(config_.start_cycles);
   run_ = {};
   next_port_ = 0;
   dispatched_ = 0;
@@ -118,7 +104,7 @@ void Pipeline::feed_loop_edge(const Event& event, const Decoded& decoded) {
   }
 }
 
-void Pipeline::feed(const Event& event, std::span<const Span> spans) {
+[[gnu::flatten]] void Pipeline::feed(const Event& event, std::span<const Span> spans) {
   const Inst& inst = *event.inst;
   const Decoded& decoded = code_[inst];
   if (event.kind == EventKind::kInstruction) ++run_.instructions;
@@ -139,10 +125,9 @@ void Pipeline::feed(const Event& event, std::span<const Span> spans) {
 }
 
 bool Pipeline::could_run(const Decoded& decoded) const {
-  return std::all_of(decoded.sources.begin(), decoded.sources.begin() + decoded.source_count,
-                     [&](uint16_t name) {
-                       return names_[name] == kNone || forwarded(values_[names_[name]], decoded) <= now_;
-                     });
+  return std::all_of(
+      decoded.sources.begin(), decoded.sources.begin() + decoded.source_count,
+      [&](uint16_t name) { return names_[name] == nullptr || names_[name]->reaches(decoded) <= now_; });
 }
 
 bool Pipeline::wait_for_place(const Decoded& decoded) {
@@ -151,11 +136,11 @@ bool Pipeline::wait_for_place(const Decoded& decoded) {
   staller_ = dispatch_from_ > now_ ? holder_ : &decoded;
   if (dispatch_from_ > now_ || dispatched_ == config_.dispatch_width) return true;
   const bool queues_with_loads = decoded.kind == UopKind::kLoad || decoded.kind == UopKind::kBarrier;
-  const bool has_vectors = vectors_.has(decoded.vector_results, now_);
+  const bool has_vectors = vectors_.has(decoded.vector_results);
   if (queues_with_loads ? loads_ + barriers_.pending(now_) >= config_.load_queue
                         : shared_ >= config_.shared_queue) {
     stall_ = Cause::kQueue;
-  } else if (!has_vectors || !masks_.has(decoded.mask_results, now_)) {
+  } else if (!has_vectors || !masks_.has(decoded.mask_results)) {
     stall_ = Cause::kRegisters;
     ++(has_vectors ? masks_ : vectors_).stall_cycles;
   } else {
@@ -166,21 +151,20 @@ bool Pipeline::wait_for_place(const Decoded& decoded) {
 }
 
 void Pipeline::dispatch(const Inst& inst, const Decoded& decoded, std::span<const Span> spans) {
-  const Id id = allocate(uops_, free_uops_);
-  Uop& uop = uops_[id];
+  Uop& uop = *uops_.take();
   uop.decoded = &decoded;
   uop.awaited = &decoded;
   uop.age = run_.instructions;
-  uop.event = add_times({now_});
+  if (sink_ != nullptr) uop.event = add_times({now_});
   uop.unknown = uop.source_count = uop.result_count = 0;
   uop.ready = uop.earliest =
       now_ + (decoded.kind == UopKind::kCompute ? config_.compute_delay : config_.access_delay);
-  for (size_t i = 0; i < decoded.source_count; ++i) read(id, names_[decoded.sources[i]]);
+  for (size_t i = 0; i < decoded.source_count; ++i) read(uop, names_[decoded.sources[i]]);
   for (size_t i = 0; i < decoded.result_count; ++i)
     write(uop, names_[decoded.results[i]], decoded.results[i] < config_.registers ? &vectors_ : &masks_);
   if (inst.stream_chain != kNoChain) {
-    Id& stream = names_[config_.registers + config_.mask_registers + inst.stream_chain];
-    read(id, stream);
+    Renamed*& stream = names_[config_.registers + config_.mask_registers + inst.stream_chain];
+    read(uop, stream);
     write(uop, stream, nullptr);
   }
   if (decoded.kind != UopKind::kCompute) {
@@ -189,37 +173,25 @@ void Pipeline::dispatch(const Inst& inst, const Decoded& decoded, std::span<cons
   }
   ++(decoded.kind == UopKind::kLoad ? loads_ : shared_);
   ++unissued_;
-  if (uop.unknown == 0) make_ready(id);
+  if (uop.unknown == 0) make_ready(uop);
 }
 
-void Pipeline::read(Id id, Id value_id) {
-  if (value_id == kNone) return;
-  Uop& uop = uops_[id];
-  Value& value = values_[value_id];
-  ++value.holds;
-  if (value.issued == kNever) {
-    ++uop.unknown;
-    uop.next_waiter[uop.source_count] =
-        std::exchange(value.first_waiter, id * kMaxSources + uop.source_count);
-  } else {
-    await(uop, value);
-  }
-  uop.sources[uop.source_count++] = value_id;
+void Pipeline::read(Uop& uop, Renamed* value) {
+  if (value == nullptr) return;
+  Operand& operand = uop.sources[uop.source_count++];
+  operand.value = value;
+  ++value->holds;
+  if (value->issued != kNever) return uop.await(*value);
+  ++uop.unknown;
+  operand.reader = &uop;
+  operand.next_waiter = std::exchange(value->first_waiter, &operand);
 }
 
-void Pipeline::write(Uop& uop, Id& name, RenamePool* pool) {
-  if (name != kNone) drop(name, now_);
-  if (pool != nullptr) pool->take(1);
-  name = uop.results[uop.result_count++] = allocate(values_, free_values_);
-  values_[name] = {.producer = uop.decoded, .pool = pool, .holds = 2};
-}
-
-void Pipeline::drop(Id value_id, Cycle free_from) {
-  Value& value = values_[value_id];
-  value.free_from = std::max(value.free_from, free_from);
-  if (--value.holds != 0) return;
-  if (value.pool != nullptr) value.pool->give_back(value.free_from);
-  free_values_.push_back(value_id);
+void Pipeline::write(Uop& uop, Renamed*& name, RenamePool* pool) {
+  if (name != nullptr) drop(*name, now_);
+  if (pool != nullptr) pool->take();
+  name = uop.results[uop.result_count++] = values_.take();
+  *name = {.producer = uop.decoded, .pool = pool, .holds = 2};
 }
 
 }  // namespace aivsim

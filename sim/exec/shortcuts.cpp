@@ -1,0 +1,34 @@
+#include "sim/exec/shortcuts.h"
+
+#include "sim/exec/operands.h"
+
+namespace aivsim {
+namespace {
+
+Shortcut::Kind kind_of(const Inst& inst) {
+  using Kind = Shortcut::Kind;
+  const Role role = inst.form.info->role;
+  if (inst.folded) return role == Role::kScalar ? Kind::kFolded : Kind::kNone;
+  if (inst.from_allocator || uses_stream(inst)) return Kind::kNone;
+  if (role == Role::kCompute) return Kind::kCompute;
+  return (role == Role::kLoad && !is_gather(inst)) || role == Role::kStore ? Kind::kAccess : Kind::kNone;
+}
+
+}  // namespace
+
+std::vector<Shortcut> shortcuts_of(const Code& code, bool enabled) {
+  std::vector<Shortcut> all;
+  for (const Inst& inst : code.insts) {
+    Shortcut& shortcut = all.emplace_back();
+    if (inst.step != Step::kRun) shortcut.kind = Shortcut::Kind::kControl;
+    if (inst.step != Step::kRun || !enabled) continue;
+    shortcut = {
+        kind_of(inst), inst.binding.exec, 0, {&inst, 0, EventKind::kInstruction, {.pipe = Pipe::kVector}}};
+    for (const std::vector<RegId>* registers : {&inst.in, &inst.out}) {
+      for (const RegId reg : *registers) shortcut.registers |= register_bit(reg);
+    }
+  }
+  return all;
+}
+
+}  // namespace aivsim

@@ -1,0 +1,46 @@
+// Lets the consumers of the stream do the work of a vector function once for all the calls that are alike.
+//
+// A tiled kernel calls the same function on the same few buffers of UB again and again, on every core. What
+// the pipeline and the race checker make of a call depends only on its events and spans.
+#pragma once
+
+#include <unordered_map>
+
+#include "sim/stream/piece.h"
+
+namespace aivsim {
+
+/// Fills `piece.calls`.
+void find_calls(Piece& piece);
+
+/// What was made of earlier calls. When it has grown large, it starts again.
+template <class T>
+class CallMemo {
+ public:
+  const T* find(const FunctionCall& call) const {
+    const auto found = known_.find(call.digest);
+    return found == known_.end() ? nullptr : &found->second;
+  }
+
+  /// `bytes` is what `outcome` holds outside itself.
+  void add(const FunctionCall& call, T outcome, size_t bytes) {
+    if (bytes_ > kMostBytes) {
+      known_.clear();
+      bytes_ = 0;
+    }
+    bytes_ += bytes + sizeof(T) + kBytesPerEntry;
+    known_.emplace(call.digest, std::move(outcome));
+  }
+
+ private:
+  static constexpr size_t kMostBytes = 4 << 20;
+  static constexpr size_t kBytesPerEntry = 64;
+  struct FirstWord {
+    size_t operator()(const FunctionCall::Digest& digest) const { return digest[0]; }
+  };
+
+  std::unordered_map<FunctionCall::Digest, T, FirstWord> known_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace aivsim
