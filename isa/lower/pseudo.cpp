@@ -9,7 +9,7 @@ Inst make_inst(const OpInfo& info, const SourceLoc& loc) {
   Inst inst;
   inst.form.info = &info;
   inst.form.loc = loc;
-  inst.binding = {info.exec};
+  inst.binding = bind(inst.form);
   return inst;
 }
 

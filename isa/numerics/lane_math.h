@@ -21,7 +21,7 @@ inline constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
 inline uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
 inline float from_bits(uint32_t pattern) { return std::bit_cast<float>(pattern); }
-inline bool is_nan(float value) { return (bits(value) & ~kSignBit) > bits(kInfinity); }
+inline bool is_nan(float value) { return std::isnan(value); }
 inline bool sign_set(float value) { return static_cast<int32_t>(bits(value)) < 0; }
 
 inline uint32_t to_f32(float value) { return is_nan(value) ? kNanBits : bits(value); }
@@ -45,10 +45,13 @@ inline uint16_t to_f16(float value) {
 
 inline float from_bf16(uint16_t half) { return from_bits(uint32_t{half} << 16U); }
 
-inline uint16_t to_bf16(float value) {
+/// As to_bf16(), for loops that stay with 32-bit lanes.
+inline uint32_t to_bf16_word(float value) {
   const uint32_t rounded = bits(value) + 0x7fffU + ((bits(value) >> 16U) & 1U);
-  return static_cast<uint16_t>((is_nan(value) ? kNanBits : rounded) >> 16U);
+  return (is_nan(value) ? kNanBits : rounded) >> 16U;
 }
+
+inline uint16_t to_bf16(float value) { return static_cast<uint16_t>(to_bf16_word(value)); }
 
 /// NaN wins, and -0 is less than +0.
 template <class T>

@@ -101,13 +101,10 @@ struct Signature {
 };
 
 using ExecFn = void (*)(Context&);
-using LaneFn = void (*)(VReg& out, const VReg& a, const VReg& b, const VReg& c);
 
 /// The code that runs a Form.
 struct Binding {
   ExecFn exec = nullptr;
-  LaneFn lanes = nullptr;
-  LaneFn saturating = nullptr;  ///< Replaces `lanes` when CTRL asks for integer saturation.
 };
 
 struct OpInfo {

@@ -26,19 +26,4 @@ void merge_lanes(VReg& to, const VReg& from, const Mask& mask, size_t width) {
   }
 }
 
-void zero_inactive(VReg& value, const Mask& mask, size_t width) {
-  const Mask active = mask.bytes(width);
-  for (size_t i = 0; i < kVectorBytes / 8; ++i) value.set(i, value.get<uint64_t>(i) & byte_mask(active, i));
-}
-
-Mask low_bits(const VReg& flags) {
-  Mask mask;
-  for (size_t i = 0; i < kVectorBytes / 8; ++i) {
-    // The multiplication gathers the eight low bits in the top byte.
-    const uint64_t gathered = ((flags.get<uint64_t>(i) & 0x0101010101010101) * 0x0102040810204080) >> 56U;
-    mask.words[i / 8] |= gathered << (i % 8 * 8);
-  }
-  return mask;
-}
-
 }  // namespace aivsim

@@ -64,22 +64,21 @@ inline void store_element(uint8_t* array, size_t index, unsigned bits, uint64_t 
 struct Mask {
   std::array<uint64_t, 4> words{};
 
+  static constexpr std::array<uint64_t, 4> kLaneBits{~uint64_t{0}, 0x5555555555555555, 0x1111111111111111,
+                                                     0x0101010101010101};
+
   /// The bits of one word that lanes of `width` bytes read.
-  static constexpr uint64_t lane_bits(size_t width) {
-    constexpr std::array<uint64_t, 4> kByLog{~uint64_t{0}, 0x5555555555555555, 0x1111111111111111,
-                                             0x0101010101010101};
-    return kByLog[std::countr_zero(width)];
-  }
+  static constexpr uint64_t lane_bits(size_t width) { return kLaneBits[std::countr_zero(width)]; }
 
   /// The first `count` lanes.
   static Mask first(uint64_t count, size_t width) {
-    const uint64_t bits = count < kVectorBytes ? count * width : kVectorBytes;
-    Mask mask;
-    for (size_t w = 0; w < 4 && w * 64 < bits; ++w) {
-      const uint64_t left = bits - w * 64;
-      mask.words[w] = lane_bits(width) & (left >= 64 ? ~uint64_t{0} : (uint64_t{1} << left) - 1);
-    }
-    return mask;
+    const uint64_t all = lane_bits(width);
+    if (count >= kVectorBytes || count * width >= kVectorBytes) return {{all, all, all, all}};
+    const uint64_t bits = count * width;
+    const auto word = [&](size_t w) {
+      return w < bits / 64 ? all : w == bits / 64 ? all & ((uint64_t{1} << (bits % 64)) - 1) : 0;
+    };
+    return {{word(0), word(1), word(2), word(3)}};
   }
 
   bool bit(size_t index) const { return ((words[index / 64] >> (index % 64)) & 1U) != 0; }
@@ -104,6 +103,15 @@ struct Mask {
       if (word != 0) return from + std::countr_zero(word);
     }
     return kVectorBytes;
+  }
+
+  /// Calls `visit` with the position of the first byte of each active lane, in order.
+  template <class Visit>
+  void for_each_lane(size_t width, Visit visit) const {
+    for (size_t w = 0; w < 4; ++w) {
+      for (uint64_t left = words[w] & lane_bits(width); left != 0; left &= left - 1)
+        visit(w * 64 + std::countr_zero(left));
+    }
   }
 
   bool operator==(const Mask&) const = default;
@@ -133,7 +141,8 @@ struct alignas(64) VReg {
   /// Puts the low `width` bytes of `bits` in every lane.
   void fill(uint64_t bits, size_t width) {
     const uint64_t low = width == 8 ? bits : bits & ((uint64_t{1} << (8 * width)) - 1);
-    constexpr std::array<uint64_t, 4> kRepeat{0x0101010101010101, 0x0001000100010001, 0x0000000100000001, 1};
+    static constexpr std::array<uint64_t, 4> kRepeat{0x0101010101010101, 0x0001000100010001,
+                                                     0x0000000100000001, 1};
     const uint64_t word = low * kRepeat[std::countr_zero(width)];
     for (size_t i = 0; i < kVectorBytes / 8; ++i) set(i, word);
   }
@@ -143,9 +152,6 @@ struct alignas(64) VReg {
 
 /// `to` = `from` in the active lanes; the other lanes of `to` stay.
 void merge_lanes(VReg& to, const VReg& from, const Mask& mask, size_t width);
-void zero_inactive(VReg& value, const Mask& mask, size_t width);
-/// The mask whose bit i is bit 0 of byte i.
-Mask low_bits(const VReg& flags);
 
 /// The state of an unaligned stream. A store stream holds the bytes [begin, end) of UB, all in one
 /// block, that it has not written yet. A load stream may go on from any address in [begin, end).

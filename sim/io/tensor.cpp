@@ -2,8 +2,7 @@
 
 #include "isa/base/strings.h"
 #include "isa/numerics/convert.h"
-#include "isa/numerics/lane_math.h"
-#include "isa/types/registers.h"
+#include "isa/ops/vector/lanewise.h"
 #include "sim/io/pages.h"
 
 namespace aivsim {
@@ -17,12 +16,27 @@ uint64_t random_bits(uint64_t seed, uint64_t index) {
   return z ^ (z >> 31U);
 }
 
+/// From -1 up to 1, by the top 24 bits of `word`.
+float random_float(uint32_t word) {
+  return static_cast<float>(static_cast<int32_t>(word >> 8U)) * 0x1p-23F - 1;
+}
+
 uint64_t random_element(DType type, uint64_t bits) {
-  if (!is_float(type)) return bits % (type == DType::kBool ? 2 : 100);
-  const float value = static_cast<float>(bits >> 40U) * 0x1p-23F - 1;
-  if (type == DType::kF32) return lane::bits(value);
-  if (type == DType::kF16) return lane::to_f16(value);
-  return type == DType::kBF16 ? lane::to_bf16(value) : from_double(value, type);
+  if (is_float(type)) return from_double(random_float(bits >> 32U), type);
+  return type == DType::kBool ? bits % 2 : bits % 100;
+}
+
+/// A register at a time, so that the conversions run on host SIMD.
+template <class L>
+void randomize_floats(Tensor& tensor, uint64_t seed) {
+  uint64_t index = 0;
+  for (size_t at = 0; at < tensor.bytes.size(); at += kVectorBytes) {
+    std::array<uint32_t, kLanesOf<L>> words;
+    for (uint32_t& word : words) word = random_bits(seed, index++) >> 32U;
+    VReg lanes;
+    Values<L>::store(lanes, [&](size_t i) { return random_float(words[i]); });
+    std::memcpy(&tensor.bytes[at], lanes.data(), std::min(kVectorBytes, tensor.bytes.size() - at));
+  }
 }
 
 }  // namespace
@@ -58,8 +72,11 @@ Tensor zero_tensor(std::string_view description, const SourceLoc& loc) {
 
 void randomize(Tensor& tensor, uint64_t seed) {
   const DType type = unpacked(tensor.type);
+  if (contains(sets::kFloats, type))
+    return visit_lane<sets::kFloats>(type, [&]<class L>(L) { randomize_floats<L>(tensor, seed); });
   const unsigned bits = bits_of(type);
-  for (uint64_t i = 0; i < tensor.bytes.size() * 8 / bits; ++i)
+  const uint64_t count = tensor.bytes.size() * 8 / bits;
+  for (uint64_t i = 0; i < count; ++i)
     store_element(tensor.bytes.data(), i, bits, random_element(type, random_bits(seed, i)));
 }
 

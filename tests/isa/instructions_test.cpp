@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "isa/ops/context.h"
 #include "isa/ops/simd.h"
 #include "isa/ops/table.h"
 #include "isa/text/printer.h"
@@ -72,6 +73,57 @@ std::string misbehaviour(const Case& c, const std::string& text, bool on_each_ta
   return {};
 }
 
+/// The results of `inst` on random registers; result `shared` goes in the register of operand `with`.
+std::pair<std::vector<VReg>, std::vector<Mask>> results_of(Inst inst, size_t shared, size_t with) {
+  constexpr size_t kRegisters = 8;
+  std::minstd_rand random(inst.id + 1);
+  std::array<VReg, kRegisters> vectors{};
+  std::array<Mask, kRegisters> masks;
+  std::array<uint64_t, kRegisters> scalars{};
+  std::array<AlignReg, kRegisters> aligns;
+  for (uint32_t i = 0; i < inst.in.size(); ++i) {
+    inst.in[i].index = i;
+    for (uint8_t& byte : vectors[i].bytes) byte = random() >> 8U;
+    for (size_t bit = 0; bit < kVectorBytes; ++bit) masks[i].set_bit(bit, vectors[i].bytes[bit] > 64);
+    scalars[i] = 1;
+  }
+  for (size_t i = 0; i < inst.out.size(); ++i) inst.out[i].index = i == shared ? with : inst.in.size() + i;
+  ScalarSpecials specials;
+  VectorSpecials vector_specials;
+  Context x;
+  x.inst = &inst;
+  x.scalars = scalars.data();
+  x.index_vectors = x.vectors = vectors.data();
+  x.control_masks = x.masks = masks.data();
+  x.aligns = aligns.data();
+  x.specials = &specials;
+  x.vector_specials = &vector_specials;
+  inst.binding.exec(x);
+  std::pair<std::vector<VReg>, std::vector<Mask>> results;
+  for (const RegId reg : inst.out) {
+    if (reg.file == RegFile::kVector) results.first.push_back(vectors[reg.index]);
+    if (reg.file == RegFile::kMask) results.second.push_back(masks[reg.index]);
+  }
+  return results;
+}
+
+/// Empty if no result of `op` changes when it takes the register of an operand.
+std::string misbehaviour_in_place(const Program& program, const OpInfo& op) {
+  const Code code = lower(program, program.functions.front());
+  for (const Inst& inst : code.insts) {
+    if (inst.form.info != &op) continue;
+    const auto apart = results_of(inst, SIZE_MAX, 0);
+    for (size_t out = 0; out < inst.out.size(); ++out) {
+      for (size_t in = 0; in < inst.in.size(); ++in) {
+        const RegFile file = inst.in[in].file;
+        if (file == inst.out[out].file && file != RegFile::kScalar && results_of(inst, out, in) != apart)
+          return fmt::format("result {} differs in the register of operand {}", out, in);
+      }
+    }
+  }
+  return {};
+}
+
 /// Empty if the printed and the generic form both read back as `program`.
 std::string misprint(const Program& program) {
   const std::string printed = print_program(program);
@@ -104,6 +156,13 @@ void check(const OpInfo& op, const reference::Reference& reference) {
         if (problem.empty() && (novel || !op.is_vector())) problem = misprint(program);
         // Equal prints would not show what the printer leaves out.
         if (problem.empty() && novel) problem = misbehaviour(c, print_program(program), false, false);
+        if (problem.empty() && op.role == Role::kCompute) problem = misbehaviour_in_place(program, op);
+        if (!problem.empty() || !c.has_random_mask()) return;
+        Case full(op.name, type, in_scope, variant);
+        full.full_masks = true;
+        reference.build(full);
+        problem = misbehaviour(full, full.text(), op.is_vector(), false);
+        if (!problem.empty()) problem += ", under full masks";
       });
       ASSERT_EQ(error + problem, "") << op.name << " at " << name_of(type) << ", variant " << variant << ":\n"
                                      << text;

@@ -145,7 +145,7 @@ template <Space From, Space To>
 void grouped_copy(Context& x) {
   Copy copy{From, To};
   for (size_t i = 2; i < x.operand_count(); ++i) {
-    const std::string& name = x.form().info->syntax.operands[x.form().slots[i]].name;
+    const std::string_view name = x.form().info->syntax.operands[x.form().slots[i]].name;
     if (name == "count") copy.loops.push_back({x.s(i), x.s(i + 1), x.s(i + 2)});
     if (name == "bytes") copy.bytes = x.s(i);
     if (name == "l2") copy.bypass_l2 = x.s(i) >= kFirstL2Bypass;

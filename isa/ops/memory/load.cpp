@@ -51,47 +51,58 @@ uint64_t element_address(const Context& x, size_t results) {
   return x.address(0, x.s(1) * x.form().scale, results);
 }
 
-void load_whole(Context& x) {
-  std::memcpy(x.out_v().data(), x.read(element_address(x, 1), kVectorBytes, kBlockBytes), kVectorBytes);
-}
-
+template <size_t Dist>
 void load_vector(Context& x) {
-  const Row& dist = kSingle[x.attr(0)];
-  const size_t width = dist.width(x.form());
-  const size_t lanes = kVectorBytes / width;
+  constexpr Row kDist = kSingle[Dist];
+  constexpr Layout kLayout = kDist.layout;
+  constexpr size_t kWidth = std::max<size_t>(kDist.bytes, 1);
+  using T = Unsigned<kWidth>;
   const uint64_t address = element_address(x, 1);
   const auto read = [&](size_t bytes) { return x.read(address, bytes, std::min(bytes, kBlockBytes)); };
-  VReg out{};
-  switch (dist.layout) {
-    case Layout::kBroadcast: out.fill(load_bits(read(width), width), width); break;
-    case Layout::kBlock:
-      copy_elements(out.data(), kBlockBytes, read(kBlockBytes), 0, kBlocksPerVector, kBlockBytes);
-      break;
-    case Layout::kDown:
-      copy_elements(out.data(), width, read(2 * kVectorBytes), 2 * width, lanes, width);
-      break;
-    case Layout::kUnpack4: copy_elements(out.data(), 4, read(kVectorBytes / 4), 1, lanes / 4, 1); break;
-    case Layout::kSplit2: out = transpose_blocks(read(kVectorBytes), 2, width); break;
-    case Layout::kSplit4: out = transpose_blocks(read(kVectorBytes), 4, width); break;
-    case Layout::kExpand: {
-      const uint8_t* from = read(kBlocksPerVector * width);
-      for (size_t at = 0; at < kBlockBytes; at += width)
-        copy_elements(out.data() + at, kBlockBytes, from, width, kBlocksPerVector, width);
-      break;
+  VReg& out = x.out_v();
+  if constexpr (kLayout == Layout::kNormal) {
+    copy_blocks(out.data(), read(kVectorBytes));
+  } else if constexpr (kLayout == Layout::kBroadcast) {
+    const size_t width = kDist.width(x.form());
+    out.fill(load_bits(read(width), width), width);
+  } else if constexpr (kLayout == Layout::kBlock) {
+    const uint8_t* from = read(kBlockBytes);
+    for (size_t at = 0; at < kVectorBytes; at += kBlockBytes) copy_blocks<kBlockBytes>(out.data() + at, from);
+  } else if constexpr (kLayout == Layout::kUp) {
+    const uint8_t* from = read(kVectorBytes / 2);
+    interleave<T>(out.data(), from, from);
+  } else if constexpr (kLayout == Layout::kDown) {
+    resize_elements<Unsigned<2 * kWidth>, T>(out.data(), read(2 * kVectorBytes), kVectorBytes / kWidth);
+  } else if constexpr (kLayout == Layout::kUnpack || kLayout == Layout::kUnpack4) {
+    constexpr size_t kWide = kLayout == Layout::kUnpack ? 2 * kWidth : 4;
+    constexpr size_t kCount = kVectorBytes / kWide;
+    resize_elements<T, Unsigned<kWide>>(out.data(), read(kCount * kWidth), kCount);
+  } else if constexpr (kLayout == Layout::kExpand) {
+    const uint8_t* from = read(kBlocksPerVector * kWidth);
+    for (size_t block = 0; block < kBlocksPerVector; ++block) {
+      const T value = load_as<T>(from + block * kWidth);
+      for (size_t i = 0; i < kBlockBytes / kWidth; ++i) out.set(block * (kBlockBytes / kWidth) + i, value);
     }
-    default: {
-      const uint8_t* from = read(kVectorBytes / 2);
-      copy_elements(out.data(), 2 * width, from, width, lanes / 2, width);
-      if (dist.layout == Layout::kUp)
-        copy_elements(out.data() + width, 2 * width, from, width, lanes / 2, width);
-    }
+  } else {
+    out = transpose_blocks(read(kVectorBytes), kLayout == Layout::kSplit2 ? 2 : 4, kWidth);
   }
-  x.out_v() = out;
 }
 
+Binding bind_vector(const Form& form) {
+  return bind_dist<kSingle>(form,
+                            []<class Dist>(Dist) { return simd::dispatch<load_vector<Dist::value>>(); });
+}
+
+template <class T>
 void load_pair(Context& x) {
   const uint8_t* from = x.read(element_address(x, 2), 2 * kVectorBytes, kBlockBytes);
-  deinterleave(x.out_v(0), x.out_v(1), from, kDouble[x.attr(0)].width(x.form()));
+  deinterleave<T>(x.out_v(0), x.out_v(1), from, from + kVectorBytes);
+}
+
+Binding bind_pair(const Form& form) {
+  const size_t width = kDouble[form.attrs[0]].width(form);
+  if (width == kBlockBytes) return {load_pair<std::array<uint8_t, kBlockBytes>>};
+  return visit_width(width, []<class T>(T) { return simd::dispatch<load_pair<T>>(); });
 }
 
 /// An immediate offset counts in units of the alignment, any other in bytes.
@@ -112,8 +123,8 @@ void load_mask(Context& x) {
   }
 }
 
-OpInfo load(const char* name, const char* syntax, AttrSpec dist, std::string_view timing, ExecFn exec,
-            std::string_view summary) {
+OpInfo load(const char* name, const char* syntax, AttrSpec dist, std::string_view timing,
+            decltype(OpInfo::bind) bind, std::string_view summary) {
   return {.name = name,
           .syntax = syntax,
           .role = Role::kLoad,
@@ -121,12 +132,11 @@ OpInfo load(const char* name, const char* syntax, AttrSpec dist, std::string_vie
           .timing = timing,
           .flow = Flow::kMove,
           .summary = summary,
-          .exec = exec};
+          .bind = bind};
 }
 
 OpInfo vector_load(const char* name, const char* syntax, std::string_view summary) {
-  OpInfo op = load(name, syntax, dist_attr<kSingle>(0), "vlds", nullptr, summary);
-  op.bind = [](const Form& form) { return Binding{form.attrs[0] == 0 ? load_whole : load_vector}; };
+  OpInfo op = load(name, syntax, dist_attr<kSingle>(0), "vlds", bind_vector, summary);
   op.timing_of = [](const Form& form) -> std::string_view {
     return kSingle[form.attrs[0]].layout == Layout::kDown ? "vldsx2" : "vlds";
   };
@@ -141,16 +151,16 @@ OpList load_ops() {
       vector_load("pto.vlds", "%source:P[%offset:i] -> V, P?",
                   "Loads a vector. The SPLT layouts are inferred as the inverses of MRG"),
       vector_load("pto.vald", "%source:P[%offset:R] -> V", "As vlds, at a loop offset"),
-      load("pto.vldsx2", "%source:P[%offset:I], @dist -> V, V, P?", dist_attr<kDouble>(), "vldsx2", load_pair,
+      load("pto.vldsx2", "%source:P[%offset:I], @dist -> V, V, P?", dist_attr<kDouble>(), "vldsx2", bind_pair,
            "Loads 512 bytes: even elements or blocks, and odd ones"),
-      load("pto.valdx2", "%source:P[%offset:R], @dist -> V, V", dist_attr<kDouble>(), "vldsx2", load_pair,
+      load("pto.valdx2", "%source:P[%offset:R], @dist -> V, V", dist_attr<kDouble>(), "vldsx2", bind_pair,
            "As vldsx2, at a loop offset"),
-      load("pto.plds", kMaskLoad, dist_attr<kMasks>(), "plds", load_mask<false>,
+      load("pto.plds", kMaskLoad, dist_attr<kMasks>(), "plds", simd::bind<load_mask<false>>,
            "Loads a mask; the offset is in bytes"),
-      load("pto.pldi", kMaskLoad, dist_attr<kMasks>(), "plds", load_mask<true>,
+      load("pto.pldi", kMaskLoad, dist_attr<kMasks>(), "plds", simd::bind<load_mask<true>>,
            "Loads a mask; the offset is in units of 32 bytes, or 16 for US"),
-      load("pto.pald", "%source:P[%offset:R], @dist -> M", dist_attr<kMasks>(), "plds", load_mask<false>,
-           "As plds, at a loop offset"),
+      load("pto.pald", "%source:P[%offset:R], @dist -> M", dist_attr<kMasks>(), "plds",
+           simd::bind<load_mask<false>>, "As plds, at a loop offset"),
   };
 }
 

@@ -23,34 +23,46 @@ constexpr std::array kDouble{Row{"INTLV_B8", Layout::kTogether, 1}, Row{"INTLV_B
                              Row{"INTLV_B32", Layout::kTogether, 4}, Row{"INTLV", Layout::kTogether}};
 constexpr std::array kMasks{Row{"NORM", Layout::kNormal, 32}, Row{"PK", Layout::kPack2, 16}};
 
-void store_packed(const Context& x, uint64_t address, size_t width, size_t narrow) {
-  const size_t lanes = kVectorBytes / width;
+/// Keeps the low part of each lane.
+template <class Wide, class Narrow>
+void store_packed(const Context& x, uint64_t address) {
+  constexpr size_t kLanes = kVectorBytes / sizeof(Wide);
+  if (x.mask(3).all(sizeof(Wide))) {
+    uint8_t* to = x.write(address, kLanes * sizeof(Narrow), 1);
+    return resize_elements<Wide, Narrow>(to, x.v(0).data(), kLanes);
+  }
   VReg packed;
-  copy_elements(packed.data(), narrow, x.v(0).data(), width, lanes, narrow);
-  Mask active = Mask::first(lanes, narrow);
-  if (!x.mask(3).all(width)) active = spread_bits(bytes_of(gather_bits(x.mask(3), width)), narrow, false);
-  write_active(x, address, packed.data(), active.bytes(narrow));
+  resize_elements<Wide, Narrow>(packed.data(), x.v(0).data(), kLanes);
+  write_active(x, address, packed.data(),
+               gather_bits(x.mask(3).bytes(sizeof(Wide)), sizeof(Wide) / sizeof(Narrow)));
 }
 
+template <size_t Dist>
 void store_vector(Context& x) {
-  const Row& dist = kSingle[x.attr(0)];
-  const size_t width = dist.width(x.form());
+  constexpr Row kDist = kSingle[Dist];
+  constexpr Layout kLayout = kDist.layout;
+  const size_t width = kDist.width(x.form());
   const uint64_t address = x.address(1, x.s(2) * x.form().scale, 0);
-  x.require_aligned(address, dist.layout == Layout::kFirst ? width : kBlockBytes);
-  switch (dist.layout) {
-    case Layout::kNormal:
-      if (!x.mask(3).all(width)) return write_active(x, address, x.v(0).data(), x.mask(3).bytes(width));
-      std::memcpy(x.write(address, kVectorBytes, 1), x.v(0).data(), kVectorBytes);
-      return;
-    case Layout::kFirst: return store_bits(x.write(address, width, 1), width, x.v(0).lane(0, width));
-    case Layout::kPack2: return store_packed(x, address, width, width / 2);
-    case Layout::kPack4: return store_packed(x, address, width, width / 4);
-    default: {
-      const size_t element = width / (dist.layout == Layout::kMerge2 ? 2 : 4);
-      write_active(x, address, transpose_blocks(x.v(0).data(), kBlockBytes / width, element).data(),
-                   x.mask(3).bytes(width));
-    }
+  x.require_aligned(address, kLayout == Layout::kFirst ? width : kBlockBytes);
+  if constexpr (kLayout == Layout::kNormal) {
+    if (!x.mask(3).all(width)) return write_active(x, address, x.v(0).data(), x.mask(3).bytes(width));
+    uint8_t* to = x.write(address, kVectorBytes, 1);
+    copy_blocks(to, x.v(0).data());
+  } else if constexpr (kLayout == Layout::kFirst) {
+    store_bits(x.write(address, width, 1), width, x.v(0).lane(0, width));
+  } else if constexpr (kLayout == Layout::kPack2 || kLayout == Layout::kPack4) {
+    store_packed<Unsigned<kDist.bytes>, Unsigned<kDist.bytes / (kLayout == Layout::kPack2 ? 2 : 4)>>(x,
+                                                                                                     address);
+  } else {
+    const size_t element = width / (kLayout == Layout::kMerge2 ? 2 : 4);
+    write_active(x, address, transpose_blocks(x.v(0).data(), kBlockBytes / width, element).data(),
+                 x.mask(3).bytes(width));
   }
+}
+
+Binding bind_vector(const Form& form) {
+  return bind_dist<kSingle>(form,
+                            []<class Dist>(Dist) { return simd::dispatch<store_vector<Dist::value>>(); });
 }
 
 std::string check_mask(const Form& form, const Signature& types) {
@@ -60,9 +72,15 @@ std::string check_mask(const Form& form, const Signature& types) {
   return fmt::format("{} fits neither {} lanes nor {}", to_string(mask), name_of(form.type), dist.token);
 }
 
+template <class T>
 void store_pair(Context& x) {
   uint8_t* to = x.write(x.address(2, x.s(3) * x.form().scale, 0), 2 * kVectorBytes, kBlockBytes);
-  interleave(to, x.v(0), x.v(1), kDouble[x.attr(0)].width(x.form()));
+  interleave<T>(to, to + kVectorBytes, x.v(0), x.v(1));
+}
+
+Binding bind_pair(const Form& form) {
+  return visit_width(kDouble[form.attrs[0]].width(form),
+                     []<class T>(T) { return simd::dispatch<store_pair<T>>(); });
 }
 
 template <bool Immediate>
@@ -77,8 +95,8 @@ void store_ar(Context& x) {
   store_bits(x.write(x.address(0, x.s(1) * Unit, 0), 4, 4), 4, x.shadow ? 0 : x.vector_specials->ar);
 }
 
-OpInfo store(const char* name, const char* syntax, AttrSpec attr, std::string_view timing, ExecFn exec,
-             std::string_view summary) {
+OpInfo store(const char* name, const char* syntax, AttrSpec attr, std::string_view timing,
+             decltype(OpInfo::bind) bind, std::string_view summary) {
   return {.name = name,
           .syntax = syntax,
           .role = Role::kStore,
@@ -86,11 +104,11 @@ OpInfo store(const char* name, const char* syntax, AttrSpec attr, std::string_vi
           .timing = timing,
           .flow = Flow::kMove,
           .summary = summary,
-          .exec = exec};
+          .bind = bind};
 }
 
 OpInfo vector_store(const char* name, const char* syntax, std::string_view summary) {
-  OpInfo op = store(name, syntax, dist_attr<kSingle>(0), "vsts", store_vector, summary);
+  OpInfo op = store(name, syntax, dist_attr<kSingle>(0), "vsts", bind_vector, summary);
   op.check = check_mask;
   op.timing_of = [](const Form& form) -> std::string_view {
     const Row& dist = kSingle[form.attrs[0]];
@@ -110,18 +128,18 @@ OpList store_ops() {
                    "Stores the active lanes; 1PT stores lane 0 whatever the mask"),
       vector_store("pto.vast", "%value:V, %dest:P[%offset:R], %mask:K", "As vsts, at a loop offset"),
       store("pto.vstsx2", "%even:V, %odd:V, %dest:P[%offset:I], @dist, %mask:K -> P?", dist_attr<kDouble>(),
-            "vstsx2", store_pair, "Stores two vectors interleaved; ignores the mask"),
+            "vstsx2", bind_pair, "Stores two vectors interleaved; ignores the mask"),
       store("pto.vastx2", "%even:V, %odd:V, %dest:P[%offset:R], @dist, %mask:K", dist_attr<kDouble>(),
-            "vstsx2", store_pair, "As vstsx2, at a loop offset"),
-      store("pto.psts", kMaskStore, dist_attr<kMasks>(), "psts", store_mask<false>,
+            "vstsx2", bind_pair, "As vstsx2, at a loop offset"),
+      store("pto.psts", kMaskStore, dist_attr<kMasks>(), "psts", simd::bind<store_mask<false>>,
             "Stores a mask; the offset is in bytes"),
-      store("pto.psti", kMaskStore, dist_attr<kMasks>(), "psts", store_mask<true>,
+      store("pto.psti", kMaskStore, dist_attr<kMasks>(), "psts", simd::bind<store_mask<true>>,
             "Stores a mask; the offset is in units of 32 bytes, or 16 for PK"),
-      store("pto.past", "%value:M, %dest:P[%offset:R], @dist", dist_attr<kMasks>(), "psts", store_mask<false>,
-            "As psts, at a loop offset"),
-      store("pto.sprsts", kSprStore, kSpr, "psts", store_ar<1>,
+      store("pto.past", "%value:M, %dest:P[%offset:R], @dist", dist_attr<kMasks>(), "psts",
+            simd::bind<store_mask<false>>, "As psts, at a loop offset"),
+      store("pto.sprsts", kSprStore, kSpr, "psts", simd::bind<store_ar<1>>,
             "Stores AR as 32 bits; the offset is in bytes"),
-      store("pto.sprsti", kSprStore, kSpr, "psts", store_ar<4>,
+      store("pto.sprsti", kSprStore, kSpr, "psts", simd::bind<store_ar<4>>,
             "Stores AR as 32 bits; the offset is in words"),
   };
 }

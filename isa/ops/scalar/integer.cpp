@@ -12,12 +12,12 @@ __extension__ using Wide = __int128;
 __extension__ using UnsignedWide = unsigned __int128;
 constexpr DTypeSet kIntegers = sets::kInts | set_of(DType::kBool);
 
-unsigned value_bits(DType type) { return type == DType::kBool ? 1 : bits_of(type); }
+unsigned value_bits(const Context& x) { return x.type() == DType::kBool ? 1 : 8 * x.width(); }
 
 /// The operation, not the type, says whether an operand is signed.
 template <bool Signed>
-Wide operand(const Context& x, size_t i) {
-  const unsigned unused = 64 - value_bits(x.type());
+inline Wide operand(const Context& x, size_t i) {
+  const unsigned unused = 64 - value_bits(x);
   if constexpr (Signed) return static_cast<int64_t>(x.s(i) << unused) >> unused;
   return x.s(i) << unused >> unused;
 }
@@ -52,11 +52,22 @@ OpInfo integer(const char* name, const char* syntax, ExecFn exec, std::string_vi
           .exec = exec};
 }
 
+template <bool Signed, class F>
+Binding bind_binary(const Form& form) {
+  if (form.width < 8)
+    return {[](Context& x) { set_result(x, 0, F{}(operand<Signed>(x, 0), operand<Signed>(x, 1))); }};
+  // Addresses and indices fill their registers, so nothing needs extending.
+  return {[](Context& x) {
+    using Whole = std::conditional_t<Signed, int64_t, uint64_t>;
+    x.out_s() = static_cast<uint64_t>(F{}(static_cast<Whole>(x.s(0)), static_cast<Whole>(x.s(1))));
+  }};
+}
+
 template <bool Signed = true, class F>
 OpInfo binary(const char* name, F /*function*/, std::string_view summary) {
-  return integer(
-      name, "%lhs:N, %rhs:n -> n",
-      [](Context& x) { set_result(x, 0, F{}(operand<Signed>(x, 0), operand<Signed>(x, 1))); }, summary);
+  OpInfo op = integer(name, "%lhs:N, %rhs:n -> n", nullptr, summary);
+  op.bind = bind_binary<Signed, F>;
+  return op;
 }
 
 template <bool Signed, class F>
@@ -79,13 +90,13 @@ void multiply_extended(Context& x) {
   const UnsignedWide product =
       static_cast<UnsignedWide>(operand<Signed>(x, 0)) * static_cast<UnsignedWide>(operand<Signed>(x, 1));
   set_result(x, 0, static_cast<Wide>(product));
-  set_result(x, 1, static_cast<Wide>(product >> value_bits(x.type())));
+  set_result(x, 1, static_cast<Wide>(product >> value_bits(x)));
 }
 
 void add_extended(Context& x) {
   const Wide sum = operand<false>(x, 0) + operand<false>(x, 1);
   set_result(x, 0, sum);
-  x.out_s(1) = static_cast<uint64_t>(sum >> value_bits(x.type()));
+  x.out_s(1) = static_cast<uint64_t>(sum >> value_bits(x));
 }
 
 template <bool Signed>

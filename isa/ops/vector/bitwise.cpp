@@ -29,22 +29,13 @@ OpInfo logic(const char* name, const char* syntax, std::string_view timing, F /*
           .timing = timing,
           .flow = Flow::kLanewise,
           .summary = summary,
-          .bind = [](const Form&) {
-            return Binding{run_lanewise, simd::dispatch<map_lanes<IntLane<uint64_t>, F>>()};
-          }};
-}
-
-/// The count has a type of its own, so it is limited before it is cut to the lane's width.
-void run_scalar_shift(Context& x) {
-  VReg counts;
-  counts.fill(std::min<uint64_t>(x.s(1), 64), x.width());
-  x.inst->binding.lanes(x.out_v(), x.v(0), counts, counts);
-  zero_inactive(x.out_v(), x.mask(2), x.width());
+          .bind = simd::bind<map_lanes<IntLane<uint64_t>, F>>};
 }
 
 template <class F>
 OpInfo vector_shift(const char* name, F lane, std::string_view summary) {
-  OpInfo op = lanewise<sets::kInts>(name, "%lhs:V, %rhs:W, %mask:M -> V", "vshift", lane, summary);
+  OpInfo op = lanewise<sets::kInts, Numerics::kShifting>(name, "%lhs:V, %rhs:W, %mask:M -> V", "vshift", lane,
+                                                         summary);
   op.check = [](const Form& form, const Signature&) -> std::string {
     return !is_float(form.type2) && bits_of(form.type2) == bits_of(form.type)
                ? ""
@@ -55,11 +46,8 @@ OpInfo vector_shift(const char* name, F lane, std::string_view summary) {
 
 template <class F>
 OpInfo scalar_shift(const char* name, F lane, std::string_view summary) {
-  OpInfo op = lanewise<sets::kInts>(name, "%input:V, %count:I, %mask:M -> V", "vshifts", lane, summary);
-  op.bind = [](const Form& form) {
-    return Binding{run_scalar_shift, bind_lanewise<sets::kInts, Numerics::kPlain, F>(form).lanes};
-  };
-  return op;
+  return lanewise<sets::kInts, Numerics::kShifting>(name, "%input:V, %count:I, %mask:M -> V", "vshifts", lane,
+                                                    summary);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Conversions between element types.
 #include "isa/base/strings.h"
 #include "isa/numerics/convert.h"
-#include "isa/ops/vector/lanewise.h"
 #include "isa/ops/vector/placement.h"
+#include "isa/ops/vector/words.h"
 
 namespace aivsim {
 namespace {
@@ -64,18 +64,19 @@ std::string check_cast(const Form& form, const Signature& /*types*/) {
   return {};
 }
 
-CastMode mode_of(const Context& x) {
-  const DType to = x.form().type2;
-  const Ctrl ctrl = x.specials->ctrl;
-  CastMode mode{.rounding = to == D::kHF8 ? Rounding::kNearestAway : Rounding::kNearestEven,
-                .saturate = x.attr(kSat) == kAbsent ? !is_float(to) : x.attr(kSat) == 0,
-                .keep_nan = ctrl.keeps_fp8_nan()};
-  if (x.attr(kRnd) != kAbsent) mode.rounding = static_cast<Rounding>(x.attr(kRnd));
-  if (ctrl.overrides_casts())
-    mode.saturate = is_float(to) ? ctrl.floats_saturate() : ctrl.integer_casts_saturate();
-  if (x.type() == D::kI16 && to == D::kU32) mode.saturate = true;
-  return mode;
+Rounding rounding_of(const Form& form) {
+  if (form.attrs[kRnd] != kAbsent) return static_cast<Rounding>(form.attrs[kRnd]);
+  return form.type2 == D::kHF8 ? Rounding::kNearestAway : Rounding::kNearestEven;
 }
+
+bool saturates(const Context& x, bool to_float) {
+  const Ctrl ctrl = x.specials->ctrl;
+  if (!to_float && x.type() == D::kI16 && x.form().type2 == D::kU32) return true;
+  if (ctrl.overrides_casts()) return to_float ? ctrl.floats_saturate() : ctrl.integer_casts_saturate();
+  return x.attr(kSat) == kAbsent ? !to_float : x.attr(kSat) == 0;
+}
+
+size_t part_of(const Context& x) { return std::max<int64_t>(x.attr(kPart), 0); }
 
 void cast_lanes(Context& x, const VReg& input, const Mask& mask, CastMode mode, int64_t part) {
   const DType from = unpacked(x.type());
@@ -92,41 +93,92 @@ void cast_lanes(Context& x, const VReg& input, const Mask& mask, CastMode mode, 
   x.out_v() = out;
 }
 
-/// Casts between f32 and the 16-bit floats run on host SIMD when they round to nearest and do not saturate.
-template <class From, class To, unsigned Part>
-void cast_floats(VReg& out, const VReg& in, const VReg& /*unused*/, const VReg& /*unused*/) {
-  constexpr bool kWidens = sizeof(typename From::Stored) == 2;
-  std::array<uint32_t, kVectorBytes / 4> result;
-  for (size_t i = 0; i < result.size(); ++i) {
-    const auto source = static_cast<typename From::Stored>(in.get<uint32_t>(i) >> (kWidens ? 16 * Part : 0));
-    result[i] = uint32_t{To::store(From::load(source))} << (kWidens ? 0 : 16 * Part);
-  }
-  std::memcpy(out.data(), result.data(), kVectorBytes);
+/// Serves every pair of types and every mode.
+[[gnu::noinline]] void cast_one_by_one(Context& x) {
+  const CastMode mode{rounding_of(x.form()), saturates(x, is_float(x.form().type2)),
+                      x.specials->ctrl.keeps_fp8_nan()};
+  cast_lanes(x, x.v(0), x.mask(1), mode, x.attr(kPart));
 }
 
-void run_cast(Context& x) {
-  const CastMode mode = mode_of(x);
-  const LaneFn fast = x.inst->binding.lanes;
-  const bool widens = x.form().type2 == D::kF32;
-  if (fast == nullptr || (!widens && (mode.saturate || mode.rounding != Rounding::kNearestEven))) {
-    return cast_lanes(x, x.v(0), x.mask(1), mode, x.attr(kPart));
-  }
-  fast(x.out_v(), x.v(0), x.v(0), x.v(0));
-  zero_inactive(x.out_v(), widened_mask(x.mask(1), widens && x.attr(kPart) == 1 ? 2 : 0), 4);
+template <DType From>
+void widen_half(Context& x) {
+  words::from_float(x.out_v(), x.v(0), From, 2 * part_of(x));
+  zero_inactive_slots(x.out_v(), x.mask(1), 2 * part_of(x), 4);
 }
 
-template <class From, class To>
-Binding bind_floats(const Form& form) {
-  return {run_cast, form.attrs[kPart] == 1 ? simd::dispatch<cast_floats<From, To, 1>>()
-                                           : simd::dispatch<cast_floats<From, To, 0>>()};
+template <DType To>
+void narrow_single(Context& x) {
+  words::to_float(x.out_v(), x.v(0), To, 2 * part_of(x), saturates(x, true));
+  zero_inactive(x.out_v(), x.mask(1), 4);
+}
+
+/// Takes numbers of up to 32 bits through f32 or i32. A slot of two bytes is half a word, so it takes two
+/// turns.
+void cast_by_words(Context& x) {
+  const DType from = x.type();
+  const DType to = x.form().type2;
+  const size_t slot = std::max<size_t>(x.width(), bytes_of(to));
+  const size_t source_offset = x.width() < slot ? x.width() * part_of(x) : 0;
+  const size_t dest_offset = bytes_of(to) < slot ? bytes_of(to) * part_of(x) : 0;
+  const bool saturate = saturates(x, is_float(to));
+  std::array<VReg, 2> turns;
+  for (size_t at = 0; at < 4; at += slot) {
+    VReg& value = turns[at / 2];
+    if (is_float(from)) {
+      words::from_float(value, x.v(0), from, at + source_offset);
+      if (!is_float(to) && !saturate && !words::fit_i32(value)) return cast_one_by_one(x);
+      if (!is_float(to)) words::round_to_i32(value, rounding_of(x.form()));
+    } else {
+      words::from_integer(value, x.v(0), from, at + source_offset, saturate);
+      if (is_float(to))
+        set_each<float>(value, [&](size_t i) { return static_cast<float>(value.get<int32_t>(i)); });
+    }
+    if (is_float(to)) {
+      words::to_float(value, value, to, at + dest_offset, saturate);
+    } else {
+      words::to_integer(value, to, at + dest_offset, saturate);
+    }
+  }
+  const VReg& second = slot == 2 ? turns[1] : kZeros;
+  set_each<uint32_t>(x.out_v(),
+                     [&](size_t i) { return turns[0].get<uint32_t>(i) | second.get<uint32_t>(i); });
+  zero_inactive_slots(x.out_v(), x.mask(1), source_offset, slot);
+}
+
+void widen_i32(Context& x) {
+  const VReg& in = x.v(0);
+  const size_t part = part_of(x);
+  set_each<int64_t>(x.out_v(),
+                    [&](size_t i) { return static_cast<int32_t>(in.get<uint64_t>(i) >> (32 * part)); });
+  zero_inactive_slots(x.out_v(), x.mask(1), 4 * part, 8);
+}
+
+void narrow_i64(Context& x) {
+  const VReg& in = x.v(0);
+  const size_t part = part_of(x);
+  const int64_t most = saturates(x, false) ? INT32_MAX : INT64_MAX;
+  set_each<uint64_t>(x.out_v(), [&](size_t i) {
+    return uint64_t{static_cast<uint32_t>(std::min(std::max(in.get<int64_t>(i), -most - 1), most))}
+           << (32 * part);
+  });
+  zero_inactive(x.out_v(), x.mask(1), 8);
 }
 
 Binding bind_cast(const Form& form) {
-  if (form.type == D::kF32 && form.type2 == D::kF16) return bind_floats<F32Lane, F16Lane>(form);
-  if (form.type == D::kF32 && form.type2 == D::kBF16) return bind_floats<F32Lane, BF16Lane>(form);
-  if (form.type == D::kF16 && form.type2 == D::kF32) return bind_floats<F16Lane, F32Lane>(form);
-  if (form.type == D::kBF16 && form.type2 == D::kF32) return bind_floats<BF16Lane, F32Lane>(form);
-  return {run_cast};
+  const auto is = [&](DType from, DType to) { return form.type == from && form.type2 == to; };
+  if (is(D::kF16, D::kF32)) return simd::dispatch<widen_half<D::kF16>>();
+  if (is(D::kBF16, D::kF32)) return simd::dispatch<widen_half<D::kBF16>>();
+  if (is(D::kI32, D::kI64)) return simd::dispatch<widen_i32>();
+  if (is(D::kI64, D::kI32)) return simd::dispatch<narrow_i64>();
+  // The host rounds to a float only to nearest.
+  const bool rounds_to_float = is_float(form.type2) && form.width >= bytes_of(form.type2);
+  if ((set_of(form.type, form.type2) & ~(sets::kNumbers & ~sets::kInt64)) != 0 ||
+      (rounds_to_float && rounding_of(form) != Rounding::kNearestEven)) {
+    return {cast_one_by_one};
+  }
+  if (is(D::kF32, D::kF16)) return simd::dispatch<narrow_single<D::kF16>>();
+  if (is(D::kF32, D::kBF16)) return simd::dispatch<narrow_single<D::kBF16>>();
+  return simd::dispatch<cast_by_words>();
 }
 
 std::string_view cast_timing(const Form& form) {
@@ -136,14 +188,12 @@ std::string_view cast_timing(const Form& form) {
   return (both & sets::kInts) == 0 && contains(both, D::kF32) ? "vcvt_float" : "vcvt_mixed";
 }
 
+template <class L>
 void round_lanes(Context& x) {
-  VReg out{};
-  for (size_t i = 0; i < x.lanes(); ++i) {
-    if (!x.mask(1).lane(i, x.width())) continue;
-    out.set_lane(i, x.width(),
-                 round_to_integral(x.v(0).lane(i, x.width()), x.type(), static_cast<Rounding>(x.attr(0))));
-  }
-  x.out_v() = out;
+  const Values<L> input(x.v(0));
+  const words::ToWhole whole(static_cast<Rounding>(x.attr(0)));
+  Values<L>::store(x.out_v(), [&](size_t i) { return whole(input[i]); });
+  zero_inactive(x.out_v(), x.mask(1), x.width());
 }
 
 void scale_then_cast(Context& x) {
@@ -175,7 +225,11 @@ OpList cast_ops() {
        .timing = "vtrc",
        .flow = Flow::kLanewise,
        .summary = "Rounds to a whole number of the same type",
-       .exec = round_lanes},
+       .bind =
+           [](const Form& form) {
+             return visit_lane<sets::kFloats>(form.type,
+                                              []<class L>(L) { return simd::dispatch<round_lanes<L>>(); });
+           }},
       {.name = "pto.vmulscvt",
        .syntax = "%input:V, %scalar:S, %mask:M, @rnd, @part -> W",
        .types = set_of(D::kF32),

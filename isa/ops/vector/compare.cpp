@@ -13,26 +13,26 @@ constexpr std::array<uint8_t, 6> kOutcomes{
     kEqual, kLess | kGreater | kUnordered, kLess, kLess | kEqual, kGreater, kGreater | kEqual};
 
 template <class L>
-void compare_lanes(VReg& out, const VReg& a, const VReg& b, const VReg& wanted) {
+void compare_lanes(Context& x) {
   using Stored = typename L::Stored;
-  const uint8_t outcomes = wanted.bytes[0];
-  std::array<Stored, kVectorBytes / sizeof(Stored)> flags;
-  for (size_t i = 0; i < flags.size(); ++i) {
-    const auto x = L::load(a.get<Stored>(i));
-    const auto y = L::load(b.get<Stored>(i));
-    const int ordered = (x < y ? kLess : 0) | (x == y ? kEqual : 0) | (x > y ? kGreater : 0);
-    flags[i] = ((ordered == 0 ? kUnordered : ordered) & outcomes) != 0 ? 1 : 0;
-  }
-  std::memcpy(out.data(), flags.data(), kVectorBytes);
-}
-
-void run_compare(Context& x) {
-  VReg scalar;
-  const bool with_scalar = x.inst->in[1].file == RegFile::kScalar;
-  if (with_scalar) scalar.fill(x.s(1), x.width());
+  VReg spare;
+  const Values<L> a(x.v(0));
+  const Values<L> b(vector_operand<L>(x, 1, spare));
+  const auto wanted = [&](uint8_t outcome) -> Stored {
+    return (kOutcomes[x.attr(0)] & outcome) != 0 ? 1 : 0;
+  };
+  const Stored less = wanted(kLess);
+  const Stored equal = wanted(kEqual);
+  const Stored greater = wanted(kGreater);
+  const Stored unordered = wanted(kUnordered);
   VReg flags;
-  flags.bytes[0] = kOutcomes[x.attr(0)];
-  x.inst->binding.lanes(flags, x.v(0), with_scalar ? scalar : x.v(1), flags);
+  for (size_t i = 0; i < kLanesOf<L>; ++i) {
+    const auto lhs = a[i];
+    const auto rhs = b[i];
+    const Stored level = lhs == rhs ? equal : unordered;
+    const Stored not_less = lhs > rhs ? greater : level;
+    flags.set<Stored>(i, lhs < rhs ? less : not_less);
+  }
   Mask result = low_bits(flags);
   for (size_t w = 0; w < result.words.size(); ++w) result.words[w] &= x.mask(2).words[w];
   x.out_p() = result;
@@ -47,9 +47,8 @@ OpInfo comparison(const char* name, const char* syntax, std::string_view summary
           .flow = Flow::kLanewise,
           .summary = summary,
           .bind = [](const Form& form) {
-            return visit_lane<sets::kNumbers>(form.type, []<class L>(L) {
-              return Binding{run_compare, simd::dispatch<compare_lanes<L>>()};
-            });
+            return visit_lane<sets::kNumbers>(form.type,
+                                              []<class L>(L) { return simd::dispatch<compare_lanes<L>>(); });
           }};
 }
 

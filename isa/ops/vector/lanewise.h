@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <limits>
 #include <stdexcept>
 
@@ -9,6 +10,7 @@
 #include "isa/ops/context.h"
 #include "isa/ops/simd.h"
 #include "isa/ops/table.h"
+#include "isa/ops/vector/whole.h"
 
 namespace aivsim {
 
@@ -97,48 +99,128 @@ auto visit_lane(DType type, Visitor visitor) {
   throw std::logic_error("an instruction was bound to a type that its verifier refuses");
 }
 
-/// Applies F to every lane. F takes one or two values, or the lane format and three.
-template <class L, class F>
-void map_lanes(VReg& out, const VReg& a, const VReg& b, const VReg& c) {
-  using Stored = typename L::Stored;
-  using Value = typename L::Value;
-  std::array<Stored, kVectorBytes / sizeof(Stored)> result;
-  for (size_t i = 0; i < result.size(); ++i) {
-    const Value x = L::load(a.get<Stored>(i));
-    if constexpr (std::is_invocable_v<F, Value>) {
-      result[i] = L::store(static_cast<Value>(F{}(x)));
-    } else if constexpr (std::is_invocable_v<F, Value, Value>) {
-      result[i] = L::store(static_cast<Value>(F{}(x, L::load(b.get<Stored>(i)))));
-    } else {
-      result[i] = L::store(F{}(L{}, x, L::load(b.get<Stored>(i)), L::load(c.get<Stored>(i))));
-    }
-  }
-  std::memcpy(out.data(), result.data(), kVectorBytes);
+template <class L>
+inline constexpr size_t kLanesOf = kVectorBytes / sizeof(typename L::Stored);
+
+/// Sets each lane of type T to `bits_at(lane)`, which may read `out`.
+template <class T, class BitsAt>
+void set_each(VReg& out, BitsAt bits_at) {
+  VReg result;
+  for (size_t i = 0; i < kVectorBytes / sizeof(T); ++i) result.set<T>(i, bits_at(i));
+  assign(out, result);
 }
 
-/// Runs Binding::lanes on the operands before the mask, which is the last, and zeroes inactive lanes.
-void run_lanewise(Context& x);
-/// As run_lanewise(), and obeys the saturation modes of CTRL.
-void run_arithmetic(Context& x);
+/// A register as the values of its lanes.
+template <class L>
+class Values {
+ public:
+  explicit Values(const VReg& from) : from_(from) {}
+  auto operator[](size_t i) const { return L::load(from_.get<typename L::Stored>(i)); }
+
+  template <class ValueAt>
+  static void store(VReg& out, ValueAt value_at) {
+    set_each<typename L::Stored>(
+        out, [&](size_t i) { return L::store(static_cast<typename L::Value>(value_at(i))); });
+  }
+
+ private:
+  const VReg& from_;
+};
+
+/// Hosts convert f16 much faster a register at a time.
+template <std::derived_from<F16Lane> L>
+class Values<L> {
+ public:
+  explicit Values(const VReg& from) {
+    VReg flushed;
+    widen_f16(values_, flush(flushed, from));
+  }
+  float operator[](size_t i) const { return values_[i]; }
+
+  template <class ValueAt>
+  static void store(VReg& out, ValueAt value_at) {
+    WideHalves results;
+    for (size_t i = 0; i < results.size(); ++i) results[i] = value_at(i);
+    narrow_f16(out, results);
+    flush(out, out);
+  }
+
+ private:
+  static const VReg& flush([[maybe_unused]] VReg& to, const VReg& from) {
+    if constexpr (std::is_same_v<L, F16Lane>) {
+      return from;
+    } else {
+      set_each<uint16_t>(to, [&](size_t i) { return L::flush(from.get<uint16_t>(i)); });
+      return to;
+    }
+  }
+
+  WideHalves values_;
+};
+
+/// Operand `i`, or if that is a scalar, `spare` filled with it, but with no more than `limit`.
+template <class L>
+const VReg& vector_operand(const Context& x, size_t i, VReg& spare, uint64_t limit = UINT64_MAX) {
+  if (x.inst->in[i].file == RegFile::kVector) return x.v(i);
+  spare.fill(std::min(x.s(i), limit), sizeof(typename L::Stored));
+  return spare;
+}
+
+/// Applies F to every lane, and zeroes the inactive ones. F takes one or two values, or the lane format and
+/// three. The last of several may be a scalar, and the mask follows it.
+template <class L, class F, uint64_t ScalarLimit = UINT64_MAX>
+void map_lanes(Context& x) {
+  using Value = typename L::Value;
+  constexpr size_t kCount = std::is_invocable_v<F, Value> ? 1 : std::is_invocable_v<F, Value, Value> ? 2 : 3;
+  const Values<L> a(x.v(0));
+  if constexpr (kCount == 1) {
+    Values<L>::store(x.out_v(), [&](size_t i) { return F{}(a[i]); });
+  } else {
+    VReg spare;
+    const Values<L> last(vector_operand<L>(x, kCount - 1, spare, ScalarLimit));
+    if constexpr (kCount == 2) {
+      Values<L>::store(x.out_v(), [&](size_t i) { return F{}(a[i], last[i]); });
+    } else {
+      const Values<L> b(x.v(1));
+      Values<L>::store(x.out_v(), [&](size_t i) { return F{}(L{}, a[i], b[i], last[i]); });
+    }
+  }
+  zero_inactive(x.out_v(), x.mask(kCount), x.width());
+}
+
+/// Applies saturated_half() to every lane.
+void saturate_halves(VReg& value, uint16_t infinity);
 
 enum class Numerics : uint8_t {
   kPlain,
   kSaturable,  ///< Integer results clamp when CTRL says so.
   kFlushing,   ///< Float denormals count as zero.
+  kShifting,   ///< A scalar operand has a type of its own, so it is limited before it is cut to the lane's
+               ///< width.
 };
+
+template <class T, class F>
+[[gnu::noinline]] void map_saturating(Context& x) {
+  map_lanes<SaturatingLane<T>, F>(x);
+}
+
+/// As map_lanes(), and obeys the saturation modes of CTRL.
+template <class L, Numerics Mode, class F>
+void run_arithmetic(Context& x) {
+  constexpr bool kInteger = std::is_integral_v<typename L::Value>;
+  if constexpr (Mode == Numerics::kSaturable && kInteger && sizeof(typename L::Stored) < 8) {
+    if (x.specials->ctrl.integers_saturate()) return map_saturating<typename L::Stored, F>(x);
+  }
+  using Format = std::conditional_t<Mode == Numerics::kFlushing && !kInteger, Flushing<L>, L>;
+  map_lanes<Format, F, Mode == Numerics::kShifting ? 64 : UINT64_MAX>(x);
+  if (std::is_same_v<L, F16Lane> && x.specials->ctrl.floats_saturate())
+    saturate_halves(x.out_v(), F16Lane::kExponent);
+}
 
 template <DTypeSet Types, Numerics Mode, class F>
 Binding bind_lanewise(const Form& form) {
-  return visit_lane<Types>(form.type, []<class L>(L) {
-    using Stored = typename L::Stored;
-    constexpr bool kInteger = std::is_integral_v<typename L::Value>;
-    using Format = std::conditional_t<Mode == Numerics::kFlushing && !kInteger, Flushing<L>, L>;
-    Binding binding{run_arithmetic, simd::dispatch<map_lanes<Format, F>>()};
-    if constexpr (Mode == Numerics::kSaturable && kInteger && sizeof(Stored) < 8) {
-      binding.saturating = map_lanes<SaturatingLane<Stored>, F>;
-    }
-    return binding;
-  });
+  return visit_lane<Types>(form.type,
+                           []<class L>(L) { return simd::dispatch<run_arithmetic<L, Mode, F>>(); });
 }
 
 inline constexpr const char* kUnary = "%input:V, %mask:M -> V";

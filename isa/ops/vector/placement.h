@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "isa/ops/op_info.h"
+#include "isa/ops/vector/whole.h"
 
 namespace aivsim {
 
@@ -28,10 +29,12 @@ struct Placement {
   size_t dest_offset;
 };
 
-/// The mask for whole slots whose source lanes lie `source_offset` bytes in.
-inline Mask widened_mask(Mask mask, size_t source_offset) {
-  for (uint64_t& word : mask.words) word >>= source_offset;
-  return mask;
+/// Zeroes each slot whose source lane, which lies `source_offset` bytes in, is inactive.
+inline void zero_inactive_slots(VReg& out, const Mask& mask, size_t source_offset, size_t slot_bytes) {
+  const auto word = [&](size_t w) { return mask.words[w] >> source_offset; };
+  const uint64_t common = (mask.words[0] & mask.words[1] & mask.words[2] & mask.words[3]) >> source_offset;
+  if ((~common & Mask::lane_bits(slot_bytes)) != 0) [[unlikely]]
+    select_lanes(out, out, kZeros, {{word(0), word(1), word(2), word(3)}}, slot_bytes);
 }
 
 }  // namespace aivsim

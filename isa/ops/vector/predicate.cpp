@@ -23,10 +23,12 @@ void set_pattern(Context& x) {
   x.out_p() = mask;
 }
 
+template <size_t Width>
 void count_down(Context& x) {
   const auto count = static_cast<uint32_t>(x.s(0));
-  x.out_p() = Mask::first(count, x.width());
-  x.out_s(1) = static_cast<uint64_t>(static_cast<int32_t>(count - std::min<size_t>(count, x.lanes())));
+  x.out_p() = Mask::first(count, Width);
+  x.out_s(1) =
+      static_cast<uint64_t>(static_cast<int32_t>(count - std::min<size_t>(count, kVectorBytes / Width)));
 }
 
 void count_by_trip(Context& x) {
@@ -54,9 +56,8 @@ OpInfo logic(const char* name, const char* syntax, std::string_view timing, F /*
 }
 
 void pack(Context& x) {
-  const uint64_t low = even_bits(x.p(0).words[0]) | even_bits(x.p(0).words[1]) << 32U;
-  const uint64_t high = even_bits(x.p(0).words[2]) | even_bits(x.p(0).words[3]) << 32U;
-  x.out_p() = x.attr(0) == 0 ? Mask{{low, high, 0, 0}} : Mask{{0, 0, low, high}};
+  const Mask low = gather_bits(x.p(0), 2);
+  x.out_p() = x.attr(0) == 0 ? low : Mask{{0, 0, low.words[0], low.words[1]}};
 }
 
 void unpack(Context& x) { x.out_p() = spread_bits(bytes_of(x.p(0)) + x.attr(0) * 16, 2, false); }
@@ -92,10 +93,11 @@ void from_spr(Context& x) {
       spread_bits(bytes_of(Mask{{x.specials->mask_spr[0], x.specials->mask_spr[1]}}), x.width(), true);
 }
 
-void add_sized(OpList& ops, DType type) {
+template <DType Lane>
+void add_sized(OpList& ops) {
   const auto sized = [&](const char* stem, OpInfo op) {
-    op.name = fmt::format("pto.{}_b{}", stem, bits_of(type));
-    op.types = set_of(type);
+    op.name = fmt::format("pto.{}_b{}", stem, bits_of(Lane));
+    op.types = set_of(Lane);
     ops.push_back(std::move(op));
   };
   constexpr const char* kZip = "%lhs:M, %rhs:M -> M, M";
@@ -112,7 +114,7 @@ void add_sized(OpList& ops, DType type) {
   sized("plt", {.syntax = "%count:D -> M, D",
                 .timing = "plt",
                 .summary = "The first `count` lanes, and what is left of the count",
-                .exec = count_down});
+                .exec = count_down<bytes_of(Lane)>});
   sized("pltm", {.syntax = "%trip:I, %bound:I -> M",
                  .timing = "plt",
                  .summary = "The lanes with trip * lanes + i < bound",
@@ -190,7 +192,9 @@ OpList predicate_ops() {
        .summary = "The mask SPR: for b16 all 128 bits doubled, for b32 the low 64 quadrupled",
        .exec = from_spr},
   };
-  for (const DType type : {DType::kU8, DType::kU16, DType::kU32}) add_sized(ops, type);
+  add_sized<DType::kU8>(ops);
+  add_sized<DType::kU16>(ops);
+  add_sized<DType::kU32>(ops);
   return ops;
 }
 

@@ -1,13 +1,16 @@
 // Instructions that fill a register or move lanes without changing them.
-#include "isa/numerics/convert.h"
-#include "isa/ops/context.h"
-#include "isa/ops/table.h"
+#include "isa/ops/vector/lanewise.h"
 #include "isa/ops/vector/shuffle.h"
 
 namespace aivsim {
 namespace {
 
 constexpr AttrSpec kHalfAttr{"part", "LOWER HIGHER"};
+
+template <template <class> class Op>
+Binding bind_by_width(const Form& form) {
+  return visit_width(form.width, []<class T>(T) { return simd::dispatch<Op<T>::run>(); });
+}
 
 void broadcast(Context& x) { x.out_v().fill(x.lane_value(0), x.width()); }
 
@@ -28,87 +31,117 @@ std::string check_duplicate(const Form& form, const Signature& types) {
                             to_string(input));
 }
 
+/// Rounds once: an f16 sum would otherwise be rounded to f32 first.
+template <class L>
 void count_up(Context& x) {
-  const double base = is_float(x.type()) ? to_double(x.s(0), x.type()) : 0;
-  for (size_t i = 0; i < x.lanes(); ++i) {
-    const size_t step = x.attr(0) == 0 ? i : x.lanes() - 1 - i;
-    x.out_v().set_lane(
-        i, x.width(),
-        is_float(x.type()) ? from_double(base + static_cast<double>(step), x.type()) : x.s(0) + step);
-  }
+  using Value = typename L::Value;
+  const Value base = L::load(static_cast<typename L::Stored>(x.s(0)));
+  const int first = x.attr(0) == 0 ? 0 : kLanesOf<L> - 1;
+  const int step = x.attr(0) == 0 ? 1 : -1;
+  Values<L>::store(x.out_v(), [&](size_t i) {
+    const auto offset = static_cast<Value>(first + step * static_cast<int>(i));
+    return std::is_same_v<L, F16Lane> ? L::fma(offset, 1, base) : base + offset;
+  });
 }
 
-void select(Context& x) {
-  VReg out = x.v(1);
-  merge_lanes(out, x.v(0), x.mask(2), x.width());
-  x.out_v() = out;
-}
+void copy(Context& x) { assign(x.out_v(), x.v(0)); }
 
-void select_by_index(Context& x) {
-  VReg out;
-  for (size_t i = 0; i < x.lanes(); ++i) {
-    out.set_lane(i, x.width(), x.v(0).lane(x.indices(1).lane(i, x.width()) & (x.lanes() - 1), x.width()));
+void select_by_mask(Context& x) { select_lanes(x.out_v(), x.v(0), x.v(1), x.mask(2), x.width()); }
+
+template <class T>
+struct SelectByIndex {
+  static void run(Context& x) {
+    const VReg& from = x.v(0);
+    const VReg& indices = x.indices(1);
+    set_each<T>(x.out_v(),
+                [&](size_t i) { return from.get<T>(indices.get<T>(i) % (kVectorBytes / sizeof(T))); });
   }
-  x.out_v() = out;
-}
+};
 
 /// Gives both halves, or the one that `part` names.
-template <bool Interleave>
-void zip(Context& x) {
-  std::array<VReg, 2> out;
-  VectorPair pair;
-  if constexpr (Interleave) {
-    interleave(pair.data(), x.v(0), x.v(1), x.width());
-    for (size_t half = 0; half < 2; ++half)
-      std::memcpy(out[half].data(), &pair[half * kVectorBytes], kVectorBytes);
-  } else {
-    for (size_t half = 0; half < 2; ++half)
-      std::memcpy(&pair[half * kVectorBytes], x.v(half).data(), kVectorBytes);
-    deinterleave(out[0], out[1], pair.data(), x.width());
+void give_halves(Context& x, const std::array<VReg, 2>& halves) {
+  assign(x.out_v(), halves[x.has_result(1) ? 0 : x.attr(0)]);
+  if (x.has_result(1)) assign(x.out_v(1), halves[1]);
+}
+
+template <class T>
+struct Zip {
+  static void run(Context& x) {
+    std::array<VReg, 2> out;
+    interleave<T>(out[0].data(), out[1].data(), x.v(0), x.v(1));
+    give_halves(x, out);
   }
-  x.out_v() = out[x.has_result(1) ? 0 : x.attr(0)];
-  if (x.has_result(1)) x.out_v(1) = out[1];
-}
+};
 
-void squeeze(Context& x) {
-  VReg out{};
-  size_t count = 0;
-  for (size_t i = 0; i < x.lanes(); ++i) {
-    if (x.mask(1).lane(i, x.width())) out.set_lane(count++, x.width(), x.v(0).lane(i, x.width()));
+template <class T>
+struct Unzip {
+  static void run(Context& x) {
+    std::array<VReg, 2> out;
+    deinterleave<T>(out[0], out[1], x.v(0).data(), x.v(1).data());
+    give_halves(x, out);
   }
-  x.vector_specials->squeezed_bytes = count * x.width();
-  x.out_v() = out;
-}
+};
 
-void unsqueeze(Context& x) {
-  size_t count = 0;
-  for (size_t i = 0; i < x.lanes(); ++i) {
-    x.out_v().set_lane(i, x.width(), x.shadow ? 0 : count);
-    count += x.mask(1).lane(i, x.width()) ? 1 : 0;
+template <class T>
+struct Squeeze {
+  static void run(Context& x) {
+    const VReg& from = x.v(0);
+    VReg out;
+    assign(out, kZeros);
+    size_t count = 0;
+    x.mask(1).for_each_lane(sizeof(T), [&](size_t at) { out.set(count++, load_as<T>(from.data() + at)); });
+    x.vector_specials->squeezed_bytes = count * sizeof(T);
+    assign(x.out_v(), out);
   }
-  x.vector_specials->squeezed_bytes = count * x.width();
+};
+
+template <class T>
+struct Unsqueeze {
+  static void run(Context& x) {
+    VReg& out = x.out_v();
+    size_t count = 0;
+    size_t lane = 0;
+    for (uint64_t word : x.mask(1).words) {
+      for (size_t i = 0; i < 64 / sizeof(T); ++i, word >>= sizeof(T)) {
+        out.set(lane++, static_cast<T>(count));
+        count += word & 1U;
+      }
+    }
+    if (x.shadow) assign(out, kZeros);
+    x.vector_specials->squeezed_bytes = count * sizeof(T);
+  }
+};
+
+template <class T>
+struct Pack {
+  static void run(Context& x) {
+    VReg out;
+    assign(out, kZeros);
+    resize_elements<T, Unsigned<(sizeof(T) + 1) / 2>>(out.data() + x.attr(0) * (kVectorBytes / 2),
+                                                      x.v(0).data(), kVectorBytes / sizeof(T));
+    assign(x.out_v(), out);
+  }
+};
+
+[[noreturn, gnu::noinline]] void refuse_part(int64_t part) {
+  throw KernelFault(kinds::kInvalidOperand, "the part must be 0 or 1, not {}", part);
 }
 
-void pack(Context& x) {
-  VReg out{};
-  const size_t narrow = x.width() / 2;
-  copy_elements(out.data() + x.attr(0) * (kVectorBytes / 2), narrow, x.v(0).data(), x.width(), x.lanes(),
-                narrow);
-  x.out_v() = out;
-}
+/// Extends as the signedness of T says.
+template <class T>
+struct Unpack {
+  static void run(Context& x) {
+    using Wide = Unsigned<std::min<size_t>(2 * sizeof(T), 8)>;
+    if (x.s(1) > 1) refuse_part(static_cast<int64_t>(x.s(1)));
+    VReg out;
+    resize_elements<T, Wide>(out.data(), x.v(0).data() + x.s(1) * (kVectorBytes / 2),
+                             kVectorBytes / sizeof(Wide));
+    assign(x.out_v(), out);
+  }
+};
 
-template <bool Signed>
-void unpack(Context& x) {
-  if (x.s(1) > 1)
-    throw KernelFault(kinds::kInvalidOperand, "the part must be 0 or 1, not {}",
-                      static_cast<int64_t>(x.s(1)));
-  const size_t count = x.lanes() / 2;
-  const uint64_t sign = Signed ? uint64_t{1} << (8 * x.width() - 1) : 0;
-  VReg out;
-  for (size_t i = 0; i < count; ++i)
-    out.set_lane(i, 2 * x.width(), (x.v(0).lane(x.s(1) * count + i, x.width()) ^ sign) - sign);
-  x.out_v() = out;
-}
+template <class T>
+using SignedUnpack = Unpack<std::make_signed_t<T>>;
 
 /// The second type must be an integer of Times / Over the width of the first.
 template <unsigned Times, unsigned Over>
@@ -119,7 +152,7 @@ std::string check_width(const Form& form, const Signature& /*types*/) {
              : fmt::format("expected a vector of {}-bit integers, not of {}", bits, name_of(form.type2));
 }
 
-OpInfo move(const char* name, const char* syntax, std::string_view timing, ExecFn exec,
+OpInfo move(const char* name, const char* syntax, std::string_view timing, decltype(OpInfo::bind) bind,
             std::string_view summary, std::vector<AttrSpec> attrs = {}) {
   return {.name = name,
           .syntax = syntax,
@@ -128,17 +161,17 @@ OpInfo move(const char* name, const char* syntax, std::string_view timing, ExecF
           .timing = timing,
           .flow = Flow::kMove,
           .summary = summary,
-          .exec = exec};
+          .bind = bind};
 }
 
 OpInfo indexed_select(const char* name, std::string_view summary, Accuracy accuracy) {
-  OpInfo op = move(name, "%input:V, %indices:W -> V", "vselr", select_by_index, summary);
+  OpInfo op = move(name, "%input:V, %indices:W -> V", "vselr", bind_by_width<SelectByIndex>, summary);
   op.check = check_width<1, 1>;
   op.accuracy = accuracy;
   return op;
 }
 
-template <bool Signed>
+template <template <class> class Op>
 OpInfo unpack_op(const char* name, std::string_view summary) {
   return {.name = name,
           .syntax = "%input:V, %part:i -> W",
@@ -146,55 +179,58 @@ OpInfo unpack_op(const char* name, std::string_view summary) {
           .timing = "vpack",
           .flow = Flow::kMove,
           .summary = summary,
-          .exec = unpack<Signed>,
+          .bind = bind_by_width<Op>,
           .check = check_width<2, 1>};
 }
 
 }  // namespace
 
 OpList rearrange_ops() {
+  constexpr DTypeSet kCounted = sets::kInts | sets::kHalfAndSingle;
   constexpr const char* kTwoResults = "%lhs:V, %rhs:V -> V, V";
   constexpr const char* kOneHalf = "%lhs:V, %rhs:V, @part -> V";
   return {
-      move("pto.vbr", "%scalar:S -> V", "vbr", broadcast, "The scalar in every lane"),
+      move("pto.vbr", "%scalar:S -> V", "vbr", simd::bind<broadcast>, "The scalar in every lane"),
       {.name = "pto.vdup",
        .syntax = "%input:Y, %mask:M -> V",
        .types = sets::kLanes,
        .attrs = {{"position", "LOWEST HIGHEST", 0}},
        .flow = Flow::kMove,
        .summary = "A scalar, or the lowest or highest lane of a vector, in every active lane",
-       .exec = duplicate,
+       .bind = simd::bind<duplicate>,
        .check = check_duplicate,
        .timing_of = [](const Form& form) -> std::string_view { return form.vector_source ? "vdup" : "vbr"; }},
       {.name = "pto.vci",
        .syntax = "%base:S -> V",
-       .types = sets::kInts | sets::kHalfAndSingle,
+       .types = kCounted,
        .attrs = {{"order", "ASC DESC", 0}},
        .timing = "vci",
        .summary = "base + i, or with DESC the same values in reverse",
-       .exec = count_up},
-      move(
-          "pto.vmov", "%input:V -> V", "vmov", [](Context& x) { x.out_v() = x.v(0); }, "A copy"),
-      move("pto.vsel", "%on:V, %off:V, %mask:M -> V", "vsel", select,
+       .bind =
+           [](const Form& form) {
+             return visit_lane<kCounted>(form.type, []<class L>(L) { return simd::dispatch<count_up<L>>(); });
+           }},
+      move("pto.vmov", "%input:V -> V", "vmov", simd::bind<copy>, "A copy"),
+      move("pto.vsel", "%on:V, %off:V, %mask:M -> V", "vsel", simd::bind<select_by_mask>,
            "`on` in active lanes, `off` elsewhere"),
-      move("aiv.vmov_merge", "%input:V, %old:V, %mask:M -> V", "vsel", select,
+      move("aiv.vmov_merge", "%input:V, %old:V, %mask:M -> V", "vsel", simd::bind<select_by_mask>,
            "The merging move: a select, as the compiler emits it"),
       indexed_select("pto.vselr", "input[indices[i] modulo the lane count]", Accuracy::kExact),
       indexed_select("pto.vselrv2", "As vselr, whose type rules the compiler applies to it",
                      Accuracy::kInferred),
-      move("pto.vintlv", kTwoResults, "vintlv", zip<true>,
+      move("pto.vintlv", kTwoResults, "vintlv", bind_by_width<Zip>,
            "lhs[0], rhs[0], lhs[1], rhs[1], ... across two results"),
-      move("pto.vdintlv", kTwoResults, "vintlv", zip<false>,
+      move("pto.vdintlv", kTwoResults, "vintlv", bind_by_width<Unzip>,
            "The even and the odd lanes of lhs followed by rhs"),
-      move("pto.vintlvv2", kOneHalf, "vintlv", zip<true>, "One result of vintlv", {kHalfAttr}),
-      move("pto.vdintlvv2", kOneHalf, "vintlv", zip<false>, "One result of vdintlv", {kHalfAttr}),
+      move("pto.vintlvv2", kOneHalf, "vintlv", bind_by_width<Zip>, "One result of vintlv", {kHalfAttr}),
+      move("pto.vdintlvv2", kOneHalf, "vintlv", bind_by_width<Unzip>, "One result of vdintlv", {kHalfAttr}),
       {.name = "pto.vsqz",
        .syntax = "%input:V, %mask:M -> V",
        .types = sets::kLanes,
        .timing = "vsqz",
        .flow = Flow::kMove,
        .summary = "The active lanes packed to the front; records their size for vstur",
-       .exec = squeeze,
+       .bind = bind_by_width<Squeeze>,
        .pinned = true},
       {.name = "pto.vusqz",
        .syntax = "%unused:V, %mask:M -> V",
@@ -202,7 +238,7 @@ OpList rearrange_ops() {
        .timing = "vusqz",
        .flow = Flow::kMove,
        .summary = "Lane i is the number of active lanes below i",
-       .exec = unsqueeze,
+       .bind = bind_by_width<Unsqueeze>,
        .pinned = true},
       {.name = "pto.vpack",
        .syntax = "%input:V, @part -> W",
@@ -211,10 +247,10 @@ OpList rearrange_ops() {
        .timing = "vpack",
        .flow = Flow::kMove,
        .summary = "The low half of each lane, in one half of the result",
-       .exec = pack,
+       .bind = bind_by_width<Pack>,
        .check = check_width<1, 2>},
-      unpack_op<true>("pto.vsunpack", "Sign-extends the lanes of half 0 or 1"),
-      unpack_op<false>("pto.vzunpack", "Zero-extends the lanes of half 0 or 1"),
+      unpack_op<SignedUnpack>("pto.vsunpack", "Sign-extends the lanes of half 0 or 1"),
+      unpack_op<Unpack>("pto.vzunpack", "Zero-extends the lanes of half 0 or 1"),
   };
 }
 

@@ -2,45 +2,68 @@
 #include "isa/numerics/convert.h"
 #include "isa/numerics/saturate.h"
 #include "isa/ops/vector/lanewise.h"
+#include "isa/ops/vector/shuffle.h"
 
 namespace aivsim {
 namespace {
 
 constexpr DTypeSet kReduced = (sets::kInts & ~sets::kInt8) | sets::kHalfAndSingle;
 
-/// Adds neighbours, then neighbouring sums, until each `Bytes` of the input (two lanes if 0) has one sum.
-/// Narrow integers add up in twice their width.
+/// Kernels mostly reduce these, and only they get code for each SIMD target.
+template <class L, ExecFn Exec>
+Binding dispatch_common() {
+  if constexpr (std::is_floating_point_v<typename L::Value> || std::is_same_v<L, IntLane<int32_t>>) {
+    return simd::dispatch<Exec>();
+  } else {
+    return {Exec};
+  }
+}
+
+/// Adds neighbours, then neighbouring sums, until `Count` lanes have become `Sums`.
+template <class L, size_t Count, size_t Sums>
+void add_pairs(VReg& out, const VReg& in, bool saturate) {
+  using Stored = typename L::Stored;
+  VReg sums;
+  if (Count / 2 == Sums) assign(sums, kZeros);
+  for (size_t i = 0; i < Count / 2; ++i)
+    sums.set(i, L::store(L::load(in.get<Stored>(2 * i)) + L::load(in.get<Stored>(2 * i + 1))));
+  if (std::is_same_v<L, F16Lane> && saturate) {
+    for (size_t i = 0; i < Count / 2; ++i) sums.set(i, saturated_f16(sums.get<uint16_t>(i)));
+  }
+  if constexpr (Count / 2 == Sums) {
+    assign(out, sums);
+  } else {
+    add_pairs<L, Count / 2, Sums>(out, sums, saturate);
+  }
+}
+
+/// One sum for each `Bytes` of the input, or for each two lanes if 0. Narrow integers add up in twice their
+/// width.
 template <class L, size_t Bytes>
 void sum_tree(Context& x) {
   using Stored = typename L::Stored;
-  constexpr size_t kLanes = kVectorBytes / sizeof(Stored);
+  constexpr size_t kLanes = kLanesOf<L>;
   constexpr size_t kSums = Bytes == 0 ? kLanes / 2 : kVectorBytes / Bytes;
-  VReg input = x.v(0);
+  VReg input;
+  assign(input, x.v(0));
   zero_inactive(input, x.mask(1), sizeof(Stored));
-  VReg out{};
   if constexpr (std::is_integral_v<typename L::Value>) {
+    using Sum = Unsigned<sizeof(Stored) < 4 ? 2 * sizeof(Stored) : sizeof(Stored)>;
+    VReg& out = x.out_v();
+    assign(out, kZeros);
     for (size_t group = 0; group < kSums; ++group) {
-      uint64_t sum = 0;
-      for (size_t i = 0; i < kLanes / kSums; ++i)
-        sum += static_cast<uint64_t>(int64_t{0} + input.get<Stored>(group * (kLanes / kSums) + i));
-      out.set_lane(group, sizeof(Stored) < 4 ? 2 * sizeof(Stored) : sizeof(Stored), sum);
+      Sum sum = 0;
+      for (size_t i = 0; i < kLanes / kSums; ++i) sum += input.get<Stored>(group * (kLanes / kSums) + i);
+      out.set(group, sum);
     }
   } else {
-    for (size_t count = kLanes / 2; count >= kSums; count /= 2) {
-      for (size_t i = 0; i < count; ++i) {
-        input.set(i, L::store(L::load(input.get<Stored>(2 * i)) + L::load(input.get<Stored>(2 * i + 1))));
-      }
-      if (!std::is_same_v<L, F16Lane> || !x.specials->ctrl.floats_saturate()) continue;
-      for (size_t i = 0; i < count; ++i) input.set(i, saturated_f16(input.get<uint16_t>(i)));
-    }
-    std::memcpy(out.data(), input.data(), kSums * sizeof(Stored));
+    add_pairs<L, kLanes, kSums>(x.out_v(), input, x.specials->ctrl.floats_saturate());
   }
-  x.out_v() = out;
 }
 
 template <DTypeSet Types, size_t Bytes>
 Binding bind_sum(const Form& form) {
-  return visit_lane<Types>(form.type, []<class L>(L) { return Binding{sum_tree<L, Bytes>}; });
+  return visit_lane<Types>(form.type, []<class L>(L) { return dispatch_common<L, sum_tree<L, Bytes>>(); });
 }
 
 std::string check_sum(const Form& form, const Signature& /*types*/) {
@@ -71,6 +94,16 @@ struct Order {
     return Greatest ? rising : ~rising;
   }
 
+  /// The inverse of key(); a NaN comes back as the canonical one.
+  static Stored lane(Key of) {
+    const Key rising = Greatest ? of : ~of;
+    if constexpr (kFloat) {
+      if (of == kAll) return kAll / 2;
+      return (rising & kSign) != 0 ? rising ^ kSign : ~rising;
+    }
+    return std::is_signed_v<Stored> ? rising ^ kSign : rising;
+  }
+
   /// What an inactive lane counts as.
   static Stored identity() {
     if constexpr (kFloat) return Greatest ? L::kExponent | kSign : L::kExponent;
@@ -86,33 +119,37 @@ void find_extreme(Context& x) {
   using O = Order<L, Greatest>;
   constexpr size_t kWidth = sizeof(Stored);
   constexpr size_t kGroup = (Kind == Extreme::kPerBlock ? kBlockBytes : kVectorBytes) / kWidth;
+  using Key = typename O::Key;
   const Mask active = x.mask(1);
   VReg input;
   input.fill(static_cast<uint64_t>(O::identity()), kWidth);
-  merge_lanes(input, x.v(0), active, kWidth);
-  VReg out{};
-  Mask ties;
-  for (size_t first = 0; first < kVectorBytes / kWidth; first += kGroup) {
-    typename O::Key best = 0;
-    for (size_t i = first; i < first + kGroup; ++i) best = std::max(best, O::key(input.get<Stored>(i)));
-    const auto wins = [&](size_t i) {
-      return O::key(input.get<Stored>(i)) == best && active.lane(i, kWidth);
-    };
-    size_t index = first;
-    while (index < first + kGroup && !wins(index)) ++index;
-    if (index == first + kGroup) index = first;
-    out.set(first / kGroup, L::store(L::load(input.get<Stored>(index))));
-    if constexpr (Kind == Extreme::kWithIndex) out.set_lane(1, kWidth, index);
-    if constexpr (Kind == Extreme::kWithMask) {
-      for (size_t i = 0; i < kGroup; ++i) {
-        // Zeros of either sign match.
-        const bool equal = L::load(input.get<Stored>(i)) == L::load(input.get<Stored>(index));
-        ties.set_bit(i * kWidth, wins(i) || (equal && active.lane(i, kWidth)));
-      }
-    }
+  select_lanes(input, x.v(0), input, active, kWidth);
+  VReg keys;
+  for (size_t i = 0; i < kLanesOf<L>; ++i) keys.set(i, O::key(input.get<Stored>(i)));
+  VReg& out = x.out_v();
+  assign(out, kZeros);
+  Key best = 0;
+  for (size_t group = 0; group < kLanesOf<L> / kGroup; ++group) {
+    best = 0;
+    for (size_t i = 0; i < kGroup; ++i) best = std::max(best, keys.get<Key>(group * kGroup + i));
+    out.set(group, O::lane(best));
   }
-  x.out_v() = out;
-  if constexpr (Kind == Extreme::kWithMask) x.out_p(1) = ties;
+  const auto active_where = [&](auto holds) {
+    VReg flags;
+    for (size_t i = 0; i < kLanesOf<L>; ++i) flags.set<Key>(i, holds(i) ? 1 : 0);
+    Mask found = low_bits(flags);
+    for (size_t w = 0; w < found.words.size(); ++w) found.words[w] &= active.words[w];
+    return found;
+  };
+  if constexpr (Kind == Extreme::kWithIndex) {
+    const Mask winners = active_where([&](size_t i) { return keys.get<Key>(i) == best; });
+    out.set<Key>(1, winners.find(0, true) % kVectorBytes / kWidth);
+  } else if constexpr (Kind == Extreme::kWithMask) {
+    // Zeros of either sign match.
+    const auto value = L::load(O::lane(best));
+    x.out_p(1) = active_where(
+        [&](size_t i) { return keys.get<Key>(i) == best || L::load(input.get<Stored>(i)) == value; });
+  }
 }
 
 template <bool Greatest, Extreme Kind>
@@ -126,8 +163,8 @@ OpInfo extreme(const char* name, std::string_view summary) {
           .flow = Flow::kReduce,
           .summary = summary,
           .bind = [](const Form& form) {
-            return visit_lane<kTypes>(form.type,
-                                      []<class L>(L) { return Binding{find_extreme<L, Greatest, Kind>}; });
+            return visit_lane<kTypes>(
+                form.type, []<class L>(L) { return dispatch_common<L, find_extreme<L, Greatest, Kind>>(); });
           }};
 }
 

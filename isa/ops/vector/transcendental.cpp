@@ -20,27 +20,24 @@ constexpr auto kDivide = []<class T>(T a, T b) -> T {
   return static_cast<T>(a / b);
 };
 
-template <class L, size_t Part>
-void exp_of_difference(VReg& out, const VReg& a, const VReg& b, const VReg& /*unused*/) {
-  using Stored = typename L::Stored;
-  std::array<uint32_t, kVectorBytes / 4> result;
-  for (size_t i = 0; i < result.size(); ++i) {
-    const auto pick = [&](const VReg& from) {
-      return L::load(static_cast<Stored>(from.get<uint32_t>(i) >> (16 * Part)));
-    };
-    result[i] = Flushing<F32Lane>::store(lane::exp(pick(a) - pick(b)));
-  }
-  std::memcpy(out.data(), result.data(), kVectorBytes);
+template <bool Widens>
+void exp_of_difference(Context& x) {
+  const size_t part = Widens ? x.attr(0) : 0;
+  const auto operand = [&](size_t i, VReg& spare) -> const VReg& {
+    if (!Widens) return x.v(i);
+    widen_f16_part(spare, x.v(i), part);
+    return spare;
+  };
+  std::array<VReg, 2> spares;
+  const Values<F32Lane> a(operand(0, spares[0]));
+  const Values<F32Lane> b(operand(1, spares[1]));
+  Values<Flushing<F32Lane>>::store(x.out_v(), [&](size_t i) { return lane::exp(a[i] - b[i]); });
+  zero_inactive_slots(x.out_v(), x.mask(2), 2 * part, 4);
 }
 
 Binding bind_exp_of_difference(const Form& form) {
-  if (form.type == DType::kF32) return {run_lanewise, simd::dispatch<exp_of_difference<F32Lane, 0>>()};
-  const ExecFn widening = [](Context& x) {
-    x.inst->binding.lanes(x.out_v(), x.v(0), x.v(1), x.v(1));
-    zero_inactive(x.out_v(), widened_mask(x.mask(2), static_cast<size_t>(x.attr(0)) * 2), 4);
-  };
-  return {widening, form.attrs[0] == 0 ? simd::dispatch<exp_of_difference<F16Lane, 0>>()
-                                       : simd::dispatch<exp_of_difference<F16Lane, 1>>()};
+  return form.type == DType::kF32 ? simd::dispatch<exp_of_difference<false>>()
+                                  : simd::dispatch<exp_of_difference<true>>();
 }
 
 OpInfo division() {

@@ -145,7 +145,8 @@ Predicate Case::mask(DType of) {
   Bits bits;
   // The first variant never runs with no lane at all.
   for (size_t i = 0; i < bits.size(); ++i) bits[i] = below(16) < (variant_ == 0 ? 12 : density);
-  return mask(of, bits);
+  has_random_mask_ = true;
+  return mask(of, full_masks ? ~Bits() : bits);
 }
 
 Predicate Case::mask(DType of, const Bits& bits) {

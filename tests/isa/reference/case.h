@@ -88,11 +88,14 @@ class Case {
   std::string message;
   /// Text after the kernel's function.
   std::string functions;
+  /// Makes mask() give every lane, which most instructions have a path of their own for.
+  bool full_masks = false;
 
   /// Successive variants go through every combination of picks.
   size_t pick(size_t choices);
   /// One of some words, which spaces separate.
   std::string pick(const std::string& words);
+  bool has_random_mask() const { return has_random_mask_; }
   size_t variants() const { return variants_; }
   uint64_t below(uint64_t limit) { return random_() % limit; }
   /// Ordinary values, edge values and arbitrary bits; in some cases only the first.
@@ -140,6 +143,7 @@ class Case {
   size_t variants_ = 1;
   size_t names_ = 0;
   bool tame_;
+  bool has_random_mask_ = false;
   Bytes initial_ub_;
   Bytes initial_gm_;
   std::string before_;
