@@ -23,6 +23,8 @@ inline uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
 inline float from_bits(uint32_t pattern) { return std::bit_cast<float>(pattern); }
 inline bool is_nan(float value) { return std::isnan(value); }
 inline bool sign_set(float value) { return static_cast<int32_t>(bits(value)) < 0; }
+/// All ones or all zeros. Compilers multiply out a chain of `?:` into more work than masking with this takes.
+inline uint32_t all_if(bool condition) { return 0U - static_cast<uint32_t>(condition); }
 
 inline uint32_t to_f32(float value) { return is_nan(value) ? kNanBits : bits(value); }
 
@@ -84,33 +86,44 @@ T absolute(T a) {
 }
 
 /// a * b + c for 16-bit floats, rounded to odd, so that the rounding to 16 bits is the only one that shows.
-inline float fused_to_odd(float a, float b, float c) {
-  const double product = static_cast<double>(a) * b;
-  const double sum = product + c;
-  const double taken = sum - product;
-  const double lost = (product - (sum - taken)) + (c - taken);
+/// Wide must hold every product exactly.
+template <class Wide>
+float fused_to_odd(float a, float b, float c) {
+  const Wide product = static_cast<Wide>(a) * b;
+  const Wide sum = product + c;
+  const Wide taken = sum - product;
+  const Wide lost = (product - (sum - taken)) + (c - taken);
   const auto nearest = static_cast<float>(sum);
-  const double error = (sum - nearest) + lost;  // NaN unless everything is finite.
-  const double outward = sign_set(nearest) ? -error : error;
+  const Wide error = (sum - nearest) + lost;  // NaN unless everything is finite.
+  const Wide outward = sign_set(nearest) ? -error : error;
   const uint32_t truncated = bits(nearest) - (outward < 0 ? 1 : 0);
   return from_bits(truncated | (std::fabs(error) > 0 ? 1U : 0U));
 }
 
-/// Evaluated in double with a relative error under 1e-11, so all but a few results are correctly rounded.
+/// Within 0.91 ULP for every input. e^x = 2^n * e^r, with a minimax polynomial for (e^r - 1 - r) / r^2.
 inline float exp(float x) {
-  constexpr double kRoundToWhole = 0x1.8p52;
-  const float floored = x > -110.0F ? x : -110.0F;
-  const double clamped = floored < 90.0F ? floored : 90.0F;
-  const double shifted = clamped * std::numbers::log2e + kRoundToWhole;
-  const double r = clamped - (shifted - kRoundToWhole) * std::numbers::ln2;
-  const double r2 = r * r;
-  const double r4 = r2 * r2;
-  const double low = (1 + r) + r2 * (1.0 / 2 + r * (1.0 / 6));
-  const double middle = (1.0 / 24 + r * (1.0 / 120)) + r2 * (1.0 / 720 + r * (1.0 / 5040));
-  const double series = low + r4 * (middle + r4 * (1.0 / 40320 + r * (1.0 / 362880)));
-  const uint64_t scaled = std::bit_cast<uint64_t>(series) + (std::bit_cast<uint64_t>(shifted) << 52U);
-  const auto result = static_cast<float>(std::bit_cast<double>(scaled));
-  return is_nan(x) ? x : result;
+  // Adding this rounds to a whole number, and leaves in the low bits the sum of two biased exponents.
+  constexpr float kRoundToWhole = 0x1.8p23F + 2 * 127;
+  // Limits x to [-110, 90] by a signed and an unsigned minimum, which is cheaper than comparing floats.
+  constexpr auto kMost = std::bit_cast<int32_t>(90.0F);
+  constexpr auto kLeast = std::bit_cast<uint32_t>(-110.0F);
+  const auto pattern = std::bit_cast<int32_t>(x);
+  const uint32_t capped = pattern < kMost ? pattern : kMost;
+  const float clamped = from_bits(capped < kLeast ? capped : kLeast);
+  const float shifted = clamped * std::numbers::log2e_v<float> + kRoundToWhole;
+  const float n = shifted - kRoundToWhole;
+  // ln 2 is in two parts, so that `high` is exact.
+  const float high = clamped - n * 0x1.62e4p-1F;
+  const float low = n * 0x1.7f7d1cp-20F;
+  const float r = high - low;
+  const float r2 = r * r;
+  const float series = (0x1.fffffcp-2F + r * 0x1.555492p-3F) +
+                       r2 * ((0x1.5558acp-5F + r * 0x1.123978p-7F) + r2 * 0x1.6a509ep-10F);
+  const float reduced = 1 + (high + (r2 * series - low));
+  // 2^n may be no float, so it is applied in two halves.
+  const uint32_t half = bits(shifted) >> 1U;
+  const float result = reduced * from_bits(half << 23U) * from_bits((bits(shifted) - half) << 23U);
+  return from_bits(bits(result) | all_if(is_nan(x)) >> 1U);
 }
 
 /// scale * ln(x), evaluated in double from the series of 2 atanh((m - 1) / (m + 1)).

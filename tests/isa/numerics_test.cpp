@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "isa/ops/simd.h"
 #include "isa/text/reader.h"
 #include "tests/isa/reference/case.h"
 #include "tests/support/kernel.h"
@@ -18,7 +19,7 @@ using reference::Real;
 std::string vreg(D type) { return to_string(Type::vector(type)); }
 
 /// Applies `operation`, which makes `%y` from `%x` and `%all`, to each value. The narrower type uses part 0.
-Lanes sweep(const std::string& operation, D from, D to, const Lanes& values) {
+Lanes sweep_once(const std::string& operation, D from, D to, const Lanes& values) {
   constexpr size_t kChunk = 65536;
   const size_t wide = std::max(bits_of(from), bits_of(to));
   const size_t pair = bits_of(from) == 4 || bits_of(to) == 4 ? 2 : 1;
@@ -57,6 +58,18 @@ func.func @sweep(%gm: !pto.ptr<ui8, gm>, %bytes: index) {{
   for (size_t i = 0; i < values.size(); ++i)
     results[i] = load_element(outcome.buffers[0].data(), lane_of(i, to), bits_of(to));
   return results;
+}
+
+/// As sweep_once(), on each SIMD target; all must give the same bits.
+Lanes sweep(const std::string& operation, D from, D to, const Lanes& values) {
+  Lanes first;
+  for (const SimdTarget target : host_simd_targets()) {
+    set_simd_target(target);
+    const Lanes results = sweep_once(operation, from, to, values);
+    if (first.empty()) first = results;
+    EXPECT_TRUE(results == first) << operation << " gives other bits on " << name_of(target);
+  }
+  return first;
 }
 
 Lanes every_code(D type) {

@@ -133,7 +133,10 @@ void cast_by_words(Context& x) {
       if (is_float(to))
         set_each<float>(value, [&](size_t i) { return static_cast<float>(value.get<int32_t>(i)); });
     }
-    if (is_float(to)) {
+    if (contains(kFp8, to)) {
+      words::to_fp8(value, to, at + dest_offset,
+                    {.saturate = saturate, .keep_nan = x.specials->ctrl.keeps_fp8_nan()});
+    } else if (is_float(to)) {
       words::to_float(value, value, to, at + dest_offset, saturate);
     } else {
       words::to_integer(value, to, at + dest_offset, saturate);
@@ -143,6 +146,19 @@ void cast_by_words(Context& x) {
   set_each<uint32_t>(x.out_v(),
                      [&](size_t i) { return turns[0].get<uint32_t>(i) | second.get<uint32_t>(i); });
   zero_inactive_slots(x.out_v(), x.mask(1), source_offset, slot);
+}
+
+/// An 8-bit float has few enough values for a table.
+template <DType From>
+void look_up_single(Context& x) {
+  static const std::array<uint32_t, 256> singles = [] {
+    std::array<uint32_t, 256> table{};
+    for (size_t code = 0; code < table.size(); ++code) table[code] = convert(code, From, D::kF32);
+    return table;
+  }();
+  const uint8_t* codes = x.v(0).data() + part_of(x);
+  set_each<uint32_t>(x.out_v(), [&](size_t i) { return singles[codes[4 * i]]; });
+  zero_inactive_slots(x.out_v(), x.mask(1), part_of(x), 4);
 }
 
 void widen_i32(Context& x) {
@@ -170,9 +186,13 @@ Binding bind_cast(const Form& form) {
   if (is(D::kBF16, D::kF32)) return simd::dispatch<widen_half<D::kBF16>>();
   if (is(D::kI32, D::kI64)) return simd::dispatch<widen_i32>();
   if (is(D::kI64, D::kI32)) return simd::dispatch<narrow_i64>();
+  if (is(D::kF8E4M3, D::kF32)) return {look_up_single<D::kF8E4M3>};
+  if (is(D::kF8E5M2, D::kF32)) return {look_up_single<D::kF8E5M2>};
+  if (is(D::kHF8, D::kF32)) return {look_up_single<D::kHF8>};
+  constexpr DTypeSet kInWords = (sets::kNumbers & ~sets::kInt64) | kFp8;
   // The host rounds to a float only to nearest.
   const bool rounds_to_float = is_float(form.type2) && form.width >= bytes_of(form.type2);
-  if ((set_of(form.type, form.type2) & ~(sets::kNumbers & ~sets::kInt64)) != 0 ||
+  if (!contains(kInWords, form.type) || !contains(kInWords, form.type2) ||
       (rounds_to_float && rounding_of(form) != Rounding::kNearestEven)) {
     return {cast_one_by_one};
   }

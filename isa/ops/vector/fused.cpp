@@ -29,17 +29,21 @@ void add_with_carry(Context& x) {
 }
 
 void multiply_long(Context& x) {
-  VReg low{};
-  VReg high{};
-  for (size_t i = 0; i < x.lanes(); ++i) {
-    if (!x.mask(2).lane(i, 4)) continue;
-    const uint64_t product =
-        extend(x.v(0).get<uint32_t>(i), x.type()) * extend(x.v(1).get<uint32_t>(i), x.type());
-    low.set(i, static_cast<uint32_t>(product));
-    high.set(i, static_cast<uint32_t>(product >> 32U));
+  const VReg& a = x.v(0);
+  const VReg& b = x.v(1);
+  // A negative operand counts 2^32 too much as unsigned, which adds the other operand to the high half.
+  const uint32_t sign = is_signed(x.type()) ? lane::kSignBit : 0;
+  VReg low;
+  VReg high;
+  for (size_t i = 0; i < kVectorBytes / 4; ++i) {
+    const auto lhs = a.get<uint32_t>(i);
+    const auto rhs = b.get<uint32_t>(i);
+    const uint32_t excess = ((lhs & sign) != 0 ? rhs : 0) + ((rhs & sign) != 0 ? lhs : 0);
+    low.set(i, lhs * rhs);
+    high.set(i, static_cast<uint32_t>(uint64_t{lhs} * rhs >> 32U) - excess);
   }
-  x.out_v(0) = low;
-  x.out_v(1) = high;
+  select_lanes(x.out_v(0), low, kZeros, x.mask(2), 4);
+  select_lanes(x.out_v(1), high, kZeros, x.mask(2), 4);
 }
 
 struct Complex {

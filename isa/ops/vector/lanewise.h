@@ -34,25 +34,25 @@ struct F32Lane {
   static Value fma(Value a, Value b, Value c) { return std::fma(a, b, c); }
 };
 
-template <uint16_t Exponent, float (*Load)(uint16_t), uint16_t (*Store)(float)>
+template <uint16_t Exponent, float (*Load)(uint16_t), uint16_t (*Store)(float), class Product>
 struct HalfLane {
   using Stored = uint16_t;
   using Value = float;
   static constexpr Stored kExponent = Exponent;
   static Value load(Stored bits) { return Load(bits); }
   static Stored store(Value value) { return Store(value); }
-  static Value fma(Value a, Value b, Value c) { return lane::fused_to_odd(a, b, c); }
+  static Value fma(Value a, Value b, Value c) { return lane::fused_to_odd<Product>(a, b, c); }
 };
-using F16Lane = HalfLane<0x7c00, lane::from_f16, lane::to_f16>;
-using BF16Lane = HalfLane<0x7f80, lane::from_bf16, lane::to_bf16>;
+using F16Lane = HalfLane<0x7c00, lane::from_f16, lane::to_f16, float>;
+using BF16Lane = HalfLane<0x7f80, lane::from_bf16, lane::to_bf16, double>;
 
 /// As L, with denormal operands and results read as zero of the same sign.
 template <class L>
 struct Flushing : L {
   using Stored = typename L::Stored;
   static Stored flush(Stored bits) {
-    constexpr auto kSign = static_cast<Stored>(Stored{1} << (8 * sizeof(Stored) - 1));
-    return (bits & L::kExponent) == 0 ? bits & kSign : bits;
+    constexpr Stored kMagnitude = std::numeric_limits<Stored>::max() / 2;
+    return bits & ~(static_cast<Stored>(lane::all_if((bits & L::kExponent) == 0)) & kMagnitude);
   }
   static float load(Stored bits) { return L::load(flush(bits)); }
   static Stored store(float value) { return flush(L::store(value)); }

@@ -31,17 +31,14 @@ std::string check_duplicate(const Form& form, const Signature& types) {
                             to_string(input));
 }
 
-/// Rounds once: an f16 sum would otherwise be rounded to f32 first.
 template <class L>
 void count_up(Context& x) {
   using Value = typename L::Value;
   const Value base = L::load(static_cast<typename L::Stored>(x.s(0)));
   const int first = x.attr(0) == 0 ? 0 : kLanesOf<L> - 1;
   const int step = x.attr(0) == 0 ? 1 : -1;
-  Values<L>::store(x.out_v(), [&](size_t i) {
-    const auto offset = static_cast<Value>(first + step * static_cast<int>(i));
-    return std::is_same_v<L, F16Lane> ? L::fma(offset, 1, base) : base + offset;
-  });
+  Values<L>::store(x.out_v(),
+                   [&](size_t i) { return base + static_cast<Value>(first + step * static_cast<int>(i)); });
 }
 
 void copy(Context& x) { assign(x.out_v(), x.v(0)); }

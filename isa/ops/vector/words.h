@@ -60,6 +60,30 @@ inline void to_float(VReg& out, const VReg& in, DType type, size_t offset, bool 
   if (saturate) saturate_halves(out, type == DType::kF16 ? F16Lane::kExponent : BF16Lane::kExponent);
 }
 
+/// To f8E4M3FN or f8E5M2. Rounds to nearest, and zeroes the rest of each word.
+inline void to_fp8(VReg& value, DType type, size_t offset, CastMode mode) {
+  constexpr uint32_t kNan = 0x7f;
+  const bool has_infinity = type == DType::kF8E5M2;
+  const unsigned dropped = has_infinity ? 21 : 20;
+  const uint32_t least_normal = lane::bits(has_infinity ? 0x1p-14F : 0x1p-6F);
+  const uint32_t largest = has_infinity ? 0x7b : 0x7e;
+  // The code after the largest is infinity, or for want of one NaN.
+  const uint32_t most = mode.saturate ? largest : largest + 1;
+  const uint32_t from_nan = mode.saturate && !mode.keep_nan ? 0 : kNan;
+  // Adding this rounds to a multiple of the step between denormals.
+  const uint32_t magic = least_normal + (dropped << 23U);
+  const uint32_t adjustment = (1U << (dropped - 1)) - 1 - (least_normal - (1U << 23U));
+  const unsigned shift = 8 * offset;
+  set_each<uint32_t>(value, [&](size_t i) {
+    const uint32_t magnitude = value.get<uint32_t>(i) & ~lane::kSignBit;
+    const uint32_t denormal = lane::bits(lane::from_bits(magnitude) + lane::from_bits(magic)) - magic;
+    const uint32_t normal = (magnitude + adjustment + ((magnitude >> dropped) & 1U)) >> dropped;
+    const uint32_t code = std::min(magnitude < least_normal ? denormal : normal, most);
+    const uint32_t sign = code == kNan ? 0 : (value.get<uint32_t>(i) >> 24U) & 0x80U;
+    return (lane::is_nan(value.get<float>(i)) ? from_nan : code | sign) << shift;
+  });
+}
+
 /// With `saturate`, a ui32 that no i32 can hold becomes the greatest that one can.
 inline void from_integer(VReg& out, const VReg& in, DType type, size_t offset, bool saturate) {
   const unsigned shift = 8 * offset;
