@@ -210,7 +210,8 @@ void Executor::run_stretch() {
 void Executor::run_function() {
   DroppedLanes* const dropped = launch_.dropped_lanes.get();
   const bool begins = !piece_->events.empty() && piece_->events.back().kind == EventKind::kBeginFunction;
-  const uint64_t last_step = begins ? kStepsPerCall : kStepsPerPiece;
+  const uint64_t budget = launch_.step_limit - std::min(launch_.steps, launch_.step_limit);
+  const uint64_t last_step = begins ? std::clamp(budget, kStepsPerPiece, kStepsPerCall) : kStepsPerPiece;
   while (steps_ < last_step && piece_->spans.size() < kSpansPerCall) {
     const size_t first_event = piece_->events.size();
     x_.inst = &insts_[function_pc_];
