@@ -1,7 +1,7 @@
-# A thousand points of some ten thousand instructions each.
+# A thousand points of some hundred thousand instructions each.
 workloads:
-  - {kernel: ../../kernels/softmax.pto, blocks: 2, args: ["rand:f32[64,1000]", "zero:f32[64,1000]", 64, 1000]}
-  - {op: silu, inputs: ["rand:f16[16,4096]"]}
+  - {kernel: ../../kernels/softmax.pto, blocks: 2, args: ["rand:f32[512,1000]", "zero:f32[512,1000]", 512, 1000]}
+  - {op: silu, inputs: ["rand:f16[512,4096]"]}
 vary:
   vector.ports: {from: 1, to: 4}
   vector.dispatch_width: {from: 2, to: 6}

@@ -27,12 +27,21 @@ bool Core::start_block() {
 }
 
 Progress Core::pull() {
-  const Piece& piece = chip_.stream.pull(index_);
-  piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
-    const Span* const spans = piece.spans.data() + span;
-    call != nullptr&& signals_.sink == nullptr ? route_call(*call, events, spans) : route(events, spans);
-  });
-  return piece.progress;
+  // A core that streams data takes several pieces in a row, while its UB is in the host's cache.
+  constexpr size_t kMostPieces = 16;
+  constexpr ptrdiff_t kStreamingSpans = 256;
+  for (size_t pieces = 1;; ++pieces) {
+    const Piece& piece = chip_.stream.pull(index_);
+    piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
+      const Span* const spans = piece.spans.data() + span;
+      if (call != nullptr && signals_.sink == nullptr) return route_call(*call, events, spans);
+      route(events, spans);
+    });
+    const auto accesses_ub = [](const Span& span) { return span.space == Space::kUb; };
+    if (piece.progress != Progress::kMore || pieces == kMostPieces ||
+        std::count_if(piece.spans.begin(), piece.spans.end(), accesses_ub) < kStreamingSpans)
+      return piece.progress;
+  }
 }
 
 void Core::route(std::span<const Event> events, const Span* spans) {
