@@ -1,0 +1,54 @@
+// What a natively compiled kernel can ask about its block and the chip, and how it reports misuse.
+#pragma once
+
+#include <string>
+
+#include "aivsim/native/instruction.h"
+
+namespace aivsim::native {
+
+struct Chip {
+  std::string name;
+  uint32_t cores = 0;
+  double clock_mhz = 0;
+  uint64_t ub_bytes = 0;
+  uint64_t usable_ub_bytes = 0;  ///< The rest belongs to the compiler.
+  uint64_t l2_bytes = 0;
+  uint64_t device_bytes = 0;
+};
+
+/// From the config of AIVSIM_OPTIONS. Host code may ask too.
+Chip chip();
+
+struct Block {
+  uint64_t index = 0;
+  uint64_t count = 0;
+  /// The low 32 bits of an address in it are the offset.
+  uint8_t* ub = nullptr;
+  uint64_t usable_ub_bytes = 0;
+};
+
+/// Whether this thread is running a kernel. Otherwise block(), block_local() and issue() end the program.
+bool in_kernel();
+bool in_vector_function();
+const Block& block();
+
+/// Zeros at the start of each block, and the same bytes for the same `key` until its end.
+void* block_bytes(const void* key, size_t bytes);
+template <class T>
+T& block_local() {
+  static_assert(std::is_trivially_destructible_v<T>);
+  static const char key = 0;
+  return *static_cast<T*>(block_bytes(&key, sizeof(T)));
+}
+
+/// UB for a `__ubuf__` array that a kernel declares. The same `key` gets the same bytes throughout a block.
+void* static_ub(Site site, const void* key, size_t bytes, size_t alignment);
+/// How much of UB, from address 0, static_ub() leaves for tensors.
+uint64_t dynamic_ub_bytes();
+
+/// Ends the block and the launch. `kind` is that of a diagnostic, such as `invalid-operand` or `deadlock`.
+[[noreturn]] void fault(Site site, const char* kind, const std::string& message);
+void warn(Site site, const char* kind, const std::string& message);
+
+}  // namespace aivsim::native
