@@ -1,0 +1,43 @@
+// The scalar unit's accesses to tensors, and the flags that the vendor's compiler puts between them and other pipes.
+#pragma once
+
+#include "aivsim/native/instruction.h"
+
+namespace aivsim::ascendc {
+
+using native::Site;
+
+#ifdef AIVSIM_NO_AUTO_SYNC
+constexpr bool kAutoSync = false;
+#else
+constexpr bool kAutoSync = true;
+#endif
+
+struct Element {
+  const void* base;  ///< In GM, the access must lie in this pointer's allocation.
+  int64_t offset_bytes;
+  uint8_t bytes;
+  bool in_ub;
+  bool auto_sync = kAutoSync;
+};
+
+uint64_t load_element(Site site, const Element& element);
+void store_element(Site site, const Element& element, uint64_t bits);
+
+/// For a C++ reference to the element. Whether that was read or written shows only later, so its load or store
+/// is issued before the block's next copy, vector function or synchronisation.
+void* lend_element(Site site, const Element& element);
+void settle_lent_elements();
+
+/// Addresses from `begin` up to `end`, in UB or GM.
+struct Extent {
+  uintptr_t begin = 0;
+  uintptr_t end = 0;
+};
+
+void before_copy_in(Site site, Extent read, Extent written);
+void before_copy_out(Site site, Extent read, Extent written);
+/// Vector functions need no call, but other work on PIPE_V does.
+void before_vector_work(Site site);
+
+}  // namespace aivsim::ascendc
