@@ -72,20 +72,24 @@ Fault fault_of(const std::string& name, const LaunchResult& result, bool werror)
   return fault;
 }
 
+LaunchResult run_code(const BoundLaunch& bound, const Settings& settings, const LaunchOptions& options) {
+  Buffers buffers;
+  const std::vector<uint64_t> values = map_arguments(bound.arguments, buffers);
+  return launch(*bound.code, settings.config, buffers, values, options);
+}
+
 void run_call(State& state, Queue& queue, const Call& call) {
   const Settings& settings = *state.settings();
   const size_t row = state.ledger.add_call(call.name, call.operands);
   state.reported = false;
   for (const BoundLaunch& bound : call.launches) {
-    Buffers buffers;
-    const std::vector<uint64_t> values = map_arguments(bound.arguments, buffers);
     LaunchOptions options = settings.options.launch;
     options.blocks = bound.blocks;
-    options.label = {call.name, call.operands, call.name != bound.code->name};
+    options.label = {call.name, call.operands, bound.code && call.name != bound.code->name};
     if (!state.outputs) state.outputs.emplace(settings.options.outputs);
     options.listeners = state.outputs->listeners();
     LaunchRecord record{call.name, call.operands, queue.handle, 0,
-                        launch(*bound.code, settings.config, buffers, values, options)};
+                        bound.run ? bound.run(settings, options) : run_code(bound, settings, options)};
     record.time_us = microseconds(record.result.cycles, settings.config);
     state.cycle += record.result.cycles;
     for (const Diagnostic& diagnostic : record.result.diagnostics) state.announce(diagnostic);
@@ -99,9 +103,13 @@ void run_call(State& state, Queue& queue, const Call& call) {
 
 }  // namespace
 
+void check_blocks(int64_t blocks, const SourceLoc& loc) {
+  if (blocks < 1 || blocks > static_cast<int64_t>(kMaxBlocks))
+    throw InputError(loc, "the number of blocks must be from 1 to {}, not {}", kMaxBlocks, blocks);
+}
+
 void check_launch(const Code& code, uint64_t blocks, size_t arguments) {
-  if (blocks < 1 || blocks > kMaxBlocks)
-    throw InputError({}, "the number of blocks must be from 1 to {}, not {}", kMaxBlocks, blocks);
+  check_blocks(static_cast<int64_t>(blocks));
   if (arguments != code.parameters.size())
     throw InputError(code.loc, "@{} takes {} arguments, but got {}", printable(code.name),
                      code.parameters.size(), arguments);

@@ -16,6 +16,8 @@ struct BoundLaunch {
   std::shared_ptr<const Code> code;
   uint64_t blocks = 1;
   std::vector<BoundArgument> arguments{};
+  /// In place of `code`, for a kernel that is known only once it has run.
+  std::function<LaunchResult(const Settings&, const LaunchOptions&)> run{};
 };
 
 struct Call {
@@ -30,7 +32,8 @@ inline bool is_gm_pointer(const Type& type) {
   return type.is(TypeKind::kPointer) && type.space == Space::kGm;
 }
 
-/// Throws InputError unless the kernel can be launched so.
+/// Each throws InputError unless a kernel can be launched so.
+void check_blocks(int64_t blocks, const SourceLoc& loc = {});
 void check_launch(const Code& code, uint64_t blocks, size_t arguments);
 
 void queue_call(State& state, Queue& queue, Call call);

@@ -1,5 +1,5 @@
 # What host programs build against: one shared library under CANN's names in lib/, and its headers in include/.
-set(parts aivsim_isa aivsim_sim aivsim_runtime aivsim_kernels)
+set(parts aivsim_isa aivsim_sim aivsim_runtime aivsim_native aivsim_kernels)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(aivsim_shared SHARED ${CMAKE_CURRENT_LIST_DIR}/shared/lifetime.cpp ${objects})
 aivsim_configure(aivsim_shared)

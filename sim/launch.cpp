@@ -171,7 +171,8 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
                     any_needs(options, Listener::Needs::kDigests),
                     options.watched_line,
                     options.watched_block,
-                    options.shortcuts};
+                    options.shortcuts,
+                    options.recollection};
   LaunchOptions labelled = options;
   labelled.label.checked = options.check;
   return launch(

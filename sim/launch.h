@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "sim/exec/recollection.h"
 #include "sim/record/listener.h"
 
 namespace aivsim {
@@ -23,6 +24,8 @@ struct LaunchOptions {
   /// Adds notes with the registers that this source line makes, the first few times in this block.
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;
+  /// For a kernel that was recorded as it ran natively.
+  Recollection* recollection = nullptr;
   LaunchLabel label{};
   std::vector<Listener*> listeners{};
   /// Called often, with the result so far and an estimate of the share that is done.

@@ -27,6 +27,9 @@ aivsim_tests(isa ${MPFR_LIBRARY})
 aivsim_tests(sim nlohmann_json::nlohmann_json)
 aivsim_tests(runtime aivsim_runtime nlohmann_json::nlohmann_json)
 add_subdirectory(runtime)
+aivsim_tests(ascendc aivsim_native)
+# Kernels cast references between register types.
+target_compile_options(ascendc_tests PRIVATE -fno-strict-aliasing)
 aivsim_tests(kernels aivsim_runtime aivsim_kernels)
 aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json aivsim_accuracy)
 

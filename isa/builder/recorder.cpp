@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "isa/base/strings.h"
 #include "isa/ir/verify.h"
 
 namespace aivsim::pl {
@@ -13,18 +12,6 @@ namespace {
 
 thread_local Recorder* innermost = nullptr;
 std::atomic<uint64_t> kernels_begun = 0;
-
-void set_attribute(Form& form, const Attribute& attribute) {
-  for (size_t i = 0; i < form.info->attrs.size(); ++i) {
-    const AttrSpec& spec = form.info->attrs[i];
-    if (spec.name != attribute.name) continue;
-    form.attrs[i] = find_token(spec, attribute.token);
-    if (form.attrs[i] != kAbsent) return;
-    throw InputError(form.loc, "{}: {} must be one of {}, not {}", form.info->name, spec.name,
-                     join(tokens_of(spec)), attribute.token);
-  }
-  throw InputError(form.loc, "{} has no attribute {}", form.info->name, attribute.name);
-}
 
 }  // namespace
 
@@ -93,7 +80,7 @@ std::vector<ValueId> Recorder::emit(std::string_view name, std::vector<ValueId> 
   }
   op.form.slots = std::move(slots);
   op.operands = std::move(operands);
-  for (const Attribute& attribute : attributes) set_attribute(op.form, attribute);
+  for (const Attribute& attribute : attributes) set_attribute(op.form, attribute.name, attribute.token);
   for (const Type& type : results) op.results.push_back(add_value(type));
   append(std::move(op));
   return ops().back().results;

@@ -63,6 +63,18 @@ Operation make_op(std::string_view name, const SourceLoc& loc) {
   return op;
 }
 
+void set_attribute(Form& form, std::string_view name, std::string_view token) {
+  for (size_t i = 0; i < form.info->attrs.size(); ++i) {
+    const AttrSpec& spec = form.info->attrs[i];
+    if (spec.name != name) continue;
+    form.attrs[i] = find_token(spec, token);
+    if (form.attrs[i] != kAbsent) return;
+    throw InputError(form.loc, "{}: {} must be one of {}, not {}", form.info->name, spec.name,
+                     join(tokens_of(spec)), token);
+  }
+  throw InputError(form.loc, "{} has no attribute {}", form.info->name, name);
+}
+
 Operation make_constant(Function& function, const Type& type, uint64_t bits, const SourceLoc& loc) {
   Operation op = make_op("arith.constant", loc);
   op.form.attrs[0] = static_cast<int64_t>(bits);

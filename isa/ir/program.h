@@ -22,6 +22,17 @@ struct Region {
   std::vector<Operation> ops;  ///< A loop's or branch's last is its scf.yield or scf.condition.
 };
 
+/// What a front end knows of an operation that the tree does not show.
+struct Hints {
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  bool folded = false;  ///< It is no instruction on the device.
+  bool software_loop = false;
+  /// Of an access: numbers for the source's variables that hold its post-updated pointer and its data.
+  uint32_t pointer = kNone;
+  uint32_t data = kNone;
+};
+
 /// scf.for has the operands first, limit, step and the initial values, and the arguments counter and values.
 /// A constant's bits are in `form.attrs[0]`, as a scalar register holds them.
 struct Operation {
@@ -31,6 +42,7 @@ struct Operation {
   std::vector<Region> regions{};
   std::string callee{};
   bool inferred = false;  ///< A vector scope that lowering added.
+  Hints hints{};
 
   const OpInfo& info() const { return *form.info; }
   bool is(Structure kind) const { return info().structure == kind; }
@@ -64,6 +76,8 @@ struct Program {
 
 /// An operation with no operands yet.
 Operation make_op(std::string_view name, const SourceLoc& loc);
+/// Throws InputError unless the instruction has this attribute and token.
+void set_attribute(Form& form, std::string_view name, std::string_view token);
 Operation make_constant(Function& function, const Type& type, uint64_t bits, const SourceLoc& loc);
 
 /// Calls `visit` on every operation in the region, outer ones first.

@@ -131,6 +131,9 @@ void Addressing::annotate(const Operation& access, Inst& inst) {
     }
   }
   if (inst.value == kNoChain) inst.value = mask;
+  // Counting down keeps the variables apart from the values.
+  if (access.hints.pointer != Hints::kNone) inst.pointer_chain = chain_of(kNoChain - access.hints.pointer);
+  if (access.hints.data != Hints::kNone) inst.value = access.hints.data;
 }
 
 }  // namespace aivsim

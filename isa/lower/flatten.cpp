@@ -115,6 +115,7 @@ class Flattener {
   Operation copy_op(Frame& frame, const Operation& op, const std::vector<ValueId>& operands) {
     const bool scope = op.is(Structure::kVecScope);
     Operation copy{op.form, scope ? std::vector<ValueId>() : operands};
+    copy.hints = op.hints;
     if (op.is(Structure::kLoopOffset)) {
       if (counters_.size() < operands.size())
         throw InputError(op.form.loc, "pto.vag has {} strides but stands in {} scf.for loops",

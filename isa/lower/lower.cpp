@@ -55,6 +55,7 @@ class Emitter {
     Line& line = lines_.emplace_back();
     line.inst.step = step;
     line.inst.form = op.form;
+    line.inst.folded = op.hints.folded;
     line.inst.target = label;
     return line;
   }
@@ -109,7 +110,7 @@ class Emitter {
     inst.in = regs_of(op.operands);
     inst.out = regs_of(op.results);
     const bool renames = info.name == "pto.castptr" || info.name.starts_with("arith.index_cast");
-    inst.folded = renames || (info.role == Role::kCompute && timing_row(op.form).empty());
+    inst.folded = inst.folded || renames || (info.role == Role::kCompute && timing_row(op.form).empty());
     if (!addressing_) return;
     inst.folded = inst.folded || (info.role == Role::kScalar && addressing_->is_folded(op));
     addressing_->annotate(op, inst);
@@ -129,7 +130,7 @@ class Emitter {
     const std::span<const ValueId> carried = std::span(body.arguments).subspan(1);
     const std::optional<int64_t> limit = constant(op.operands[1]);
     const bool counts_trips = constant(op.operands[0]) == 0 && constant(op.operands[2]) == 1;
-    const bool hardware = addressing_ && counts_trips && limit.value_or(0) <= UINT16_MAX &&
+    const bool hardware = addressing_ && counts_trips && !op.hints.software_loop && limit.value_or(0) <= UINT16_MAX &&
                           loop_height(op) <= target_.hardware_loop_depth;
     const auto add_edge = [&](Step step, uint32_t label, ValueId counter) {
       Line& line = add(step, op, label);

@@ -8,6 +8,8 @@ namespace aivsim {
 /// A copy of `entry` without calls, sections, bitcasts, nested vector scopes or scope arguments.
 Function flatten(const Program& program, const Function& entry, const Target& target);
 
+/// Whether no vector function may hold it.
+bool stands_outside_functions(const OpInfo& info);
 /// Wraps vector operations that stand outside a vector scope in new ones, and checks what is in each.
 void form_vector_scopes(Function& function);
 

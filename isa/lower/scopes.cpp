@@ -121,9 +121,7 @@ class Boundaries {
   void check_scope(Region& body) {
     copies_.clear();
     walk(body, [&](Operation& op) {
-      const Role role = op.info().role;
-      const bool writes_special = role == Role::kControl && op.info().name.find(".set_") != std::string::npos;
-      if (role == Role::kSync || role == Role::kTransfer || writes_special) {
+      if (stands_outside_functions(op.info())) {
         throw InputError(op.form.loc,
                          "{} cannot stand inside a vector function; move it out of the pto.vecscope",
                          op.info().name);
@@ -147,6 +145,11 @@ class Boundaries {
 };
 
 }  // namespace
+
+bool stands_outside_functions(const OpInfo& info) {
+  const bool writes_special = info.role == Role::kControl && info.name.find(".set_") != std::string::npos;
+  return info.role == Role::kSync || info.role == Role::kTransfer || writes_special;
+}
 
 void form_vector_scopes(Function& function) {
   gather_runs(function.body);

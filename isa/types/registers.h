@@ -155,7 +155,7 @@ void merge_lanes(VReg& to, const VReg& from, const Mask& mask, size_t width);
 
 /// The state of an unaligned stream. A store stream holds the bytes [begin, end) of UB, all in one
 /// block, that it has not written yet. A load stream may go on from any address in [begin, end).
-struct AlignReg {
+struct alignas(64) AlignReg {
   uint64_t begin = 0;
   uint64_t end = 0;
   std::array<uint8_t, kBlockBytes> held{};

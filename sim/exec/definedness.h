@@ -14,6 +14,7 @@ class Definedness {
   Definedness(const Code& code, size_t ub_bytes, const Buffers& memory);
 
   void reset();
+  void define(uint64_t address, size_t bytes) { ub_.fill(address, bytes, 0); }
   /// Whether `inst` could change or use anything undefined. Most arithmetic finds no such register about.
   bool concerns(const Inst& inst) const {
     const OpInfo& info = *inst.form.info;

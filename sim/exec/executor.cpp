@@ -27,6 +27,11 @@ constexpr size_t kMaxQueued = 1 << 16;
 
 }  // namespace
 
+void refuse_more_instructions(uint64_t limit) {
+  throw KernelFault(kinds::kInstructionLimit,
+                    "the launch has run more than {} instructions; if it does end, raise --max-instructions", limit);
+}
+
 Executor::Executor(LaunchState& launch)
     : launch_(launch),
       insts_(launch.code.insts),
@@ -50,6 +55,7 @@ void Executor::start(uint64_t block) {
   specials_ = {};
   sync_ = {};
   x_.block = block;
+  first_blocked_ = nullptr;
   pc_ = 0;
   watched_ = 0;
 }
@@ -72,12 +78,7 @@ void Executor::pull(Piece& piece) {
       if (function_pc_ != 0) run_function();
     }
     launch_.steps += steps_;
-    if (launch_.steps > launch_.step_limit && x_.inst != nullptr) {
-      throw KernelFault(
-          kinds::kInstructionLimit,
-          "the launch has run more than {} instructions; if it does end, raise --max-instructions",
-          launch_.step_limit);
-    }
+    if (launch_.steps > launch_.step_limit && x_.inst != nullptr) refuse_more_instructions(launch_.step_limit);
   } catch (const KernelFault& fault) {
     const std::string block = launch_.blocks > 1 ? fmt::format(" (block {})", x_.block) : "";
     piece.findings.push_back({Severity::kError,
@@ -111,6 +112,19 @@ void Executor::warn(const char* kind, const Inst& inst, std::string message) {
   } else if (launch_.check) {
     piece_->findings.push_back(
         {Severity::kWarning, kind, inst.form.info->name + ": " + std::move(message), {inst.form.loc}});
+  }
+}
+
+void Executor::recall(Context& x) {
+  for (const Aside& aside : launch_.recollection->recall(x)) {
+    std::copy(aside.bytes.begin(), aside.bytes.end(), x.ub + aside.address);
+    if (definedness_ && !aside.bytes.empty()) definedness_->define(aside.address, aside.bytes.size());
+    if (!aside.finding) continue;
+    const bool fails = aside.finding->severity == Severity::kError;
+    // What went wrong behind a wait that never ends would not have run.
+    if (fails && queued_ != 0) return report_deadlock(nullptr);
+    if (fails || launch_.check) piece_->findings.push_back(*aside.finding);
+    if (fails) piece_->progress = Progress::kFaulted;
   }
 }
 
@@ -264,6 +278,7 @@ void Executor::enqueue(Pipe pipe, const SyncRequest& request) {
   const bool blocked = !queue.empty() || !sync_.may_pass(request);
   emit(*request.inst, blocked ? EventKind::kEnqueueBlocked : EventKind::kEnqueue, {.pipe = pipe});
   if (!blocked) return run_command(pipe, request);
+  if (first_blocked_ == nullptr) first_blocked_ = request.inst;
   Queued& queued = queue.emplace_back(Queued{request, {}, specials_});
   for (const RegId operand : request.inst->in) queued.operands.push_back(scalars_[operand.index]);
   if (++queued_ > kMaxQueued) report_deadlock(nullptr);
@@ -302,6 +317,12 @@ bool Executor::run_queued() {
 
 void Executor::finish() {
   if (queued_ != 0) return report_deadlock(nullptr);
+  if (launch_.recollection != nullptr && first_blocked_ != nullptr) {
+    x_.inst = first_blocked_;
+    throw KernelFault(kinds::kDeadlock,
+                      "this waits for a set or release that comes later in the program. A device allows that, "
+                      "but a C++ kernel is simulated in program order; put the set first");
+  }
   piece_->progress = Progress::kFinished;
   if (!launch_.check) return;
   for (Diagnostic& leftover : sync_.leftovers()) piece_->findings.push_back(std::move(leftover));

@@ -11,6 +11,7 @@
 #include "sim/exec/core_state.h"
 #include "sim/exec/definedness.h"
 #include "sim/exec/dropped_lanes.h"
+#include "sim/exec/recollection.h"
 #include "sim/exec/shortcuts.h"
 #include "sim/exec/sync_state.h"
 
@@ -30,10 +31,14 @@ struct LaunchState {
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;
   bool use_shortcuts = true;
+  Recollection* recollection = nullptr;
   uint64_t steps = 0;
   std::vector<Shortcut> shortcuts = shortcuts_of(code, use_shortcuts && !digests && watched_line == 0);
   std::unique_ptr<DroppedLanes> dropped_lanes = check ? std::make_unique<DroppedLanes>(code) : nullptr;
 };
+
+/// Throws the KernelFault of a launch that has used up its budget.
+[[noreturn]] void refuse_more_instructions(uint64_t limit);
 
 class Executor final : public BlockSource, private Environment {
  public:
@@ -53,6 +58,7 @@ class Executor final : public BlockSource, private Environment {
 
   uint8_t* global(const Span& span) override { return launch_.memory.resolve(span); }
   void warn(const char* kind, const Inst& inst, std::string message) override;
+  void recall(Context& x) override;
 
   void step_scalar();
   void run_function();
@@ -85,6 +91,7 @@ class Executor final : public BlockSource, private Environment {
   SyncState sync_;
   std::array<std::deque<Queued>, kPipeCount> queues_;
   size_t queued_ = 0;
+  const Inst* first_blocked_ = nullptr;
   uint32_t pc_ = 0;
   uint32_t function_pc_ = 0;  ///< 0 outside a vector function.
   uint64_t steps_ = 0;        ///< In this piece.

@@ -5,6 +5,7 @@
 
 #include "isa/base/strings.h"
 #include "isa/lower/passes.h"
+#include "isa/lower/recorded.h"
 #include "isa/ops/table.h"
 #include "sim/config/keys.h"
 
@@ -105,6 +106,9 @@ Json inst_json(const Inst& inst) {
 /// Lowering has a few instructions of its own, which are not in the table.
 const OpInfo* info_for(const std::string& name, const Inst& inst) {
   if (name == "spill" || name == "reload") return make_stack_access(name == "spill", {}, 0, 0, {}).form.info;
+  for (const OpInfo* info : {&recall_op(), &host_scalar_op(), &undefined_op()}) {
+    if (name == info->name) return info;
+  }
   if (name != "copy") return &op_named(name);
   require(inst.out.size() == 1 && inst.in.size() == 1, "a copy has one operand and one result");
   return make_copy(inst.out[0], inst.in[0], {}).form.info;

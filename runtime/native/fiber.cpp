@@ -1,0 +1,53 @@
+#include "runtime/native/fiber.h"
+
+#include <new>
+
+#include <sys/mman.h>
+
+#include "isa/types/registers.h"
+
+namespace aivsim::native {
+namespace {
+
+constexpr uint64_t kUbAlignment = uint64_t{1} << 32;
+/// Unusable bytes at the bottom of the stack, so that an overflow stops there. Any page size divides it.
+constexpr uint64_t kGuardBytes = 64 << 10;
+
+/// Null if the host refuses.
+uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t guard) {
+  void* const area = mmap(nullptr, bytes + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (area == MAP_FAILED) return nullptr;
+  const auto address = reinterpret_cast<uintptr_t>(area);
+  const uint64_t skipped = round_up(address, alignment) - address;
+  uint8_t* const begin = static_cast<uint8_t*>(area) + skipped;
+  if (skipped != 0) munmap(area, skipped);
+  munmap(begin + bytes, alignment - skipped);
+  if (mprotect(begin + guard, bytes - guard, PROT_READ | PROT_WRITE) == 0) return begin;
+  munmap(begin, bytes);
+  return nullptr;
+}
+
+}  // namespace
+
+Fiber::Fiber(uint64_t ub_bytes)
+    : ub_bytes_(round_up(ub_bytes, kGuardBytes)), ub_(map_aligned(ub_bytes_, kUbAlignment, 0)) {
+  if (ub_ == nullptr) throw std::bad_alloc();
+  stack_ = map_aligned(kStackBytes, kStackBytes, kGuardBytes);
+  if (stack_ != nullptr) return;
+  munmap(ub_, ub_bytes_);
+  throw std::bad_alloc();
+}
+
+Fiber::~Fiber() {
+  munmap(ub_, ub_bytes_);
+  munmap(stack_, kStackBytes);
+}
+
+void Fiber::start(void (*entry)()) {
+  getcontext(&inside_);
+  inside_.uc_stack = {stack_, 0, kStackBytes};
+  inside_.uc_link = &outside_;
+  makecontext(&inside_, entry, 0);
+}
+
+}  // namespace aivsim::native

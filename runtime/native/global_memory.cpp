@@ -1,0 +1,80 @@
+#include "runtime/native/global_memory.h"
+
+#include "runtime/values.h"
+
+namespace aivsim::native {
+namespace {
+
+/// A pointer that is this far outside an allocation is taken as an overrun of it.
+constexpr uint64_t kNear = uint64_t{1} << 32;
+
+uint64_t distance(uintptr_t pointer, const uint8_t* begin, uint64_t bytes) {
+  const uint64_t first = rt::number_of_address(begin);
+  return pointer < first ? first - pointer : pointer - std::min(pointer, first + bytes);
+}
+
+}  // namespace
+
+GlobalMemory::GlobalMemory(const rt::Memory& device, const std::vector<rt::Range>& arguments) : device_(device) {
+  for (const rt::Range& range : arguments) range.allocation ? add(range) : host_pointers_.push_back(range);
+}
+
+void GlobalMemory::add(const rt::Range& range) {
+  if (std::find(allocations_.begin(), allocations_.end(), range.allocation) != allocations_.end()) return;
+  allocations_.push_back(range.allocation);
+  copies_.emplace_back();
+  buffers_.add(range.name, {range.allocation->data(), range.allocation->size()});
+}
+
+uint64_t GlobalMemory::address_of(uintptr_t pointer) {
+  const auto* const as_pointer = reinterpret_cast<const void*>(pointer);  // NOLINT(performance-no-int-to-ptr)
+  if (rt::Memory::side_of(as_pointer) == rt::Side::kDevice) {
+    try {
+      const rt::Range range = device_.range(rt::Side::kDevice, as_pointer, 0, 0, "memory that no argument names");
+      add(range);
+      pointer = rt::number_of_address(range.begin);
+    } catch (const Refusal& refusal) {
+      throw KernelFault(kinds::kOutOfBounds, "{}", refusal.what());
+    }
+  }
+  const Buffers::Buffer* nearest = nullptr;
+  uint64_t least = kNear;
+  for (const Buffers::Buffer& buffer : buffers_.all()) {
+    const uint64_t apart = distance(pointer, buffer.bytes.data(), buffer.bytes.size());
+    if (apart >= least) continue;
+    least = apart;
+    nearest = &buffer;
+  }
+  for (const rt::Range& host : host_pointers_) {
+    if (distance(pointer, host.begin, 0) >= least) continue;
+    throw KernelFault(kinds::kOutOfBounds, "{} is {}, but device memory from aclrtMalloc is needed", host.name,
+                      host.begin == nullptr ? "null" : "a host pointer");
+  }
+  if (nearest == nullptr) {
+    throw KernelFault(kinds::kOutOfBounds, "the GM pointer {}",
+                      pointer < kNear ? "is null, or was never set" : "points into no memory from aclrtMalloc");
+  }
+  return nearest->address + (pointer - rt::number_of_address(nearest->bytes.data()));
+}
+
+uint8_t* GlobalMemory::resolve(const Span& span) {
+  uint8_t* const host = buffers_.resolve(span);
+  const size_t buffer = buffers_.number_at(span.address);
+  if (span.write && !copies_[buffer]) {
+    const rt::Allocation& original = *allocations_[buffer];
+    copies_[buffer] = std::make_unique<rt::Allocation>(original.size());
+    std::copy_n(original.data(), original.size(), copies_[buffer]->data());
+  }
+  return host;
+}
+
+Buffers GlobalMemory::untouched() const {
+  Buffers buffers;
+  for (size_t i = 0; i < copies_.size(); ++i) {
+    const Buffers::Buffer& buffer = buffers_.all()[i];
+    buffers.add(buffer.name, copies_[i] ? std::span(copies_[i]->data(), buffer.bytes.size()) : buffer.bytes);
+  }
+  return buffers;
+}
+
+}  // namespace aivsim::native

@@ -1,0 +1,58 @@
+// Runs a lambda as a natively compiled kernel, on a freshly started runtime.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include "aivsim/native/instruction.h"
+
+namespace aivsim::testing {
+
+/// A vector that is copied to the device before a run, and back after it.
+struct Shared {
+  template <class T>
+  Shared(std::vector<T>& values) : data(values.data()), bytes(values.size() * sizeof(T)) {}
+
+  void* data;
+  size_t bytes;
+};
+
+struct NativeOutcome {
+  int status = 0;  ///< Of the synchronising call.
+  /// Every diagnostic, as `file:line: severity: message [kind]`.
+  std::string diagnostics;
+  uint64_t cycles = 0;
+  uint64_t function_cycles = 0;
+  uint64_t vector_instructions = 0;
+  uint64_t spills = 0;
+
+  /// It ran, and the checker was silent.
+  ::testing::AssertionResult is_clean() const;
+  /// A diagnostic has this text.
+  ::testing::AssertionResult says(const std::string& part) const;
+};
+
+struct NativeOptions {
+  int64_t blocks = 1;
+  std::string flags{};  ///< As in AIVSIM_OPTIONS.
+};
+
+inline constexpr size_t kMostShared = 6;
+
+NativeOutcome run_on_bytes(const NativeOptions& options, const std::vector<Shared>& vectors,
+                           const std::function<void(void* const*)>& kernel);
+
+/// Calls `kernel` with a GM pointer for each vector: `run_kernel({}, [](float* x, half* y) {...}, x, y)`.
+template <class Kernel, class... T>
+NativeOutcome run_kernel(const NativeOptions& options, const Kernel& kernel, std::vector<T>&... vectors) {
+  static_assert(sizeof...(T) <= kMostShared);
+  return run_on_bytes(options, {Shared(vectors)...}, [&]([[maybe_unused]] void* const* pointers) {
+    [&]<size_t... I>(std::index_sequence<I...>) { kernel(static_cast<T*>(pointers[I])...); }
+    (std::index_sequence_for<T...>());
+  });
+}
+
+}  // namespace aivsim::testing
