@@ -80,6 +80,7 @@ bool in_kernel() { return Machine::running() != nullptr; }
 bool in_vector_function() { return in_kernel() && Machine::running()->in_function(); }
 const Block& block() { return machine().block(); }
 void* block_bytes(const void* key, size_t bytes) { return machine().block_bytes(key, bytes); }
+void before_vector_functions(void (*hook)(Site)) { machine().set_function_hook(hook); }
 uint64_t dynamic_ub_bytes() { return machine().dynamic_ub_bytes(); }
 
 void* static_ub(Site site, const void* key, size_t bytes, size_t alignment) {

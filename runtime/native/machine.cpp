@@ -71,6 +71,7 @@ void Machine::start(Core& core, uint64_t block) {
   core.block = {block, x_.blocks, core.fiber.ub(), config_.ub.bytes - config_.ub.reserved_bytes};
   core.specials = {};
   core.vector_specials = {};
+  core.function_hook = nullptr;
   core.locals.clear();
   core.static_arrays.clear();
   core.static_ub_begin = core.block.usable_ub_bytes;
@@ -142,6 +143,7 @@ void Machine::spend(Site site) {
 }
 
 void Machine::begin_function(Site site, const char* instance, uintptr_t depth) {
+  if (function_depth_ == 0 && core_->function_hook != nullptr) core_->function_hook(site);
   if (function_depth_++ != 0) return;
   function_site_ = site;
   recording_.begin_command({site.file, site.line, instance, depth & Fiber::kStackMask}, true);

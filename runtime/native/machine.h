@@ -26,6 +26,7 @@ class Machine final : private Environment {
   void copy(ArgKind kind, uintptr_t to, uintptr_t from);
   void begin_function(Site site, const char* instance, uintptr_t depth);
   void end_function();
+  void set_function_hook(void (*hook)(Site)) { core_->function_hook = hook; }
   bool in_function() const { return function_depth_ != 0; }
   void begin_loop(Site site, bool counted, uint32_t unroll);
   /// `recorded`: of the innermost loop that was begun.
@@ -53,6 +54,7 @@ class Machine final : private Environment {
     std::map<const void*, std::vector<std::max_align_t>> locals;
     std::map<const void*, uint64_t> static_arrays;
     uint64_t static_ub_begin = 0;
+    void (*function_hook)(Site) = nullptr;
   };
 
   uint8_t* global(const Span& span) override { return memory_.resolve(span); }

@@ -42,6 +42,9 @@ T& block_local() {
   return *static_cast<T*>(block_bytes(&key, sizeof(T)));
 }
 
+/// For the rest of the block, `hook` is called before each vector function begins. It may issue.
+void before_vector_functions(void (*hook)(Site));
+
 /// UB for a `__ubuf__` array that a kernel declares. The same `key` gets the same bytes throughout a block.
 void* static_ub(Site site, const void* key, size_t bytes, size_t alignment);
 /// How much of UB, from address 0, static_ub() leaves for tensors.
