@@ -130,8 +130,8 @@ class Emitter {
     const std::span<const ValueId> carried = std::span(body.arguments).subspan(1);
     const std::optional<int64_t> limit = constant(op.operands[1]);
     const bool counts_trips = constant(op.operands[0]) == 0 && constant(op.operands[2]) == 1;
-    const bool hardware = addressing_ && counts_trips && !op.hints.software_loop && limit.value_or(0) <= UINT16_MAX &&
-                          loop_height(op) <= target_.hardware_loop_depth;
+    const bool hardware = addressing_ && counts_trips && !op.hints.software_loop &&
+                          limit.value_or(0) <= UINT16_MAX && loop_height(op) <= target_.hardware_loop_depth;
     const auto add_edge = [&](Step step, uint32_t label, ValueId counter) {
       Line& line = add(step, op, label);
       line.inst.in = regs_of(std::array{counter, op.operands[1], op.operands[2]});

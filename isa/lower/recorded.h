@@ -1,4 +1,5 @@
-// The instructions that stand for C++ code in the Program of a natively recorded kernel. No text can name them.
+// The instructions that stand for C++ code in the Program of a natively recorded kernel. No text can name
+// them.
 #pragma once
 
 #include "isa/ops/op_info.h"

@@ -18,8 +18,9 @@ constexpr uint32_t kPeeledTrips = 16;
 }
 
 [[noreturn]] void refuse_host_call(Site site) {
-  stop(fmt::format("{}: error: device code was called on the host; launch the kernel with <<<blocks, 0, stream>>>",
-                   site.file != nullptr ? fmt::format("{}:{}", site.file, site.line) : "aivsim"));
+  stop(fmt::format(
+      "{}: error: device code was called on the host; launch the kernel with <<<blocks, 0, stream>>>",
+      site.file != nullptr ? fmt::format("{}:{}", site.file, site.line) : "aivsim"));
 }
 
 Machine& machine(Site site = {nullptr, 0}) {
@@ -87,7 +88,11 @@ void* static_ub(Site site, const void* key, size_t bytes, size_t alignment) {
   return machine(site).static_ub(site, key, bytes, alignment);
 }
 
-void fault(Site site, const char* kind, const std::string& message) { machine(site).fault(site, kind, message); }
-void warn(Site site, const char* kind, const std::string& message) { machine(site).warn(site, kind, message); }
+void fault(Site site, const char* kind, const std::string& message) {
+  machine(site).fault(site, kind, message);
+}
+void warn(Site site, const char* kind, const std::string& message) {
+  machine(site).warn(site, kind, message);
+}
 
 }  // namespace aivsim::native

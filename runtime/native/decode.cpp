@@ -58,7 +58,8 @@ SourceLoc loc_of(Site site) { return {intern(site.file), site.line}; }
 
 RegId register_at(ArgKind kind, uintptr_t address, const Fiber& fiber) {
   if (!fiber.is_on_stack(address))
-    throw KernelFault(kinds::kInvalidOperand, "a register must be a local variable, not a static or global one");
+    throw KernelFault(kinds::kInvalidOperand,
+                      "a register must be a local variable, not a static or global one");
   const auto offset = static_cast<uint32_t>(address & Fiber::kStackMask);
   if (kind == ArgKind::kVector) return {offset / uint32_t{sizeof(VReg)}, RegFile::kVector};
   if (kind == ArgKind::kMask) return {offset / uint32_t{sizeof(Mask)}, RegFile::kMask};
@@ -98,7 +99,8 @@ Node decode(Site site, const char* name, const ArgTag* tags, const ArgWords* wor
     (is_result ? node.result_types : node.operand_types).push_back(type);
     if (!is_result) op.form.slots.push_back(static_cast<uint8_t>(slot++));
   }
-  if (op.info().role == Role::kStructure || op.info().role == Role::kAlias || node.scalars.size() > kResultSlot)
+  if (op.info().role == Role::kStructure || op.info().role == Role::kAlias ||
+      node.scalars.size() > kResultSlot)
     throw InputError(op.form.loc, "{} cannot be issued so", name);
   require_operands(op);
   verify(op, function);

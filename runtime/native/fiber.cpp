@@ -15,7 +15,8 @@ constexpr uint64_t kGuardBytes = 64 << 10;
 
 /// Null if the host refuses.
 uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t guard) {
-  void* const area = mmap(nullptr, bytes + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* const area =
+      mmap(nullptr, bytes + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (area == MAP_FAILED) return nullptr;
   const auto address = reinterpret_cast<uintptr_t>(area);
   const uint64_t skipped = round_up(address, alignment) - address;

@@ -1,5 +1,7 @@
 #include "runtime/native/global_memory.h"
 
+#include <algorithm>
+
 #include "runtime/values.h"
 
 namespace aivsim::native {
@@ -15,7 +17,8 @@ uint64_t distance(uintptr_t pointer, const uint8_t* begin, uint64_t bytes) {
 
 }  // namespace
 
-GlobalMemory::GlobalMemory(const rt::Memory& device, const std::vector<rt::Range>& arguments) : device_(device) {
+GlobalMemory::GlobalMemory(const rt::Memory& device, const std::vector<rt::Range>& arguments)
+    : device_(device) {
   for (const rt::Range& range : arguments) range.allocation ? add(range) : host_pointers_.push_back(range);
 }
 
@@ -30,7 +33,8 @@ uint64_t GlobalMemory::address_of(uintptr_t pointer) {
   const auto* const as_pointer = reinterpret_cast<const void*>(pointer);  // NOLINT(performance-no-int-to-ptr)
   if (rt::Memory::side_of(as_pointer) == rt::Side::kDevice) {
     try {
-      const rt::Range range = device_.range(rt::Side::kDevice, as_pointer, 0, 0, "memory that no argument names");
+      const rt::Range range =
+          device_.range(rt::Side::kDevice, as_pointer, 0, 0, "memory that no argument names");
       add(range);
       pointer = rt::number_of_address(range.begin);
     } catch (const Refusal& refusal) {
@@ -47,12 +51,13 @@ uint64_t GlobalMemory::address_of(uintptr_t pointer) {
   }
   for (const rt::Range& host : host_pointers_) {
     if (distance(pointer, host.begin, 0) >= least) continue;
-    throw KernelFault(kinds::kOutOfBounds, "{} is {}, but device memory from aclrtMalloc is needed", host.name,
-                      host.begin == nullptr ? "null" : "a host pointer");
+    throw KernelFault(kinds::kOutOfBounds, "{} is {}, but device memory from aclrtMalloc is needed",
+                      host.name, host.begin == nullptr ? "null" : "a host pointer");
   }
   if (nearest == nullptr) {
-    throw KernelFault(kinds::kOutOfBounds, "the GM pointer {}",
-                      pointer < kNear ? "is null, or was never set" : "points into no memory from aclrtMalloc");
+    throw KernelFault(
+        kinds::kOutOfBounds, "the GM pointer {}",
+        pointer < kNear ? "is null, or was never set" : "points into no memory from aclrtMalloc");
   }
   return nearest->address + (pointer - rt::number_of_address(nearest->bytes.data()));
 }

@@ -1,4 +1,5 @@
-// A launch of a natively compiled kernel: once for its values, and again, as recorded, for its costs and faults.
+// A launch of a natively compiled kernel: once for its values, and again, as recorded, for its costs and
+// faults.
 #include "aivsim/native/launch.h"
 
 #include "isa/base/strings.h"
@@ -18,7 +19,8 @@ std::string shortened(std::string_view text) {
 }
 
 /// Replaces a device address by the host's. A pointer that is none is remembered too, for its message.
-std::optional<rt::Range> bind(const rt::Memory& memory, uint8_t* word, const std::string& name, bool is_pointer) {
+std::optional<rt::Range> to_host(const rt::Memory& memory, uint8_t* word, const std::string& name,
+                                 bool is_pointer) {
   auto* const pointer = load_as<uint8_t*>(word);
   if (rt::Memory::side_of(pointer) != rt::Side::kDevice)
     return is_pointer ? std::optional(rt::Range{nullptr, pointer, 0, name}) : std::nullopt;
@@ -38,7 +40,8 @@ std::string operand_text(const Launch::Argument& argument, const std::vector<rt:
   }
   const uint64_t bits = load_bits(bytes, argument.size);
   if (is_float(argument.type)) return fmt::format("{:g}", to_double(bits, argument.type));
-  if (!ranges.empty() && bits - rt::number_of_address(ranges.back().begin) <= ranges.back().bytes && bits != 0)
+  if (!ranges.empty() && bits - rt::number_of_address(ranges.back().begin) <= ranges.back().bytes &&
+      bits != 0)
     return "address";
   return is_signed(argument.type) ? std::to_string(static_cast<int64_t>(extend(bits, argument.type)))
                                   : std::to_string(bits);
@@ -59,15 +62,16 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
       const Argument& argument = arguments[i];
       const std::string name = i < names_.size() ? shortened(names_[i]) : fmt::format("argument {}", i + 1);
       for (size_t at = 0; at + sizeof(void*) <= argument.size; at += sizeof(void*)) {
-        if (auto range = bind(state->memory, static_cast<uint8_t*>(argument.bytes) + at, name,
-                              argument.kind == Argument::kPointer))
+        if (auto range = to_host(state->memory, static_cast<uint8_t*>(argument.bytes) + at, name,
+                                 argument.kind == Argument::kPointer))
           ranges.push_back(std::move(*range));
       }
       operands.push_back(operand_text(argument, ranges));
     }
     rt::BoundLaunch bound{nullptr, static_cast<uint64_t>(blocks_)};
     for (const rt::Range& range : ranges) bound.arguments.push_back({range});
-    bound.run = [ranges, body = std::move(body), name = shortened(kernel_), site = site_, count = arguments.size(),
+    bound.run = [ranges, body = std::move(body), name = shortened(kernel_), site = site_,
+                 count = arguments.size(),
                  &memory = state->memory](const rt::Settings& settings, LaunchOptions options) {
       GlobalMemory global(memory, ranges);
       Recording recording;
@@ -77,8 +81,8 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
       options.recollection = &playback;
       // The first pass has kept to the budget, and the second has steps of its own.
       options.max_instructions = UINT64_MAX;
-      return launch(lower(program, program.functions[0], settings.target), settings.config, global.untouched(),
-                    std::vector<uint64_t>(count), options);
+      return launch(lower(program, program.functions[0], settings.target), settings.config,
+                    global.untouched(), std::vector<uint64_t>(count), options);
     };
     rt::queue_call(*state, *queue, {shortened(kernel_), join(operands, " "), {std::move(bound)}});
   } catch (...) {

@@ -44,9 +44,12 @@ void Liveness::count_streams(const Node& node, const Variables& live) {
   for (const RegId reg : node.inst.in) {
     if (reg.file != RegFile::kAlign) continue;
     stream_roles_[variable_of(reg)] = role;
-    const auto is_alike = [&](const auto& stream) { return stream.second == role && live.contains(stream.first); };
+    const auto is_alike = [&](const auto& stream) {
+      return stream.second == role && live.contains(stream.first);
+    };
     if (std::count_if(stream_roles_.begin(), stream_roles_.end(), is_alike) <= kStreamRegisters) continue;
-    throw InputError(node.inst.form.loc, "more than {0} unaligned {1} registers are in use, and the core has {0}",
+    throw InputError(node.inst.form.loc,
+                     "more than {0} unaligned {1} registers are in use, and the core has {0}",
                      kStreamRegisters, role == Role::kLoad ? "load" : "store");
   }
 }

@@ -26,8 +26,8 @@ struct Straight {
 
 class Liveness {
  public:
-  /// Those that are live before the path, if `after` are live at its end. Notes them for each loop on the way.
-  /// Throws InputError if more unaligned streams are live than the hardware has registers for.
+  /// Those that are live before the path, if `after` are live at its end. Notes them for each loop on the
+  /// way. Throws InputError if more unaligned streams are live than the hardware has registers for.
   Variables before(const Straight& path, Variables after);
   const Variables& after(const Node& loop) const { return after_loops_.at(&loop); }
 

@@ -53,7 +53,8 @@ void Machine::run(const std::function<void()>& kernel, uint64_t blocks, Site lau
   kernel_ = &kernel;
   launch_ = launch;
   x_.blocks = blocks;
-  // One core serves until blocks must wait for each other. The second pass reports a barrier that never opens.
+  // One core serves until blocks must wait for each other. The second pass reports a barrier that never
+  // opens.
   std::deque<Core> cores;
   size_t waiting = 0;
   for (uint64_t block = 0; block < blocks && waiting < config_.chip.cores; ++block) {
@@ -61,7 +62,8 @@ void Machine::run(const std::function<void()>& kernel, uint64_t blocks, Site lau
     start(cores[waiting], block);
     if (resume(cores[waiting])) ++waiting;
   }
-  while (waiting == blocks) waiting = std::count_if(cores.begin(), cores.end(), [&](Core& c) { return resume(c); });
+  while (waiting == blocks)
+    waiting = std::count_if(cores.begin(), cores.end(), [&](Core& c) { return resume(c); });
   recording_.close();
 }
 
@@ -224,7 +226,8 @@ void Machine::execute(Node& node, const ArgWords* words) {
   const bool is_pointer = tag.kind == ArgKind::kUbResult;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   store_bits(reinterpret_cast<uint8_t*>(words[node.scalar_result->argument].value),
-             is_pointer ? sizeof(void*) : bytes_of(tag.type), scalars_[kResultSlot] + (is_pointer ? ub_base_ : 0));
+             is_pointer ? sizeof(void*) : bytes_of(tag.type),
+             scalars_[kResultSlot] + (is_pointer ? ub_base_ : 0));
 }
 
 void Machine::follow_spans() {

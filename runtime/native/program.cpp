@@ -93,7 +93,8 @@ class Builder {
     return function_.body.ops.emplace_back(make_constant(function_, type, bits, loc_)).results[0];
   }
 
-  ValueId arithmetic(Region& into, const char* name, ValueId lhs, uint64_t rhs, const char* predicate = nullptr) {
+  ValueId arithmetic(Region& into, const char* name, ValueId lhs, uint64_t rhs,
+                     const char* predicate = nullptr) {
     Operation op = make_op(name, loc_);
     op.hints.folded = true;
     op.operands = {lhs, constant(rhs)};
@@ -179,7 +180,8 @@ class Builder {
 
   ValueId read(Region& into, const Values& values, Variable variable) {
     if (const auto found = values.find(variable); found != values.end()) return found->second;
-    Operation op = variable.first == RegFile::kAlign ? make_op("pto.init_align", loc_) : with_info(undefined_op(), loc_);
+    Operation op =
+        variable.first == RegFile::kAlign ? make_op("pto.init_align", loc_) : with_info(undefined_op(), loc_);
     op.results = {function_.add_value(type_of(variable))};
     return into.ops.emplace_back(std::move(op)).results[0];
   }
@@ -221,13 +223,15 @@ class Builder {
     Operation op{inst.form};
     for (size_t i = 0; i < inst.in.size(); ++i) {
       const RegId reg = inst.in[i];
-      op.operands.push_back(reg.file == RegFile::kScalar ? scalar(node.scalars[reg.index].value, node.operand_types[i])
-                                                         : read(into, values, variable_of(reg)));
+      op.operands.push_back(reg.file == RegFile::kScalar
+                                ? scalar(node.scalars[reg.index].value, node.operand_types[i])
+                                : read(into, values, variable_of(reg)));
     }
     for (size_t i = 0; i < inst.out.size(); ++i) {
       op.results.push_back(function_.add_value(node.result_types[i]));
       if (inst.out[i].file != RegFile::kScalar) values[variable_of(inst.out[i])] = op.results.back();
-      if (node.result_types[i].is(TypeKind::kPointer)) op.hints.pointer = node.scalar_result->value & Fiber::kStackMask;
+      if (node.result_types[i].is(TypeKind::kPointer))
+        op.hints.pointer = node.scalar_result->value & Fiber::kStackMask;
     }
     // As for SSA values: the first vector, or else the last mask.
     std::optional<RegId> data;

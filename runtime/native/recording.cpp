@@ -69,7 +69,8 @@ void Recording::begin_loop(Site site, bool counted, uint32_t unroll) {
            node.unroll == unroll;
   });
   if (loop == nullptr) {
-    loop = &add({.kind = Node::Kind::kLoop, .site = site, .scalars = {{}}, .counted = counted, .unroll = unroll});
+    loop = &add(
+        {.kind = Node::Kind::kLoop, .site = site, .scalars = {{}}, .counted = counted, .unroll = unroll});
     loop->body = &add_body();
   }
   open_.push_back({loop->body, loop, 0, at_});
@@ -91,7 +92,8 @@ void Recording::end_loop() {
 }
 
 void Recording::turn(Node& node) {
-  const auto way = static_cast<size_t>(std::find(at_->ways.begin(), at_->ways.end(), &node) - at_->ways.begin());
+  const auto way =
+      static_cast<size_t>(std::find(at_->ways.begin(), at_->ways.end(), &node) - at_->ways.begin());
   if (way == at_->ways.size()) at_->ways.push_back(&node);
   at_->taken = &node;
   note(at_->way, way, at_->passed);

@@ -111,7 +111,8 @@ class Recording {
   template <class Fits>
   Node* find(const Fits& fits) const {
     if (at_->taken != nullptr && fits(*at_->taken)) return at_->taken;
-    const auto found = std::find_if(at_->ways.begin(), at_->ways.end(), [&](Node* way) { return fits(*way); });
+    const auto found =
+        std::find_if(at_->ways.begin(), at_->ways.end(), [&](Node* way) { return fits(*way); });
     return found == at_->ways.end() ? nullptr : *found;
   }
   /// Keeps a node, which take() can then make a way on from here. Throws KernelFault if there are too many.

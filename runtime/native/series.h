@@ -1,4 +1,5 @@
-// A number that changes as an index grows, such as an address over the trips of a loop, kept in little memory.
+// A number that changes as an index grows, such as an address over the trips of a loop, kept in little
+// memory.
 #pragma once
 
 #include <algorithm>

@@ -29,7 +29,8 @@ constexpr size_t kMaxQueued = 1 << 16;
 
 void refuse_more_instructions(uint64_t limit) {
   throw KernelFault(kinds::kInstructionLimit,
-                    "the launch has run more than {} instructions; if it does end, raise --max-instructions", limit);
+                    "the launch has run more than {} instructions; if it does end, raise --max-instructions",
+                    limit);
 }
 
 Executor::Executor(LaunchState& launch)
@@ -78,7 +79,8 @@ void Executor::pull(Piece& piece) {
       if (function_pc_ != 0) run_function();
     }
     launch_.steps += steps_;
-    if (launch_.steps > launch_.step_limit && x_.inst != nullptr) refuse_more_instructions(launch_.step_limit);
+    if (launch_.steps > launch_.step_limit && x_.inst != nullptr)
+      refuse_more_instructions(launch_.step_limit);
   } catch (const KernelFault& fault) {
     const std::string block = launch_.blocks > 1 ? fmt::format(" (block {})", x_.block) : "";
     piece.findings.push_back({Severity::kError,
@@ -319,9 +321,10 @@ void Executor::finish() {
   if (queued_ != 0) return report_deadlock(nullptr);
   if (launch_.recollection != nullptr && first_blocked_ != nullptr) {
     x_.inst = first_blocked_;
-    throw KernelFault(kinds::kDeadlock,
-                      "this waits for a set or release that comes later in the program. A device allows that, "
-                      "but a C++ kernel is simulated in program order; put the set first");
+    throw KernelFault(
+        kinds::kDeadlock,
+        "this waits for a set or release that comes later in the program. A device allows that, "
+        "but a C++ kernel is simulated in program order; put the set first");
   }
   piece_->progress = Progress::kFinished;
   if (!launch_.check) return;

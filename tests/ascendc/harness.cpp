@@ -20,7 +20,8 @@ NativeOutcome run_on_bytes(const NativeOptions& options, const std::vector<Share
                            const std::function<void(void* const*)>& kernel) {
   NativeOutcome outcome;
   const RuntimeOptions parsed = parse_runtime_options(options.flags);
-  restart_runtime(parsed, parsed.config(), [&](const std::string& line) { outcome.diagnostics += line + "\n"; });
+  restart_runtime(parsed, parsed.config(),
+                  [&](const std::string& line) { outcome.diagnostics += line + "\n"; });
   std::array<void*, kMostShared> device{};
   for (size_t i = 0; i < vectors.size(); ++i)
     device[i] = lend_to_device({static_cast<uint8_t*>(vectors[i].data), vectors[i].bytes});

@@ -46,14 +46,17 @@ struct Lanes : VectorScope {
   void add(Vector& to, const Vector& a, const Vector& b, Site site = {}) const {
     issue(site, "pto.vadd", vec<int32_t>(a), vec<int32_t>(b), mask<int32_t>(all), vec_out<int32_t>(to));
   }
-  static void fill(Vector& to, int32_t value, Site site = {}) { issue(site, "pto.vbr", value, vec_out<int32_t>(to)); }
+  static void fill(Vector& to, int32_t value, Site site = {}) {
+    issue(site, "pto.vbr", value, vec_out<int32_t>(to));
+  }
   /// Faults in the second pass unless that has the value that the first had, which must be `expected`.
   void require(const Vector& value, int32_t expected, Site site = {}) const {
     constexpr int32_t kFar = 1 << 20;
     Vector offsets;
     issue(site, "pto.vadds", vec<int32_t>(value), -expected, mask<int32_t>(all), vec_out<int32_t>(offsets));
     issue(site, "pto.vmuls", vec<int32_t>(offsets), kFar, mask<int32_t>(all), vec_out<int32_t>(offsets));
-    issue(site, "pto.vgather2", ub(in_ub(0)), vec<uint32_t>(offsets), mask<int32_t>(all), vec_out<int32_t>(offsets));
+    issue(site, "pto.vgather2", ub(in_ub(0)), vec<uint32_t>(offsets), mask<int32_t>(all),
+          vec_out<int32_t>(offsets));
   }
 
   Predicate all;
@@ -140,7 +143,8 @@ void random_nest(const Lanes& lanes, std::array<Vector, 4>& registers, std::arra
       registers[to] = registers[from];
       values[to] = values[from];
     } else if (kind == 1) {
-      Lanes::fill(registers[to], values[to] = static_cast<int32_t>(inner % 2 == 0 ? 3 : run_time() % 3), site);
+      Lanes::fill(registers[to], values[to] = static_cast<int32_t>(inner % 2 == 0 ? 3 : run_time() % 3),
+                  site);
     } else if (kind == 2 || (kind == 3 && (inner % 4 != 0 || run_time() % 2 == 0))) {
       lanes.add(registers[to], registers[to], registers[from], site);
       values[to] = static_cast<int32_t>(static_cast<uint32_t>(values[to]) + values[from]);
@@ -193,12 +197,14 @@ TEST(Native, InvariantsAreHoistedAndOnlyCountedLoopsAreHardwareLoops) {
 
 TEST(Native, MoreLiveRegistersThanTheCoreHasSpill) {
   const auto spills_with = [](size_t live) {
-    return run_kernel({}, [=] {
-             const Lanes lanes;
-             std::array<Vector, 40> registers;
-             for (size_t i = 0; i < live; ++i) Lanes::fill(registers[i], 1);
-             for (size_t i = 0; i < live; ++i) lanes.store(in_ub(i * kLanes), registers[i]);
-           }).spills;
+    return run_kernel({},
+                      [=] {
+                        const Lanes lanes;
+                        std::array<Vector, 40> registers;
+                        for (size_t i = 0; i < live; ++i) Lanes::fill(registers[i], 1);
+                        for (size_t i = 0; i < live; ++i) lanes.store(in_ub(i * kLanes), registers[i]);
+                      })
+        .spills;
   };
   EXPECT_EQ(spills_with(32), 0U);
   EXPECT_GE(spills_with(40), 8U);
@@ -211,7 +217,8 @@ TEST(Native, APostUpdateAdvancesTheKernelsOwnPointer) {
                 const Vector zeros;
                 int32_t* to = in_ub(0);
                 for (Loop loop; loop.trip(to != in_ub(3 * kLanes));)
-                  issue({}, "pto.vsts", vec<int32_t>(zeros), ub(to), kLanes, mask<int32_t>(lanes.all), ub_out<int32_t>(to));
+                  issue({}, "pto.vsts", vec<int32_t>(zeros), ub(to), kLanes, mask<int32_t>(lanes.all),
+                        ub_out<int32_t>(to));
                 advanced = to - in_ub(0);
               }).is_clean());
   EXPECT_EQ(advanced, 3 * kLanes);
@@ -265,7 +272,8 @@ TEST(Native, FaultsNameTheLineOfTheCall) {
     EXPECT_TRUE(outcome.says(cause));
   };
   const auto flag = [](const char* name, Site site = {}) {
-    issue(site, name, attr("src_pipe", "PIPE_V"), attr("dst_pipe", "PIPE_MTE2"), attr("event_id", "EVENT_ID1"));
+    issue(site, name, attr("src_pipe", "PIPE_V"), attr("dst_pipe", "PIPE_MTE2"),
+          attr("event_id", "EVENT_ID1"));
   };
   static Vector global;
   fails(__LINE__, "bytes [0, 260) of a", [](int32_t* in) { copy_in(in_ub(0), in, kLanes + 1); });
@@ -273,7 +281,8 @@ TEST(Native, FaultsNameTheLineOfTheCall) {
   fails(__LINE__, "points to GM", [](int32_t* in) { copy_in(in, in, 1); });
   fails(__LINE__, "not a multiple of 32", [](int32_t*) { Lanes().store(in_ub(1), {}); });
   fails(__LINE__, "must be a local variable", [](int32_t*) { Lanes().store(in_ub(0), global); });
-  fails(__LINE__, "must be in a vector function", [](int32_t*) { Lanes::fill(*std::array<Vector, 1>().data(), 1); });
+  fails(__LINE__, "must be in a vector function",
+        [](int32_t*) { Lanes::fill(*std::array<Vector, 1>().data(), 1); });
   fails(__LINE__, "cannot stand inside", [](int32_t* in) { Lanes(), copy_in(in_ub(0), in, 1); });
   fails(__LINE__, "my cause (block", [](int32_t*) { fault({}, "trap", "my cause"); });
   fails(__LINE__, "can never finish", [&](int32_t*) { flag("pto.wait_flag"); });
@@ -307,7 +316,8 @@ TEST(Native, AFifthUnalignedLoadRegisterIsRefused) {
       Vector value;
       for (size_t i = 0; i < count; ++i) issue({}, "pto.vldas", ub(in_ub(i)), stream_out(streams[i]));
       for (size_t i = 0; i < count; ++i)
-        issue({}, "pto.vldus", ub(in_ub(i)), stream(streams[i]), vec_out<int32_t>(value), stream_out(streams[i]));
+        issue({}, "pto.vldus", ub(in_ub(i)), stream(streams[i]), vec_out<int32_t>(value),
+              stream_out(streams[i]));
     };
     return run_kernel({}, kernel, x);
   };
@@ -317,8 +327,9 @@ TEST(Native, AFifthUnalignedLoadRegisterIsRefused) {
 
 template <class Narrow>
 void expect_constants_round_as_at_run_time() {
-  static constexpr std::array kValues{0.0,     -0.0,     1.0 / 3,      65519.9,     65520.0,   1e39, 0x1p-25, 0x1.8p-24,
-                                      0x1p-134, 0x1.8p-133, 1 + 0x1p-11, 1 + 0x3p-11, 1 + 0x3p-8, -2.5, 1e-300};
+  static constexpr std::array kValues{0.0,         -0.0,        1.0 / 3,    65519.9,  65520.0,
+                                      1e39,        0x1p-25,     0x1.8p-24,  0x1p-134, 0x1.8p-133,
+                                      1 + 0x1p-11, 1 + 0x3p-11, 1 + 0x3p-8, -2.5,     1e-300};
   static constexpr auto kRounded = [] {
     std::array<std::pair<Narrow, float>, kValues.size()> rounded{};
     for (size_t i = 0; i < rounded.size(); ++i) rounded[i] = {kValues[i], Narrow(kValues[i])};

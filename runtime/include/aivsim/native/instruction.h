@@ -117,7 +117,8 @@ template <class T>
 Arg<ArgKind::kScalarResult, dtype_of<T>()> scalar_out(T& variable) {
   return {{address_of(&variable)}};
 }
-/// The pointer that an access post-updates, as a pointer to T. Accesses through one variable wait for each other.
+/// The pointer that an access post-updates, as a pointer to T. Accesses through one variable wait for each
+/// other.
 template <class T, class Pointee>
 Arg<ArgKind::kUbResult, dtype_of<T>()> ub_out(Pointee*& variable) {
   return {{address_of(&variable)}};

@@ -1,7 +1,8 @@
 // What the compiler driver makes of a launch:
 //
 //     add<float><<<8, nullptr, stream>>>(x, y + 64)
-//     Launch("add<float>", {"x", "y + 64"}, 8, nullptr, stream)([](auto&... a) { add<float>(a...); }, x, y + 64)
+//     Launch("add<float>", {"x", "y + 64"}, 8, nullptr, stream)([](auto&... a) { add<float>(a...); }, x, y +
+//     64)
 #pragma once
 
 #include <functional>

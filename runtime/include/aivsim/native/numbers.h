@@ -29,12 +29,14 @@ struct NarrowFloat {
 
   constexpr operator float() const {
     if constexpr (Type == DType::kBF16) return __builtin_bit_cast(float, uint32_t{bits} << 16U);
-    if (!std::is_constant_evaluated() || Type != DType::kF16) return static_cast<float>(to_double(bits, Type));
+    if (!std::is_constant_evaluated() || Type != DType::kF16)
+      return static_cast<float>(to_double(bits, Type));
     const unsigned exponent = (bits >> 10U) & 31U;
     const unsigned fraction = bits & 1023U;
-    const float size = exponent == 0 ? static_cast<float>(fraction) * 0x1p-24F
-                                     : __builtin_bit_cast(float, (exponent == 31 ? 255 : exponent + 112) << 23U |
-                                                                     fraction << 13U);
+    const float size =
+        exponent == 0
+            ? static_cast<float>(fraction) * 0x1p-24F
+            : __builtin_bit_cast(float, (exponent == 31 ? 255 : exponent + 112) << 23U | fraction << 13U);
     return bits >= 0x8000 ? -size : size;
   }
 
@@ -48,7 +50,8 @@ struct NarrowFloat {
 
  private:
   static constexpr Bits rounded(double value) {
-    if (!std::is_constant_evaluated() || bits_of(Type) != 16) return static_cast<Bits>(from_double(value, Type));
+    if (!std::is_constant_evaluated() || bits_of(Type) != 16)
+      return static_cast<Bits>(from_double(value, Type));
     // The library's conversion cannot run at compile time.
     constexpr int kFractionBits = Type == DType::kF16 ? 10 : 7;
     constexpr int kBias = Type == DType::kF16 ? 15 : 127;
@@ -102,9 +105,15 @@ constexpr DType dtype_of() {
   } else if constexpr (std::is_floating_point_v<T>) {
     return sizeof(T) == 4 ? DType::kF32 : DType::kF64;
   } else if constexpr (std::is_signed_v<T>) {
-    return sizeof(T) == 1 ? DType::kI8 : sizeof(T) == 2 ? DType::kI16 : sizeof(T) == 4 ? DType::kI32 : DType::kI64;
+    return sizeof(T) == 1   ? DType::kI8
+           : sizeof(T) == 2 ? DType::kI16
+           : sizeof(T) == 4 ? DType::kI32
+                            : DType::kI64;
   } else {
-    return sizeof(T) == 2 ? DType::kU16 : sizeof(T) == 4 ? DType::kU32 : sizeof(T) == 8 ? DType::kU64 : DType::kU8;
+    return sizeof(T) == 2   ? DType::kU16
+           : sizeof(T) == 4 ? DType::kU32
+           : sizeof(T) == 8 ? DType::kU64
+                            : DType::kU8;
   }
 }
 

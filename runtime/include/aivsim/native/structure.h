@@ -1,4 +1,5 @@
-// What the compiler driver puts into a kernel's source, so that its functions and loops can be seen as it runs.
+// What the compiler driver puts into a kernel's source, so that its functions and loops can be seen as it
+// runs.
 #pragma once
 
 #include "aivsim/native/instruction.h"
@@ -15,8 +16,8 @@ class VectorScope {
   ~VectorScope();
 };
 
-/// A loop, for as long as it lives: `for (Loop loop; loop.trip(i < n); ++i)`. Outside a vector function it only
-/// counts its trips against the instruction budget.
+/// A loop, for as long as it lives: `for (Loop loop; loop.trip(i < n); ++i)`. Outside a vector function it
+/// only counts its trips against the instruction budget.
 class Loop {
  public:
   /// For `#pragma unroll` without a number.
