@@ -1,0 +1,16 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(aivsim_driver STATIC ${sources})
+aivsim_configure(aivsim_driver)
+
+add_executable(aivsim-c++ main.cpp)
+aivsim_configure(aivsim-c++)
+target_link_libraries(aivsim-c++ PRIVATE aivsim_driver)
+target_compile_definitions(aivsim-c++ PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}")
+
+# Where find_package(ASC) looks when CMAKE_PREFIX_PATH is the build folder.
+file(GLOB modules CONFIGURE_DEPENDS cmake/*)
+foreach(module ${modules})
+  get_filename_component(name ${module} NAME)
+  configure_file(${module} ${PROJECT_BINARY_DIR}/lib/cmake/ASC/${name} COPYONLY)
+endforeach()

@@ -1,0 +1,50 @@
+// Cuts preprocessed C++ into tokens, each with the file and line that the user wrote it on.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace aivsim::driver {
+
+struct Place {
+  uint32_t file = 0;  ///< In Lexed::files.
+  uint32_t line = 1;
+};
+
+struct Token {
+  enum class Kind : uint8_t { kWord, kNumber, kLiteral, kPunctuation };
+
+  std::string_view text;
+  Place place;
+  Kind kind = Kind::kPunctuation;
+};
+
+/// A line that starts with `#`, other than a line marker.
+struct Directive {
+  std::string_view text;
+  Place place;
+  size_t next_token = 0;
+};
+
+/// Its views point into the text that was lexed.
+struct Lexed {
+  std::vector<Token> tokens;
+  std::vector<Directive> directives;
+  std::vector<std::string> files;
+};
+
+/// what() is `file:line: error: message`.
+class SourceError : public std::runtime_error {
+ public:
+  SourceError(const std::string& file, uint32_t line, const std::string& message)
+      : std::runtime_error(file + ":" + std::to_string(line) + ": error: " + message) {}
+};
+
+/// `file` and `line` hold until the first line marker. `>>` is two tokens, since it may close two templates.
+/// Throws SourceError.
+Lexed lex(std::string_view text, const std::string& file, uint32_t line = 1);
+
+}  // namespace aivsim::driver

@@ -1,0 +1,260 @@
+// aivsim-c++: compiles Ascend C for the simulator with the host's compiler. docs/ascendc.md is its manual.
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <filesystem>
+#include <optional>
+
+#include <unistd.h>
+
+#include "tools/driver/process.h"
+#include "tools/driver/rewriter.h"
+
+namespace aivsim::driver {
+namespace {
+
+namespace fs = std::filesystem;
+using Goal = CommandLine::Goal;
+using Kind = Argument::Kind;
+
+constexpr size_t kMostResponseFiles = 1000;
+
+constexpr const char* kUsage = R"(Usage: aivsim-c++ [FLAG]... FILE...
+
+Compiles Ascend C programs for the simulator:  aivsim-c++ kernel.asc -o app && ./app
+
+A source is Ascend C if it is named *.asc, follows -x asc, or has a launch or a device qualifier.
+Flags are those of the host compiler, which is g++ or else $AIVSIM_CXX, and:
+
+  --npu-arch=dav-3510   the only architecture; optional
+  --cce-auto-sync=off   adds no flags between the scalar pipe and the others
+  -E                    writes the rewritten text
+  -g                    for gdb; without -O it turns optimisation off
+  --print-prefix        names the folder that has aivsim's include/ and lib/
+
+The program takes its options from $AIVSIM_OPTIONS, such as '--html report.html'.
+)";
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Words expanded(Words words) {
+  size_t files = 0;
+  for (auto word = words.begin(); word != words.end();) {
+    if (!word->starts_with('@')) {
+      ++word;
+      continue;
+    }
+    if (++files > kMostResponseFiles) throw UsageError("'" + *word + "' includes itself");
+    const Words inside = split_response_file(read_whole(word->substr(1)));
+    word = words.insert(words.erase(word), inside.begin(), inside.end());
+  }
+  return words;
+}
+
+/// The folder with include/ and lib/: the program's own in a build, and the one above once it is installed.
+fs::path find_prefix() {
+  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const fs::path& prefix : {folder, folder.parent_path()}) {
+    if (fs::exists(prefix / "include/aivsim/native")) return prefix;
+  }
+  throw UsageError("cannot find include/aivsim in " + folder.string() + " or in the folder above it");
+}
+
+class Driver {
+ public:
+  explicit Driver(CommandLine line) : line_(std::move(line)) {
+    const char* chosen = std::getenv("AIVSIM_CXX");
+    compiler_ = chosen == nullptr || *chosen == 0 ? "g++" : chosen;
+    if (fs::path(compiler_).filename() == "aivsim-c++")
+      throw UsageError("AIVSIM_CXX must be the host's compiler");
+    if (compiler_ != "g++") {
+      const MemoryFile version;
+      run_program({compiler_, "--version"}, &version, &version);
+      is_clang_ = version.contents().find("clang") != std::string::npos;
+    }
+  }
+
+  int run() {
+    for (const std::string& warning : line_.warnings)
+      std::fprintf(stderr, "aivsim-c++: warning: %s\n", warning.c_str());
+    if (line_.goal == Goal::kVersion) become({compiler_, "--version"});
+    const Words sources = line_.words_of(Kind::kSource);
+    if (sources.empty() && (line_.goal != Goal::kLink || line_.words_of(Kind::kLinkerInput).empty())) {
+      // Build systems ask the compiler about itself.
+      if (line_.has("-print-") || line_.has("-dump") || line_.has("-v"))
+        become(Words{compiler_} + line_.words_of(Kind::kFlag));
+      throw UsageError("no input files; see aivsim-c++ --help");
+    }
+    for (const std::string& source : sources) {
+      std::error_code ignored;
+      if (source != "-" && access(source.c_str(), R_OK) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot read " + source);
+      if (fs::is_regular_file(source) && fs::equivalent(source, line_.output, ignored))
+        throw UsageError("the output would replace the input " + source);
+    }
+    if (line_.goal == Goal::kLink) return link();
+    if (sources.size() > 1 && !line_.output.empty() && line_.goal != Goal::kSyntax)
+      throw UsageError("-o cannot be used with several sources unless they are linked");
+    int status = 0;
+    for (const Argument& argument : line_.arguments) {
+      if (argument.kind == Kind::kSource) status = std::max(status, translate(argument, sources.size() == 1));
+    }
+    return status;
+  }
+
+ private:
+  /// The user's flags come last, and so win.
+  Words compiler_with_flags() const {
+    Words words{compiler_, "-std=c++20", "-fno-strict-aliasing", "-ffp-contract=off"};
+    // A register is known by its variable's place on the stack, which so must be its alone.
+    words = words + (is_clang_ ? Words{"-Xclang", "-disable-lifetime-markers", "-Qunused-arguments"}
+                               : Words{"-fstack-reuse=none"});
+    if (!line_.has("-g")) words.emplace_back("-O1");
+    return words + line_.words_of(Kind::kFlag) +
+           Words{"-isystem", prefix_ / "include", "-isystem", prefix_ / "include/ascendc"};
+  }
+
+  /// What the vendor's compiler gives a source in its pass for the vector core.
+  static Words device_environment() {
+    Words words{"-D__NPU_ARCH__=3510",     "-D__NPU_DEVICE__",    "-D__CCE__",
+                "-D__CCE_AICORE__=310",    "-D__CCE_IS_AICORE__", "-D__DAV_C310__",
+                "-D__DAV_C310_VEC__",      "-D__DAV_VEC__",       "-D__AIVSIM__",
+                "-DAIVSIM_KEEP_QUALIFIERS"};
+    // Each stands for itself, so that `#ifndef __aicore__` does not define it away.
+    for (const std::string_view name : qualifier_names())
+      words.push_back("-D" + std::string(name) + "=" + std::string(name));
+    return words + Words{"-include", "ascendc/types.h",       "-include", "aivsim/native/block.h",
+                         "-include", "aivsim/native/launch.h"};
+  }
+
+  bool needs_rewriting(const Argument& source) const {
+    if (source.language != "c++" || source.words[0] == "-") return source.language == "asc";
+    const MemoryFile text;
+    const MemoryFile errors;
+    run_program(compiler_with_flags() + Words{"-DAIVSIM_KEEP_QUALIFIERS", "-E", "-x", "c++", source.words[0]},
+                &text, &errors);
+    return is_ascend_c(text.contents());
+  }
+
+  static Words as_it_is(const Argument& source) {
+    if (source.language.empty()) return source.words;
+    return {"-x", source.language == "asc" ? "c++" : source.language, source.words[0], "-x", "none"};
+  }
+
+  std::string output_for(const Argument& source, const char* extension) const {
+    return line_.output.empty() ? fs::path(source.words[0]).stem().string() + extension : line_.output;
+  }
+
+  /// With the names that the host compiler would choose if it did not write to a stream.
+  Words dependency_flags(const Argument& source) const {
+    Words words = line_.words_of(Kind::kDependencyFlag);
+    if (!line_.has("-MD") && !line_.has("-MMD")) return words;
+    const std::string target = output_for(source, ".o");
+    if (!line_.has("-MF")) words = words + Words{"-MF", fs::path(target).replace_extension(".d")};
+    if (!line_.has("-MT") && !line_.has("-MQ")) words = words + Words{"-MQ", target};
+    return words;
+  }
+
+  /// Nothing if the preprocessor failed, which has then said why.
+  std::optional<std::string> rewritten(const Argument& source) const {
+    const MemoryFile text;
+    Words command = compiler_with_flags();
+    std::erase(command, "-P");  // The rewriter needs the line markers.
+    if (run_program(
+            command + device_environment() + dependency_flags(source) + Words{"-E", "-dD"} + as_it_is(source),
+            &text) != 0)
+      return std::nullopt;
+    // g++ names a system header by its real path if that is shorter.
+    Words own_folders;
+    for (const char* folder : {"include/ascendc", "include/aivsim"})
+      own_folders = own_folders + Words{prefix_ / folder, fs::weakly_canonical(prefix_ / folder)};
+    return rewrite(text.contents(), source.words[0], own_folders);
+  }
+
+  /// The words that give the source to the host compiler; none if it could not be preprocessed.
+  Words input_for(const Argument& source) {
+    if (!needs_rewriting(source)) return as_it_is(source);
+    const std::optional<std::string> text = rewritten(source);
+    return text ? Words{"-x", "c++-cpp-output", texts_.emplace_back(*text).path(), "-x", "none"} : Words{};
+  }
+
+  int write_text(const Argument& source) const {
+    const std::optional<std::string> text = rewritten(source);
+    if (!text) return 1;
+    const bool is_named = !line_.output.empty() && line_.output != "-";
+    std::FILE* file = is_named ? std::fopen(line_.output.c_str(), "w") : stdout;
+    if (file == nullptr || std::fwrite(text->data(), 1, text->size(), file) != text->size() ||
+        std::fflush(file) != 0)
+      throw std::system_error(errno, std::generic_category(),
+                              "cannot write " + (is_named ? line_.output : "the text"));
+    return 0;
+  }
+
+  int translate(const Argument& source, bool is_alone) {
+    Words command = compiler_with_flags() + line_.words_of(Kind::kDependencyFlag);
+    if (line_.goal == Goal::kText || line_.goal == Goal::kListing) {
+      if (needs_rewriting(source)) {
+        if (line_.goal == Goal::kText) return write_text(source);
+        command = command + device_environment();
+      }
+      command = command + Words{"-E"} + as_it_is(source);
+      if (!line_.output.empty()) command = command + Words{"-o", line_.output};
+    } else {
+      const Words input = input_for(source);
+      if (input.empty()) return 1;
+      command = command + input;
+      if (line_.goal == Goal::kObject) command = command + Words{"-c", "-o", output_for(source, ".o")};
+      if (line_.goal == Goal::kAssembly) command = command + Words{"-S", "-o", output_for(source, ".s")};
+      if (line_.goal == Goal::kSyntax) command.emplace_back("-fsyntax-only");
+    }
+    if (is_alone) become(command);
+    return run_program(command);
+  }
+
+  int link() {
+    Words command = compiler_with_flags() + line_.words_of(Kind::kDependencyFlag);
+    for (const Argument& argument : line_.arguments) {
+      if (argument.kind == Kind::kLinkerInput) command = command + argument.words;
+      if (argument.kind != Kind::kSource) continue;
+      const Words input = input_for(argument);
+      if (input.empty()) return 1;
+      command = command + input;
+    }
+    const std::string libraries = prefix_ / "lib";
+    if (!fs::exists(libraries + "/libaivsim.so"))
+      throw UsageError("cannot find " + libraries + "/libaivsim.so; build the target aivsim_shared");
+    if (!line_.output.empty()) command = command + Words{"-o", line_.output};
+    become(command + Words{"-L" + libraries, "-Xlinker", "-rpath", "-Xlinker", libraries, "-laivsim"});
+  }
+
+  CommandLine line_;
+  fs::path prefix_ = find_prefix();
+  std::string compiler_;
+  bool is_clang_ = false;
+  std::deque<MemoryFile> texts_;
+};
+
+}  // namespace
+}  // namespace aivsim::driver
+
+int main(int count, char** words) {
+  using namespace aivsim::driver;
+  try {
+    CommandLine line = parse_command_line(expanded({words + 1, words + count}));
+    if (line.goal == Goal::kHelp) return std::fputs(kUsage, stdout) < 0 ? 2 : 0;
+    if (line.goal == Goal::kPrefix) return std::puts(find_prefix().c_str()) < 0 ? 2 : 0;
+    if (line.goal == Goal::kVersion) {
+      std::puts("aivsim-c++ " AIVSIM_VERSION ", for dav-3510, with:");
+      std::fflush(stdout);
+    }
+    return Driver(std::move(line)).run();
+  } catch (const SourceError& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "aivsim-c++: error: %s\n", error.what());
+  }
+  return 2;
+}

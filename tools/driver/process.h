@@ -1,0 +1,36 @@
+// Runs other programs, without a shell. The text that they exchange lies in memory, so no file can stay
+// behind.
+#pragma once
+
+#include "tools/driver/command_line.h"
+
+namespace aivsim::driver {
+
+/// A file without a name in any folder, which child processes can open.
+class MemoryFile {
+ public:
+  /// Throws std::system_error.
+  explicit MemoryFile(std::string_view contents = {});
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile();
+
+  int descriptor() const { return descriptor_; }
+  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+  std::string contents() const;
+
+ private:
+  int descriptor_;
+};
+
+/// Throws std::system_error.
+std::string read_whole(const std::string& path);
+
+/// Gives its exit status, or 128 plus the signal that ended it. Without a file, a stream is this process's.
+/// Throws std::system_error if it cannot be started.
+int run_program(const Words& command, const MemoryFile* output = nullptr, const MemoryFile* errors = nullptr);
+
+/// Replaces this process, so that signals reach the program itself. Throws std::system_error.
+[[noreturn]] void become(const Words& command);
+
+}  // namespace aivsim::driver

@@ -1,0 +1,87 @@
+#include "tools/driver/rewriter.h"
+
+#include <algorithm>
+#include <set>
+
+#include "tools/driver/passes.h"
+
+namespace aivsim::driver {
+namespace {
+
+class Rewriter {
+ public:
+  Rewriter(std::string_view text, const std::string& file, const std::vector<std::string>& own_folders)
+      : source_(text, file),
+        own_folders_(own_folders),
+        unrolls_(take_directives(source_)),
+        functions_(take_qualifiers(source_)) {}
+
+  std::string run() && {
+    auto function = functions_.begin();
+    for (size_t at = 0; at < source_.size(); ++at) {
+      while (function != functions_.end() && function->head_end < at) ++function;
+      if (function != functions_.end() && function->body == at && !is_own(at)) enter(*function);
+      if (at == 0 || source_.is_any(at - 1, {";", "{", "}", ":"})) place_in_ub(source_, at, at < device_end_);
+      if (starts_launch(source_[at - 1], source_[at], source_[at + 1]))
+        rewrite_launch(source_, at, functions_);
+      if (source_[at] == "__VEC_SCOPE__") enter_scope(at);
+      if (at < device_end_ && source_.is_any(at, {"for", "while", "do"}) && !ends_of_do_.contains(at)) {
+        const auto unroll = unrolls_.find(at);
+        ends_of_do_.insert(
+            guard_loop(source_, at, new_name("loop"), unroll == unrolls_.end() ? "1" : unroll->second));
+      }
+    }
+    return source_.edited();
+  }
+
+ private:
+  bool is_own(size_t at) const {
+    const std::string& file = source_.file(source_.place(at));
+    return std::any_of(own_folders_.begin(), own_folders_.end(),
+                       [&](const std::string& folder) { return file.starts_with(folder + '/'); });
+  }
+
+  std::string new_name(const std::string& kind) { return "aivsim_" + kind + std::to_string(++names_); }
+
+  std::string vector_scope(size_t at) {
+    return " const ::aivsim::native::VectorScope " + new_name("scope") + "({__builtin_FILE(), " +
+           std::to_string(source_.place(at).line) + "}, __PRETTY_FUNCTION__);";
+  }
+
+  void extend_device_code(size_t from, size_t to) {
+    // So an inline function reads the same in each file that has it.
+    if (from >= device_end_) names_ = 0;
+    device_end_ = std::max(device_end_, to);
+  }
+
+  void enter(const Function& function) {
+    extend_device_code(function.body, source_.partner(function.body));
+    if (function.is_vector_function)
+      source_.insert_after(function.body, vector_scope(std::min(function.name, function.body)));
+  }
+
+  void enter_scope(size_t at) {
+    const size_t end = source_.end_of_statement(at);
+    if (!is_own(at)) extend_device_code(at, end);
+    source_.insert_before(at, "{" + vector_scope(at));
+    source_.insert_after(end, " }");
+  }
+
+  Source source_;
+  const std::vector<std::string>& own_folders_;
+  std::map<size_t, std::string> unrolls_;
+  std::vector<Function> functions_;
+  /// Tokens from the current one up to this are device code.
+  size_t device_end_ = 0;
+  std::set<size_t> ends_of_do_;
+  size_t names_ = 0;
+};
+
+}  // namespace
+
+std::string rewrite(std::string_view preprocessed, const std::string& file,
+                    const std::vector<std::string>& own_folders) {
+  return Rewriter(preprocessed, file, own_folders).run();
+}
+
+}  // namespace aivsim::driver
