@@ -43,11 +43,12 @@ Declarator read_declarator(const Source& source, size_t at) {
 
 std::string storage(const std::string& name, const std::string& attributes) {
   // Each instantiation of the function has a lambda, and so a key, of its own.
-  return "::aivsim::native::static_ub({}, [] { static char key; return &key; }(), sizeof(" + name + "), " +
-         (attributes.empty()
-              ? "32"
-              : "[] { struct A { alignas(32) char c; " + attributes + "char d; }; return alignof(A); }()") +
-         ")";
+  const std::string key = "[] { static char aivsim_key; return &aivsim_key; }()";
+  const std::string alignment = attributes.empty()
+                                    ? "32"
+                                    : "[] { struct aivsim_type { alignas(32) " + attributes +
+                                          "char aivsim_byte; }; return alignof(aivsim_type); }()";
+  return "::aivsim::native::static_ub({}, " + key + ", sizeof(" + name + "), " + alignment + ")";
 }
 
 }  // namespace
@@ -82,8 +83,7 @@ void place_in_ub(Source& source, size_t statement, bool in_device_code) {
     if (declarator.is_initialised)
       source.fail(declarator.name, "'" + name + "' is in UB and cannot be initialised");
     if (storage_class != Source::kNone) source.erase({storage_class, storage_class + 1});
-    source.insert_before(declarator.name, "(&");
-    source.insert_after(declarator.name, ")");
+    source.replace(declarator.name, source[declarator.name + 1] == "[" ? "(&" + name + ")" : "&" + name);
     // An `extern` array is the UB that the others leave.
     const std::string address = source[storage_class] == "extern"
                                     ? "static_cast<void*>(::aivsim::native::block().ub)"
