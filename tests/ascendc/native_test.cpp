@@ -275,14 +275,14 @@ TEST(Native, FaultsNameTheLineOfTheCall) {
     issue(site, name, attr("src_pipe", "PIPE_V"), attr("dst_pipe", "PIPE_MTE2"),
           attr("event_id", "EVENT_ID1"));
   };
+  using Vectors = std::array<Vector, 1>;
   static Vector global;
   fails(__LINE__, "bytes [0, 260) of a", [](int32_t* in) { copy_in(in_ub(0), in, kLanes + 1); });
   fails(__LINE__, "b is null", [](int32_t*) { copy_in(in_ub(0), nullptr, 1); });
   fails(__LINE__, "points to GM", [](int32_t* in) { copy_in(in, in, 1); });
   fails(__LINE__, "not a multiple of 32", [](int32_t*) { Lanes().store(in_ub(1), {}); });
   fails(__LINE__, "must be a local variable", [](int32_t*) { Lanes().store(in_ub(0), global); });
-  fails(__LINE__, "must be in a vector function",
-        [](int32_t*) { Lanes::fill(*std::array<Vector, 1>().data(), 1); });
+  fails(__LINE__, "must be in a vector function", [](int32_t*) { Lanes::fill(*Vectors().data(), 1); });
   fails(__LINE__, "cannot stand inside", [](int32_t* in) { Lanes(), copy_in(in_ub(0), in, 1); });
   fails(__LINE__, "my cause (block", [](int32_t*) { fault({}, "trap", "my cause"); });
   fails(__LINE__, "can never finish", [&](int32_t*) { flag("pto.wait_flag"); });

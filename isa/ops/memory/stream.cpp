@@ -18,7 +18,7 @@ void read_vector(Context& x, uint64_t address) {
   std::memcpy(x.out_v().data(), x.read(address, kVectorBytes, x.width()), kVectorBytes);
 }
 
-void load_next(Context& x, uint64_t address, AlignReg state) {
+void load_next(Context& x, uint64_t address, const AlignReg& state) {
   if (!x.shadow && address != block_of(address) && (address < state.begin || address >= state.end)) {
     x.environment->warn(kinds::kInvalidOperand, *x.inst,
                         fmt::format("the stream was not primed for address {:#x}, so the device would load "
