@@ -1,5 +1,7 @@
 // Copies between global memory and UB, and within UB.
 #include <algorithm>
+#include <optional>
+#include <span>
 #include <tuple>
 
 #include "isa/numerics/saturate.h"
@@ -24,6 +26,7 @@ struct Copy {
   uint64_t pad_value = 0;
   uint64_t pad_left = 0;  ///< In elements.
   uint64_t pad_right = 0;
+  bool compact = false;  ///< In UB each burst follows the last with no gap, so the bursts are one row.
 };
 
 void require_at_most(uint64_t value, uint64_t limit, std::string_view what) {
@@ -59,6 +62,11 @@ void accumulate_row(Ctrl ctrl, uint8_t* to, const uint8_t* from, const Span& des
   for (size_t at = 0; at < dest.bytes; at += 2) store_as(to + at, saturated_f16(load_as<uint16_t>(to + at)));
 }
 
+void fill_margin(const Context& x, const Copy& copy, uint8_t* row, size_t begin, size_t end) {
+  for (size_t at = begin; at < end; ++at)
+    row[at] = copy.padded ? static_cast<uint8_t>(copy.pad_value >> (at % x.form().scale * 8)) : kPoison;
+}
+
 /// Lays out the rows of a copy into UB: left padding, data, right padding, and the rest of the last block.
 void fill_rows(const Context& x, const Copy& copy, const Span& source, Span dest) {
   const size_t element = x.form().scale;
@@ -74,14 +82,23 @@ void fill_rows(const Context& x, const Copy& copy, const Span& source, Span dest
   dest.address += left;
   uint8_t* to = (copy.padded ? x.ub + dest.address : x.touch(dest)) - left;
   for (size_t row = 0; row < dest.rows; ++row, to += dest.stride, from += source.stride) {
-    const auto margin = [&](size_t begin, size_t end) {
-      for (size_t at = begin; at < end; ++at)
-        to[at] = copy.padded ? static_cast<uint8_t>(copy.pad_value >> (at % element * 8)) : kPoison;
-    };
-    margin(0, left);
+    fill_margin(x, copy, to, 0, left);
     std::memcpy(to + left, from, copy.bytes);
-    margin(left + copy.bytes, row_bytes);
+    fill_margin(x, copy, to, left + copy.bytes, row_bytes);
   }
+}
+
+void fill_compact_row(const Context& x, const Copy& copy, const Span& source, uint64_t address) {
+  const uint64_t bytes = copy.bytes * source.rows;
+  require_at_most(bytes, kMaxBurstBytes, "the length of all bursts");
+  const uint8_t* from = x.touch(source);
+  Span row{.address = address, .bytes = static_cast<uint32_t>(round_up(bytes, kBlockBytes)), .write = true};
+  row.dirtied = !copy.padded;
+  uint8_t* to = x.touch(row);
+  if (!copy.padded) x.write(address, bytes, 1);
+  for (size_t burst = 0; burst < source.rows; ++burst)
+    std::memcpy(to + burst * copy.bytes, from + burst * source.stride, copy.bytes);
+  fill_margin(x, copy, to, bytes, row.bytes);
 }
 
 void copy_bursts(const Context& x, const Copy& copy, uint64_t from_address, uint64_t to_address) {
@@ -101,8 +118,9 @@ void copy_bursts(const Context& x, const Copy& copy, uint64_t from_address, uint
   for (const Span& span : {source, dest}) {
     if (span.space != Space::kUb) continue;
     x.require_aligned(span.address, kBlockBytes);
-    if (rows > 1) x.require_aligned(span.stride, kBlockBytes, "the UB row stride");
+    if (rows > 1 && !copy.compact) x.require_aligned(span.stride, kBlockBytes, "the UB row stride");
   }
+  if (copy.from == Space::kGm && copy.compact) return fill_compact_row(x, copy, source, to_address);
   if (copy.from == Space::kGm) return fill_rows(x, copy, source, dest);
   const uint8_t* from = x.touch(source);
   uint8_t* to = x.touch(dest);
@@ -185,6 +203,109 @@ void older_copy_out(Context& x) {
           x.s(5) >= kFirstL2Bypass});
 }
 
+void compact_copy_in(Context& x) {
+  const auto& loops = x.specials->copy_in_loops;
+  run(x, {.from = Space::kGm,
+          .bytes = x.s(3),
+          .loops = {{x.s(2), x.s(6), x.s(3)}, loops[0], loops[1]},
+          .bypass_l2 = x.s(5) >= kFirstL2Bypass,
+          .padded = x.s(4) != 0,
+          .pad_value = x.specials->pad_value,
+          .compact = true});
+}
+
+void compact_copy_out(Context& x) {
+  const auto& loops = x.specials->copy_out_loops;
+  run(x, {.to = Space::kGm,
+          .bytes = x.s(3),
+          .loops = {{x.s(2), x.s(3), x.s(5)}, loops[0], loops[1]},
+          .bypass_l2 = x.s(4) >= kFirstL2Bypass,
+          .compact = true});
+}
+
+/// One dimension of an aiv.nddma. The strides count bytes.
+struct Axis : DmaLoop {
+  uint64_t left = 0;
+  uint64_t right = 0;
+
+  uint64_t padded_count() const { return left + count + right; }
+};
+
+struct Step {
+  uint64_t stride;
+  uint64_t count;
+};
+
+/// Touches what `steps` reach from the element `span`, in runs as long as can be, and gives its host address.
+uint8_t* touch_grid(const Context& x, Span span, std::vector<Step> steps) {
+  std::erase_if(steps, [](const Step& step) { return step.count == 1 || step.stride == 0; });
+  std::sort(steps.begin(), steps.end(), [](const Step& a, const Step& b) { return a.stride < b.stride; });
+  auto step = steps.begin();
+  for (; step != steps.end() && step->stride == span.bytes; ++step) span.bytes *= step->count;
+  if (step != steps.end()) {
+    span.stride = step->stride;
+    span.rows = static_cast<uint32_t>(step++->count);
+  }
+  std::vector<uint64_t> offsets{0};
+  for (; step != steps.end(); ++step) {
+    const size_t inner = offsets.size();
+    for (size_t i = inner; i < inner * step->count; ++i) offsets.push_back(offsets[i - inner] + step->stride);
+  }
+  const uint64_t first = span.address;
+  uint8_t* const start = x.touch(span);
+  for (const uint64_t offset : std::span(offsets).subspan(1)) {
+    span.address = first + offset;
+    if (reinterpret_cast<uintptr_t>(x.touch(span)) - offset != reinterpret_cast<uintptr_t>(start))
+      throw KernelFault(kinds::kOutOfBounds, "the strides lead from one GM buffer into another");
+  }
+  return start;
+}
+
+/// `from` is null where the elements are padding.
+void copy_grid(std::span<const Axis> axes, const uint8_t* from, uint8_t* to, size_t element,
+               const std::optional<uint64_t>& pad) {
+  if (axes.empty()) return store_bits(to, element, from != nullptr ? load_bits(from, element) : *pad);
+  const Axis& axis = axes.back();
+  for (uint64_t i = 0; i < axis.padded_count(); ++i) {
+    const uint64_t nearest = std::clamp(i, axis.left, axis.left + axis.count - 1);
+    const bool is_padding = from == nullptr || (pad && nearest != i);
+    copy_grid(axes.first(axes.size() - 1),
+              is_padding ? nullptr : from + (nearest - axis.left) * axis.source_stride,
+              to + i * axis.dest_stride, element, pad);
+  }
+}
+
+void copy_elements(Context& x) {
+  constexpr size_t kMaxAxes = 5;
+  constexpr size_t kAxisOperands = 5;
+  const auto element = static_cast<uint32_t>(x.form().scale);
+  std::vector<Axis> axes;
+  std::vector<Step> reads;
+  std::vector<Step> writes;
+  uint64_t elements = 1;
+  size_t i = 3;
+  for (; i + kAxisOperands <= x.operand_count(); i += kAxisOperands) {
+    require_at_most(x.s(i), kMaxRows, "a loop's count");
+    require_at_most(x.s(i + 1), kMaxStride, "a source stride");
+    require_at_most(x.s(i + 2), kMaxRows, "a destination stride");
+    require_at_most(std::max(x.s(i + 3), x.s(i + 4)), UINT8_MAX, "a loop's padding");
+    const Axis& axis =
+        axes.emplace_back(Axis{{x.s(i), x.s(i + 1) * element, x.s(i + 2) * element}, x.s(i + 3), x.s(i + 4)});
+    reads.push_back({axis.source_stride, axis.count});
+    writes.push_back({axis.dest_stride, axis.padded_count()});
+    elements *= axis.count == 0 ? 0 : axis.padded_count();
+    require_at_most(elements, kMaxRows, "the number of elements");
+  }
+  require_at_most(axes.size(), kMaxAxes, "the number of loops");
+  if (elements == 0) return;
+  x.require_aligned(x.s(1), element);
+  const uint8_t* from = touch_grid(
+      x, {.address = x.s(0), .bytes = element, .space = Space::kGm, .bypass_l2 = x.s(2) >= kFirstL2Bypass},
+      reads);
+  uint8_t* to = touch_grid(x, {.address = x.s(1), .bytes = element, .write = true}, writes);
+  copy_grid(axes, from, to, element, i < x.operand_count() ? std::optional(x.s(i)) : std::nullopt);
+}
+
 template <auto Loops, size_t Level>
 void set_strides(Context& x) {
   (x.specials->*Loops)[Level].source_stride = x.s(0);
@@ -253,6 +374,18 @@ OpList dma_ops() {
           Pipe::kVector, "pto.copy_ubuf_to_ubuf",
           "%source:P, %dest:P, %sid:I, %count:I, %blocks:I, %src_gap:I, %dst_gap:I",
           [](Context& x) { copy_within_ub(x, x.s(4), x.s(3), 5); }, "The older form of mte_ub_ub"),
+      transfer(Pipe::kMte2, "aiv.copy_in_compact",
+               "%source:G, %dest:P, %count:I, %bytes:I, %pad:I, %l2:I, %src_stride:I", compact_copy_in,
+               "As copy_gm_to_ubuf, with no gaps in UB; only the last burst is padded"),
+      transfer(Pipe::kMte3, "aiv.copy_out_compact",
+               "%source:P, %dest:G, %count:I, %bytes:I, %l2:I, %dst_stride:I", compact_copy_out,
+               "As copy_ubuf_to_gm, with no gaps in UB"),
+      transfer(Pipe::kMte2, "aiv.nddma",
+               "%source:G, %dest:P, %l2:I loop(%count:I, %src_stride:I, %dst_stride:I, %left:I, %right:I)* "
+               "pad(%value:X)?",
+               copy_elements,
+               "GM to UB by elements, in up to 5 loops, the innermost first; padding without a value repeats "
+               "the nearest element"),
       {.name = "pto.set_mov_pad_val",
        .syntax = "%value:X",
        .role = Role::kControl,

@@ -1,4 +1,5 @@
-// The scalar unit's accesses to tensors, and the flags that the vendor's compiler puts between them and other pipes.
+// The scalar unit's accesses to tensors, and the flags that the vendor's compiler puts between them and other
+// pipes.
 #pragma once
 
 #include "aivsim/native/instruction.h"
@@ -24,8 +25,8 @@ struct Element {
 uint64_t load_element(Site site, const Element& element);
 void store_element(Site site, const Element& element, uint64_t bits);
 
-/// For a C++ reference to the element. Whether that was read or written shows only later, so its load or store
-/// is issued before the block's next copy, vector function or synchronisation.
+/// For a C++ reference to the element. Whether that was read or written shows only later, so its load or
+/// store is issued before the block's next copy, vector function or synchronisation.
 void* lend_element(Site site, const Element& element);
 void settle_lent_elements();
 

@@ -128,8 +128,8 @@ class Layout {
   /// The elements that it spans.
   constexpr uint32_t GetSize() const {
     int64_t span = 0;
-    aivsim::ascendc::for_each_dimension([&](int64_t size, int64_t step) { span = Std::max(span, size * step); },
-                                        shape_, stride_);
+    aivsim::ascendc::for_each_dimension(
+        [&](int64_t size, int64_t step) { span = Std::max(span, size * step); }, shape_, stride_);
     return static_cast<uint32_t>(span);
   }
   template <class Place>

@@ -64,7 +64,8 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
   LocalTensor() {}  // NOLINT(modernize-use-equals-default): kernels declare const and unused ones
   /// `address` counts bytes from the start of UB, and `size` elements.
   LocalTensor(TPosition position, uint32_t address, uint32_t size)
-      : address_{aivsim::ascendc::bytes_in<PrimType>(size), address, nullptr, static_cast<uint8_t>(position)} {}
+      : address_{aivsim::ascendc::bytes_in<PrimType>(size), address, nullptr,
+                 static_cast<uint8_t>(position)} {}
   template <class Sizes, class Steps>
   requires is_tensorTrait_v<T> LocalTensor(uint32_t address, const Layout<Sizes, Steps>& layout)
       : LocalTensor(T::tPos, address, layout.GetSize()) {
@@ -120,12 +121,13 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
   void SetUserTag(TTagType tag, Site site = {}) { aivsim::ascendc::user_tag(site, GetBufferHandle()) = tag; }
   TTagType GetUserTag(Site site = {}) const { return aivsim::ascendc::user_tag(site, GetBufferHandle()); }
 
-  TBuffAddr address_;
-
- private:
+  /// Not of Ascend C.
   aivsim::ascendc::Element element(uint32_t index) const {
-    return aivsim::ascendc::element_at<PrimType>(aivsim::native::block().ub, address_.bufferAddr, index, true);
+    return aivsim::ascendc::element_at<PrimType>(aivsim::native::block().ub, address_.bufferAddr, index,
+                                                 true);
   }
+
+  TBuffAddr address_;
 };
 
 template <class T>
@@ -173,7 +175,8 @@ class GlobalTensor : public aivsim::ascendc::Shaped<T> {
     GlobalTensor<U> other;
     other.address_ = reinterpret_cast<PrimT<U>*>(address_);
     other.oriAddress_ = reinterpret_cast<PrimT<U>*>(oriAddress_);
-    other.bufferSize_ = aivsim::ascendc::elements_in<PrimT<U>>(aivsim::ascendc::bytes_in<PrimType>(bufferSize_));
+    other.bufferSize_ =
+        aivsim::ascendc::elements_in<PrimT<U>>(aivsim::ascendc::bytes_in<PrimType>(bufferSize_));
     other.cacheMode_ = cacheMode_;
     if constexpr (!is_tensorTrait_v<T> && !is_tensorTrait_v<U>) other.SetShapeInfo(this->GetShapeInfo());
     return other;

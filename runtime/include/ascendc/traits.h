@@ -112,7 +112,8 @@ constexpr bool SupportBytes() {
 /// Whether sizes and offsets of T count 4-bit values.
 template <class T>
 constexpr bool IsHalfByteDataType() {
-  constexpr bool is_int4 = aivsim::native::dtype_of<T>() == aivsim::DType::kI4 && !std::is_same_v<T, int4x2_t>;
+  constexpr bool is_int4 =
+      aivsim::native::dtype_of<T>() == aivsim::DType::kI4 && !std::is_same_v<T, int4x2_t>;
   return is_int4 || SupportType<T, fp4x2_e2m1_t, fp4x2_e1m2_t>();
 }
 
@@ -127,8 +128,7 @@ template <class T>
 struct Primitive : std::type_identity<T> {};
 template <class T>
 requires requires { typename T::LiteType; }
-struct Primitive<T> : std::type_identity<typename T::LiteType> {
-};
+struct Primitive<T> : std::type_identity<typename T::LiteType> {};
 
 template <class T, class Count>
 constexpr Count bytes_in(Count elements) {

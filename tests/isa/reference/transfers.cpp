@@ -1,5 +1,6 @@
 // References for the instructions that work from memory to memory: DMA, sorting and transposition.
 #include <algorithm>
+#include <utility>
 
 #include "tests/isa/reference/case.h"
 
@@ -81,6 +82,79 @@ void copy_in(Case& c) {
   if (padding == 1) text += " pad(" + value.name + ")";
   if (padding == 2) text += " pad(" + listed({value.name, literal(left), literal(right)}) + ")";
   c.run(text);
+}
+
+void compact_copy(Case& c) {
+  const bool inward = c.op == "aiv.copy_in_compact";
+  const bool padded = inward && c.pick(2) == 1;
+  std::vector<Level> levels = random_levels(c, 2);
+  const Level bursts = std::exchange(levels[0], {1, 0, 0});
+  const size_t bytes = c.width * (1 + c.below(80 / c.width));
+  const size_t all_bytes = bursts.count * bytes;
+  const size_t gm = c.width * c.below(9);
+  const Number value = c.number(c.type);
+  for_each_row(levels, gm, 64, [&](size_t in_gm, size_t in_ub) {
+    for (size_t at = 0; at < all_bytes; ++at) {
+      uint8_t& global = c.gm[in_gm + at / bytes * bursts.gm_stride + at % bytes];
+      (inward ? c.ub[in_ub + at] : global) = inward ? global : c.ub[in_ub + at];
+    }
+    for (size_t at = all_bytes; inward && at % 32 != 0; at += c.width)
+      c.write(in_ub + at, c.width, padded ? value.bits : ones(64));
+  });
+  const std::string global = c.gm_pointer(c.type, gm);
+  const std::string local = c.ub_pointer(c.type, 64);
+  const std::string sizes = listed({literal(bursts.count), literal(bytes)});
+  const std::string rest = listed({literal(c.below(5)), literal(bursts.gm_stride)});
+  set_loop_registers(c, levels, inward);
+  c.emit("pto.set_mov_pad_val", value.name);
+  c.run(inward ? listed({global, local, sizes, literal(padded ? 1 : 0), rest})
+               : listed({local, global, sizes, rest}));
+}
+
+void copy_elements(Case& c) {
+  struct Axis {
+    size_t count;
+    size_t left;
+    size_t right;
+    size_t gm_stride;
+    size_t ub_stride = 0;
+  };
+  const bool has_value = c.pick(2) == 1;
+  std::vector<Axis> axes(1 + c.pick(3));
+  for (Axis& axis : axes)
+    axis = {1 + c.below(3), c.below(2), c.below(3), c.below(2) == 0 ? c.below(3) : c.below(20)};
+  // Any of the axes may be the densest in UB.
+  const size_t densest = c.below(axes.size());
+  size_t elements = 1;
+  for (size_t i = 0, stride = 1 + c.below(2); i < axes.size(); ++i) {
+    Axis& axis = axes[(densest + i) % axes.size()];
+    axis.ub_stride = stride * elements;
+    elements *= axis.left + axis.count + axis.right;
+  }
+  const Number value = c.number(c.type);
+  const Lanes source = unpack(c.gm, 8 * c.width);
+  for (size_t element = 0; element < elements; ++element) {
+    size_t from = 1;
+    size_t to = 3;
+    size_t rest = element;
+    bool is_padding = false;
+    for (const Axis& axis : axes) {
+      const size_t index = rest % (axis.left + axis.count + axis.right);
+      rest /= axis.left + axis.count + axis.right;
+      is_padding = is_padding || index < axis.left || index >= axis.left + axis.count;
+      from += index < axis.left ? 0 : std::min(index - axis.left, axis.count - 1) * axis.gm_stride;
+      to += index * axis.ub_stride;
+    }
+    c.write(to * c.width, c.width, is_padding && has_value ? value.bits : source[from]);
+  }
+  std::string text = listed({c.gm_pointer(c.type, c.width), c.ub_pointer(c.type, 3 * c.width), "0"});
+  for (const Axis& axis : axes) {
+    text += " loop(" +
+            listed({literal(axis.count), literal(axis.gm_stride), literal(axis.ub_stride), literal(axis.left),
+                    literal(axis.right)}) +
+            ")";
+  }
+  c.run(has_value ? text + " pad(" + value.name + ")" : text);
 }
 
 /// `combine` gives what an element of GM becomes, from what it held and what arrives.
@@ -237,6 +311,8 @@ void add_transfers(References& all) {
       "pto.mte_ub_gm pto.copy_ubuf_to_gm pto.set_atomic_none pto.set_loop_size_ubtoout "
       "pto.set_loop1_stride_ubtoout pto.set_loop2_stride_ubtoout",
       kWidths, plain_copy_out);
+  all.add("aiv.copy_in_compact aiv.copy_out_compact", kWidths, compact_copy);
+  all.add("aiv.nddma", kWidths, copy_elements);
   all.add("pto.set_atomic_add pto.set_atomic_max pto.set_atomic_min", kAtomic, atomic_copy_out);
   for (const D type : members(kAtomic)) all.add(atomic_name(type), set_of(type), atomic_copy_out);
   all.add("pto.mte_ub_ub pto.copy_ubuf_to_ubuf", kWidths, copy_within);

@@ -1,0 +1,17 @@
+// How the Ascend C library reports a call that cannot go on.
+#pragma once
+
+#include <fmt/core.h>
+
+#include "aivsim/native/block.h"
+#include "isa/base/diagnostic.h"
+
+namespace aivsim::ascendc {
+
+template <class... Args>
+[[noreturn]] void refuse(native::Site site, const char* kind, fmt::format_string<Args...> format,
+                         Args&&... args) {
+  native::fault(site, kind, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace aivsim::ascendc

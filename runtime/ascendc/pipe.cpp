@@ -1,0 +1,176 @@
+#include "ascendc/pipe.h"
+
+#include <bit>
+
+#include "ascendc/system.h"
+#include "runtime/ascendc/misuse.h"
+
+namespace aivsim::ascendc {
+namespace {
+
+struct CurrentPipe {
+  AscendC::TPipe* pipe;
+};
+
+uint64_t in_whole_blocks(uint64_t bytes) { return AscendC::Std::ceil_align(bytes, AscendC::ONE_BLK_SIZE); }
+
+}  // namespace
+
+void require_ub_room(Site site, uint64_t address, uint64_t bytes) {
+  const uint64_t room = native::dynamic_ub_bytes();
+  if (address + bytes <= room) return;
+  refuse(
+      site, kinds::kOutOfBounds,
+      "UB is exhausted: {} bytes at {} run past the {} that tensors can have; use smaller or fewer buffers",
+      bytes, address, room);
+}
+
+uint32_t Arena::take_bytes(Site site, uint64_t bytes) {
+  if (is_pipe_) {
+    require_ub_room(site, next_, bytes);
+  } else if (next_ + bytes > end_) {
+    refuse(site, kinds::kOutOfBounds,
+           "the TBufPool is exhausted: {} bytes are wanted, and {} are left of the {} from InitBufPool",
+           bytes, end_ - next_, end_ - begin_);
+  }
+  return std::exchange(next_, next_ + static_cast<uint32_t>(bytes));
+}
+
+Buffer* Arena::add_buffers(Site site, uint32_t count, uint64_t bytes) {
+  const uint64_t each = in_whole_blocks(bytes);
+  const uint32_t address = take_bytes(site, count * each);
+  if (used_ + count > capacity_) {
+    refuse(site, kinds::kInvalidOperand, "this makes {} buffers, and the {} has room for {}", used_ + count,
+           is_pipe_ ? "TPipe" : "TBufPool, by its second template argument,", capacity_);
+  }
+  Buffer* const first = buffers_ + std::exchange(used_, used_ + count);
+  for (uint32_t i = 0; i < count; ++i)
+    first[i] = {static_cast<uint32_t>(address + i * each), static_cast<uint32_t>(each)};
+  return first;
+}
+
+Buffer* Arena::add_queue_buffers(Site site, uint32_t count, uint64_t bytes) {
+  if (count == 0) refuse(site, kinds::kInvalidOperand, "InitBuffer must give a queue at least one buffer");
+  Buffer* const first = add_buffers(site, count, bytes);
+  if (is_pipe_) free_ids_ = take_buffer_ids(site, count);
+  if (count > static_cast<uint32_t>(std::popcount(free_ids_))) {
+    refuse(site, kinds::kInvalidOperand,
+           "the TBufPool has {} buffer ids left, and this needs {}; raise the second template argument of "
+           "the pool "
+           "that it came from",
+           std::popcount(free_ids_), count);
+  }
+  for (uint32_t i = 0; i < count; ++i, free_ids_ &= free_ids_ - 1) first[i].id = std::countr_zero(free_ids_);
+  return first;
+}
+
+void Arena::place(Buffer& buffer, uint64_t address, uint64_t bytes) const {
+  require_ub_room(site_, address, bytes);
+  buffer.address = static_cast<uint32_t>(address);
+  buffer.bytes = static_cast<uint32_t>(bytes);
+}
+
+void Arena::assign(uint32_t begin, uint32_t end, uint32_t ids) {
+  begin_ = begin;
+  end_ = end;
+  ids_ = ids;
+  rewind();
+}
+
+void Arena::rewind() {
+  used_ = 0;
+  next_ = begin_;
+  free_ids_ = ids_;
+}
+
+bool Arena::InitBufPool(Arena& pool, uint32_t bytes, Site site) {
+  const uint32_t begin = take_bytes(site, in_whole_blocks(bytes));
+  pool.assign(begin, next_, is_pipe_ ? take_buffer_ids(site, pool.capacity_) : free_ids_);
+  return true;
+}
+
+bool Arena::InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared, Site site) {
+  if (bytes > shared.end_ - shared.begin_) {
+    refuse(site, kinds::kOutOfBounds, "a TBufPool of {} bytes cannot share one of {}", bytes,
+           shared.end_ - shared.begin_);
+  }
+  pool.assign(shared.begin_, shared.end_, shared.free_ids_);
+  return true;
+}
+
+}  // namespace aivsim::ascendc
+
+namespace AscendC {
+
+using aivsim::ascendc::CurrentPipe;
+using aivsim::ascendc::refuse;
+using aivsim::native::block_local;
+
+TPipe::TPipe(Site site) : Arena(site, records.data(), records.size(), true) {
+  InitSocState(site);
+  Init();
+}
+
+TPipe::~TPipe() {
+  if (!destroyed_) Destroy(site_);
+  TPipe*& current = block_local<CurrentPipe>().pipe;
+  if (current == this) current = nullptr;
+}
+
+void TPipe::Init() {
+  rewind();
+  events_ = {};
+  destroyed_ = false;
+  aivsim::ascendc::return_buffer_ids(~0U);
+  block_local<CurrentPipe>().pipe = this;
+}
+
+void TPipe::Reset(Site site) {
+  // As on the device, this is less than a barrier on all pipes.
+  aivsim::ascendc::hand_over(site, 0, PIPE_V);
+  aivsim::ascendc::take_over(site, 0, PIPE_MTE3);
+  pipe_barrier(PIPE_MTE2, site);
+  pipe_barrier(PIPE_MTE3, site);
+  InitSocState(site);
+  Init();
+}
+
+void TPipe::DestroyWithoutPipeAll() {
+  destroyed_ = true;
+  aivsim::ascendc::return_buffer_ids(~0U);
+}
+
+void TPipe::Destroy(Site site) {
+  DestroyWithoutPipeAll();
+  pipe_barrier(PIPE_ALL, site);
+}
+
+TEventID TPipe::FetchEventID(HardEvent event, Site site) const {
+  const int id = std::countr_one(events_.at(static_cast<size_t>(event)));
+  if (id >= QUE_MAX_EVENT) {
+    refuse(site, aivsim::kinds::kInvalidOperand,
+           "all {} ids of this event are allocated; ReleaseEventID gives one back", QUE_MAX_EVENT);
+  }
+  return static_cast<TEventID>(id);
+}
+
+void TPipe::release_event(Site site, HardEvent event, TEventID id) {
+  if (id < 0 || id >= QUE_MAX_EVENT)
+    refuse(site, aivsim::kinds::kInvalidOperand, "event id {} is outside 0 to {}", id, QUE_MAX_EVENT - 1);
+  events_.at(static_cast<size_t>(event)) &= ~(1U << id);
+}
+
+TBuffAddr TPipe::spare_ub() const {
+  const auto end = static_cast<uint32_t>(aivsim::native::dynamic_ub_bytes());
+  return {end - Std::min(end, next_address()), next_address()};
+}
+
+}  // namespace AscendC
+
+AscendC::TPipe* GetTPipePtr(aivsim::native::Site site) {
+  AscendC::TPipe* const pipe = aivsim::native::block_local<aivsim::ascendc::CurrentPipe>().pipe;
+  if (pipe == nullptr)
+    aivsim::ascendc::refuse(site, aivsim::kinds::kInvalidOperand,
+                            "the kernel has no TPipe; declare one first");
+  return pipe;
+}

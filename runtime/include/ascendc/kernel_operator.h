@@ -1,0 +1,16 @@
+// Ascend C for the vector core. docs/ascendc-api.md lists what there is.
+#pragma once
+
+// Programs count on the vendor's header and compiler for these.
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "ascendc/copy.h"
+#include "ascendc/pipe.h"
+#include "ascendc/print.h"
+#include "ascendc/reg.h"
+#include "ascendc/scalar.h"
+#include "ascendc/system.h"
+#include "ascendc/vector.h"

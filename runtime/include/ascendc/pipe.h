@@ -1,0 +1,148 @@
+// TPipe and TBufPool, which divide UB and the buffer ids among queues, and hand out event ids.
+#pragma once
+
+#include "ascendc/queue.h"
+
+namespace aivsim::ascendc {
+
+/// A stretch of UB that is handed out from its start. TPipe has all of UB, and a TBufPool a part.
+class Arena {
+ public:
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+
+  template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config>
+  bool InitBuffer(AscendC::TQueBind<From, To, Depth, Config>& queue, uint8_t count, uint32_t bytes,
+                  Site site = {}) {
+    queue.queue_.attach(add_queue_buffers(site, count, bytes), count);
+    return true;
+  }
+  /// Each buffer's place is a Std::tuple of its address and its bytes.
+  template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config, class... Places>
+  requires(AscendC::Std::is_tuple_v<Places>&&...) bool InitBuffer(
+      AscendC::TQueBind<From, To, Depth, Config>& queue, const Places&... places) {
+    Buffer* const first = add_queue_buffers(site_, sizeof...(places), 0);
+    Buffer* buffer = first;
+    (place(*buffer++, std::get<0>(places), std::get<1>(places)), ...);
+    queue.queue_.attach(first, sizeof...(places));
+    return true;
+  }
+  template <AscendC::TPosition Position>
+  bool InitBuffer(AscendC::TBuf<Position>& buffer, uint32_t bytes, Site site = {}) {
+    buffer.buffer_ = add_buffers(site, 1, bytes);
+    return true;
+  }
+
+  bool InitBufPool(Arena& pool, uint32_t bytes, Site site = {});
+  /// `pool` gets the same bytes as `shared`.
+  static bool InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared, Site site = {});
+
+ protected:
+  Arena(Site site, Buffer* buffers, uint32_t capacity, bool is_pipe)
+      : site_(site), buffers_(buffers), capacity_(capacity), is_pipe_(is_pipe) {}
+  ~Arena() = default;
+
+  void rewind();
+  uint32_t next_address() const { return next_; }
+
+  Site site_;  ///< Of its declaration, for the calls that cannot have their own.
+
+ private:
+  uint32_t take_bytes(Site site, uint64_t bytes);
+  Buffer* add_buffers(Site site, uint32_t count, uint64_t bytes);
+  Buffer* add_queue_buffers(Site site, uint32_t count, uint64_t bytes);
+  void place(Buffer& buffer, uint64_t address, uint64_t bytes) const;
+  void assign(uint32_t begin, uint32_t end, uint32_t ids);
+
+  Buffer* buffers_;
+  uint32_t capacity_;
+  uint32_t used_ = 0;
+  uint32_t next_ = 0;
+  bool is_pipe_;
+  // Only of a pool.
+  uint32_t begin_ = 0;
+  uint32_t end_ = 0;
+  uint32_t ids_ = 0;
+  uint32_t free_ids_ = 0;
+};
+
+template <uint32_t Count>
+struct BufferStore {
+  std::array<Buffer, Count> records;
+};
+
+}  // namespace aivsim::ascendc
+
+namespace AscendC {
+
+template <TPosition Position, uint32_t BufferCount = 4>
+class TBufPool : aivsim::ascendc::BufferStore<BufferCount>, public aivsim::ascendc::Arena {
+  static_assert(Position != TPosition::GM, "a TBufPool must be in UB");
+
+ public:
+  TBufPool(aivsim::native::Site site = {}) : Arena(site, this->records.data(), BufferCount, false) {}
+
+  void Reset(aivsim::native::Site site = {}) {
+    pipe_barrier(PIPE_MTE2, site);
+    pipe_barrier(PIPE_MTE3, site);
+    rewind();
+  }
+};
+
+class TPipe : aivsim::ascendc::BufferStore<64>, public aivsim::ascendc::Arena {
+  using Site = aivsim::native::Site;
+
+ public:
+  TPipe(Site site = {});
+  /// The barrier that ends it is put on the line of its declaration.
+  ~TPipe();
+
+  void Init();
+  void Reset(Site site = {});
+  void Destroy(Site site = {});
+  void DestroyWithoutPipeAll();
+
+  /// The lowest id that is not allocated.
+  TEventID FetchEventID(HardEvent event, Site site = {}) const;
+  template <HardEvent Event>
+  TEventID FetchEventID(Site site = {}) const {
+    return FetchEventID(Event, site);
+  }
+  template <HardEvent Event>
+  TEventID AllocEventID(Site site = {}) {
+    const TEventID id = FetchEventID(Event, site);
+    events_[static_cast<size_t>(Event)] |= 1U << id;
+    return id;
+  }
+  template <HardEvent Event>
+  void ReleaseEventID(TEventID id, Site site = {}) {
+    release_event(site, Event, id);
+  }
+
+  /// Not of Ascend C: the part of UB that no buffer has.
+  TBuffAddr spare_ub() const;
+
+ private:
+  void release_event(Site site, HardEvent event, TEventID id);
+
+  std::array<uint8_t, static_cast<size_t>(HardEvent::MAX) + 1> events_{};  ///< A bit for each id in use.
+  bool destroyed_ = false;
+};
+
+}  // namespace AscendC
+
+/// The block's latest TPipe. Without one it faults, since the caller would follow a null pointer.
+AscendC::TPipe* GetTPipePtr(aivsim::native::Site site = {});
+
+namespace AscendC {
+
+using ::GetTPipePtr;
+
+template <class T, TPosition Position>
+bool PopStackBuffer(LocalTensor<T>& tensor, aivsim::native::Site site = {}) {
+  tensor.SetAddr(GetTPipePtr(site)->spare_ub());
+  tensor.address_.logicPos = static_cast<uint8_t>(Position);
+  return true;
+}
+
+}  // namespace AscendC

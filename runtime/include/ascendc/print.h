@@ -1,0 +1,146 @@
+// A kernel's printf, dumps and assertions. They write to stdout at once, and cost no cycles.
+#pragma once
+
+#include <cassert>
+#include <cstdio>
+#include <initializer_list>
+
+#include "ascendc/tensor.h"
+
+namespace aivsim::ascendc {
+
+#if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
+constexpr bool kPrints = false;
+#else
+constexpr bool kPrints = true;
+#endif
+
+/// An argument of printf. Its own type decides how it is read, whatever length the format gives.
+struct Printable {
+  Printable(uint64_t pattern, DType of) : bits(pattern), type(of), is_pointer(false) {}
+  template <class T>
+  Printable(T value)
+      : bits(bit_pattern(value)), type(native::dtype_of<T>()), is_pointer(std::is_pointer_v<T>) {
+    static_assert(
+        std::is_scalar_v<T> || requires { T::kType; }, "printf takes numbers, strings and pointers");
+    if constexpr (std::is_enum_v<T>) type = native::dtype_of<std::underlying_type_t<T>>();
+  }
+
+  uint64_t bits;
+  DType type;
+  bool is_pointer;
+};
+
+std::string formatted(const char* format, std::initializer_list<Printable> arguments);
+int print(const char* format, std::initializer_list<Printable> arguments);
+[[noreturn]] void fail_assertion(Site site, const char* condition, const std::string& message);
+
+template <class Condition, class... Args>
+constexpr void check_assertion(Site site, const char* text, const Condition& holds, const char* format = "",
+                               Args... args) {
+  if (!holds) fail_assertion(site, text, formatted(format, {args...}));
+}
+
+enum class Dumped : uint8_t { kUb, kGm, kRegister, kUbOrGm };
+
+struct Dump {
+  const void* data;
+  Dumped place;
+  DType type;
+  uint32_t label;
+  uint32_t count;
+  const AscendC::ShapeInfo* shape = nullptr;
+};
+void print_dump(Site site, const Dump& dump);
+
+template <class T>
+void dump(Site site, const T* data, Dumped place, uint32_t label, uint32_t count,
+          const AscendC::ShapeInfo* shape = nullptr) {
+  static_assert(std::is_arithmetic_v<T> || std::is_convertible_v<T, float>,
+                "a dump takes integers, or floats of at least 8 bits");
+  if (kPrints) print_dump(site, {data, place, native::dtype_of<T>(), label, count, shape});
+}
+
+template <class T>
+const AscendC::PrimT<T>* pointer_of(const AscendC::GlobalTensor<T>& tensor) {
+  return tensor.GetPhyAddr();
+}
+
+}  // namespace aivsim::ascendc
+
+namespace AscendC {
+
+template <class... Args>
+int printf(const char* format, Args... args) {
+  const bool silent = !aivsim::ascendc::kPrints && aivsim::native::in_kernel();
+  return silent ? 0 : aivsim::ascendc::print(format, {args...});
+}
+template <class... Args>
+int PRINTF(const char* format, Args... args) {
+  return AscendC::printf(format, args...);
+}
+
+template <class T, template <class> class Tensor>
+void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+  using aivsim::ascendc::Dumped;
+  aivsim::ascendc::dump(site, aivsim::ascendc::pointer_of(tensor), Dumped::kUbOrGm, label, count);
+}
+template <class T, template <class> class Tensor>
+void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape,
+                aivsim::native::Site site = {}) {
+  using aivsim::ascendc::Dumped;
+  aivsim::ascendc::dump(site, aivsim::ascendc::pointer_of(tensor), Dumped::kUbOrGm, label, count, &shape);
+}
+template <class T, template <class> class Tensor>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count,
+                     aivsim::native::Site site = {}) {
+  DumpTensor(tensor[offset], label, count, site);
+}
+
+}  // namespace AscendC
+
+using AscendC::PRINTF;
+
+/// The C library's printf serves every other call, but cannot read these.
+template <class... Args>
+requires(std::is_class_v<Args> || ...) int printf(const char* format, Args... args) {
+  return AscendC::printf(format, args...);
+}
+
+template <class T>
+void asc_dump_gm(const T* data, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+  aivsim::ascendc::dump(site, data, aivsim::ascendc::Dumped::kGm, label, count);
+}
+template <class T>
+void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+  aivsim::ascendc::dump(site, data, aivsim::ascendc::Dumped::kUb, label, count);
+}
+template <class T, class Register>
+void asc_dump_reg(const Register& reg, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+  static_assert(sizeof(reg) >= AscendC::VECTOR_REG_WIDTH, "asc_dump_reg takes a vector register");
+  aivsim::ascendc::dump(site, reinterpret_cast<const T*>(&reg), aivsim::ascendc::Dumped::kRegister, label,
+                        count);
+}
+template <class T>
+void asc_dump(const T* data, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+  aivsim::ascendc::dump(site, data, aivsim::ascendc::Dumped::kUbOrGm, label, count);
+}
+template <class T, class Register>
+requires std::is_class_v<Register>
+void asc_dump(const Register& reg, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+  asc_dump_reg<T>(reg, label, count, site);
+}
+
+// The condition may be followed by a format and its arguments. In a kernel, a failure is a fault.
+#if defined(NDEBUG) || (defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0)
+#define ascendc_assert(...) static_cast<void>(0)
+#else
+#define ascendc_assert(...) ::aivsim::ascendc::check_assertion({}, #__VA_ARGS__, __VA_ARGS__)
+#endif
+#undef assert
+#define assert(...) ascendc_assert(__VA_ARGS__)
+
+// A build for the device leaves these out too.
+#define ASCENDC_ASSERT(...)
+#define ASCENDC_DEBUG_ASSERT(...)
+#define KERNEL_LOG(...)

@@ -1,0 +1,160 @@
+// Pipes, and what orders them: flags, barriers, mutexes and the barrier across blocks.
+#pragma once
+
+#include "ascendc/tensor.h"
+
+// The cube unit's pipes and events are left out, so that a use of one does not compile.
+enum pipe_t { PIPE_S = 0, PIPE_V = 1, PIPE_MTE2 = 4, PIPE_MTE3 = 5, PIPE_ALL = 6 };
+enum event_t : int32_t {
+  EVENT_ID0,
+  EVENT_ID1,
+  EVENT_ID2,
+  EVENT_ID3,
+  EVENT_ID4,
+  EVENT_ID5,
+  EVENT_ID6,
+  EVENT_ID7
+};
+
+// The compiler's built-in functions, on which the rest is written.
+void set_flag(pipe_t from, pipe_t to, int32_t id, aivsim::native::Site site = {});
+void wait_flag(pipe_t from, pipe_t to, int32_t id, aivsim::native::Site site = {});
+void pipe_barrier(pipe_t pipe, aivsim::native::Site site = {});
+void get_buf(pipe_t pipe, uint8_t id, bool no_wait, aivsim::native::Site site = {});
+void rls_buf(pipe_t pipe, uint8_t id, bool no_wait, aivsim::native::Site site = {});
+
+namespace AscendC {
+
+using TEventID = int8_t;
+using MutexID = uint8_t;
+inline constexpr int32_t QUE_MAX_EVENT = 8;
+
+enum class HardEvent : uint8_t {
+  MTE2_V = 4,
+  V_MTE2,
+  MTE3_V,
+  V_MTE3,
+  V_V = 10,
+  MTE3_MTE2 = 19,
+  MTE2_MTE3,
+  S_V,
+  V_S,
+  S_MTE2,
+  MTE2_S,
+  S_MTE3,
+  MTE3_S,
+  MAX = 35,
+};
+
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+
+struct SyncAllConfig {
+  pipe_t triggerPipe;
+  pipe_t waitPipe;
+};
+inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG{PIPE_ALL, PIPE_ALL};
+
+}  // namespace AscendC
+
+namespace aivsim::ascendc {
+
+struct Route {
+  pipe_t from;
+  pipe_t to;
+};
+
+constexpr Route route_of(AscendC::HardEvent event) {
+  using E = AscendC::HardEvent;
+  switch (event) {
+    case E::MTE2_V: return {PIPE_MTE2, PIPE_V};
+    case E::V_MTE2: return {PIPE_V, PIPE_MTE2};
+    case E::MTE3_V: return {PIPE_MTE3, PIPE_V};
+    case E::V_MTE3: return {PIPE_V, PIPE_MTE3};
+    case E::MTE3_MTE2: return {PIPE_MTE3, PIPE_MTE2};
+    case E::MTE2_MTE3: return {PIPE_MTE2, PIPE_MTE3};
+    case E::S_V: return {PIPE_S, PIPE_V};
+    case E::V_S: return {PIPE_V, PIPE_S};
+    case E::S_MTE2: return {PIPE_S, PIPE_MTE2};
+    case E::MTE2_S: return {PIPE_MTE2, PIPE_S};
+    case E::S_MTE3: return {PIPE_S, PIPE_MTE3};
+    case E::MTE3_S: return {PIPE_MTE3, PIPE_S};
+    default: return {PIPE_V, PIPE_V};
+  }
+}
+
+void issue_flag(Site site, const char* name, pipe_t from, pipe_t to, int32_t id);
+/// `participants` is 0 for all of the launch's blocks.
+void sync_blocks(Site site, int32_t participants);
+void data_barrier(Site site, AscendC::MemDsbT memory);
+
+/// Queues' buffers and mutexes draw on the same ids, a bit for each.
+uint32_t take_buffer_ids(Site site, uint32_t count);
+void return_buffer_ids(uint32_t ids);
+
+}  // namespace aivsim::ascendc
+
+namespace AscendC {
+
+template <HardEvent Event>
+void SetFlag(int32_t id, aivsim::native::Site site = {}) {
+  constexpr auto route = aivsim::ascendc::route_of(Event);
+  // PIPE_V keeps its own order.
+  if constexpr (route.from != route.to) set_flag(route.from, route.to, id, site);
+}
+template <HardEvent Event>
+void WaitFlag(int32_t id, aivsim::native::Site site = {}) {
+  constexpr auto route = aivsim::ascendc::route_of(Event);
+  if constexpr (route.from != route.to) wait_flag(route.from, route.to, id, site);
+}
+
+template <pipe_t From, pipe_t To>
+class TQueSync {
+  static_assert(From != To && From != PIPE_ALL && To != PIPE_ALL, "a TQueSync joins two different pipes");
+
+ public:
+  void SetFlag(TEventID id, aivsim::native::Site site = {}) { set_flag(From, To, id, site); }
+  void WaitFlag(TEventID id, aivsim::native::Site site = {}) { wait_flag(From, To, id, site); }
+};
+
+/// For PIPE_V the vendor's compiler emits nothing either.
+template <pipe_t Pipe>
+void PipeBarrier(aivsim::native::Site site = {}) {
+  static_assert(Pipe != PIPE_S, "PipeBarrier<PIPE_S> does not exist on this chip");
+  if constexpr (Pipe != PIPE_V) pipe_barrier(Pipe, site);
+}
+
+template <MemDsbT Memory>
+void DataSyncBarrier(aivsim::native::Site site = {}) {
+  aivsim::ascendc::data_barrier(site, Memory);
+}
+
+struct Mutex {
+  template <pipe_t Pipe>
+  static void Lock(MutexID id, aivsim::native::Site site = {}) {
+    get_buf(Pipe, id, false, site);
+  }
+  template <pipe_t Pipe>
+  static void Unlock(MutexID id, aivsim::native::Site site = {}) {
+    rls_buf(Pipe, id, false, site);
+  }
+};
+
+MutexID AllocMutexID(aivsim::native::Site site = {});
+void ReleaseMutexID(MutexID id, aivsim::native::Site site = {});
+
+/// All of a block's pipes take part, whichever the config names.
+template <bool VectorCoresOnly = true, const SyncAllConfig& Config = DEFAULT_SYNC_ALL_CONFIG>
+void SyncAll(aivsim::native::Site site = {}) {
+  static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
+  aivsim::ascendc::sync_blocks(site, 0);
+}
+
+/// The software barrier runs as the hardware one, and leaves its workspaces alone.
+template <bool VectorCoresOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& /*workspace*/, const LocalTensor<int32_t>& /*scratch*/,
+             int32_t used_cores = 0, aivsim::native::Site site = {}) {
+  static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
+  aivsim::ascendc::sync_blocks(site, used_cores);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,158 @@
+// What a kernel can ask about its block, the control register, the scalar unit's cache, and the kernel's
+// macros.
+#pragma once
+
+#include "ascendc/sync.h"
+
+enum KernelMetaType : uint8_t {
+  KERNEL_TYPE_AIV_ONLY = 0,
+  KERNEL_TYPE_MIX_AIV_1_0 = 2,
+  KERNEL_TYPE_VECTORCORE = 7
+};
+
+// Only the types of kernel that run on vector cores alone have names, so any other does not compile.
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(KernelMetaType{type} == (type))
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+#define GET_TILING_DATA_WITH_STRUCT(type, name, address) \
+  const type name = *reinterpret_cast<const type*>(address)
+#define REGISTER_TILING_DEFAULT(type) using aivsim_tiling_type [[maybe_unused]] = type
+#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(aivsim_tiling_type, name, address)
+/// The key is given to the compiler, as -DTILING_KEY_VAR=N.
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
+
+/// The function marks itself as a vector function, so this is a plain call.
+template <auto Function, class... Args>
+void asc_vf_call(Args&&... args) {
+  Function(args...);
+}
+
+inline int64_t get_block_idx() { return static_cast<int64_t>(aivsim::native::block().index); }
+inline int64_t get_block_num() { return static_cast<int64_t>(aivsim::native::block().count); }
+
+namespace AscendC {
+
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
+enum class OverrideStrategy : uint8_t { USE_API, USE_GLOBAL };
+
+}  // namespace AscendC
+
+inline constexpr int32_t g_coreType = AscendC::AIV;
+
+namespace aivsim::ascendc {
+
+uint64_t read_ctrl(Site site, unsigned first_bit, unsigned last_bit);
+void write_ctrl(Site site, unsigned first_bit, unsigned last_bit, uint64_t value);
+void clean_cache(Site site, const Element& element, AscendC::CacheLine extent, AscendC::DcciDst target);
+
+inline constexpr unsigned kOverrideBit = 60;
+
+constexpr unsigned saturation_bit(AscendC::SaturationMode mode) {
+  return std::array{48U, 50U, 53U, 59U}[static_cast<size_t>(mode)];
+}
+
+}  // namespace aivsim::ascendc
+
+namespace AscendC {
+
+using ::asc_vf_call;
+
+template <auto Function, class... Args>
+void VF_CALL(Args&&... args) {
+  Function(args...);
+}
+
+inline int64_t GetBlockIdx() { return get_block_idx(); }
+inline int64_t GetBlockNum() { return get_block_num(); }
+// A block of a vector-only kernel is one core.
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
+inline uint32_t GetRuntimeUBSize() { return static_cast<uint32_t>(aivsim::native::block().usable_ub_bytes); }
+
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
+
+/// Puts CTRL, the vector mask and the copies' loops back as a launch has them.
+void InitSocState(aivsim::native::Site site = {});
+
+inline void Trap(aivsim::native::Site site = {}) { aivsim::native::issue(site, "pto.trap"); }
+
+template <int8_t First, int8_t Last>
+int64_t GetCtrlSpr(aivsim::native::Site site = {}) {
+  static_assert(0 <= First && First <= Last && Last < 64,
+                "GetCtrlSpr takes bits from 0 to 63, the lower first");
+  return static_cast<int64_t>(aivsim::ascendc::read_ctrl(site, First, Last));
+}
+template <int8_t First, int8_t Last>
+void SetCtrlSpr(int64_t value, aivsim::native::Site site = {}) {
+  static_assert((6 <= First && First <= Last && Last <= 10) ||
+                    (First == Last && SupportEnum<int{First}, 45, 48, 50, 53, 59, 60>()),
+                "SetCtrlSpr and ResetCtrlSpr take bits 6 to 10, or one of 45, 48, 50, 53, 59 and 60");
+  aivsim::ascendc::write_ctrl(site, First, Last, static_cast<uint64_t>(value));
+}
+template <int8_t First, int8_t Last>
+void ResetCtrlSpr(aivsim::native::Site site = {}) {
+  SetCtrlSpr<First, Last>(First == aivsim::ascendc::kOverrideBit ? 1 : 0, site);
+}
+
+// Only for integers does a set bit mean saturation.
+template <SaturationMode Mode>
+void SetSaturationFlag(bool saturate, aivsim::native::Site site = {}) {
+  constexpr auto bit = aivsim::ascendc::saturation_bit(Mode);
+  SetCtrlSpr<bit, bit>(saturate == (Mode == SaturationMode::INT) ? 1 : 0, site);
+}
+template <SaturationMode Mode>
+bool GetSaturationFlag(aivsim::native::Site site = {}) {
+  constexpr auto bit = aivsim::ascendc::saturation_bit(Mode);
+  return (GetCtrlSpr<bit, bit>(site) != 0) == (Mode == SaturationMode::INT);
+}
+template <OverrideStrategy Strategy>
+void SetSaturationStrategy(aivsim::native::Site site = {}) {
+  SetCtrlSpr<aivsim::ascendc::kOverrideBit, aivsim::ascendc::kOverrideBit>(static_cast<int64_t>(Strategy),
+                                                                           site);
+}
+inline OverrideStrategy GetSaturationStrategy(aivsim::native::Site site = {}) {
+  return static_cast<OverrideStrategy>(
+      GetCtrlSpr<aivsim::ascendc::kOverrideBit, aivsim::ascendc::kOverrideBit>(site));
+}
+
+template <class T, CacheLine Extent, DcciDst Target = DcciDst::CACHELINE_OUT>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, aivsim::native::Site site = {}) {
+  aivsim::ascendc::clean_cache(site, tensor.element(), Extent, Target);
+}
+template <class T, CacheLine Extent, DcciDst Target>
+void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor, aivsim::native::Site site = {}) {
+  aivsim::ascendc::clean_cache(site, tensor.element(0), Extent, Target);
+}
+
+template <class T>
+T ReadGmByPassDCache(const T* address, aivsim::native::Site site = {}) {
+  static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes an integer type");
+  return static_cast<T>(aivsim::ascendc::load_element(site, {address, 0, sizeof(T), false}));
+}
+template <class T>
+void WriteGmByPassDCache(T* address, T value, aivsim::native::Site site = {}) {
+  static_assert(std::is_integral_v<T>, "WriteGmByPassDCache takes an integer type");
+  aivsim::ascendc::store_element(site, {address, 0, sizeof(T), false}, aivsim::ascendc::bit_pattern(value));
+}
+
+}  // namespace AscendC
