@@ -1,6 +1,8 @@
 // TQueBind, TQue and TBuf: the buffers that a TPipe lays out, and the orderings that passing them on makes.
 #pragma once
 
+#include <concepts>
+
 #include "ascendc/sync.h"
 
 namespace AscendC {
@@ -81,7 +83,7 @@ constexpr pipe_t pipe_at(AscendC::TPosition end, AscendC::TPosition other_end) {
   return end == P::VECIN ? PIPE_MTE2 : PIPE_MTE3;
 }
 
-constexpr bool has_one_consumer(int64_t /*mask*/) { return true; }
+constexpr bool has_one_consumer(std::integral auto /*mask*/) { return true; }
 constexpr bool has_one_consumer(const AscendC::TQueConfig* config) { return config->consumerSize <= 1; }
 
 [[noreturn]] void refuse_view(Site site, const Buffer* buffer, uint64_t offset, uint64_t bytes);
