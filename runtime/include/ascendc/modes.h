@@ -1,0 +1,48 @@
+// The modes that the register-based and the memory-based vector APIs share.
+#pragma once
+
+#include <cstdint>
+
+namespace AscendC {
+
+enum class RoundMode : uint8_t {
+  CAST_NONE,
+  CAST_RINT,
+  CAST_FLOOR,
+  CAST_CEIL,
+  CAST_ROUND,
+  CAST_TRUNC,
+  CAST_ODD,
+  CAST_HYBRID,
+  CAST_EVEN,
+  CAST_ZERO,
+  UNKNOWN = 0xFF
+};
+enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
+enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
+enum class ReduceType { NONE = -1, SUM, MAX, MIN };
+enum class SpecialPurposeReg { AR };
+
+// How exact a result is, and whether denormals are flushed to zero (FTZ).
+#define AIVSIM_ALGORITHMS(Name, default_config, ...) \
+  enum class Name##Algo{INTRINSIC, __VA_ARGS__};     \
+  struct Name##Config {                              \
+    Name##Algo algo = Name##Algo::INTRINSIC;         \
+  };                                                 \
+  inline constexpr Name##Config default_config {}
+
+AIVSIM_ALGORITHMS(Exp, DEFAULT_EXP_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Ln, DEFAULT_LN_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Log, DEFAULT_Log_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Log2, DEFAULT_Log2_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Log10, DEFAULT_Log10_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Reciprocal, DEFAULT_RECIPROCAL_CONFIG, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Div, DEFAULT_DIV_CONFIG, DIFF_COMPENSATION, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_TRUE,
+                  PRECISION_0ULP_FTZ_FALSE, PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Sqrt, DEFAULT_SQRT_CONFIG, FAST_INVERSE, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE,
+                  PRECISION_1ULP_FTZ_FALSE);
+AIVSIM_ALGORITHMS(Rsqrt, DEFAULT_RSQRT_CONFIG, FAST_INVERSE, PRECISION_1ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE,
+                  PRECISION_1ULP_FTZ_FALSE);
+#undef AIVSIM_ALGORITHMS
+
+}  // namespace AscendC

@@ -1,0 +1,266 @@
+// Lane-by-lane arithmetic, logic and comparison.
+#pragma once
+
+#include "ascendc/reg/wide.h"
+
+namespace AscendC::Reg {
+namespace detail {
+
+/// Logic takes bool as bytes.
+template <class R>
+using Number = std::conditional_t<std::is_same_v<Element<R>, bool>, uint8_t, Element<R>>;
+
+template <class R>
+void compare_wide(Site site, CMPMODE mode, MaskReg& dst, const Planes& a, const Planes& b, const MaskReg& mask) {
+  dst = Wide<R>(site, mask).compare(mode, a, b);
+  if constexpr (!kPaired<R>) UnPack(dst, dst, site);
+}
+
+inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLayout::ONE ? "ODD" : "EVEN"); }
+
+}  // namespace detail
+
+// Each row names the instruction, and the member of detail::Wide that stands in for it on 64-bit and complex types.
+#define AIVSIM_REG_UNARY(Name, instruction, member, types)                                         \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>  \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                     \
+    using namespace detail;                                                                        \
+    AIVSIM_REG_TAKES(Name, T, U, types);                                                           \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                 \
+    if constexpr (kWide<Element<U>>) {                                                             \
+      set_planes(site, dstReg, Wide<U>(site, mask).member(planes_of(site, srcReg)));               \
+    } else {                                                                                       \
+      emit<Number<U>>(site, instruction, dstReg, srcReg, mask);                                    \
+    }                                                                                              \
+  }
+
+AIVSIM_REG_UNARY(Abs, "pto.vabs", abs, kSignedInts | kHalfAndSingle)
+AIVSIM_REG_UNARY(Neg, "pto.vneg", negate, kSignedInts | kHalfAndSingle)
+AIVSIM_REG_UNARY(Relu, "pto.vrelu", relu, (kOnly<int32_t, int64_t, half, float>))
+AIVSIM_REG_UNARY(Not, "pto.vnot", bit_not, kInts | kHalfAndSingle)
+#undef AIVSIM_REG_UNARY
+
+#define AIVSIM_REG_BINARY(Name, instruction, member, types, merges)                                     \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>       \
+  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {       \
+    using namespace detail;                                                                             \
+    AIVSIM_REG_TAKES(Name, T, U, types);                                                                \
+    if constexpr ((merges) && mode == MaskMergeMode::MERGING) {                                         \
+      U result;                                                                                         \
+      Name(result, srcReg0, srcReg1, mask, site);                                                       \
+      merge(site, dstReg, result, mask);                                                                \
+    } else if constexpr (mode != MaskMergeMode::ZEROING) {                                              \
+      AIVSIM_REG_ZEROES(Name, mode);                                                                    \
+    } else if constexpr (kWide<Element<U>>) {                                                           \
+      const Planes left = planes_of(site, srcReg0);                                                     \
+      set_planes(site, dstReg, Wide<U>(site, mask).member(left, planes_of(site, srcReg1)));             \
+    } else {                                                                                            \
+      emit<Number<U>>(site, instruction, dstReg, srcReg0, srcReg1, mask);                               \
+    }                                                                                                   \
+  }
+
+AIVSIM_REG_BINARY(Add, "pto.vadd", add, kNumbers | kComplexes, true)
+AIVSIM_REG_BINARY(Sub, "pto.vsub", subtract, kNumbers | kComplexes, false)
+AIVSIM_REG_BINARY(Mul, "pto.vmul", multiply, kWordsUp | kFloats | kComplexes, false)
+AIVSIM_REG_BINARY(Max, "pto.vmax", max, kNumbers, true)
+AIVSIM_REG_BINARY(Min, "pto.vmin", min, kNumbers, true)
+AIVSIM_REG_BINARY(And, "pto.vand", bit_and, kInts | kBool, false)
+AIVSIM_REG_BINARY(Or, "pto.vor", bit_or, kInts | kBool, false)
+AIVSIM_REG_BINARY(Xor, "pto.vxor", bit_xor, kInts | kBool, false)
+AIVSIM_REG_BINARY(AbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, float>), false)
+AIVSIM_REG_BINARY(FusedAbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, float>), false)
+#undef AIVSIM_REG_BINARY
+
+#define AIVSIM_REG_WITH_SCALAR(Name, instruction, member, types, ScalarType)                             \
+  template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S> \
+  void Name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {            \
+    using namespace detail;                                                                              \
+    AIVSIM_REG_TAKES(Name, T, S, types);                                                                 \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                       \
+    const auto scalar = static_cast<ScalarType>(scalarValue);                                            \
+    if constexpr (kWide<Element<S>>) {                                                                   \
+      const Planes right = broadcast<Element<S>>(site, scalar);                                          \
+      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg), right));              \
+    } else {                                                                                             \
+      emit<Element<S>>(site, instruction, dstReg, srcReg, scalar, mask);                                 \
+    }                                                                                                    \
+  }
+
+AIVSIM_REG_WITH_SCALAR(Adds, "pto.vadds", add, kNumbers | kComplexes, Element<S>)
+AIVSIM_REG_WITH_SCALAR(Muls, "pto.vmuls", multiply, kWordsUp | kHalfAndSingle | kComplexes, Element<S>)
+AIVSIM_REG_WITH_SCALAR(Maxs, "pto.vmaxs", max, kNumbers, Element<S>)
+AIVSIM_REG_WITH_SCALAR(Mins, "pto.vmins", min, kNumbers, Element<S>)
+AIVSIM_REG_WITH_SCALAR(ShiftLefts, "pto.vshls", shift_left, kInts, int16_t)
+AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
+#undef AIVSIM_REG_WITH_SCALAR
+
+#define AIVSIM_REG_SHIFT(Name, instruction, member)                                                      \
+  template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,   \
+            detail::Tensor S, detail::Tensor V>                                                          \
+  void Name(S& dstReg, const S& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {        \
+    using namespace detail;                                                                              \
+    AIVSIM_REG_TAKES(Name, T, S, kInts);                                                                 \
+    AIVSIM_REG_TAKES(Name, U, V, kSignedInts);                                                           \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                       \
+    static_assert(sizeof(Element<S>) == sizeof(Element<V>), "Reg::" #Name " takes counts as wide as the values"); \
+    if constexpr (kWide<Element<S>>) {                                                                   \
+      const Planes counts = planes_of(site, srcReg1);                                                    \
+      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg0), counts));            \
+    } else {                                                                                             \
+      emit<Element<S>>(site, instruction, dstReg, srcReg0, vec<Element<V>>(srcReg1), mask);              \
+    }                                                                                                    \
+  }
+
+AIVSIM_REG_SHIFT(ShiftLeft, "pto.vshl", shift_left)
+AIVSIM_REG_SHIFT(ShiftRight, "pto.vshr", shift_right)
+#undef AIVSIM_REG_SHIFT
+
+/// The modulus of complex elements.
+template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
+          detail::Tensor S, detail::Tensor V>
+requires(!std::is_same_v<S, V>) void Abs(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
+  AIVSIM_REG_TAKES(Abs, U, V, detail::kComplexes);
+  AIVSIM_REG_TAKES(Abs, T, S, detail::kSetOf<detail::Part<detail::Element<V>>>);
+  AIVSIM_REG_ZEROES(Abs, mode);
+  dstReg.reg[0] = detail::Wide<V>(site, mask).modulus(detail::planes_of(site, srcReg));
+}
+
+template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
+void Prelu(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+  AIVSIM_REG_TAKES(Prelu, T, U, detail::kHalfAndSingle);
+  AIVSIM_REG_ZEROES(Prelu, mode);
+  detail::emit<detail::Element<U>>(site, "pto.vprelu", dstReg, srcReg0, srcReg1, mask);
+}
+
+template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
+void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {
+  AIVSIM_REG_TAKES(LeakyRelu, T, S, detail::kHalfAndSingle);
+  AIVSIM_REG_ZEROES(LeakyRelu, mode);
+  using E = detail::Element<S>;
+  detail::emit<E>(site, "pto.vlrelu", dstReg, srcReg, static_cast<E>(scalarValue), mask);
+}
+
+/// dstReg += scalarValue * srcReg
+template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
+void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {
+  AIVSIM_REG_TAKES(Axpy, T, S, detail::kHalfAndSingle | detail::kInt64);
+  AIVSIM_REG_ZEROES(Axpy, mode);
+  using E = detail::Element<S>;
+  if constexpr (detail::kWide<E>) {
+    S product;
+    Muls(product, srcReg, scalarValue, mask, site);
+    Add(dstReg, product, dstReg, mask, site);
+  } else {
+    detail::emit<E>(site, "pto.vaxpy", dstReg, srcReg, dstReg, static_cast<E>(scalarValue), mask);
+  }
+}
+
+// The destination is an operand too. Only MulAddDst takes wide types.
+#define AIVSIM_REG_FUSED(Name, instruction, types)                                                  \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>   \
+  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {   \
+    using namespace detail;                                                                         \
+    AIVSIM_REG_TAKES(Name, T, U, types);                                                            \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                  \
+    if constexpr (kWide<Element<U>>) {                                                              \
+      U product;                                                                                    \
+      Mul(product, srcReg0, srcReg1, mask, site);                                                   \
+      Add(dstReg, dstReg, product, mask, site);                                                     \
+    } else {                                                                                        \
+      emit<Element<U>>(site, instruction, dstReg, dstReg, srcReg0, srcReg1, mask);                  \
+    }                                                                                               \
+  }
+
+AIVSIM_REG_FUSED(MulAddDst, "pto.vmula", kWordsUp | kFloats)
+AIVSIM_REG_FUSED(Mula, "pto.vmula", kWordsUp | kFloats)
+AIVSIM_REG_FUSED(MulDstAdd, "pto.vmadd", kFloats)
+AIVSIM_REG_FUSED(FusedMulDstAdd, "pto.vmadd", kFloats)
+#undef AIVSIM_REG_FUSED
+
+/// The low and the high words of the product.
+template <class T = DefaultType, detail::Tensor U>
+void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+  AIVSIM_REG_TAKES(Mull, T, U, detail::kInt32);
+  using E = detail::Element<U>;
+  detail::emit<E>(site, "pto.vmull", dstReg0, detail::vec_out<E>(dstReg1), srcReg0, srcReg1, mask);
+}
+
+// `Name` gives a carry, and `Chained` takes one as well.
+#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                         \
+  template <class T = DefaultType, detail::Tensor U>                                                         \
+  void Name(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                            \
+    using E = detail::Element<U>;                                                                            \
+    detail::emit<E>(site, instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);          \
+  }                                                                                                          \
+  template <class T = DefaultType, detail::Tensor U>                                                         \
+  void Chained(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& carrySrc,       \
+               const MaskReg& mask, Site site = {}) {                                                        \
+    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                         \
+    using E = detail::Element<U>;                                                                            \
+    detail::emit<E>(site, instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, mask); \
+  }
+
+AIVSIM_REG_CARRY(Add, AddC, "pto.vaddc")
+AIVSIM_REG_CARRY(AddCarryOut, AddCarryOuts, "pto.vaddc")
+AIVSIM_REG_CARRY(Sub, SubC, "pto.vsubc")
+AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, "pto.vsubc")
+#undef AIVSIM_REG_CARRY
+
+// The fused functions whose result has another width than their operands, of which `layout` picks the lanes.
+#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                             \
+  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,                \
+            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>                 \
+  void ExpSub(S& dstReg, const V& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {          \
+    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                                   \
+    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                                  \
+    AIVSIM_REG_ZEROES(ExpSub, mode);                                                                         \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE, "Reg::" #ExpSub " takes layout ZERO or ONE"); \
+    detail::perform<detail::Element<V>>(site, "pto.vexpdif", detail::vec_out<float>(dstReg), srcReg0, srcReg1, mask, \
+                                        detail::layout_attr(layout));                                        \
+  }                                                                                                          \
+  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2, RegLayout layout = RegLayout::ZERO, \
+            detail::Tensor T3, detail::Tensor T4>                                                            \
+  void MulsCast(T3& dstReg, const T4& srcReg, T2 scalarValue, const MaskReg& mask, Site site = {}) {         \
+    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                                \
+    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                               \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE, "Reg::" #MulsCast " takes layout ZERO or ONE"); \
+    detail::perform<float>(site, "pto.vmulscvt", detail::vec_out<half>(dstReg), srcReg,                      \
+                           static_cast<float>(scalarValue), mask, detail::layout_attr(layout));              \
+  }
+
+AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)
+AIVSIM_REG_FUSED_CASTS(FusedExpSub, FusedMulsCast)
+#undef AIVSIM_REG_FUSED_CASTS
+
+template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U>
+void Compare(MaskReg& dst, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Compare, T, U, kNumbers);
+  if constexpr (kWide<Element<U>>) {
+    const Planes left = planes_of(site, srcReg0);
+    compare_wide<U>(site, mode, dst, left, planes_of(site, srcReg1), mask);
+  } else {
+    emit<Element<U>>(site, "pto.vcmp", dst, srcReg0, srcReg1, mask, compare_attr(mode));
+  }
+}
+
+template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U, detail::Scalar S>
+void Compares(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Compares, T, U, kNumbers);
+  const auto scalar = static_cast<Element<U>>(scalarValue);
+  if constexpr (kWide<Element<U>>) {
+    const Planes right = broadcast(site, scalar);
+    compare_wide<U>(site, mode, dst, planes_of(site, srcReg), right, mask);
+  } else {
+    emit<Element<U>>(site, "pto.vcmps", dst, srcReg, scalar, mask, compare_attr(mode));
+  }
+}
+
+template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U, detail::Scalar S>
+void CompareScalar(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask, Site site = {}) {
+  Compares<T, mode>(dst, srcReg, scalarValue, mask, site);
+}
+
+}  // namespace AscendC::Reg

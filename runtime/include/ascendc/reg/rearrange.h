@@ -1,0 +1,208 @@
+// Filling registers, and moving elements within and between them.
+#pragma once
+
+#include "ascendc/reg/arithmetic.h"
+
+namespace AscendC::Reg {
+namespace detail {
+
+inline constexpr DTypeSet kFillable = kLanes | kBool | kComplexes;
+
+/// The scalar operand that fills lanes of T. An integer is taken as the bits of an 8-bit float.
+template <class T, class Value>
+Lane<T> fill_value(Value value) {
+  if constexpr (sizeof(T) > 1) {
+    return static_cast<T>(value);
+  } else if constexpr (std::is_integral_v<T> || std::is_integral_v<Value>) {
+    return static_cast<uint8_t>(static_cast<std::conditional_t<std::is_integral_v<T>, T, uint8_t>>(value));
+  } else {
+    return static_cast<T>(value).bits;
+  }
+}
+
+template <class R>
+void shuffle_tensors(Site site, const char* name, R& dst0, R& dst1, const R& src0, const R& src1) {
+  using L = LaneOf<R>;
+  emit<L>(site, name, dst0.reg[0], vec_out<L>(dst1.reg[0]), src0.reg[0], src1.reg[0]);
+  if constexpr (kPaired<R>) emit<L>(site, name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
+}
+
+}  // namespace detail
+
+template <class T = DefaultType, detail::Scalar U, detail::Tensor S>
+void Duplicate(S& dstReg, U scalarValue, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
+  using E = Element<S>;
+  if constexpr (kWide<E>) {
+    set_planes(site, dstReg, broadcast(site, static_cast<E>(scalarValue)));
+  } else {
+    emit<Lane<E>>(site, "pto.vbr", dstReg, fill_value<E>(scalarValue));
+  }
+}
+
+template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Scalar U, detail::Tensor S>
+void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
+  using E = Element<S>;
+  if constexpr (mode == MaskMergeMode::MERGING) {
+    with_mode<mode>(site, dstReg, mask, [&](S& all) { Duplicate(all, scalarValue, site); });
+  } else if constexpr (kWide<E>) {
+    set_planes(site, dstReg, Wide<S>(site, mask).fill(static_cast<E>(scalarValue)));
+  } else {
+    emit<Lane<E>>(site, "pto.vdup", dstReg, fill_value<E>(scalarValue), mask);
+  }
+}
+
+/// The lowest or highest element of `srcReg` in every active lane.
+template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST, MaskMergeMode mode = MaskMergeMode::ZEROING,
+          detail::Tensor S>
+void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
+  const auto position = attr("position", pos == HighLowPart::LOWEST ? "LOWEST" : "HIGHEST");
+  with_mode<mode>(site, dstReg, mask, [&](S& result) {
+    if constexpr (kWide<Element<S>>) {
+      set_planes(site, result, Wide<S>(site, mask).repeat(planes_of(site, srcReg), position));
+    } else {
+      emit<LaneOf<S>>(site, "pto.vdup", result, srcReg, mask, position);
+    }
+  });
+}
+
+/// scalarValue, scalarValue + 1 and so on, or the same values in reverse.
+template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, detail::Scalar U, detail::Tensor S>
+void Arange(S& dstReg, U scalarValue, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Arange, T, S, kSignedInts | kHalfAndSingle);
+  using E = Element<S>;
+  const auto direction = attr("order", order == IndexOrder::INCREASE_ORDER ? "ASC" : "DESC");
+  if constexpr (kWide<E>) {
+    // One register keeps only the first half of the lanes.
+    constexpr int32_t kBase = order == IndexOrder::DECREASE_ORDER && !kPaired<S> ? -32 : 0;
+    const Planes steps{make<int32_t>(site, "pto.vci", kBase, direction), make<int32_t>(site, "pto.vbr", 0)};
+    const Wide<RegTensor<E, RegTraitNumTwo>> all(site, CreateMask<int32_t>(site));
+    set_planes(site, dstReg, all.add(steps, broadcast(site, static_cast<E>(scalarValue))));
+  } else {
+    emit<E>(site, "pto.vci", dstReg, static_cast<E>(scalarValue), direction);
+  }
+}
+
+#define AIVSIM_REG_MOVE(Name)                                                                       \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, detail::Tensor U>   \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                      \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kNumbers | detail::kBool | detail::kComplexes);            \
+    static_assert(mode == MaskMergeMode::MERGING, "Reg::" #Name " takes only MaskMergeMode::MERGING"); \
+    detail::merge(site, dstReg, srcReg, mask);                                                      \
+  }                                                                                                 \
+  template <class T = DefaultType, detail::Tensor U>                                                \
+  void Name(U& dstReg, const U& srcReg, Site site = {}) {                                           \
+    using namespace detail;                                                                         \
+    AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                    \
+    emit<LaneOf<U>>(site, "pto.vmov", dstReg, srcReg);                                              \
+    if constexpr (kPaired<U>) emit<LaneOf<U>>(site, "pto.vmov", dstReg.reg[1], srcReg.reg[1]);      \
+  }
+
+AIVSIM_REG_MOVE(Move)
+AIVSIM_REG_MOVE(Copy)
+#undef AIVSIM_REG_MOVE
+
+template <class T = DefaultType, detail::Tensor U>
+void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Select, T, U, kAnyType);
+  if constexpr (kTwoPart<U>) {
+    const Planes chosen = planes_of(site, srcReg0);
+    set_planes(site, dstReg, Wide<U>(site, mask).select(chosen, planes_of(site, srcReg1)));
+  } else {
+    emit<LaneOf<U>>(site, "pto.vsel", dstReg, srcReg0, srcReg1, mask);
+  }
+}
+
+#define AIVSIM_REG_SHUFFLE(Name, instruction)                                                       \
+  template <class T = DefaultType, detail::Tensor U>                                                \
+  void Name(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, Site site = {}) {           \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kAnyType);                                                 \
+    static_assert(detail::kTwoPart<U> == detail::kPaired<U>, "Reg::" #Name " takes 64-bit elements only with RegTraitNumTwo"); \
+    detail::shuffle_tensors(site, instruction, dstReg0, dstReg1, srcReg0, srcReg1);                 \
+  }
+
+AIVSIM_REG_SHUFFLE(Interleave, "pto.vintlv")
+AIVSIM_REG_SHUFFLE(DeInterleave, "pto.vdintlv")
+#undef AIVSIM_REG_SHUFFLE
+
+/// The low half of each element, in one half of the result.
+template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, detail::Tensor S,
+          detail::Tensor V>
+void Pack(S& dstReg, const V& srcReg, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Pack, U, V, kWordsUp);
+  AIVSIM_REG_TAKES(Pack, T, S, kSetOf<Unsigned<sizeof(Element<V>) / 2>>);
+  if constexpr (kPaired<V>) {
+    emit<uint32_t>(site, "pto.vmov", dstReg, srcReg);
+  } else if constexpr (kTwoPart<V>) {
+    const Vector zeros = make<uint32_t>(site, "pto.vbr", 0U);
+    const Vector& words = srcReg;
+    constexpr bool kLowest = part == HighLowPart::LOWEST;
+    dstReg.reg[0] = shuffle<uint32_t>(site, "pto.vdintlv", kLowest ? words : zeros, kLowest ? zeros : words).low;
+  } else {
+    emit<Element<S>>(site, "pto.vpack", dstReg, vec<Element<V>>(srcReg), half_attr(part));
+  }
+}
+
+/// One half of the elements, each extended to twice its width.
+template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, detail::Tensor S,
+          detail::Tensor V>
+void UnPack(S& dstReg, const V& srcReg, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(UnPack, T, S, kWordsUp);
+  AIVSIM_REG_TAKES(UnPack, U, V, kInts);
+  using From = Element<V>;
+  using To = Element<S>;
+  static_assert(sizeof(To) == 2 * sizeof(From) && std::is_signed_v<To> == std::is_signed_v<From>,
+                "Reg::UnPack gives elements of twice the width and the same signedness");
+  if constexpr (kWide<To>) {
+    const Vector high = std::is_signed_v<From> ? make<From>(site, "pto.vshrs", srcReg, 31, CreateMask<From>(site))
+                                               : make<From>(site, "pto.vbr", 0);
+    if constexpr (kPaired<S>) {
+      set_planes(site, dstReg, {srcReg.reg[0], high});
+    } else {
+      const Planes halves = shuffle<From>(site, "pto.vintlv", srcReg, high);
+      dstReg.reg[0] = part == HighLowPart::LOWEST ? halves.low : halves.high;
+    }
+  } else {
+    emit<To>(site, std::is_signed_v<From> ? "pto.vsunpack" : "pto.vzunpack", dstReg, vec<From>(srcReg),
+             static_cast<int32_t>(part));
+  }
+}
+
+/// dstReg[i] = srcReg[indexReg[i]]
+template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
+void Gather(S& dstReg, const S& srcReg, const V& indexReg, Site site = {}) {
+  using namespace detail;
+  AIVSIM_REG_TAKES(Gather, T, S, kTwoPart<S> ? 0 : kAnyType);
+  AIVSIM_REG_TAKES(Gather, U, V, kSetOf<Unsigned<sizeof(Element<S>)>>);
+  emit<LaneOf<S>>(site, "pto.vselr", dstReg, srcReg, vec<Element<V>>(indexReg));
+}
+
+// The first packs the active elements to the front, and the second counts the active elements below each.
+#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                       \
+  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U> \
+  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                    \
+    using namespace detail;                                                                          \
+    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                             \
+    emit<Element<U>>(site, "pto.vsqz", dstReg, srcReg, mask);                                        \
+  }                                                                                                  \
+  template <class T = DefaultType, detail::Tensor U>                                                 \
+  void Unsqueeze(U& dstReg, const MaskReg& mask, Site site = {}) {                                   \
+    using namespace detail;                                                                          \
+    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                              \
+    emit<Element<U>>(site, "pto.vusqz", dstReg, dstReg, mask);                                       \
+  }
+
+AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)
+AIVSIM_REG_SQUEEZE(GatherMask, PrefixSum)
+#undef AIVSIM_REG_SQUEEZE
+
+}  // namespace AscendC::Reg
