@@ -15,13 +15,13 @@
 #define __host_aicore__
 #define __simd_vf__
 #define __simd_callee__
+#define __no_simd_vf_fusion__
 #define __ubuf__
 #define __local_mem__
 #define __gm__
 #define __VEC_SCOPE__ if (const ::aivsim::native::VectorScope aivsim_scope({}, __PRETTY_FUNCTION__); true)
 #endif
 
-#define __no_simd_vf_fusion__
 #define __forceinline__ inline
 #define GM_ADDR __gm__ uint8_t*
 
@@ -41,6 +41,9 @@ using float4_e2m1x2_t = fp4x2_e2m1_t;
 using float4_e1m2x2_t = fp4x2_e1m2_t;
 
 namespace AscendC {
+
+/// The element of a tensor of 4-bit integers, which registers hold in pairs as int4x2_t.
+struct int4b_t : int4x2_t {};
 
 template <class T>
 struct Complex {

@@ -20,7 +20,8 @@ int32_t in_lanes(int64_t elements) {
   return static_cast<int32_t>(elements * static_cast<int64_t>(sizeof(T) / sizeof(L)));
 }
 
-/// As perform(), with `pointer` as one more result if Mode says so. The instruction then takes its offset as the step.
+/// As perform(), with `pointer` as one more result if Mode says so. The instruction then takes its offset as
+/// the step.
 template <class L, PostLiteral Mode, class T, class... Operands>
 void access(Site site, const char* name, T*& pointer, const Operands&... operands) {
   if constexpr (Mode == PostLiteral::POST_MODE_UPDATE) {
@@ -31,12 +32,13 @@ void access(Site site, const char* name, T*& pointer, const Operands&... operand
 }
 
 constexpr const char* barrier_token(MemType from, MemType to) {
-  constexpr std::array<std::array<const char*, 6>, 6> kTokens{{{"VST_VST", "VST_VLD", "VST_ST", "VST_LD"},
-                                                               {"VLD_VST", nullptr, "VLD_ST"},
-                                                               {"ST_VST", "ST_VLD"},
-                                                               {"LD_VST"},
-                                                               {nullptr, nullptr, nullptr, nullptr, "VV_ALL", "VS_ALL"},
-                                                               {nullptr, nullptr, nullptr, nullptr, "SV_ALL"}}};
+  constexpr std::array<std::array<const char*, 6>, 6> kTokens{
+      {{"VST_VST", "VST_VLD", "VST_ST", "VST_LD"},
+       {"VLD_VST", nullptr, "VLD_ST"},
+       {"ST_VST", "ST_VLD"},
+       {"LD_VST"},
+       {nullptr, nullptr, nullptr, nullptr, "VV_ALL", "VS_ALL"},
+       {nullptr, nullptr, nullptr, nullptr, "SV_ALL"}}};
   return kTokens[static_cast<size_t>(from)][static_cast<size_t>(to)];
 }
 
@@ -71,6 +73,7 @@ void LocalMemBar(Site site = {}) {
 
 template <SpecialPurposeReg spr>
 void ClearSpr(Site site = {}) {
+  const aivsim::native::VectorScope scope(site);  // Kernels also call this outside their vector functions.
   issue(site, "pto.sprclr", detail::attr("spr", "AR"));
 }
 
@@ -83,3 +86,8 @@ int64_t GetSpr(Site site = {}) {
 }
 
 }  // namespace AscendC::Reg
+
+namespace AscendC {
+using Reg::ClearSpr;
+using Reg::GetSpr;
+}  // namespace AscendC

@@ -1,4 +1,5 @@
-// Loads and stores of vectors and masks at aligned addresses: LoadAlign and StoreAlign, once both called DataCopy.
+// Loads and stores of vectors and masks at aligned addresses: LoadAlign and StoreAlign, once both called
+// DataCopy.
 #pragma once
 
 #include "ascendc/reg/address.h"
@@ -114,7 +115,8 @@ void store(Site site, T*& pointer, const R& src, const MaskReg& mask, int32_t st
 }
 
 template <StoreDist Dist, class R, class T>
-void store_dual(Site site, T* pointer, const R& even, const R& odd, const MaskReg& mask, AddrReg offset = {}) {
+void store_dual(Site site, T* pointer, const R& even, const R& odd, const MaskReg& mask,
+                AddrReg offset = {}) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kAnyType);
   AIVSIM_REG_SINGLE(StoreAlign, R);
   constexpr const char* kDist = dual_dist_token(Dist);
@@ -125,10 +127,12 @@ void store_dual(Site site, T* pointer, const R& even, const R& odd, const MaskRe
 
 // Both strides count 32-byte blocks.
 template <PostLiteral Mode, class R, class T>
-void load_blocks(Site site, R& dst, T*& pointer, uint32_t block_stride, uint32_t repeat_stride, const MaskReg& mask) {
+void load_blocks(Site site, R& dst, T*& pointer, uint32_t block_stride, uint32_t repeat_stride,
+                 const MaskReg& mask) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kTwoPart<R> ? 0 : kAnyType);
   using L = LaneOf<R>;
-  access<L, Mode>(site, "pto.vsldb", pointer, ub_as<L>(pointer), block_stride, repeat_stride, mask, vec_out<L>(dst));
+  access<L, Mode>(site, "pto.vsldb", pointer, ub_as<L>(pointer), block_stride, repeat_stride, mask,
+                  vec_out<L>(dst));
 }
 
 template <PostLiteral Mode, class R, class T>
@@ -141,9 +145,11 @@ void store_blocks(Site site, T*& pointer, const R& src, uint32_t block_stride, u
 
 template <PostLiteral Mode, MaskDist Dist, class T>
 void load_mask(Site site, MaskReg& mask, T*& pointer, int32_t bytes, AddrReg offset = {}) {
-  constexpr const char* kDist = Dist == MaskDist::DIST_NORM ? "NORM" : Dist == MaskDist::DIST_US ? "US" : "DS";
-  access<uint8_t, Mode>(site, "pto.plds", pointer, ub_as<uint8_t>(pointer, offset), bytes, attr("dist", kDist),
-                        mask_out<uint8_t>(mask));
+  constexpr const char* kDist = Dist == MaskDist::DIST_NORM ? "NORM"
+                                : Dist == MaskDist::DIST_US ? "US"
+                                                            : "DS";
+  access<uint8_t, Mode>(site, "pto.plds", pointer, ub_as<uint8_t>(pointer, offset), bytes,
+                        attr("dist", kDist), mask_out<uint8_t>(mask));
 }
 
 template <PostLiteral Mode, MaskDist Dist, class T>
@@ -155,92 +161,97 @@ void store_mask(Site site, T*& pointer, const MaskReg& mask, int32_t bytes, Addr
 
 }  // namespace detail
 
-#define AIVSIM_REG_LOADS(Name) \
-  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U> \
-  void Name(U& dstReg, T* srcAddr, Site site = {}) { \
-    detail::load<detail::kInPlace, dist>(site, dstReg, srcAddr, 0); \
-  } \
-  template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U> \
-  void Name(U& dstReg, T*& srcAddr, int32_t postUpdateStride, Site site = {}) { \
-    detail::load<postMode, dist>(site, dstReg, srcAddr, postUpdateStride); \
-  } \
-  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U> \
-  void Name(U& dstReg, T* srcAddr, AddrReg offset, Site site = {}) { \
-    detail::load<detail::kInPlace, dist>(site, dstReg, srcAddr, 0, offset); \
-  } \
-  template <class T = DefaultType, LoadDist dist, detail::Tensor U> \
-  void Name(U& dstReg0, U& dstReg1, T* srcAddr, Site site = {}) { \
-    detail::load_dual<detail::kInPlace, dist>(site, dstReg0, dstReg1, srcAddr, 0); \
-  } \
-  template <class T = DefaultType, PostLiteral postMode, LoadDist dist, detail::Tensor U> \
-  void Name(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride, Site site = {}) { \
-    detail::load_dual<postMode, dist>(site, dstReg0, dstReg1, srcAddr, postUpdateStride); \
-  } \
-  template <class T = DefaultType, LoadDist dist, detail::Tensor U> \
-  void Name(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset, Site site = {}) { \
-    detail::load_dual<detail::kInPlace, dist>(site, dstReg0, dstReg1, srcAddr, 0, offset); \
-  } \
-  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U> \
-  void Name(U& dstReg, T* srcAddr, uint32_t dataBlockStride, const MaskReg& mask, Site site = {}) { \
-    detail::load_blocks<detail::kInPlace>(site, dstReg, srcAddr, dataBlockStride, 0, mask); \
-  } \
-  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U> \
-  void Name(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, const MaskReg& mask, Site site = {}) { \
-    detail::load_blocks<postMode>(site, dstReg, srcAddr, dataBlockStride, repeatStride, mask); \
-  } \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM> \
-  void Name(MaskReg& mask, T* srcAddr, Site site = {}) { \
-    detail::load_mask<detail::kInPlace, dist>(site, mask, srcAddr, 0); \
-  } \
-  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM> \
-  void Name(MaskReg& mask, T*& srcAddr, int32_t offset, Site site = {}) { \
-    detail::load_mask<postMode, dist>(site, mask, srcAddr, offset); \
-  } \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM> \
-  void Name(MaskReg& mask, T* srcAddr, AddrReg offset, Site site = {}) { \
-    detail::load_mask<detail::kInPlace, dist>(site, mask, srcAddr, 0, offset); \
+#define AIVSIM_REG_LOADS(Name)                                                                            \
+  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                 \
+  void Name(U& dstReg, T* srcAddr, Site site = {}) {                                                      \
+    detail::load<detail::kInPlace, dist>(site, dstReg, srcAddr, 0);                                       \
+  }                                                                                                       \
+  template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM,             \
+            detail::Tensor U>                                                                             \
+  void Name(U& dstReg, T*& srcAddr, int32_t postUpdateStride, Site site = {}) {                           \
+    detail::load<postMode, dist>(site, dstReg, srcAddr, postUpdateStride);                                \
+  }                                                                                                       \
+  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                 \
+  void Name(U& dstReg, T* srcAddr, AddrReg offset, Site site = {}) {                                      \
+    detail::load<detail::kInPlace, dist>(site, dstReg, srcAddr, 0, offset);                               \
+  }                                                                                                       \
+  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                       \
+  void Name(U& dstReg0, U& dstReg1, T* srcAddr, Site site = {}) {                                         \
+    detail::load_dual<detail::kInPlace, dist>(site, dstReg0, dstReg1, srcAddr, 0);                        \
+  }                                                                                                       \
+  template <class T = DefaultType, PostLiteral postMode, LoadDist dist, detail::Tensor U>                 \
+  void Name(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride, Site site = {}) {              \
+    detail::load_dual<postMode, dist>(site, dstReg0, dstReg1, srcAddr, postUpdateStride);                 \
+  }                                                                                                       \
+  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                       \
+  void Name(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset, Site site = {}) {                         \
+    detail::load_dual<detail::kInPlace, dist>(site, dstReg0, dstReg1, srcAddr, 0, offset);                \
+  }                                                                                                       \
+  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                               \
+  void Name(U& dstReg, T* srcAddr, uint32_t dataBlockStride, const MaskReg& mask, Site site = {}) {       \
+    detail::load_blocks<detail::kInPlace>(site, dstReg, srcAddr, dataBlockStride, 0, mask);               \
+  }                                                                                                       \
+  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>         \
+  void Name(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, const MaskReg& mask, \
+            Site site = {}) {                                                                             \
+    detail::load_blocks<postMode>(site, dstReg, srcAddr, dataBlockStride, repeatStride, mask);            \
+  }                                                                                                       \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                 \
+  void Name(MaskReg& mask, T* srcAddr, Site site = {}) {                                                  \
+    detail::load_mask<detail::kInPlace, dist>(site, mask, srcAddr, 0);                                    \
+  }                                                                                                       \
+  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                           \
+  void Name(MaskReg& mask, T*& srcAddr, int32_t offset, Site site = {}) {                                 \
+    detail::load_mask<postMode, dist>(site, mask, srcAddr, offset);                                       \
+  }                                                                                                       \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                 \
+  void Name(MaskReg& mask, T* srcAddr, AddrReg offset, Site site = {}) {                                  \
+    detail::load_mask<detail::kInPlace, dist>(site, mask, srcAddr, 0, offset);                            \
   }
 
-#define AIVSIM_REG_STORES(Name) \
-  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U> \
-  void Name(T* dstAddr, const U& srcReg, const MaskReg& mask, Site site = {}) { \
-    detail::store<detail::kInPlace, dist>(site, dstAddr, srcReg, mask, 0); \
-  } \
-  template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U> \
+#define AIVSIM_REG_STORES(Name)                                                                            \
+  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>                \
+  void Name(T* dstAddr, const U& srcReg, const MaskReg& mask, Site site = {}) {                            \
+    detail::store<detail::kInPlace, dist>(site, dstAddr, srcReg, mask, 0);                                 \
+  }                                                                                                        \
+  template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM,            \
+            detail::Tensor U>                                                                              \
   void Name(T*& dstAddr, const U& srcReg, int32_t postUpdateStride, const MaskReg& mask, Site site = {}) { \
-    detail::store<postMode, dist>(site, dstAddr, srcReg, mask, postUpdateStride); \
-  } \
-  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U> \
-  void Name(T* dstAddr, const U& srcReg, AddrReg offset, const MaskReg& mask, Site site = {}) { \
-    detail::store<detail::kInPlace, dist>(site, dstAddr, srcReg, mask, 0, offset); \
-  } \
-  template <class T = DefaultType, StoreDist dist, detail::Tensor U> \
-  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
-    detail::store_dual<dist>(site, dstAddr, srcReg0, srcReg1, mask); \
-  } \
-  template <class T = DefaultType, StoreDist dist, detail::Tensor U> \
-  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, AddrReg offset, const MaskReg& mask, Site site = {}) { \
-    detail::store_dual<dist>(site, dstAddr, srcReg0, srcReg1, mask, offset); \
-  } \
-  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U> \
-  void Name(T* dstAddr, const U& srcReg, uint32_t dataBlockStride, const MaskReg& mask, Site site = {}) { \
-    detail::store_blocks<detail::kInPlace>(site, dstAddr, srcReg, dataBlockStride, 0, mask); \
-  } \
-  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U> \
-  void Name(T*& dstAddr, const U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride, const MaskReg& mask, Site site = {}) { \
-    detail::store_blocks<postMode>(site, dstAddr, srcReg, dataBlockStride, repeatStride, mask); \
-  } \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM> \
-  void Name(T* dstAddr, const MaskReg& mask, Site site = {}) { \
-    detail::store_mask<detail::kInPlace, dist>(site, dstAddr, mask, 0); \
-  } \
-  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM> \
-  void Name(T*& dstAddr, const MaskReg& mask, int32_t offset, Site site = {}) { \
-    detail::store_mask<postMode, dist>(site, dstAddr, mask, offset); \
-  } \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM> \
-  void Name(T* dstAddr, const MaskReg& mask, AddrReg offset, Site site = {}) { \
-    detail::store_mask<detail::kInPlace, dist>(site, dstAddr, mask, 0, offset); \
+    detail::store<postMode, dist>(site, dstAddr, srcReg, mask, postUpdateStride);                          \
+  }                                                                                                        \
+  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>                \
+  void Name(T* dstAddr, const U& srcReg, AddrReg offset, const MaskReg& mask, Site site = {}) {            \
+    detail::store<detail::kInPlace, dist>(site, dstAddr, srcReg, mask, 0, offset);                         \
+  }                                                                                                        \
+  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                                       \
+  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {         \
+    detail::store_dual<dist>(site, dstAddr, srcReg0, srcReg1, mask);                                       \
+  }                                                                                                        \
+  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                                       \
+  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, AddrReg offset, const MaskReg& mask,           \
+            Site site = {}) {                                                                              \
+    detail::store_dual<dist>(site, dstAddr, srcReg0, srcReg1, mask, offset);                               \
+  }                                                                                                        \
+  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                                \
+  void Name(T* dstAddr, const U& srcReg, uint32_t dataBlockStride, const MaskReg& mask, Site site = {}) {  \
+    detail::store_blocks<detail::kInPlace>(site, dstAddr, srcReg, dataBlockStride, 0, mask);               \
+  }                                                                                                        \
+  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>          \
+  void Name(T*& dstAddr, const U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride,                 \
+            const MaskReg& mask, Site site = {}) {                                                         \
+    detail::store_blocks<postMode>(site, dstAddr, srcReg, dataBlockStride, repeatStride, mask);            \
+  }                                                                                                        \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                  \
+  void Name(T* dstAddr, const MaskReg& mask, Site site = {}) {                                             \
+    detail::store_mask<detail::kInPlace, dist>(site, dstAddr, mask, 0);                                    \
+  }                                                                                                        \
+  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                            \
+  void Name(T*& dstAddr, const MaskReg& mask, int32_t offset, Site site = {}) {                            \
+    detail::store_mask<postMode, dist>(site, dstAddr, mask, offset);                                       \
+  }                                                                                                        \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                  \
+  void Name(T* dstAddr, const MaskReg& mask, AddrReg offset, Site site = {}) {                             \
+    detail::store_mask<detail::kInPlace, dist>(site, dstAddr, mask, 0, offset);                            \
   }
 
 AIVSIM_REG_LOADS(LoadAlign)

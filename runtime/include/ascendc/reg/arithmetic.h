@@ -11,7 +11,8 @@ template <class R>
 using Number = std::conditional_t<std::is_same_v<Element<R>, bool>, uint8_t, Element<R>>;
 
 template <class R>
-void compare_wide(Site site, CMPMODE mode, MaskReg& dst, const Planes& a, const Planes& b, const MaskReg& mask) {
+void compare_wide(Site site, CMPMODE mode, MaskReg& dst, const Planes& a, const Planes& b,
+                  const MaskReg& mask) {
   dst = Wide<R>(site, mask).compare(mode, a, b);
   if constexpr (!kPaired<R>) UnPack(dst, dst, site);
 }
@@ -20,18 +21,19 @@ inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLay
 
 }  // namespace detail
 
-// Each row names the instruction, and the member of detail::Wide that stands in for it on 64-bit and complex types.
-#define AIVSIM_REG_UNARY(Name, instruction, member, types)                                         \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>  \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                     \
-    using namespace detail;                                                                        \
-    AIVSIM_REG_TAKES(Name, T, U, types);                                                           \
-    AIVSIM_REG_ZEROES(Name, mode);                                                                 \
-    if constexpr (kWide<Element<U>>) {                                                             \
-      set_planes(site, dstReg, Wide<U>(site, mask).member(planes_of(site, srcReg)));               \
-    } else {                                                                                       \
-      emit<Number<U>>(site, instruction, dstReg, srcReg, mask);                                    \
-    }                                                                                              \
+// Each row names the instruction, and the member of detail::Wide that stands in for it on 64-bit and complex
+// types.
+#define AIVSIM_REG_UNARY(Name, instruction, member, types)                                        \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                    \
+    using namespace detail;                                                                       \
+    AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                \
+    if constexpr (kWide<Element<U>>) {                                                            \
+      set_planes(site, dstReg, Wide<U>(site, mask).member(planes_of(site, srcReg)));              \
+    } else {                                                                                      \
+      emit<Number<U>>(site, instruction, dstReg, srcReg, mask);                                   \
+    }                                                                                             \
   }
 
 AIVSIM_REG_UNARY(Abs, "pto.vabs", abs, kSignedInts | kHalfAndSingle)
@@ -40,23 +42,23 @@ AIVSIM_REG_UNARY(Relu, "pto.vrelu", relu, (kOnly<int32_t, int64_t, half, float>)
 AIVSIM_REG_UNARY(Not, "pto.vnot", bit_not, kInts | kHalfAndSingle)
 #undef AIVSIM_REG_UNARY
 
-#define AIVSIM_REG_BINARY(Name, instruction, member, types, merges)                                     \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>       \
-  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {       \
-    using namespace detail;                                                                             \
-    AIVSIM_REG_TAKES(Name, T, U, types);                                                                \
-    if constexpr ((merges) && mode == MaskMergeMode::MERGING) {                                         \
-      U result;                                                                                         \
-      Name(result, srcReg0, srcReg1, mask, site);                                                       \
-      merge(site, dstReg, result, mask);                                                                \
-    } else if constexpr (mode != MaskMergeMode::ZEROING) {                                              \
-      AIVSIM_REG_ZEROES(Name, mode);                                                                    \
-    } else if constexpr (kWide<Element<U>>) {                                                           \
-      const Planes left = planes_of(site, srcReg0);                                                     \
-      set_planes(site, dstReg, Wide<U>(site, mask).member(left, planes_of(site, srcReg1)));             \
-    } else {                                                                                            \
-      emit<Number<U>>(site, instruction, dstReg, srcReg0, srcReg1, mask);                               \
-    }                                                                                                   \
+#define AIVSIM_REG_BINARY(Name, instruction, member, types, merges)                               \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
+  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
+    using namespace detail;                                                                       \
+    AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
+    if constexpr ((merges) && mode == MaskMergeMode::MERGING) {                                   \
+      U result;                                                                                   \
+      Name(result, srcReg0, srcReg1, mask, site);                                                 \
+      merge(site, dstReg, result, mask);                                                          \
+    } else if constexpr (mode != MaskMergeMode::ZEROING) {                                        \
+      AIVSIM_REG_ZEROES(Name, mode);                                                              \
+    } else if constexpr (kWide<Element<U>>) {                                                     \
+      const Planes left = planes_of(site, srcReg0);                                               \
+      set_planes(site, dstReg, Wide<U>(site, mask).member(left, planes_of(site, srcReg1)));       \
+    } else {                                                                                      \
+      emit<Number<U>>(site, instruction, dstReg, srcReg0, srcReg1, mask);                         \
+    }                                                                                             \
   }
 
 AIVSIM_REG_BINARY(Add, "pto.vadd", add, kNumbers | kComplexes, true)
@@ -71,19 +73,20 @@ AIVSIM_REG_BINARY(AbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, float>)
 AIVSIM_REG_BINARY(FusedAbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, float>), false)
 #undef AIVSIM_REG_BINARY
 
-#define AIVSIM_REG_WITH_SCALAR(Name, instruction, member, types, ScalarType)                             \
-  template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S> \
-  void Name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {            \
-    using namespace detail;                                                                              \
-    AIVSIM_REG_TAKES(Name, T, S, types);                                                                 \
-    AIVSIM_REG_ZEROES(Name, mode);                                                                       \
-    const auto scalar = static_cast<ScalarType>(scalarValue);                                            \
-    if constexpr (kWide<Element<S>>) {                                                                   \
-      const Planes right = broadcast<Element<S>>(site, scalar);                                          \
-      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg), right));              \
-    } else {                                                                                             \
-      emit<Element<S>>(site, instruction, dstReg, srcReg, scalar, mask);                                 \
-    }                                                                                                    \
+#define AIVSIM_REG_WITH_SCALAR(Name, instruction, member, types, ScalarType)                      \
+  template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, \
+            detail::Tensor S>                                                                     \
+  void Name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {     \
+    using namespace detail;                                                                       \
+    AIVSIM_REG_TAKES(Name, T, S, types);                                                          \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                \
+    const auto scalar = static_cast<ScalarType>(scalarValue);                                     \
+    if constexpr (kWide<Element<S>>) {                                                            \
+      const Planes right = broadcast<Element<S>>(site, scalar);                                   \
+      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg), right));       \
+    } else {                                                                                      \
+      emit<Element<S>>(site, instruction, dstReg, srcReg, scalar, mask);                          \
+    }                                                                                             \
   }
 
 AIVSIM_REG_WITH_SCALAR(Adds, "pto.vadds", add, kNumbers | kComplexes, Element<S>)
@@ -94,21 +97,22 @@ AIVSIM_REG_WITH_SCALAR(ShiftLefts, "pto.vshls", shift_left, kInts, int16_t)
 AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
 #undef AIVSIM_REG_WITH_SCALAR
 
-#define AIVSIM_REG_SHIFT(Name, instruction, member)                                                      \
-  template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,   \
-            detail::Tensor S, detail::Tensor V>                                                          \
-  void Name(S& dstReg, const S& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {        \
-    using namespace detail;                                                                              \
-    AIVSIM_REG_TAKES(Name, T, S, kInts);                                                                 \
-    AIVSIM_REG_TAKES(Name, U, V, kSignedInts);                                                           \
-    AIVSIM_REG_ZEROES(Name, mode);                                                                       \
-    static_assert(sizeof(Element<S>) == sizeof(Element<V>), "Reg::" #Name " takes counts as wide as the values"); \
-    if constexpr (kWide<Element<S>>) {                                                                   \
-      const Planes counts = planes_of(site, srcReg1);                                                    \
-      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg0), counts));            \
-    } else {                                                                                             \
-      emit<Element<S>>(site, instruction, dstReg, srcReg0, vec<Element<V>>(srcReg1), mask);              \
-    }                                                                                                    \
+#define AIVSIM_REG_SHIFT(Name, instruction, member)                                                    \
+  template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, \
+            detail::Tensor S, detail::Tensor V>                                                        \
+  void Name(S& dstReg, const S& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {      \
+    using namespace detail;                                                                            \
+    AIVSIM_REG_TAKES(Name, T, S, kInts);                                                               \
+    AIVSIM_REG_TAKES(Name, U, V, kSignedInts);                                                         \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                     \
+    static_assert(sizeof(Element<S>) == sizeof(Element<V>),                                            \
+                  "Reg::" #Name " takes counts as wide as the values");                                \
+    if constexpr (kWide<Element<S>>) {                                                                 \
+      const Planes counts = planes_of(site, srcReg1);                                                  \
+      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg0), counts));          \
+    } else {                                                                                           \
+      emit<Element<S>>(site, instruction, dstReg, srcReg0, vec<Element<V>>(srcReg1), mask);            \
+    }                                                                                                  \
   }
 
 AIVSIM_REG_SHIFT(ShiftLeft, "pto.vshl", shift_left)
@@ -132,7 +136,8 @@ void Prelu(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, S
   detail::emit<detail::Element<U>>(site, "pto.vprelu", dstReg, srcReg0, srcReg1, mask);
 }
 
-template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
+template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
+          detail::Tensor S>
 void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {
   AIVSIM_REG_TAKES(LeakyRelu, T, S, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(LeakyRelu, mode);
@@ -141,7 +146,8 @@ void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, S
 }
 
 /// dstReg += scalarValue * srcReg
-template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
+template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
+          detail::Tensor S>
 void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {
   AIVSIM_REG_TAKES(Axpy, T, S, detail::kHalfAndSingle | detail::kInt64);
   AIVSIM_REG_ZEROES(Axpy, mode);
@@ -156,19 +162,19 @@ void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site s
 }
 
 // The destination is an operand too. Only MulAddDst takes wide types.
-#define AIVSIM_REG_FUSED(Name, instruction, types)                                                  \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>   \
-  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {   \
-    using namespace detail;                                                                         \
-    AIVSIM_REG_TAKES(Name, T, U, types);                                                            \
-    AIVSIM_REG_ZEROES(Name, mode);                                                                  \
-    if constexpr (kWide<Element<U>>) {                                                              \
-      U product;                                                                                    \
-      Mul(product, srcReg0, srcReg1, mask, site);                                                   \
-      Add(dstReg, dstReg, product, mask, site);                                                     \
-    } else {                                                                                        \
-      emit<Element<U>>(site, instruction, dstReg, dstReg, srcReg0, srcReg1, mask);                  \
-    }                                                                                               \
+#define AIVSIM_REG_FUSED(Name, instruction, types)                                                \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
+  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
+    using namespace detail;                                                                       \
+    AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
+    AIVSIM_REG_ZEROES(Name, mode);                                                                \
+    if constexpr (kWide<Element<U>>) {                                                            \
+      U product;                                                                                  \
+      Mul(product, srcReg0, srcReg1, mask, site);                                                 \
+      Add(dstReg, dstReg, product, mask, site);                                                   \
+    } else {                                                                                      \
+      emit<Element<U>>(site, instruction, dstReg, dstReg, srcReg0, srcReg1, mask);                \
+    }                                                                                             \
   }
 
 AIVSIM_REG_FUSED(MulAddDst, "pto.vmula", kWordsUp | kFloats)
@@ -186,19 +192,21 @@ void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, const Mask
 }
 
 // `Name` gives a carry, and `Chained` takes one as well.
-#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                         \
-  template <class T = DefaultType, detail::Tensor U>                                                         \
-  void Name(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                            \
-    using E = detail::Element<U>;                                                                            \
-    detail::emit<E>(site, instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);          \
-  }                                                                                                          \
-  template <class T = DefaultType, detail::Tensor U>                                                         \
-  void Chained(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& carrySrc,       \
-               const MaskReg& mask, Site site = {}) {                                                        \
-    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                         \
-    using E = detail::Element<U>;                                                                            \
-    detail::emit<E>(site, instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, mask); \
+#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                       \
+  template <class T = DefaultType, detail::Tensor U>                                                       \
+  void Name(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask,            \
+            Site site = {}) {                                                                              \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                          \
+    using E = detail::Element<U>;                                                                          \
+    detail::emit<E>(site, instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);        \
+  }                                                                                                        \
+  template <class T = DefaultType, detail::Tensor U>                                                       \
+  void Chained(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& carrySrc,     \
+               const MaskReg& mask, Site site = {}) {                                                      \
+    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                       \
+    using E = detail::Element<U>;                                                                          \
+    detail::emit<E>(site, instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, \
+                    mask);                                                                                 \
   }
 
 AIVSIM_REG_CARRY(Add, AddC, "pto.vaddc")
@@ -208,25 +216,27 @@ AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, "pto.vsubc")
 #undef AIVSIM_REG_CARRY
 
 // The fused functions whose result has another width than their operands, of which `layout` picks the lanes.
-#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                             \
-  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,                \
-            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>                 \
-  void ExpSub(S& dstReg, const V& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {          \
-    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                                   \
-    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                                  \
-    AIVSIM_REG_ZEROES(ExpSub, mode);                                                                         \
-    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE, "Reg::" #ExpSub " takes layout ZERO or ONE"); \
-    detail::perform<detail::Element<V>>(site, "pto.vexpdif", detail::vec_out<float>(dstReg), srcReg0, srcReg1, mask, \
-                                        detail::layout_attr(layout));                                        \
-  }                                                                                                          \
-  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2, RegLayout layout = RegLayout::ZERO, \
-            detail::Tensor T3, detail::Tensor T4>                                                            \
-  void MulsCast(T3& dstReg, const T4& srcReg, T2 scalarValue, const MaskReg& mask, Site site = {}) {         \
-    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                                \
-    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                               \
-    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE, "Reg::" #MulsCast " takes layout ZERO or ONE"); \
-    detail::perform<float>(site, "pto.vmulscvt", detail::vec_out<half>(dstReg), srcReg,                      \
-                           static_cast<float>(scalarValue), mask, detail::layout_attr(layout));              \
+#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                      \
+  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,         \
+            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>          \
+  void ExpSub(S& dstReg, const V& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {   \
+    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                            \
+    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                           \
+    AIVSIM_REG_ZEROES(ExpSub, mode);                                                                  \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                              \
+                  "Reg::" #ExpSub " takes layout ZERO or ONE");                                       \
+    detail::perform<detail::Element<V>>(site, "pto.vexpdif", detail::vec_out<float>(dstReg), srcReg0, \
+                                        srcReg1, mask, detail::layout_attr(layout));                  \
+  }                                                                                                   \
+  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2,                        \
+            RegLayout layout = RegLayout::ZERO, detail::Tensor T3, detail::Tensor T4>                 \
+  void MulsCast(T3& dstReg, const T4& srcReg, T2 scalarValue, const MaskReg& mask, Site site = {}) {  \
+    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                         \
+    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                        \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                              \
+                  "Reg::" #MulsCast " takes layout ZERO or ONE");                                     \
+    detail::perform<float>(site, "pto.vmulscvt", detail::vec_out<half>(dstReg), srcReg,               \
+                           static_cast<float>(scalarValue), mask, detail::layout_attr(layout));       \
   }
 
 AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)

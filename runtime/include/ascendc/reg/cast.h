@@ -52,15 +52,18 @@ struct Conversion {
   static constexpr aivsim::DType kFrom = aivsim::unpacked(aivsim::native::dtype_of<From>());
   static constexpr bool kWidens = bits_of(kTo) > bits_of(kFrom);
   static constexpr int kParts = kWidens ? bits_of(kTo) / bits_of(kFrom) : bits_of(kFrom) / bits_of(kTo);
-  static constexpr bool kRounds = is_float(kTo) ? !kWidens && !std::is_same_v<To, fp8_e8m0_t> : is_float(kFrom);
+  static constexpr bool kRounds =
+      is_float(kTo) ? !kWidens && !std::is_same_v<To, fp8_e8m0_t> : is_float(kFrom);
   static constexpr bool kSaturates =
       !is_float(kTo) || (is_float(kFrom) && !kWidens && !(std::is_same_v<From, half> && kParts == 1));
 
   static constexpr bool takes(RoundMode mode) {
     if (!kRounds || mode == RoundMode::CAST_NONE || mode == RoundMode::UNKNOWN) return true;
-    if (std::is_same_v<To, hifloat8_t>) return mode == RoundMode::CAST_ROUND || mode == RoundMode::CAST_HYBRID;
+    if (std::is_same_v<To, hifloat8_t>)
+      return mode == RoundMode::CAST_ROUND || mode == RoundMode::CAST_HYBRID;
     if (kOneOf<To, fp8_e4m3fn_t, fp8_e5m2_t>) return mode == RoundMode::CAST_RINT;
-    return mode <= (std::is_same_v<To, half> && std::is_same_v<From, float> ? RoundMode::CAST_ODD : RoundMode::CAST_TRUNC);
+    return mode <= (std::is_same_v<To, half> && std::is_same_v<From, float> ? RoundMode::CAST_ODD
+                                                                            : RoundMode::CAST_TRUNC);
   }
 
   template <const CastTrait& Trait>
@@ -68,8 +71,10 @@ struct Conversion {
     static constexpr std::array kLayouts{"EVEN", "EVEN", "ODD", "P2", "P3"};
     constexpr const char* kRounding = kRounds ? rounding_token(Trait.roundMode) : nullptr;
     constexpr const char* kSaturation = !kSaturates || Trait.satMode == SatMode::UNKNOWN ? nullptr
-                                        : Trait.satMode == SatMode::SAT ? "SAT" : "NOSAT";
-    perform<From>(site, "pto.vcvt", vec_out<To>(dst), src, mask, attr("rnd", kRounding), attr("sat", kSaturation),
+                                        : Trait.satMode == SatMode::SAT                  ? "SAT"
+                                                                                         : "NOSAT";
+    perform<From>(site, "pto.vcvt", vec_out<To>(dst), src, mask, attr("rnd", kRounding),
+                  attr("sat", kSaturation),
                   attr("part", kParts == 1 ? nullptr : kLayouts[static_cast<int>(layout) + 1]));
   }
 };
@@ -95,11 +100,13 @@ void Cast(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(Cast, U, V, kAnyType);
   AIVSIM_REG_TAKES(Cast, T, S, kAnyType);
-  static_assert((kCastsTo<Element<V>> & kSetOf<Element<S>>) != 0, "Reg::Cast does not convert between these types");
+  static_assert((kCastsTo<Element<V>> & kSetOf<Element<S>>) != 0,
+                "Reg::Cast does not convert between these types");
   using Rules = Conversion<Element<S>, Element<V>>;
   constexpr bool kInPairs = kPaired<S> || kPaired<V>;
   static_assert(Rules::takes(trait.roundMode), "Reg::Cast does not take this roundMode for these types");
-  static_assert(kInPairs || Rules::kParts != 2 || trait.layoutMode == RegLayout::ZERO || trait.layoutMode == RegLayout::ONE,
+  static_assert(kInPairs || Rules::kParts != 2 || trait.layoutMode == RegLayout::ZERO ||
+                    trait.layoutMode == RegLayout::ONE,
                 "Reg::Cast takes layoutMode ZERO or ONE when one type is twice as wide as the other");
   static_assert(trait.mrgMode != MaskMergeMode::MERGING || trait.layoutMode <= RegLayout::ZERO,
                 "Reg::Cast takes MaskMergeMode::MERGING only with layoutMode ZERO");
@@ -120,7 +127,8 @@ void Truncate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
   AIVSIM_REG_TAKES(Truncate, T, S, kFloats);
   AIVSIM_REG_ZEROES(Truncate, mode);
   static_assert(roundMode <= RoundMode::CAST_TRUNC, "Reg::Truncate does not take this roundMode");
-  constexpr const char* kRounding = rounding_token(roundMode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : roundMode);
+  constexpr const char* kRounding =
+      rounding_token(roundMode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : roundMode);
   emit<Element<S>>(site, "pto.vtrc", dstReg, srcReg, mask, attr("round_mode", kRounding));
 }
 
@@ -129,8 +137,8 @@ void Truncate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
 // The vendor's headers let these out of their implementation, and programs use them.
 namespace AscendC {
 
-#define AIVSIM_CAST_TRAIT(name, layout, saturation, rounding)                            \
-  inline constexpr Reg::CastTrait name {                                                 \
+#define AIVSIM_CAST_TRAIT(name, layout, saturation, rounding)                                          \
+  inline constexpr Reg::CastTrait name {                                                               \
     Reg::RegLayout::layout, Reg::SatMode::saturation, Reg::MaskMergeMode::ZEROING, RoundMode::rounding \
   }
 

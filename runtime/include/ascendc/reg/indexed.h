@@ -42,8 +42,9 @@ void Gather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask, Site
   if constexpr (sizeof(T1) == 8) {
     const MaskReg active = plane_mask<T3>(site, mask);
     const Planes words = word_indices<T3>(site, index, active);
-    set_planes(site, dstReg, {make<uint32_t>(site, "pto.vgather2", base, words.low, active),
-                              make<uint32_t>(site, "pto.vgather2", base, words.high, active)});
+    set_planes(site, dstReg,
+               {make<uint32_t>(site, "pto.vgather2", base, words.low, active),
+                make<uint32_t>(site, "pto.vgather2", base, words.high, active)});
   } else {
     emit<Lane<Element<T3>>>(site, "pto.vgather2", dstReg, base, vec<Element<T4>>(index), mask);
   }

@@ -16,22 +16,23 @@ using MaskLane = Unsigned<kWide<T> ? sizeof(T) / 2 : sizeof(T)>;
 
 }  // namespace detail
 
-#define AIVSIM_REG_MASK_LOGIC(Name, instruction)                                                          \
-  inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1, const MaskReg& mask, Site site = {}) { \
-    detail::emit<uint8_t>(site, instruction, dst, src0, src1, mask);                                      \
+#define AIVSIM_REG_MASK_LOGIC(Name, instruction)                                                \
+  inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1, const MaskReg& mask, \
+                   Site site = {}) {                                                            \
+    detail::emit<uint8_t>(site, instruction, dst, src0, src1, mask);                            \
   }
-#define AIVSIM_REG_MASK_RESIZE(Name, instruction)                                   \
-  template <HighLowPart part = HighLowPart::LOWEST>                                 \
-  void Name(MaskReg& dst, const MaskReg& src, Site site = {}) {                     \
-    detail::emit<uint8_t>(site, instruction, dst, src, detail::half_attr(part));    \
+#define AIVSIM_REG_MASK_RESIZE(Name, instruction)                                \
+  template <HighLowPart part = HighLowPart::LOWEST>                              \
+  void Name(MaskReg& dst, const MaskReg& src, Site site = {}) {                  \
+    detail::emit<uint8_t>(site, instruction, dst, src, detail::half_attr(part)); \
   }
 #define AIVSIM_REG_MASK_SHUFFLE(Name, instruction)                                                        \
   template <class T>                                                                                      \
   void Name(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1, Site site = {}) {     \
     static_assert(sizeof(T) <= 4, "Reg::" #Name " takes masks for elements of 1, 2 or 4 bytes");          \
     using L = detail::Unsigned<sizeof(T)>;                                                                \
-    detail::emit<L>(site, detail::by_width<L>(instruction "_b8", instruction "_b16", instruction "_b32"), dst0, \
-                    detail::mask_out<L>(dst1), src0, src1);                                               \
+    detail::emit<L>(site, detail::by_width<L>(instruction "_b8", instruction "_b16", instruction "_b32"), \
+                    dst0, detail::mask_out<L>(dst1), src0, src1);                                         \
   }
 
 // Each has an older name too.
@@ -77,9 +78,10 @@ MaskReg CreateMask(Site site = {}) {
   using L = detail::MaskLane<T>;
   constexpr bool kSpread = detail::kWide<T> && regTrait.REG_NUM == 1;
   // Spreading keeps only the lower half of the pattern.
-  constexpr MaskPattern kPattern = kSpread && mode == MaskPattern::H   ? MaskPattern::Q
-                                   : kSpread && mode == MaskPattern::Q ? (sizeof(T) == 8 ? MaskPattern::VL8 : MaskPattern::VL16)
-                                                                       : mode;
+  constexpr MaskPattern kPattern = kSpread && mode == MaskPattern::H ? MaskPattern::Q
+                                   : kSpread && mode == MaskPattern::Q
+                                       ? (sizeof(T) == 8 ? MaskPattern::VL8 : MaskPattern::VL16)
+                                       : mode;
   MaskReg mask;
   detail::emit<L>(site, detail::by_width<L>("pto.pset_b8", "pto.pset_b16", "pto.pset_b32"), mask,
                   detail::attr("pattern", detail::kPatterns[static_cast<size_t>(kPattern)]));

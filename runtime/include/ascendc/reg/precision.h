@@ -41,8 +41,8 @@ template <class T>
 void log_of_denormals(Site site, const char* name, float log_of_two, Vector& dst, const Vector& src,
                       const MaskReg& mask) {
   constexpr int kBits = std::numeric_limits<T>::digits - 1;
-  const auto tiny =
-      make<T, MaskReg>(site, "pto.vcmps", src, std::numeric_limits<T>::min(), mask, compare_attr(CMPMODE::LT));
+  const auto tiny = make<T, MaskReg>(site, "pto.vcmps", src, std::numeric_limits<T>::min(), mask,
+                                     compare_attr(CMPMODE::LT));
   const Vector scaled = make<T>(site, "pto.vmuls", src, static_cast<T>(1 << kBits), mask);
   const Vector log = make<T>(site, name, make<T>(site, "pto.vsel", scaled, src, tiny), mask);
   const Vector lowered = make<T>(site, "pto.vadds", log, static_cast<T>(-kBits * log_of_two), mask);
@@ -68,18 +68,21 @@ void divide_wide(Site site, R& dst, const R& a, const R& b, const MaskReg& mask)
 
 }  // namespace detail
 
-#define AIVSIM_REG_PRECISION(Name, ...)                                                         \
-  constexpr detail::Precision kPrecision = detail::precision_of<__VA_ARGS__>(mode);             \
-  static_assert(kPrecision.valid, "Reg::" #Name " takes a MaskMergeMode or the address of a constexpr " #Name "SpecificMode"); \
+#define AIVSIM_REG_PRECISION(Name, ...)                                                                      \
+  constexpr detail::Precision kPrecision = detail::precision_of<__VA_ARGS__>(mode);                          \
+  static_assert(kPrecision.valid,                                                                            \
+                "Reg::" #Name " takes a MaskMergeMode or the address of a constexpr " #Name "SpecificMode"); \
   AIVSIM_REG_ZEROES(Name, kPrecision.merge)
 
-#define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                             \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>        \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                  \
-    AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                    \
-    AIVSIM_REG_TAKES(Name, T, U, kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle); \
-    detail::emit<detail::Element<U>>(site, kPrecision.denormals ? "aiv." instruction "_denormal" : "pto." instruction, \
-                                     dstReg, srcReg, mask);                                     \
+#define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                                       \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                  \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                            \
+    AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                              \
+    AIVSIM_REG_TAKES(Name, T, U,                                                                          \
+                     kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);      \
+    detail::emit<detail::Element<U>>(                                                                     \
+        site, kPrecision.denormals ? "aiv." instruction "_denormal" : "pto." instruction, dstReg, srcReg, \
+        mask);                                                                                            \
   }
 
 AIVSIM_REG_FUNCTION(Exp, "vexp", ExpSpecificMode)
@@ -88,16 +91,16 @@ AIVSIM_REG_FUNCTION(Ln, "vln", LnSpecificMode, LogSpecificMode)
 AIVSIM_REG_FUNCTION(Log, "vln", LnSpecificMode, LogSpecificMode)
 #undef AIVSIM_REG_FUNCTION
 
-#define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                     \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>        \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                  \
-    AIVSIM_REG_PRECISION(Name, Name##SpecificMode);                                             \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kHalfAndSingle);                                       \
-    if constexpr (kPrecision.denormals) {                                                       \
+#define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                              \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                 \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                           \
+    AIVSIM_REG_PRECISION(Name, Name##SpecificMode);                                                      \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kHalfAndSingle);                                                \
+    if constexpr (kPrecision.denormals) {                                                                \
       detail::log_of_denormals<detail::Element<U>>(site, instruction, log_of_two, dstReg, srcReg, mask); \
-    } else {                                                                                    \
-      detail::emit<detail::Element<U>>(site, instruction, dstReg, srcReg, mask);                \
-    }                                                                                           \
+    } else {                                                                                             \
+      detail::emit<detail::Element<U>>(site, instruction, dstReg, srcReg, mask);                         \
+    }                                                                                                    \
   }
 
 AIVSIM_REG_LOGARITHM(Log2, "aiv.vlog2", 1.0F)
@@ -115,7 +118,8 @@ void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Sit
   if constexpr (kWide<Element<U>>) {
     divide_wide(site, dstReg, srcReg0, srcReg1, mask);
   } else {
-    emit<Element<U>>(site, kPrecision.denormals ? "aiv.vdiv_denormal" : "pto.vdiv", dstReg, srcReg0, srcReg1, mask);
+    emit<Element<U>>(site, kPrecision.denormals ? "aiv.vdiv_denormal" : "pto.vdiv", dstReg, srcReg0, srcReg1,
+                     mask);
   }
 }
 #undef AIVSIM_REG_PRECISION

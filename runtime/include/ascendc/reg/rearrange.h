@@ -24,7 +24,8 @@ template <class R>
 void shuffle_tensors(Site site, const char* name, R& dst0, R& dst1, const R& src0, const R& src1) {
   using L = LaneOf<R>;
   emit<L>(site, name, dst0.reg[0], vec_out<L>(dst1.reg[0]), src0.reg[0], src1.reg[0]);
-  if constexpr (kPaired<R>) emit<L>(site, name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
+  if constexpr (kPaired<R>)
+    emit<L>(site, name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
 }
 
 }  // namespace detail
@@ -41,7 +42,8 @@ void Duplicate(S& dstReg, U scalarValue, Site site = {}) {
   }
 }
 
-template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Scalar U, detail::Tensor S>
+template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Scalar U,
+          detail::Tensor S>
 void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
@@ -56,8 +58,8 @@ void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask, Site site = {}) {
 }
 
 /// The lowest or highest element of `srcReg` in every active lane.
-template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST, MaskMergeMode mode = MaskMergeMode::ZEROING,
-          detail::Tensor S>
+template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST,
+          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
 void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
@@ -72,7 +74,8 @@ void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) 
 }
 
 /// scalarValue, scalarValue + 1 and so on, or the same values in reverse.
-template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, detail::Scalar U, detail::Tensor S>
+template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, detail::Scalar U,
+          detail::Tensor S>
 void Arange(S& dstReg, U scalarValue, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(Arange, T, S, kSignedInts | kHalfAndSingle);
@@ -89,19 +92,19 @@ void Arange(S& dstReg, U scalarValue, Site site = {}) {
   }
 }
 
-#define AIVSIM_REG_MOVE(Name)                                                                       \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, detail::Tensor U>   \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                      \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kNumbers | detail::kBool | detail::kComplexes);            \
+#define AIVSIM_REG_MOVE(Name)                                                                          \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, detail::Tensor U>      \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                         \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kNumbers | detail::kBool | detail::kComplexes);               \
     static_assert(mode == MaskMergeMode::MERGING, "Reg::" #Name " takes only MaskMergeMode::MERGING"); \
-    detail::merge(site, dstReg, srcReg, mask);                                                      \
-  }                                                                                                 \
-  template <class T = DefaultType, detail::Tensor U>                                                \
-  void Name(U& dstReg, const U& srcReg, Site site = {}) {                                           \
-    using namespace detail;                                                                         \
-    AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                    \
-    emit<LaneOf<U>>(site, "pto.vmov", dstReg, srcReg);                                              \
-    if constexpr (kPaired<U>) emit<LaneOf<U>>(site, "pto.vmov", dstReg.reg[1], srcReg.reg[1]);      \
+    detail::merge(site, dstReg, srcReg, mask);                                                         \
+  }                                                                                                    \
+  template <class T = DefaultType, detail::Tensor U>                                                   \
+  void Name(U& dstReg, const U& srcReg, Site site = {}) {                                              \
+    using namespace detail;                                                                            \
+    AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                       \
+    emit<LaneOf<U>>(site, "pto.vmov", dstReg, srcReg);                                                 \
+    if constexpr (kPaired<U>) emit<LaneOf<U>>(site, "pto.vmov", dstReg.reg[1], srcReg.reg[1]);         \
   }
 
 AIVSIM_REG_MOVE(Move)
@@ -120,12 +123,13 @@ void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, 
   }
 }
 
-#define AIVSIM_REG_SHUFFLE(Name, instruction)                                                       \
-  template <class T = DefaultType, detail::Tensor U>                                                \
-  void Name(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, Site site = {}) {           \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kAnyType);                                                 \
-    static_assert(detail::kTwoPart<U> == detail::kPaired<U>, "Reg::" #Name " takes 64-bit elements only with RegTraitNumTwo"); \
-    detail::shuffle_tensors(site, instruction, dstReg0, dstReg1, srcReg0, srcReg1);                 \
+#define AIVSIM_REG_SHUFFLE(Name, instruction)                                             \
+  template <class T = DefaultType, detail::Tensor U>                                      \
+  void Name(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, Site site = {}) { \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kAnyType);                                       \
+    static_assert(detail::kTwoPart<U> == detail::kPaired<U>,                              \
+                  "Reg::" #Name " takes 64-bit elements only with RegTraitNumTwo");       \
+    detail::shuffle_tensors(site, instruction, dstReg0, dstReg1, srcReg0, srcReg1);       \
   }
 
 AIVSIM_REG_SHUFFLE(Interleave, "pto.vintlv")
@@ -133,8 +137,8 @@ AIVSIM_REG_SHUFFLE(DeInterleave, "pto.vdintlv")
 #undef AIVSIM_REG_SHUFFLE
 
 /// The low half of each element, in one half of the result.
-template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, detail::Tensor S,
-          detail::Tensor V>
+template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
+          detail::Tensor S, detail::Tensor V>
 void Pack(S& dstReg, const V& srcReg, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(Pack, U, V, kWordsUp);
@@ -145,15 +149,16 @@ void Pack(S& dstReg, const V& srcReg, Site site = {}) {
     const Vector zeros = make<uint32_t>(site, "pto.vbr", 0U);
     const Vector& words = srcReg;
     constexpr bool kLowest = part == HighLowPart::LOWEST;
-    dstReg.reg[0] = shuffle<uint32_t>(site, "pto.vdintlv", kLowest ? words : zeros, kLowest ? zeros : words).low;
+    dstReg.reg[0] =
+        shuffle<uint32_t>(site, "pto.vdintlv", kLowest ? words : zeros, kLowest ? zeros : words).low;
   } else {
     emit<Element<S>>(site, "pto.vpack", dstReg, vec<Element<V>>(srcReg), half_attr(part));
   }
 }
 
 /// One half of the elements, each extended to twice its width.
-template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, detail::Tensor S,
-          detail::Tensor V>
+template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
+          detail::Tensor S, detail::Tensor V>
 void UnPack(S& dstReg, const V& srcReg, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(UnPack, T, S, kWordsUp);
@@ -163,8 +168,9 @@ void UnPack(S& dstReg, const V& srcReg, Site site = {}) {
   static_assert(sizeof(To) == 2 * sizeof(From) && std::is_signed_v<To> == std::is_signed_v<From>,
                 "Reg::UnPack gives elements of twice the width and the same signedness");
   if constexpr (kWide<To>) {
-    const Vector high = std::is_signed_v<From> ? make<From>(site, "pto.vshrs", srcReg, 31, CreateMask<From>(site))
-                                               : make<From>(site, "pto.vbr", 0);
+    const Vector high = std::is_signed_v<From>
+                            ? make<From>(site, "pto.vshrs", srcReg, 31, CreateMask<From>(site))
+                            : make<From>(site, "pto.vbr", 0);
     if constexpr (kPaired<S>) {
       set_planes(site, dstReg, {srcReg.reg[0], high});
     } else {
@@ -187,18 +193,18 @@ void Gather(S& dstReg, const S& srcReg, const V& indexReg, Site site = {}) {
 }
 
 // The first packs the active elements to the front, and the second counts the active elements below each.
-#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                       \
+#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                            \
   template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U> \
-  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                    \
-    using namespace detail;                                                                          \
-    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                             \
-    emit<Element<U>>(site, "pto.vsqz", dstReg, srcReg, mask);                                        \
-  }                                                                                                  \
-  template <class T = DefaultType, detail::Tensor U>                                                 \
-  void Unsqueeze(U& dstReg, const MaskReg& mask, Site site = {}) {                                   \
-    using namespace detail;                                                                          \
-    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                              \
-    emit<Element<U>>(site, "pto.vusqz", dstReg, dstReg, mask);                                       \
+  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                         \
+    using namespace detail;                                                                               \
+    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                  \
+    emit<Element<U>>(site, "pto.vsqz", dstReg, srcReg, mask);                                             \
+  }                                                                                                       \
+  template <class T = DefaultType, detail::Tensor U>                                                      \
+  void Unsqueeze(U& dstReg, const MaskReg& mask, Site site = {}) {                                        \
+    using namespace detail;                                                                               \
+    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                   \
+    emit<Element<U>>(site, "pto.vusqz", dstReg, dstReg, mask);                                            \
   }
 
 AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)

@@ -9,7 +9,8 @@ namespace detail {
 /// Sums of 16-bit integers have 32 bits.
 template <ReduceType Type, class T>
 inline constexpr DTypeSet kReduced = Type != ReduceType::SUM || (kSetOf<T> & kInt16) == 0 ? kSetOf<T>
-                                     : std::is_signed_v<T> ? kSetOf<int32_t> : kSetOf<uint32_t>;
+                                     : std::is_signed_v<T>                                ? kSetOf<int32_t>
+                                                                                          : kSetOf<uint32_t>;
 
 template <ReduceType Type>
 constexpr const char* by_reduction(const char* sum, const char* max, const char* min) {
@@ -38,8 +39,8 @@ void Reduce(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
 }
 
 /// One result for each 32 bytes, in the first eight elements.
-template <ReduceType type = ReduceType::SUM, class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
-          detail::Tensor U>
+template <ReduceType type = ReduceType::SUM, class T = DefaultType,
+          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
 void ReduceDataBlock(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {
   using namespace detail;
   AIVSIM_REG_TAKES(ReduceDataBlock, T, U, kInt16 | kInt32 | kHalfAndSingle);
@@ -54,8 +55,8 @@ void ReduceDataBlock(S& dstReg, const V& srcReg, const MaskReg& mask, Site site 
   ReduceDataBlock<type, U, mode, V>(reinterpret_cast<V&>(dstReg), srcReg, mask, site);
 }
 
-template <PairReduce type = PairReduce::SUM, class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
-          detail::Tensor U>
+template <PairReduce type = PairReduce::SUM, class T = DefaultType,
+          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
 void PairReduceElem(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {
   AIVSIM_REG_TAKES(PairReduceElem, T, U, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(PairReduceElem, mode);
@@ -69,10 +70,10 @@ void ReduceSum(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) 
   Reduce<ReduceType::SUM, T, U, mode>(dstReg, srcReg, mask, site);
 }
 
-#define AIVSIM_REG_REDUCTION(Name, ...)                                                             \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>   \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                      \
-    __VA_ARGS__(dstReg, srcReg, mask, site);                                                        \
+#define AIVSIM_REG_REDUCTION(Name, ...)                                                           \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                    \
+    __VA_ARGS__(dstReg, srcReg, mask, site);                                                      \
   }
 
 AIVSIM_REG_REDUCTION(ReduceMax, Reduce<ReduceType::MAX, T, T, mode>)
@@ -92,7 +93,8 @@ void Histograms(V& dstReg, const S& srcReg, const MaskReg& mask, Site site = {})
   AIVSIM_REG_TAKES(Histograms, U, V, kSetOf<uint16_t>);
   static_assert(mode <= HistogramsBinType::BIN1, "Reg::Histograms takes BIN0 or BIN1");
   perform<uint8_t>(site, type == HistogramsType::FREQUENCY ? "pto.dhistv2" : "pto.chistv2",
-                   vec_out<uint16_t>(dstReg), vec<uint16_t>(dstReg), srcReg, mask, static_cast<int32_t>(mode));
+                   vec_out<uint16_t>(dstReg), vec<uint16_t>(dstReg), srcReg, mask,
+                   static_cast<int32_t>(mode));
 }
 
 }  // namespace AscendC::Reg

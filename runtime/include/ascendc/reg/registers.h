@@ -1,4 +1,5 @@
-// The register types of AscendC::Reg, and the shorthand in which its functions check types and issue instructions.
+// The register types of AscendC::Reg, and the shorthand in which its functions check types and issue
+// instructions.
 #pragma once
 
 #include "aivsim/native/block.h"
@@ -9,7 +10,8 @@ namespace AscendC::Reg {
 
 using aivsim::native::Site;
 
-/// With RegTraitNumTwo, `reg[0]` has the low words or real parts, and `reg[1]` the high words or imaginary parts.
+/// With RegTraitNumTwo, `reg[0]` has the low words or real parts, and `reg[1]` the high words or imaginary
+/// parts.
 template <class T, const RegTrait& regTrait = RegTraitNumOne>
 struct RegTensor {
   using ActualT = T;
@@ -82,7 +84,8 @@ template <class T>
 using Lane = std::conditional_t<sizeof(T) == 1 || kWide<T>, Unsigned<sizeof(T)>, T>;
 /// Either half of a wide type.
 template <class T>
-using Part = std::conditional_t<std::is_same_v<T, complex32>, half, std::conditional_t<kComplex<T>, float, uint32_t>>;
+using Part =
+    std::conditional_t<std::is_same_v<T, complex32>, half, std::conditional_t<kComplex<T>, float, uint32_t>>;
 template <class R>
 using LaneOf = std::conditional_t<kPaired<R>, Part<Element<R>>, Lane<Element<R>>>;
 
@@ -96,8 +99,9 @@ inline constexpr DTypeSet kAnyType = ~DTypeSet{0};
 inline constexpr DTypeSet kWordsUp = kInts & ~kInt8;
 
 template <class T>
-inline constexpr DTypeSet kSetOf = kComplex<T> ? kComplexes
-                                   : std::is_same_v<T, bool> ? kBool : aivsim::set_of(aivsim::native::dtype_of<T>());
+inline constexpr DTypeSet kSetOf = kComplex<T>               ? kComplexes
+                                   : std::is_same_v<T, bool> ? kBool
+                                                             : aivsim::set_of(aivsim::native::dtype_of<T>());
 template <class... Types>
 inline constexpr DTypeSet kOnly = (kSetOf<Types> | ...);
 
@@ -142,16 +146,19 @@ constexpr const char* by_width(const char* b8, const char* b16, const char* b32)
   return sizeof(T) == 1 ? b8 : sizeof(T) == 2 ? b16 : b32;
 }
 
-inline auto half_attr(HighLowPart part) { return attr("part", part == HighLowPart::LOWEST ? "LOWER" : "HIGHER"); }
+inline auto half_attr(HighLowPart part) {
+  return attr("part", part == HighLowPart::LOWEST ? "LOWER" : "HIGHER");
+}
 
 }  // namespace detail
 }  // namespace AscendC::Reg
 
 // These are macros so that the compiler's message has the function's name.
-#define AIVSIM_REG_TAKES(Name, T, R, types)                                                  \
-  static_assert(detail::kOneOf<T, DefaultType, detail::Element<R>>,                          \
+#define AIVSIM_REG_TAKES(Name, T, R, types)                                                             \
+  static_assert(detail::kOneOf<T, DefaultType, detail::Element<R>>,                                     \
                 "Reg::" #Name ": a type argument or pointer differs from its register's element type"); \
-  static_assert((detail::kSetOf<detail::Element<R>> & (types)) != 0, "Reg::" #Name " does not take this element type")
+  static_assert((detail::kSetOf<detail::Element<R>> & (types)) != 0,                                    \
+                "Reg::" #Name " does not take this element type")
 #define AIVSIM_REG_ZEROES(Name, mode) \
   static_assert((mode) == MaskMergeMode::ZEROING, "Reg::" #Name " takes only MaskMergeMode::ZEROING")
 #define AIVSIM_REG_SINGLE(Name, R) \

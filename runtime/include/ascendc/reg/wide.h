@@ -221,7 +221,8 @@ class Wide {
   }
 
   template <class L, class Right>
-  MaskReg compared(const char* name, CMPMODE mode, const Vector& a, const Right& b, const MaskReg& mask) const {
+  MaskReg compared(const char* name, CMPMODE mode, const Vector& a, const Right& b,
+                   const MaskReg& mask) const {
     return make<L, MaskReg>(site_, name, a, b, mask, compare_attr(mode));
   }
 
@@ -235,7 +236,7 @@ class Wide {
 
   Planes choose(CMPMODE mode, const Planes& a, const Planes& b) const {
     const Planes chosen = Wide<RegTensor<T, RegTraitNumTwo>>(site_, compare(mode, a, b)).select(a, b);
- return bit_and(chosen, chosen);
+    return bit_and(chosen, chosen);
   }
 
   Vector short_of_word(const Vector& count) const {
