@@ -1,0 +1,308 @@
+// Element-wise arithmetic and logic on tensors. An operation is its name, its types and its instructions.
+#pragma once
+
+#include "ascendc/vector/cast.h"
+
+namespace AscendC::memvec {
+
+constexpr DTypeSet kSigned = sets::kSignedInts | sets::kHalfAndSingle;
+constexpr DTypeSet kMultiplied = sets::kNumbers & ~sets::kInt8;
+constexpr DTypeSet kDivided = kMultiplied & ~set_of(DType::kBF16);
+constexpr DTypeSet kRectified = sets::kHalfAndSingle | set_of(DType::kI32, DType::kI64);
+constexpr DTypeSet kReluSummed = sets::kHalfAndSingle | sets::kInt64 | set_of(DType::kI16);
+
+template <class Algo>
+constexpr bool keeps_denormals(Algo algo) {
+  bool keeps = algo == Algo::PRECISION_1ULP_FTZ_FALSE;
+  if constexpr (requires { Algo::PRECISION_0ULP_FTZ_FALSE; }) keeps |= algo == Algo::PRECISION_0ULP_FTZ_FALSE;
+  if constexpr (requires { Algo::FAST_INVERSE; }) keeps |= algo == Algo::FAST_INVERSE;
+  return keeps;
+}
+
+template <class T>
+void divide(Lanes<T> x, Vector& out, const Vector& a, const Vector& b, bool denormals) {
+  x(denormals && !std::is_integral_v<T> ? "aiv.vdiv_denormal" : "pto.vdiv", out, a, b);
+}
+
+template <class T>
+void invert(Lanes<T> x, Vector& out, const Vector& a, bool denormals) {
+  x("pto.vdup", out, T(1));
+  divide(x, out, out, a, denormals);
+}
+
+template <class T>
+void root(Lanes<T> x, Vector& out, const Vector& a, bool denormals) {
+  x(denormals ? "aiv.vsqrt_denormal" : "pto.vsqrt", out, a);
+}
+
+template <class T>
+void exp_of_difference(Lanes<T> x, Vector& out, const Vector& a, const Vector& b) {
+  issue(x.site, "pto.vexpdif", vec<T>(a), vec<T>(b), mask<T>(x.active), attr("part", "EVEN"),
+        vec_out<float>(out));
+}
+
+template <class T>
+void rectify(Lanes<T> x, Vector& value) {
+  x("pto.vmaxs", value, value, T(0));
+}
+
+/// `immediate` is the instruction that takes the scalar itself, where there is one. Those all commute.
+template <class T, class First, class Second>
+void map_scalar(const Call& call, const Extent& extent, const Rows<T>& dest, const First& first,
+                const Second& second, const char* name, const char* immediate) {
+  if constexpr (std::is_same_v<First, Constant<T>>) {
+    if (immediate != nullptr) return map_scalar(call, extent, dest, second, first, name, immediate);
+  } else if constexpr (std::is_same_v<Second, Constant<T>>) {
+    if (immediate != nullptr) {
+      return map<T>(call, extent, dest, first, NoSource{},
+                    [&](Lanes<T> x, Vector& out, Vector& a, Vector&) { x(immediate, out, a, second.value); });
+    }
+  }
+  map<T>(call, extent, dest, first, second,
+         [=](Lanes<T> x, Vector& out, Vector& a, Vector& b) { x(name, out, a, b); });
+}
+
+template <class T, class U>
+void axpy(const Call& call, const Extent& extent, const Rows<T>& dest, const Rows<U>& src, U scalar) {
+  static_assert(std::is_same_v<T, U> ? is_one_of<T>(sets::kFloats | sets::kInt64) : kHalfToSingle<T, U>,
+                "Axpy does not take these types");
+  map<U, kUpdates>(call, extent, dest, src, NoSource{}, [=](Lanes<T> x, Vector& out, Vector& a, Vector&) {
+    if constexpr (std::is_same_v<T, U> && !std::is_same_v<T, bfloat16_t>) {
+      x("pto.vaxpy", out, a, out, scalar);
+    } else {
+      widen<U>(x, a);
+      x("pto.vmuls", a, a, static_cast<T>(scalar));
+      x("pto.vadd", out, a, out);
+    }
+  });
+}
+
+template <class T, class U>
+constexpr bool kIsReluCast = (is_one_of<T>(set_of(DType::kF16)) && is_one_of<U>(set_of(DType::kF32))) ||
+                             (is_one_of<T>(set_of(DType::kI8)) &&
+                              is_one_of<U>(set_of(DType::kF16, DType::kI16))) ||
+                             (is_one_of<T>(set_of(DType::kF32, DType::kI32)) &&
+                              is_one_of<U>(set_of(DType::kI64)));
+
+template <class T, class U>
+constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSignedInts) &&
+                            sizeof(PrimT<T>) == sizeof(PrimT<U>);
+
+}  // namespace AscendC::memvec
+
+// A formula is an expression in the lanes `x`, the result `out` and the sources `a` and `b`. The arguments
+// after it are further template parameters.
+#define AIVSIM_FORMULA(...)                                                                                  \
+  [=](auto x, memvec::Vector& out, [[maybe_unused]] memvec::Vector& a, [[maybe_unused]] memvec::Vector& b) { \
+    __VA_ARGS__;                                                                                             \
+  }
+
+#define AIVSIM_UNARY(Name, types, formula, ...)                                                            \
+  template <class T __VA_OPT__(, ) __VA_ARGS__>                                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, memvec::Site site = {}) { \
+    using namespace memvec;                                                                                \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{},    \
+                  AIVSIM_FORMULA(formula));                                                                \
+  }                                                                                                        \
+  template <class T, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>                         \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, uint8_t repeatTime,    \
+            const UnaryRepeatParams& strides, memvec::Site site = {}) {                                    \
+    using namespace memvec;                                                                                \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),     \
+                  dst_rows(dst, strides), src_rows(src, strides), NoSource{}, AIVSIM_FORMULA(formula));    \
+  }
+
+// The destination is of T, and the sources of Source0 and Source1, each of which is T or a further parameter.
+#define AIVSIM_MIXED(Name, Source0, Source1, takes, access, formula, before, ...)                          \
+  template <AIVSIM_LIST before __VA_OPT__(, ) __VA_ARGS__>                                                 \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
+            int32_t count, memvec::Site site = {}) {                                                       \
+    using namespace memvec;                                                                                \
+    static_assert(takes, #Name " does not take these types");                                              \
+    map<PrimT<Source0>, access>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src0), \
+                                rows(src1), AIVSIM_FORMULA(formula));                                      \
+  }                                                                                                        \
+  template <AIVSIM_LIST before, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>              \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
+            const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides,                       \
+            memvec::Site site = {}) {                                                                      \
+    using namespace memvec;                                                                                \
+    static_assert(takes, #Name " does not take these types");                                              \
+    map<PrimT<Source0>, access>(                                                                           \
+        AIVSIM_THIS_CALL,                                                                                  \
+        repeated<Wider<PrimT<T>, PrimT<Source0>>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),          \
+        dst_rows(dst, strides), src0_rows(src0, strides), src1_rows(src1, strides),                        \
+        AIVSIM_FORMULA(formula));                                                                          \
+  }
+#define AIVSIM_LIST(...) __VA_ARGS__
+#define AIVSIM_BINARY(Name, types, access, formula, ...) \
+  AIVSIM_MIXED(Name, T, T, is_one_of<T>(types), access, formula, (class T), __VA_ARGS__)
+#define AIVSIM_CONVERTING(Name, takes, access, formula) \
+  AIVSIM_MIXED(Name, U, U, takes, access, formula, (class T, class U))
+
+// Either source may be the scalar, as a number or as the first element of a tensor.
+#define AIVSIM_WITH_SCALAR(Name, types, name, immediate)                                                   \
+  template <class = BinaryDefaultType, bool isSetMask = true,                                              \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B>                 \
+  void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count,                        \
+            memvec::Site site = {}) {                                                                      \
+    using namespace memvec;                                                                                \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
+    map_scalar(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst),                              \
+               source<PrimT<T>, is_scalar_tensor<0, config, A, B>()>(src0),                                \
+               source<PrimT<T>, is_scalar_tensor<1, config, A, B>()>(src1), name, immediate);              \
+  }                                                                                                        \
+  template <class = BinaryDefaultType, bool isSetMask = true,                                              \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B, class Mask>     \
+  void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, const Mask& mask, uint8_t repeatTime, \
+            const UnaryRepeatParams& strides, memvec::Site site = {}) {                                    \
+    using namespace memvec;                                                                                \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
+    map_scalar(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),        \
+               dst_rows(dst, strides),                                                                     \
+               source<PrimT<T>, is_scalar_tensor<0, config, A, B>()>(src0, strides.srcBlkStride,           \
+                                                                     strides.srcRepStride),                \
+               source<PrimT<T>, is_scalar_tensor<1, config, A, B>()>(src1, strides.srcBlkStride,           \
+                                                                     strides.srcRepStride),                \
+               name, immediate);                                                                           \
+  }
+
+// The scalar is second, and goes into the instruction. The last arguments are those that follow `strides`.
+#define AIVSIM_BY_SCALAR(Name, types, name, ...)                                                        \
+  template <class T, bool isSetMask = true>                                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, int32_t count,       \
+            memvec::Site site = {}) {                                                                   \
+    using namespace memvec;                                                                             \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{}, \
+                  AIVSIM_FORMULA(x(name, out, a, scalar)));                                             \
+  }                                                                                                     \
+  template <class T, bool isSetMask = true, class Mask>                                                 \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, const Mask& mask,    \
+            uint8_t repeatTime, const UnaryRepeatParams& strides,                                       \
+            __VA_ARGS__ __VA_OPT__(, ) memvec::Site site = {}) {                                        \
+    using namespace memvec;                                                                             \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),  \
+                  dst_rows(dst, strides), src_rows(src, strides), NoSource{},                           \
+                  AIVSIM_FORMULA(x(name, out, a, scalar)));                                             \
+  }
+
+namespace AscendC {
+
+// clang-format off
+AIVSIM_UNARY(Abs, kSigned, x("pto.vabs", out, a))
+AIVSIM_UNARY(Neg, kSigned, x("pto.vneg", out, a))
+AIVSIM_UNARY(Not, sets::kInts | sets::kHalfAndSingle, x("pto.vnot", out, a))
+AIVSIM_UNARY(Relu, kRectified, x("pto.vrelu", out, a))
+AIVSIM_UNARY(Exp, sets::kHalfAndSingle, x(keeps_denormals(config.algo) ? "aiv.vexp_denormal" : "pto.vexp", out, a),
+             const ExpConfig& config = DEFAULT_EXP_CONFIG)
+AIVSIM_UNARY(Ln, sets::kHalfAndSingle, x(keeps_denormals(config.algo) ? "aiv.vln_denormal" : "pto.vln", out, a),
+             const LnConfig& config = DEFAULT_LN_CONFIG)
+AIVSIM_UNARY(Sqrt, sets::kHalfAndSingle, root(x, out, a, keeps_denormals(config.algo)),
+             const SqrtConfig& config = DEFAULT_SQRT_CONFIG)
+AIVSIM_UNARY(Rsqrt, sets::kHalfAndSingle,
+             root(x, b, a, keeps_denormals(config.algo)); invert(x, out, b, keeps_denormals(config.algo)),
+             const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG)
+AIVSIM_UNARY(Reciprocal, sets::kHalfAndSingle | sets::kInt64, invert(x, out, a, keeps_denormals(config.algo)),
+             const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG)
+
+AIVSIM_BINARY(Add, sets::kNumbers, kWrites, x("pto.vadd", out, a, b))
+AIVSIM_BINARY(Sub, sets::kNumbers, kWrites, x("pto.vsub", out, a, b))
+AIVSIM_BINARY(Mul, kMultiplied, kWrites, x("pto.vmul", out, a, b))
+AIVSIM_BINARY(Div, kDivided, kWrites, divide(x, out, a, b, keeps_denormals(config.algo)),
+              const DivConfig& config = DEFAULT_DIV_CONFIG)
+AIVSIM_BINARY(Max, sets::kNumbers, kWrites, x("pto.vmax", out, a, b))
+AIVSIM_BINARY(Min, sets::kNumbers, kWrites, x("pto.vmin", out, a, b))
+AIVSIM_BINARY(And, sets::kInts, kWrites, x("pto.vand", out, a, b))
+AIVSIM_BINARY(Or, sets::kInts, kWrites, x("pto.vor", out, a, b))
+AIVSIM_BINARY(Prelu, sets::kHalfAndSingle, kWrites, x("pto.vprelu", out, a, b))
+AIVSIM_BINARY(AbsSub, sets::kHalfAndSingle, kWrites, x("aiv.vabsdif", out, a, b))
+AIVSIM_BINARY(FusedAbsSub, sets::kHalfAndSingle, kWrites, x("aiv.vabsdif", out, a, b))
+AIVSIM_BINARY(AddRelu, kReluSummed, kWrites, x("pto.vadd", out, a, b); rectify(x, out))
+AIVSIM_BINARY(SubRelu, kReluSummed, kWrites, x("pto.vsub", out, a, b); rectify(x, out))
+AIVSIM_BINARY(FusedMulAdd, sets::kFloats, kUpdates, x("pto.vmadd", out, out, a, b))
+AIVSIM_BINARY(MulAddRelu, sets::kHalfAndSingle, kUpdates, x("pto.vmadd", out, out, a, b); rectify(x, out))
+AIVSIM_BINARY(FusedMulAddRelu, sets::kHalfAndSingle, kUpdates, x("pto.vmadd", out, out, a, b); rectify(x, out))
+
+AIVSIM_MIXED(ShiftLeft, T, U, (kIsShiftBy<T, U>), kWrites, x("pto.vshl", out, a, b), (class T, class U))
+AIVSIM_MIXED(ShiftRight, T, U, (kIsShiftBy<T, U>), kWrites, x("pto.vshr", out, a, b), (class T, class U))
+
+AIVSIM_CONVERTING(MulAddDst,
+                  (std::is_same_v<T, U> ? is_one_of<T>(sets::kHalfAndSingle | sets::kInt64) : kHalfToSingle<T, U>),
+                  kUpdates, widen<PrimT<U>>(x, a); widen<PrimT<U>>(x, b); x("pto.vmula", out, out, a, b))
+AIVSIM_CONVERTING(ExpSub, is_one_of<T>(set_of(DType::kF32)) && is_one_of<U>(sets::kHalfAndSingle), kWrites,
+                  exp_of_difference(as<PrimT<U>>(x), out, a, b))
+AIVSIM_CONVERTING(FusedExpSub, is_one_of<T>(set_of(DType::kF32)) && is_one_of<U>(sets::kHalfAndSingle), kWrites,
+                  exp_of_difference(as<PrimT<U>>(x), out, a, b))
+AIVSIM_CONVERTING(MulCast, is_one_of<T>(sets::kInt8) && is_one_of<U>(set_of(DType::kF16)), kWrites,
+                  x("pto.vmul", out, a, b); narrow<PrimT<T>>(x, out))
+AIVSIM_CONVERTING(AddReluCast, (kIsReluCast<T, U>), kWrites,
+                  x("pto.vadd", out, a, b); rectify(x, out); narrow<PrimT<T>>(x, out))
+AIVSIM_CONVERTING(SubReluCast, (kIsReluCast<T, U>), kWrites,
+                  x("pto.vsub", out, a, b); rectify(x, out); narrow<PrimT<T>>(x, out))
+AIVSIM_CONVERTING(AddDeqRelu, is_one_of<T>(set_of(DType::kF16)) && is_one_of<U>(set_of(DType::kI32)), kWrites,
+                  x("pto.vadd", a, a, b); dequantise(x, out, a, true))
+
+AIVSIM_WITH_SCALAR(Adds, sets::kNumbers, "pto.vadd", "pto.vadds")
+AIVSIM_WITH_SCALAR(Muls, kMultiplied, "pto.vmul", "pto.vmuls")
+AIVSIM_WITH_SCALAR(Maxs, sets::kNumbers, "pto.vmax", "pto.vmaxs")
+AIVSIM_WITH_SCALAR(Mins, sets::kNumbers, "pto.vmin", "pto.vmins")
+AIVSIM_WITH_SCALAR(Subs, sets::kNumbers, "pto.vsub", nullptr)
+AIVSIM_WITH_SCALAR(Divs, kDivided, "pto.vdiv", nullptr)
+AIVSIM_WITH_SCALAR(Ands, sets::kInts, "pto.vand", nullptr)
+AIVSIM_WITH_SCALAR(Ors, sets::kInts, "pto.vor", nullptr)
+
+AIVSIM_BY_SCALAR(LeakyRelu, sets::kHalfAndSingle, "pto.vlrelu")
+AIVSIM_BY_SCALAR(ShiftLeft, sets::kInts, "pto.vshls")
+// This chip ignores the flag that asks for rounding.
+AIVSIM_BY_SCALAR(ShiftRight, sets::kInts, "pto.vshrs", bool /*roundEn*/ = false)
+// clang-format on
+
+template <class T, class U>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, int32_t count,
+          memvec::Site site = {}) {
+  using namespace memvec;
+  axpy(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), scalar);
+}
+
+template <class T, class U, bool isSetMask = true, class Mask>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, const Mask& mask,
+          uint8_t repeatTime, const UnaryRepeatParams& strides, memvec::Site site = {}) {
+  using namespace memvec;
+  axpy(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+       dst_rows(dst, strides), src_rows(src, strides), scalar);
+}
+
+/// The low and the high halves of the 64-bit products.
+template <class T>
+void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
+          const LocalTensor<T>& src1, uint32_t count, memvec::Site site = {}) {
+  using namespace memvec;
+  using P = PrimT<T>;
+  static_assert(is_one_of<T>(sets::kInt32), "Mull does not take this type");
+  Walk<P> walk(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count));
+  Vector a;
+  Vector b;
+  for (Loop loop(site); walk.next(loop);) {
+    walk.load(a, rows(src0));
+    walk.load(b, rows(src1));
+    issue(site, "pto.vmull", vec<P>(a), vec<P>(b), mask<P>(walk.lanes().active), vec_out<P>(a),
+          vec_out<P>(b));
+    walk.store(rows(dst0), a);
+    walk.store(rows(dst1), b);
+  }
+}
+
+}  // namespace AscendC
+
+#undef AIVSIM_FORMULA
+#undef AIVSIM_UNARY
+#undef AIVSIM_MIXED
+#undef AIVSIM_LIST
+#undef AIVSIM_BINARY
+#undef AIVSIM_CONVERTING
+#undef AIVSIM_WITH_SCALAR
+#undef AIVSIM_BY_SCALAR

@@ -1,0 +1,308 @@
+// Comparisons of tensors, which give a bit for each element, and selection by such bits.
+#pragma once
+
+#include "ascendc/vector/walk.h"
+
+namespace AscendC::memvec {
+
+inline const char* comparison_token(const Call& call, CMPMODE mode) {
+  switch (mode) {
+    case CMPMODE::LT: return "lt";
+    case CMPMODE::GT: return "gt";
+    case CMPMODE::EQ: return "eq";
+    case CMPMODE::LE: return "le";
+    case CMPMODE::GE: return "ge";
+    case CMPMODE::NE: return "ne";
+  }
+  call.refuse("the mode is no CMPMODE");
+}
+
+/// Writes the bits of whole vectors, with 0 for the inactive lanes.
+template <class T, class First, class Second>
+void compare(const Call& call, const Extent& extent, void* dest, const First& first, const Second& second,
+             CMPMODE mode) {
+  static_assert(is_one_of<T>(sets::kNumbers), "tensors of this type cannot be compared");
+  using Word = Unsigned<sizeof(T) == 8 ? 4 : sizeof(T)>;
+  constexpr bool kImmediate = std::is_same_v<Second, Constant<T>>;
+  const auto test = attr("cmp_mode", comparison_token(call, mode));
+  const Site site = call.site;
+  Walk<T> walk(call.variant(Walk<T>::kVariants * static_cast<unsigned>(mode)), extent);
+  Vector a;
+  Vector b;
+  Predicate bits;
+  walk.prepare(a, first);
+  if constexpr (!kImmediate) walk.prepare(b, second);
+  const auto compare_into = [&](Predicate& result) {
+    walk.load(a, first);
+    walk.load(b, second);
+    if constexpr (kImmediate) {
+      walk.lanes()("pto.vcmps", result, a, second.value, test);
+    } else {
+      walk.lanes()("pto.vcmp", result, a, b, test);
+    }
+  };
+  if constexpr (sizeof(T) == 1) {
+    for (Loop loop(site); walk.next(loop);) {
+      compare_into(bits);
+      issue(site, "pto.psts", mask<T>(bits), ub(static_cast<Word*>(dest) + walk.trip() * ONE_BLK_SIZE), 0,
+            attr("dist", "NORM"));
+    }
+  } else {
+    Appender<Word> out(site, static_cast<Word*>(dest));
+    for (Loop loop(site); walk.next(loop);) {
+      compare_into(bits);
+      if constexpr (sizeof(T) == 8) {
+        // The narrowest store of bits is that of 64 lanes.
+        Predicate upper;
+        walk.step();
+        compare_into(upper);
+        issue(site, "pto.pdintlv_b32", mask<T>(bits), mask<T>(upper), mask_out<T>(bits), mask_out<T>(upper));
+      }
+      out.append(bits);
+    }
+    out.finish();
+  }
+}
+
+/// The vectors of T whose bits one load brings.
+template <class T>
+constexpr uint32_t kVectorsPerLoad = sizeof(T) <= 2 ? 1 : sizeof(T) / 2;
+
+template <class T>
+void load_bits(Site site, Predicate& bits, const uint8_t* address) {
+  issue(site, "pto.plds", ub(address), 0, attr("dist", sizeof(T) == 1 ? "NORM" : "US"),
+        mask_out<Unsigned<sizeof(T) == 1 ? 1 : 2>>(bits));
+}
+
+/// The mask for vector `part` of those that `loaded` has the bits of. That may be `loaded` itself.
+template <class T>
+const Predicate& part_of_bits(Site site, Predicate& result, const Predicate& loaded, uint32_t part) {
+  if constexpr (sizeof(T) <= 2) {
+    return loaded;
+  } else {
+    widen_mask<uint32_t>(site, result, loaded, part >= kVectorsPerLoad<T> / 2);
+    if constexpr (sizeof(T) == 8) widen_mask<uint32_t>(site, result, result, part % 2 != 0);
+    return result;
+  }
+}
+
+/// Walks on with `body(mask)`, where the masks are made of the bits at `address`, one bit for each element.
+template <class T, class Body>
+void walk_with_bits(Site site, Walk<T>& walk, const uint8_t* address, Body body) {
+  Predicate loaded;
+  Predicate part;
+  const auto group = [&](uint32_t index, uint32_t vectors) {
+    load_bits<T>(site, loaded, address + index * (kVectorsPerLoad<T> * kLanes<T> / 8));
+    for (uint32_t i = 0; i < vectors; ++i) {
+      walk.step();
+      body(part_of_bits<T>(site, part, loaded, i));
+    }
+  };
+  const uint32_t groups = walk.trips() / kVectorsPerLoad<T>;
+  uint32_t index = 0;
+  for (Loop loop(site); loop.trip(index < groups); ++index) group(index, kVectorsPerLoad<T>);
+  if (walk.trips() % kVectorsPerLoad<T> != 0) group(groups, walk.trips() % kVectorsPerLoad<T>);
+}
+
+/// With `same_bits`, every vector takes the bits of the first.
+template <class T, class First, class Second>
+void select(const Call& call, const Extent& extent, const Rows<T>& dest, const void* bits, bool same_bits,
+            const First& first, const Second& second) {
+  using Bits = Moved<T>;
+  static_assert(!IsHalfByteDataType<T>(), "Select does not take this type");
+  const Site site = call.site;
+  const auto* address = static_cast<const uint8_t*>(bits);
+  const unsigned shape = same_bits ? 0 : 1 + extent.vectors(kLanes<T>) % kVectorsPerLoad<T>;
+  Walk<Bits> walk(call.variant(Walk<Bits>::kVariants * shape), extent);
+  Vector a;
+  Vector b;
+  Vector out;
+  walk.prepare(a, first);
+  walk.prepare(b, second);
+  const auto choose = [&](const Predicate& chosen) {
+    walk.load(a, first);
+    walk.load(b, second);
+    Lanes<Bits>{site, chosen}("pto.vsel", out, a, b);
+    walk.store(dest, out);
+  };
+  if (!same_bits) return walk_with_bits(site, walk, address, choose);
+  Predicate loaded;
+  load_bits<T>(site, loaded, address);
+  const Predicate& chosen = part_of_bits<T>(site, loaded, loaded, 0);
+  for (Loop loop(site); walk.next(loop);) choose(chosen);
+}
+
+/// The mode decides whether one of two tensors stands for a scalar.
+template <const BinaryConfig& Config, class T, class A, class B>
+void select_by_mode(const Call& call, const Extent& extent, const Rows<T>& dest, const void* bits,
+                    const A& src0, const B& src1, SELMODE mode, const BinaryRepeatParams& strides) {
+  if constexpr (kIsTensor<A> && kIsTensor<B>) {
+    if (mode != SELMODE::VSEL_TENSOR_SCALAR_MODE) {
+      return select(call, extent, dest, bits, mode == SELMODE::VSEL_CMPMASK_SPR,
+                    source<T, false>(src0, strides.src0BlkStride, strides.src0RepStride),
+                    source<T, false>(src1, strides.src1BlkStride, strides.src1RepStride));
+    }
+  }
+  select(call.variant(5 * Walk<T>::kVariants), extent, dest, bits, false,
+         source<T, is_scalar_tensor<0, Config, A, B>()>(src0, strides.src0BlkStride, strides.src0RepStride),
+         source<T, is_scalar_tensor<1, Config, A, B>()>(src1, strides.src1BlkStride, strides.src1RepStride));
+}
+
+template <class A, class B>
+using ElementOfEither = typename std::conditional_t<kIsTensor<A>, A, B>::PrimType;
+
+template <const BinaryConfig& Config, class U, class A, class B>
+void compare_with_scalar(const Call& call, const Extent& extent, const LocalTensor<U>& dst, const A& src0,
+                         const B& src1, CMPMODE mode, const UnaryRepeatParams& strides) {
+  using T = ElementOfEither<A, B>;
+  compare<T>(call, extent, pointer_of(dst),
+             source<T, is_scalar_tensor<0, Config, A, B>()>(src0, strides.srcBlkStride, strides.srcRepStride),
+             source<T, is_scalar_tensor<1, Config, A, B>()>(src1, strides.srcBlkStride, strides.srcRepStride),
+             mode);
+}
+
+/// This chip has no register for the bits of a comparison. The scalar unit keeps them, and they pass through
+/// UB.
+struct CmpMask {
+  std::array<uint64_t, 2> words;
+};
+
+inline uint64_t* cmp_mask_scratch(Site site) {
+  static const char key = 0;
+  return static_cast<uint64_t*>(static_ub(site, &key, ONE_BLK_SIZE, ONE_BLK_SIZE));
+}
+
+inline void read_cmp_mask(Site site, const void* from, size_t words) {
+  auto& kept = block_local<CmpMask>().words = {};
+  for (size_t i = 0; i < words; ++i)
+    kept[i] = read_after_vector_work(site, static_cast<const uint64_t*>(from) + i);
+}
+
+inline void* write_cmp_mask(Site site, void* to) {
+  const int64_t offset = static_cast<uint8_t*>(to) - block().ub;
+  for (const int64_t i : {0, 1}) {
+    aivsim::ascendc::store_element(site, {block().ub, offset + 8 * i, 8, true, true},
+                                   block_local<CmpMask>().words[i]);
+  }
+  return to;
+}
+
+inline void wait_for_all_pipes(Site site) { issue(site, "pto.barrier", attr("pipe", "PIPE_ALL")); }
+
+}  // namespace AscendC::memvec
+
+#define AIVSIM_COMPARE_WITH_SCALAR(Name)                                                                  \
+  template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B>                \
+  void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count,     \
+            memvec::Site site = {}) {                                                                     \
+    using namespace memvec;                                                                               \
+    compare_with_scalar<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), dst, src0, src1,      \
+                                cmpMode, {});                                                             \
+  }                                                                                                       \
+  template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B, class Mask>    \
+  void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, const Mask& mask,   \
+            uint8_t repeatTime, const UnaryRepeatParams& strides, memvec::Site site = {}) {               \
+    using namespace memvec;                                                                               \
+    compare_with_scalar<config>(                                                                          \
+        AIVSIM_THIS_CALL, repeated<ElementOfEither<A, B>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime), \
+        dst, src0, src1, cmpMode, strides);                                                               \
+  }
+
+namespace AscendC {
+
+AIVSIM_COMPARE_WITH_SCALAR(Compares)
+AIVSIM_COMPARE_WITH_SCALAR(CompareScalar)
+
+template <class T, class U>
+void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+             CMPMODE cmpMode, uint32_t count, memvec::Site site = {}) {
+  using namespace memvec;
+  compare<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), pointer_of(dst), rows(src0),
+                    rows(src1), cmpMode);
+}
+
+template <class T, class U, bool isSetMask = true, class Mask>
+void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+             CMPMODE cmpMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides,
+             memvec::Site site = {}) {
+  using namespace memvec;
+  compare<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+                    pointer_of(dst), src0_rows(src0, strides), src1_rows(src1, strides), cmpMode);
+}
+
+/// One repeat, for GetCmpMask or for a Select that takes no bits.
+template <class T, bool isSetMask = true, class Mask>
+void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, const Mask& mask,
+             const BinaryRepeatParams& strides, memvec::Site site = {}) {
+  using namespace memvec;
+  using P = PrimT<T>;
+  Extent extent = repeated<P, isSetMask>(AIVSIM_THIS_CALL, mask, 1);
+  if (extent.masking == Extent::kCounted) extent.masking = Extent::kLeading;
+  uint64_t* scratch = cmp_mask_scratch(site);
+  compare<P>(AIVSIM_THIS_CALL, extent, scratch, src0_rows(src0, strides), src1_rows(src1, strides), cmpMode);
+  read_cmp_mask(site, scratch, kLanes<P> / 64);
+}
+
+template <class T>
+void GetCmpMask(const LocalTensor<T>& dst, memvec::Site site = {}) {
+  memvec::wait_for_all_pipes(site);
+  memvec::write_cmp_mask(site, memvec::pointer_of(dst));
+  memvec::wait_for_all_pipes(site);
+}
+
+template <class T>
+void SetCmpMask(const LocalTensor<T>& src, memvec::Site site = {}) {
+  memvec::wait_for_all_pipes(site);
+  memvec::read_cmp_mask(site, memvec::pointer_of(src), 2);
+  memvec::wait_for_all_pipes(site);
+}
+
+template <class = BinaryDefaultType, class = BinaryDefaultType,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1,
+            SELMODE selMode, uint32_t count, memvec::Site site = {}) {
+  using namespace memvec;
+  select_by_mode<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), pointer_of(selMask),
+                         src0, src1, selMode, {});
+}
+
+template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
+          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B, class Mask>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1,
+            SELMODE selMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides,
+            memvec::Site site = {}) {
+  using namespace memvec;
+  select_by_mode<config>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+                         dst_rows(dst, strides), pointer_of(selMask), src0, src1, selMode, strides);
+}
+
+/// What SetCmpMask took is the bits, or in VSEL_TENSOR_TENSOR_MODE their address.
+template <class T, SELMODE selMode>
+void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
+            uint8_t repeatTime, const BinaryRepeatParams& strides, memvec::Site site = {}) {
+  using namespace memvec;
+  static_assert(selMode != SELMODE::VSEL_TENSOR_SCALAR_MODE,
+                "Select with a scalar takes the bits and one source");
+  constexpr bool kSameBits = selMode == SELMODE::VSEL_CMPMASK_SPR;
+  const void* bits = kSameBits ? write_cmp_mask(site, cmp_mask_scratch(site))
+                               : block().ub + static_cast<uint32_t>(block_local<CmpMask>().words[0]);
+  select(AIVSIM_THIS_CALL, repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, repeatTime),
+         dst_rows(dst, strides), bits, kSameBits, src0_rows(src0, strides), src1_rows(src1, strides));
+}
+
+/// What SetCmpMask took is the scalar.
+template <class T, class U>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
+            uint8_t repeatTime, const BinaryRepeatParams& strides, memvec::Site site = {}) {
+  using namespace memvec;
+  using Bits = Unsigned<sizeof(PrimT<T>)>;
+  select(AIVSIM_THIS_CALL, repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, repeatTime),
+         dst_rows(dst, strides), pointer_of(selMask), false, src0_rows(src0, strides),
+         Constant<Bits>{static_cast<Bits>(block_local<CmpMask>().words[0])});
+}
+
+}  // namespace AscendC
+
+#undef AIVSIM_COMPARE_WITH_SCALAR

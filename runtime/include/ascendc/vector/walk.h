@@ -1,0 +1,350 @@
+// The loop that the memory-based calls share: a vector function that walks over tensors, a vector at a time.
+#pragma once
+
+#include "ascendc/vector/extent.h"
+
+namespace AscendC::memvec {
+
+template <size_t Bytes>
+using Unsigned = std::conditional_t<
+    Bytes == 1, uint8_t,
+    std::conditional_t<Bytes == 2, uint16_t, std::conditional_t<Bytes == 4, uint32_t, uint64_t>>>;
+/// The type under which an instruction moves a T.
+template <class T>
+using Moved =
+    std::conditional_t<kIsNumber<T> && sizeof(T) != 1 && !std::is_same_v<T, double>, T, Unsigned<sizeof(T)>>;
+template <class T, class U>
+using Wider = std::conditional_t<(SizeOfBits<U>::value > SizeOfBits<T>::value), U, T>;
+template <class T, class U>
+using Narrower = std::conditional_t<(SizeOfBits<U>::value > SizeOfBits<T>::value), T, U>;
+
+/// A tensor operand, with its strides in blocks.
+template <class T>
+struct Rows {
+  static constexpr int64_t kBackToBack = -1;
+
+  T* base;
+  int64_t repeat_stride = kBackToBack;
+  uint16_t block_stride = 1;
+  uint32_t room = UINT32_MAX;  ///< The tensor's bytes, where its elements are back to back.
+};
+
+template <class T>
+Rows<PrimT<T>> rows(const LocalTensor<T>& tensor) {
+  return {pointer_of(tensor), Rows<T>::kBackToBack, 1, tensor.GetLength()};
+}
+template <class T>
+Rows<PrimT<T>> rows(const LocalTensor<T>& tensor, uint16_t block_stride, uint32_t repeat_stride) {
+  return {pointer_of(tensor), repeat_stride, block_stride};
+}
+
+template <class T, class Params>
+Rows<PrimT<T>> dst_rows(const LocalTensor<T>& tensor, const Params& strides) {
+  return rows(tensor, strides.dstBlkStride, strides.dstRepStride);
+}
+template <class T>
+Rows<PrimT<T>> src_rows(const LocalTensor<T>& tensor, const UnaryRepeatParams& strides) {
+  return rows(tensor, strides.srcBlkStride, strides.srcRepStride);
+}
+template <class T>
+Rows<PrimT<T>> src0_rows(const LocalTensor<T>& tensor, const BinaryRepeatParams& strides) {
+  return rows(tensor, strides.src0BlkStride, strides.src0RepStride);
+}
+template <class T>
+Rows<PrimT<T>> src1_rows(const LocalTensor<T>& tensor, const BinaryRepeatParams& strides) {
+  return rows(tensor, strides.src1BlkStride, strides.src1RepStride);
+}
+
+/// Sources that are the same in every lane.
+template <class T>
+struct Constant {
+  T value;
+};
+template <class T>
+struct FirstElement {
+  T* address;
+};
+
+template <class T>
+constexpr bool kIsTensor = false;
+template <class T>
+constexpr bool kIsTensor<LocalTensor<T>> = true;
+
+/// The source for an argument that may be a number, a tensor, or a tensor that stands for its first element.
+template <class T, bool AsScalar, class Argument, class... Strides>
+auto source(const Argument& argument, Strides... strides) {
+  if constexpr (!kIsTensor<Argument>) {
+    return Constant<T>{static_cast<T>(argument)};
+  } else {
+    static_assert(std::is_same_v<typename Argument::PrimType, T>, "the tensors must have one element type");
+    if constexpr (AsScalar) {
+      return FirstElement<T>{pointer_of(argument)};
+    } else {
+      return rows(argument, strides...);
+    }
+  }
+}
+
+/// Whether argument `Index` of the two, if it is a tensor, stands for a scalar.
+template <int Index, const BinaryConfig& Config, class First, class Second>
+constexpr bool is_scalar_tensor() {
+  static_assert(kIsTensor<First> || kIsTensor<Second>, "one of the sources must be a tensor");
+  static_assert(Config.scalarTensorIndex == 0 || Config.scalarTensorIndex == 1,
+                "scalarTensorIndex is 0 or 1");
+  return kIsTensor<First> && kIsTensor<Second> && Config.scalarTensorIndex == Index;
+}
+
+/// Issues instructions on the active lanes of T: `lanes("pto.vadd", sum, a, b)`.
+template <class T>
+struct Lanes {
+  template <class Result, class... Operands>
+  void operator()(const char* name, Result& result, const Operands&... operands) const {
+    issue(site, name, in(operands)..., mask<T>(active), out(result));
+  }
+  /// For an instruction that takes no mask.
+  template <class... Operands>
+  void unmasked(const char* name, Vector& result, const Operands&... operands) const {
+    issue(site, name, in(operands)..., out(result));
+  }
+
+  template <class Operand>
+  static auto in(const Operand& operand) {
+    if constexpr (std::is_base_of_v<Vector, Operand>) {
+      return vec<T>(operand);
+    } else {
+      return operand;
+    }
+  }
+  static auto out(Vector& result) { return vec_out<T>(result); }
+  static auto out(Predicate& result) { return mask_out<T>(result); }
+
+  Site site;
+  const Predicate& active;
+};
+
+template <class U, class T>
+Lanes<U> as(Lanes<T> lanes) {
+  return {lanes.site, lanes.active};
+}
+
+template <class T>
+void set_pattern(Site site, Predicate& result, const char* pattern) {
+  const char* name = sizeof(T) == 1 ? "pto.pset_b8" : sizeof(T) == 2 ? "pto.pset_b16" : "pto.pset_b32";
+  issue(site, name, attr("pattern", pattern), mask_out<T>(result));
+}
+
+/// Enables the first `count` lanes, and leaves in `count` what is over. It counts a 64-bit lane as two.
+template <class T>
+void take_lanes(Site site, Predicate& result, uint32_t& count) {
+  const char* name = sizeof(T) == 1 ? "pto.plt_b8" : sizeof(T) == 2 ? "pto.plt_b16" : "pto.plt_b32";
+  issue(site, name, count, mask_out<T>(result), scalar_out(count));
+}
+
+/// One half of a mask, spread over lanes of T from lanes half as wide.
+template <class T>
+void widen_mask(Site site, Predicate& result, const Predicate& narrow, bool upper) {
+  issue(site, "pto.punpack", mask<Unsigned<sizeof(T) / 2>>(narrow), attr("part", upper ? "HIGHER" : "LOWER"),
+        mask_out<T>(result));
+}
+
+inline void stores_before_loads(Site site) { issue(site, "pto.mem_bar", attr("kind", "VST_VLD")); }
+
+/// A scalar load with the flag that it needs, whether or not the compiler is asked to add such flags.
+template <class T>
+T read_after_vector_work(Site site, const T* address) {
+  const uint64_t bits = aivsim::ascendc::load_element(
+      site, {block().ub, reinterpret_cast<const uint8_t*>(address) - block().ub, sizeof(T), true, true});
+  return __builtin_bit_cast(T, static_cast<Unsigned<sizeof(T)>>(bits));
+}
+
+/// A vector function over lanes of Wide. Operands of Narrow are unpacked into those lanes, and packed from
+/// them.
+///
+///     Walk<float> walk(call, extent);
+///     for (Loop loop(call.site); walk.next(loop);) ...
+template <class Wide, class Narrow = Wide>
+class Walk {
+ public:
+  Walk(const Call& call, const Extent& extent)
+      : scope_(call.site, call.variant(2 * extent.masking + (extent.by_blocks ? 1 : 0)).instance),
+        call_(call),
+        extent_(extent),
+        trips_(extent.vectors(kLanes<Wide>)),
+        rest_(extent.count * (sizeof(Wide) == 8 ? 2 : 1)) {
+    if (extent.masking != Extent::kCounted) make_masks();
+  }
+  /// Call::variant() may step by this many.
+  static constexpr unsigned kVariants = 6;
+
+  uint32_t trips() const { return trips_; }
+  uint32_t trip() const { return started_ - 1; }
+  Lanes<Wide> lanes() const { return {call_.site, active_}; }
+
+  bool next(Loop& loop) {
+    if (!loop.trip(started_ < trips_)) return false;
+    step();
+    return true;
+  }
+  /// Goes on to the next vector. For a loop that takes several in a trip.
+  void step() {
+    ++started_;
+    if (extent_.masking == Extent::kCounted) make_masks();
+  }
+
+  /// A repeat may read what an earlier one wrote, unless the program promises otherwise.
+  void order_repeats() const {
+#ifndef NO_OVERLAP_IN_MULTI_REPEAT
+    if (extent_.by_blocks) stores_before_loads(call_.site);
+#endif
+  }
+
+  /// Each source is given to prepare() before the loop, and to load() in it.
+  template <class T>
+  void prepare(Vector& value, const Constant<T>& source) const {
+    issue(call_.site, "pto.vbr", __builtin_bit_cast(Moved<T>, source.value), vec_out<Moved<T>>(value));
+  }
+  template <class T>
+  void prepare(Vector& value, const FirstElement<T>& source) const {
+    issue(call_.site, "pto.vlds", ub(reinterpret_cast<Moved<T>*>(source.address)), 0, attr("dist", "BRC"),
+          vec_out<Moved<T>>(value));
+  }
+  template <class T>
+  void prepare(Vector& /*value*/, const Rows<T>& /*source*/) const {}
+  template <class Uniform>
+  void load(Vector& /*value*/, const Uniform& /*source*/) const {}
+
+  template <class T>
+  void load(Vector& value, const Rows<T>& source) const {
+    if (!extent_.by_blocks) {
+      const char* unpack = sizeof(T) == 1 ? "UNPK_B8" : sizeof(T) == 2 ? "UNPK_B16" : "UNPK_B32";
+      const char* dist = kRatio<T> == 1 ? "NORM" : kRatio<T> == 2 ? unpack : "UNPK4";
+      return issue(call_.site, "pto.vlds", ub(address(source)), 0, attr("dist", dist),
+                   vec_out<Moved<T>>(value));
+    }
+    issue(call_.site, "pto.vsldb", ub(address(source)), source.block_stride, 0, mask_of<T>(),
+          vec_out<Moved<T>>(value));
+    if constexpr (kRatio<T> >= 2) unpack<sizeof(T)>(value);
+    if constexpr (kRatio<T> == 4) unpack<2>(value);
+  }
+
+  /// May spoil `value` if T is narrow.
+  template <class T>
+  void store(const Rows<T>& dest, Vector& value) const {
+    if (started_ == 1) check_room(call_, extent_, dest.room * uint64_t{8} / SizeOfBits<T>::value);
+    if (!extent_.by_blocks) {
+      const char* pack = sizeof(T) == 1 ? "PK_B16" : sizeof(T) == 2 ? "PK_B32" : "PK_B64";
+      const char* dist = kRatio<T> == 1 ? "NORM" : kRatio<T> == 2 ? pack : "PK4_B32";
+      return issue(call_.site, "pto.vsts", vec<Moved<T>>(value), ub(address(dest)), 0,
+                   mask<Moved<T>>(active_), attr("dist", dist));
+    }
+    if constexpr (kRatio<T> == 4) pack<2>(value);
+    if constexpr (kRatio<T> >= 2) pack<sizeof(T)>(value);
+    issue(call_.site, "pto.vsstb", vec<Moved<T>>(value), ub(address(dest)), dest.block_stride, 0,
+          mask_of<T>());
+  }
+
+ private:
+  template <class T>
+  static constexpr unsigned kRatio = SizeOfBits<Wide>::value / SizeOfBits<T>::value;
+
+  void make_masks() {
+    if (extent_.masking == Extent::kBySpr) {
+      issue(call_.site, "aiv.get_mask_spr", mask_out<Wide>(active_));
+    } else {
+      take_lanes<Wide>(call_.site, active_, rest_);
+    }
+    if constexpr (kRatio<Narrow> >= 2) {
+      if (!extent_.by_blocks) return;
+      const auto low = attr("part", "LOWER");
+      issue(call_.site, "pto.ppack", mask<Wide>(active_), low, mask_out<Unsigned<sizeof(Wide) / 2>>(packed_));
+      if (kRatio<Narrow> == 4)
+        issue(call_.site, "pto.ppack", mask<uint16_t>(packed_), low, mask_out<uint8_t>(packed_));
+    }
+  }
+
+  template <class T>
+  auto mask_of() const {
+    return mask<Moved<T>>(kRatio<T> == 1 ? active_ : packed_);
+  }
+
+  template <class T>
+  Moved<T>* address(const Rows<T>& operand) const {
+    const int64_t blocks = operand.repeat_stride < 0 ? DEFAULT_BLK_NUM / kRatio<T> : operand.repeat_stride;
+    return reinterpret_cast<Moved<T>*>(operand.base) + trip() * blocks * (ONE_BLK_SIZE / sizeof(T));
+  }
+
+  template <size_t Bytes>
+  void unpack(Vector& value) const {
+    issue(call_.site, "pto.vzunpack", vec<Unsigned<Bytes>>(value), 0, vec_out<Unsigned<2 * Bytes>>(value));
+  }
+  template <size_t Bytes>
+  void pack(Vector& value) const {
+    issue(call_.site, "pto.vpack", vec<Unsigned<2 * Bytes>>(value), attr("part", "LOWER"),
+          vec_out<Unsigned<Bytes>>(value));
+  }
+
+  VectorScope scope_;
+  Call call_;
+  Extent extent_;
+  uint32_t trips_;
+  uint32_t rest_;
+  uint32_t started_ = 0;
+  Predicate active_;
+  Predicate packed_;
+};
+
+enum Access : uint8_t {
+  kWrites,
+  kUpdates,    ///< The formula finds the destination's old value in `out`.
+  kUnordered,  ///< Writes, with no barrier between repeats.
+};
+
+/// For a formula with one source.
+struct NoSource {};
+
+/// dest = formula(lanes, out, a, b). The formula must not change a source that is the same in every lane.
+template <class Source, Access How = kWrites, class Dest, class First, class Second, class Formula>
+void map(const Call& call, const Extent& extent, const Rows<Dest>& dest, const First& first,
+         const Second& second, Formula formula) {
+  Walk<Wider<Dest, Source>, Narrower<Dest, Source>> walk(call, extent);
+  Vector a;
+  Vector b;
+  Vector out;
+  walk.prepare(a, first);
+  if constexpr (!std::is_same_v<Second, NoSource>) walk.prepare(b, second);
+  for (Loop loop(call.site); walk.next(loop);) {
+    if constexpr (How != kUnordered) walk.order_repeats();
+    walk.load(a, first);
+    walk.load(b, second);
+    if constexpr (How == kUpdates) walk.load(out, dest);
+    formula(walk.lanes(), out, a, b);
+    walk.store(dest, out);
+  }
+}
+
+/// Stores runs of elements one after another, from any element's address.
+template <class T>
+class Appender {
+ public:
+  Appender(Site site, T* address) : site_(site), address_(address) {
+    issue(site, "pto.init_align", stream_out(stream_));
+  }
+
+  void append(const Vector& value, uint32_t count) {
+    issue(site_, "pto.vstus", stream(stream_), count, vec<T>(value), ub(address_), stream_out(stream_),
+          ub_out<T>(address_));
+  }
+  /// One bit for each lane of T.
+  void append(const Predicate& bits) {
+    issue(site_, "pto.pstu", stream(stream_), mask<T>(bits), ub(address_), stream_out(stream_),
+          ub_out<T>(address_));
+  }
+  void finish() { issue(site_, "pto.vstas", stream(stream_), ub(address_), 0); }
+
+ private:
+  Site site_;
+  T* address_;
+  Stream stream_;
+};
+
+}  // namespace AscendC::memvec
