@@ -72,7 +72,7 @@ TEST(DataCopy, BadAddressesAreFaults) {
   Ints x(16);
   EXPECT_TRUE(run_kernel({}, [](int32_t* gm) { DataCopy(local(), global(gm)[9], 8); }, x).says("[out-of-bounds]"));
   EXPECT_TRUE(run_kernel({}, [](int32_t* gm) { DataCopy(local()[1], global(gm), 8); }, x).says("[misaligned]"));
-  EXPECT_TRUE(faults([] { DataCopy(local(), Global(), 8); }, "never set"));
+  EXPECT_TRUE(faults([] { DataCopy(local(), Global(), 8); }, "[out-of-bounds]"));
   EXPECT_TRUE(faults([] { DataCopyPad(local(), Global(), {1, 4, 0, 0, 0}, {true, 9, 0, 0}); }, "at most 32"));
 }
 

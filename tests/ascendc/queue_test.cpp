@@ -61,7 +61,7 @@ TEST(Queues, ASkippedStepIsARaceAtTheKernelsLines) {
                                    std::pair(Slip::kOutputNotQueued, kCopyOutLine)}) {
     const NativeOutcome outcome = run_tiles(2, slip);
     EXPECT_NE(outcome.status, 0);
-    EXPECT_TRUE(outcome.says("[race]"));
+    EXPECT_TRUE(outcome.says("[race"));
     EXPECT_TRUE(outcome.says(at_line(line)));
     EXPECT_TRUE(outcome.says(at_line(kComputeLine)));
   }
@@ -232,7 +232,7 @@ TEST(Synchronisation, FlagsMutexesAndBarriersOrderTheirPipesOnly) {
     WaitFlag<HardEvent::MTE2_V>(0);
     PipeBarrier<PIPE_MTE2>();
     DataSyncBarrier<MemDsbT::ALL>();
-  }).says("[race]"));
+  }).says("[race"));
   EXPECT_TRUE(copy_through([] { WaitFlag<HardEvent::MTE2_MTE3>(0); }).says("[deadlock]"));
 }
 

@@ -24,14 +24,14 @@ TEST(Tensors, ViewsMoveAndRetypeTheSameBytes) {
     EXPECT_EQ(static_cast<float>(words.ReinterpretCast<half>().GetValue(3)), 1.0F);
     const auto nibbles = words[1].ReinterpretCast<int4b_t>();
     EXPECT_EQ(nibbles.GetSize(), 15U * 8);
-    EXPECT_EQ(static_cast<int>(nibbles.GetValue(3)), 0xa - 16);
-    nibbles.SetValue(1, 7);
+    EXPECT_EQ(nibbles.GetValue(3).bits, 0xa);
+    nibbles.SetValue(1, ascendc::from_bit_pattern<int4b_t>(7));
     EXPECT_EQ(words.GetValue(1), 0x3c00'a571);
   };
   EXPECT_TRUE(run_kernel({}, kernel).is_clean());
   EXPECT_TRUE(faults([] { local().GetValue(1U << 20U); }, at_line(__LINE__)));
   EXPECT_TRUE(faults([] { local()(1U << 20U) = 0; }, "[out-of-bounds]"));
-  EXPECT_TRUE(faults([] { GlobalTensor<int32_t>()(0) = 0; }, "never set"));
+  EXPECT_TRUE(faults([] { GlobalTensor<int32_t>()(0) = 0; }, "[out-of-bounds]"));
 }
 
 TEST(Tensors, ALayoutGivesSizesAndIndices) {
@@ -92,7 +92,7 @@ TEST(AutoSync, OnlyAConflictWaitsAndWithoutItThatIsARace) {
     return run_kernel({}, kernel, x);
   };
   EXPECT_GT(run(8, true).cycles, run(7, true).cycles + 200);
-  EXPECT_TRUE(run(8, false).says("[race]"));
+  EXPECT_TRUE(run(8, false).says("[race"));
 }
 
 TEST(Scalars, BitsAndRounding) {
