@@ -2,6 +2,7 @@
 #undef NDEBUG
 #include "ascendc/scalar.h"
 
+#include "ascendc/kernel_operator_list_tensor_intf.h"
 #include "ascendc/print.h"
 #include "ascendc/system.h"
 #include "ascendc/tiling/platform/platform_ascendc.h"
@@ -46,6 +47,22 @@ TEST(Tensors, ALayoutGivesSizesAndIndices) {
     EXPECT_EQ(tensor.GetPosition(), static_cast<int32_t>(TPosition::VECIN));
   };
   EXPECT_TRUE(run_kernel({}, kernel).is_clean());
+}
+
+TEST(Tensors, AListGivesEachTensorsShapeAndAddress) {
+  std::vector<uint64_t> words{56, 2, 3, 4, uint64_t{1} << 32U | 2, 5, 6, 0x1000, 0x2000};
+  const auto kernel = [](uint64_t* description) {
+    const ListTensorDesc list(description);
+    std::array<uint64_t, 2> sizes{};
+    TensorDesc<float> tensor;
+    tensor.SetShapeAddr(sizes.data());
+    list.GetDesc(tensor, 1);
+    EXPECT_EQ(list.GetSize(), 2U);
+    EXPECT_EQ(sizes, (std::array<uint64_t, 2>{5, 6}));
+    EXPECT_EQ(native::address_of(tensor.GetDataPtr()), 0x2000U);
+    list.GetDataPtr<float>(2);
+  };
+  EXPECT_TRUE(run_kernel({}, kernel, words).says("no tensor of this number"));
 }
 
 TEST(AutoSync, ScalarAccessesNeedNoFlagsOfTheirOwn) {

@@ -8,6 +8,8 @@
 #include <string>
 
 #include "ascendc/copy.h"
+#include "ascendc/fill.h"
+#include "ascendc/kernel_operator_list_tensor_intf.h"
 #include "ascendc/pipe.h"
 #include "ascendc/print.h"
 #include "ascendc/reg.h"

@@ -94,8 +94,13 @@ float ToFloat(const T& value) {
   static_assert(
       SupportType<T, bfloat16_t, hifloat8_t, fp8_e5m2_t, fp8_e4m3fn_t, fp4x2_e1m2_t, fp4x2_e2m1_t>(),
       "ToFloat and the scalar Cast to float take bfloat16_t or a float of 8 or 4 bits");
-  const uint64_t bits = aivsim::ascendc::bit_pattern(value);
-  return static_cast<float>(aivsim::to_double(IsHalfByteDataType<T>() ? bits & 15U : bits, T::kType));
+  using aivsim::DType;
+  if constexpr (IsHalfByteDataType<T>()) {
+    const DType single = std::is_same_v<T, fp4x2_e2m1_t> ? DType::kF4E2M1 : DType::kF4E1M2;
+    return static_cast<float>(aivsim::to_double(value.bits & 15U, single));
+  } else {
+    return value;
+  }
 }
 template <class From, class To = float>
 requires(std::is_class_v<From>&& std::is_same_v<To, float>) To Cast(From value) { return ToFloat(value); }

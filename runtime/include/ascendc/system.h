@@ -80,6 +80,13 @@ void VF_CALL(Args&&... args) {
   Function(args...);
 }
 
+enum class EngineType : int32_t { AIV = 2 };
+
+template <EngineType Engine, auto Function, class... Args>
+void Async(Args... args) {
+  Function(args...);
+}
+
 inline int64_t GetBlockIdx() { return get_block_idx(); }
 inline int64_t GetBlockNum() { return get_block_num(); }
 // A block of a vector-only kernel is one core.
