@@ -44,6 +44,8 @@ inline int64_t get_block_num() { return static_cast<int64_t>(aivsim::native::blo
 
 namespace AscendC {
 
+enum class EngineType : int32_t { AIV = 2 };
+
 inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
 inline constexpr int32_t AIV = 2;
@@ -79,8 +81,6 @@ template <auto Function, class... Args>
 void VF_CALL(Args&&... args) {
   Function(args...);
 }
-
-enum class EngineType : int32_t { AIV = 2 };
 
 template <EngineType Engine, auto Function, class... Args>
 void Async(Args... args) {
