@@ -79,17 +79,26 @@ struct Unzip {
   }
 };
 
+/// Gives the size of the active lanes.
+template <class T>
+size_t pack_active(Context& x) {
+  const VReg& from = x.v(0);
+  VReg out;
+  assign(out, kZeros);
+  size_t count = 0;
+  x.mask(1).for_each_lane(sizeof(T), [&](size_t at) { out.set(count++, load_as<T>(from.data() + at)); });
+  assign(x.out_v(), out);
+  return count * sizeof(T);
+}
+
 template <class T>
 struct Squeeze {
-  static void run(Context& x) {
-    const VReg& from = x.v(0);
-    VReg out;
-    assign(out, kZeros);
-    size_t count = 0;
-    x.mask(1).for_each_lane(sizeof(T), [&](size_t at) { out.set(count++, load_as<T>(from.data() + at)); });
-    x.vector_specials->squeezed_bytes = count * sizeof(T);
-    assign(x.out_v(), out);
-  }
+  static void run(Context& x) { x.vector_specials->squeezed_bytes = pack_active<T>(x); }
+};
+
+template <class T>
+struct SqueezeUnrecorded {
+  static void run(Context& x) { pack_active<T>(x); }
 };
 
 template <class T>
@@ -229,6 +238,8 @@ OpList rearrange_ops() {
        .summary = "The active lanes packed to the front; records their size for vstur",
        .bind = bind_by_width<Squeeze>,
        .pinned = true},
+      move("aiv.vsqz_unrecorded", "%input:V, %mask:M -> V", "vsqz", bind_by_width<SqueezeUnrecorded>,
+           "As vsqz, leaving the size for vstur as it was"),
       {.name = "pto.vusqz",
        .syntax = "%unused:V, %mask:M -> V",
        .types = sets::kInts & ~sets::kInt64,

@@ -78,6 +78,8 @@ OpList transcendental_ops() {
                                   Accuracy::kComposed),
       lanewise<kTypes, kFlushing>("aiv.vlog10", kUnary, "vlog", kLog10,
                                   "Logarithm to base 10; denormals flush", Accuracy::kComposed),
+      lanewise<set_of(DType::kF32), kFlushing>("aiv.vdiv_exact", kBinary, "emulated", kDivide,
+                                               "As vdiv, correctly rounded"),
       lanewise<kTypes>("aiv.vdiv_denormal", kBinary, "emulated", kDivide, "As vdiv, keeping denormals", kUlp),
       lanewise<kTypes>("aiv.vexp_denormal", kUnary, "emulated", kExp, "As vexp, keeping denormals", kUlp),
       lanewise<kTypes>("aiv.vln_denormal", kUnary, "emulated", kLn, "As vln, keeping denormals", kUlp),

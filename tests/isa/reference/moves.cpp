@@ -74,7 +74,7 @@ void squeeze(Case& c) {
     counts.push_back(kept.size());
     if (mask[i]) kept.push_back(a.lanes[i]);
   }
-  c.run(listed({a.name, mask.name}), {vector_of(c.type, c.op == "pto.vsqz" ? kept : counts)});
+  c.run(listed({a.name, mask.name}), {vector_of(c.type, c.op == "pto.vusqz" ? counts : kept)});
 }
 
 void narrow(Case& c) {
@@ -116,6 +116,7 @@ void add_moves(References& all) {
   all.add("pto.vselr pto.vselrv2", kLanes, select_by_index);
   all.add("pto.vintlv pto.vdintlv pto.vintlvv2 pto.vdintlvv2", kLanes, interleave);
   all.add("pto.vsqz", kLanes, squeeze);
+  all.add("aiv.vsqz_unrecorded", kLanes, squeeze);
   all.add("pto.vusqz", kInts & ~sets::kInt64, squeeze);
   all.add("pto.vpack", kInts & ~sets::kInt8, narrow);
   all.add("pto.vsunpack pto.vzunpack", kInts & ~sets::kInt64, widen);

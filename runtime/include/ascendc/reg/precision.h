@@ -118,7 +118,8 @@ void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Sit
   if constexpr (kWide<Element<U>>) {
     divide_wide(site, dstReg, srcReg0, srcReg1, mask);
   } else {
-    emit<Element<U>>(site, kPrecision.denormals ? "aiv.vdiv_denormal" : "pto.vdiv", dstReg, srcReg0, srcReg1,
+    const char* flushing = kPrecision.correctly_rounded ? "aiv.vdiv_exact" : "pto.vdiv";
+    emit<Element<U>>(site, kPrecision.denormals ? "aiv.vdiv_denormal" : flushing, dstReg, srcReg0, srcReg1,
                      mask);
   }
 }

@@ -193,18 +193,19 @@ void Gather(S& dstReg, const S& srcReg, const V& indexReg, Site site = {}) {
 }
 
 // The first packs the active elements to the front, and the second counts the active elements below each.
-#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                            \
-  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U> \
-  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                         \
-    using namespace detail;                                                                               \
-    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                  \
-    emit<Element<U>>(site, "pto.vsqz", dstReg, srcReg, mask);                                             \
-  }                                                                                                       \
-  template <class T = DefaultType, detail::Tensor U>                                                      \
-  void Unsqueeze(U& dstReg, const MaskReg& mask, Site site = {}) {                                        \
-    using namespace detail;                                                                               \
-    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                   \
-    emit<Element<U>>(site, "pto.vusqz", dstReg, dstReg, mask);                                            \
+#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                              \
+  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U>   \
+  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                           \
+    using namespace detail;                                                                                 \
+    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                    \
+    emit<Element<U>>(site, store == GatherMaskMode::STORE_REG ? "pto.vsqz" : "aiv.vsqz_unrecorded", dstReg, \
+                     srcReg, mask);                                                                         \
+  }                                                                                                         \
+  template <class T = DefaultType, detail::Tensor U>                                                        \
+  void Unsqueeze(U& dstReg, const MaskReg& mask, Site site = {}) {                                          \
+    using namespace detail;                                                                                 \
+    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                     \
+    emit<Element<U>>(site, "pto.vusqz", dstReg, dstReg, mask);                                              \
   }
 
 AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)
