@@ -15,6 +15,8 @@ class Cache {
   Outcome find(const std::string& key) const;
   /// Throws InputError.
   void store(const std::string& key, std::string_view outcome_text) const;
+  /// Where sources are kept once compiled.
+  std::filesystem::path programs() const { return folder_ / "programs"; }
 
  private:
   std::filesystem::path path_of(const std::string& key) const { return folder_ / key.substr(0, 2) / key; }

@@ -1,7 +1,5 @@
 #include "tools/sweep/job.h"
 
-#include <cmath>
-
 #include "isa/base/strings.h"
 #include "isa/text/reader.h"
 #include "kernels/host/specs.h"
@@ -56,7 +54,6 @@ std::string cause_in(const std::vector<LaunchResult>& launches) {
 
 Outcome outcome_of(const std::vector<LaunchResult>& launches, const Config& config) {
   Outcome outcome{Status::kOk, cause_in(launches)};
-  const auto rounded = [](double share) { return std::round(share * 1000) / 1000; };
   std::array<double, kPipeCount> busy{};
   double core_cycles = 0;
   const LaunchResult* longest = nullptr;
@@ -74,8 +71,9 @@ Outcome outcome_of(const std::vector<LaunchResult>& launches, const Config& conf
   }
   outcome.time_us = microseconds(outcome.cycles, config);
   if (outcome.cycles == 0 || longest == nullptr) return outcome;
-  for (size_t pipe = 0; pipe < busy.size(); ++pipe) outcome.busy[pipe] = rounded(busy[pipe] / core_cycles);
-  outcome.assumed = rounded(assumed_share(*longest));
+  for (size_t pipe = 0; pipe < busy.size(); ++pipe)
+    outcome.busy[pipe] = rounded_share(busy[pipe] / core_cycles);
+  outcome.assumed = rounded_share(assumed_share(*longest));
   const Bottleneck limit = bottleneck_of(*longest, config);
   outcome.bottleneck = limit.cause;
   outcome.bottleneck_at = limit.cause.empty() ? "" : short_place(limit.loc);
@@ -86,7 +84,7 @@ Outcome outcome_of(const std::vector<LaunchResult>& launches, const Config& conf
 }  // namespace
 
 Job::Job(Workload workload, const Study& study) : workload_(std::move(workload)) {
-  for (std::string& spec : workload_.specs) spec = unsaved(spec);
+  for (std::string& spec : workload_.specs) spec = workload_.is_program() ? spec : unsaved(spec);
   for (std::string& type : workload_.outputs) type = ":" + type;
   const auto knob = [&](const char* name, uint64_t most, uint64_t usual) {
     const auto given = workload_.knobs.find(name);
@@ -106,8 +104,12 @@ Job::Job(Workload workload, const Study& study) : workload_(std::move(workload))
 
 std::string Job::identity() const {
   std::string text = std::to_string(static_cast<int>(workload_.kind));
-  for (const std::vector<std::string>& list :
-       {{workload_.subject, workload_.entry}, workload_.specs, workload_.outputs, workload_.attributes}) {
+  for (const std::vector<std::string>& list : {{workload_.subject, workload_.entry, workload_.problem},
+                                               workload_.specs,
+                                               workload_.outputs,
+                                               workload_.attributes,
+                                               workload_.flags,
+                                               workload_.reads}) {
     for (const std::string& part : list) text += fmt::format(" {}:{}", part.size(), part);
     text += ';';
   }
@@ -153,6 +155,8 @@ Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& 
 }
 
 Job::Needs Job::check(const Config& config) const {
+  if (workload_.is_program())
+    return {workload_.problem.empty() ? join(workload_.specs, " ") : workload_.problem, workload_.reads};
   // Zeros are made much faster, but an error should quote what the user wrote.
   std::vector<std::string> zeros = workload_.specs;
   for (std::string& spec : zeros) {

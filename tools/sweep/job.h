@@ -12,7 +12,7 @@ class Job {
   /// Takes the data of `out:` and `inout:` arguments, but will save none. Throws InputError.
   Job(Workload workload, const Study& study);
 
-  const std::string& subject() const { return workload_.subject; }
+  const Workload& workload() const { return workload_; }
   /// All but the knobs: jobs that have the same are checked together.
   std::string identity() const;
   /// Its knobs and options.
@@ -26,6 +26,7 @@ class Job {
   /// Does all that can fail before the launch, whatever the knobs. Throws InputError or Refusal.
   Needs check(const Config& config) const;
 
+  /// Not for a host program, which Programs runs.
   Outcome run(const Config& config) const;
 
  private:

@@ -49,5 +49,10 @@ Json json_of(const Outcome& outcome);
 std::string text_of(const Outcome& outcome);
 /// Nothing if the text is damaged.
 std::optional<Outcome> outcome_from(std::string_view text);
+/// From the JSON report of a host program; nothing if that is damaged.
+std::optional<Outcome> outcome_of_report(std::string_view text);
+
+/// To the digits that the results show.
+double rounded_share(double share);
 
 }  // namespace aivsim::sweep

@@ -99,9 +99,10 @@ void Points::check(Point& point) {
   const Workload& workload = study_.workloads[point.workload];
   const bool names_operator =
       workload.kind == Workload::Kind::kOperator && workload.subject.find('$') != std::string::npos;
-  point.problem = names_operator ? job.subject() + " " + needs.problem : needs.problem;
+  point.problem = names_operator ? job.workload().subject + " " + needs.problem : needs.problem;
   std::string all = join({build_digest(), config, job.identity(), job.tuning()}, "\n");
   for (const std::string& file : needs.files) all += files_[file].digest;
+  if (workload.is_program()) all += programs_.check(job.workload()).digest;
   point.key = digest_of(all);
 }
 
@@ -114,6 +115,10 @@ const Job::Needs& Points::needs_of(const Job& job, const Point& point) {
     needs = job.check(base());
   } catch (const InputError&) {
     needs = job.check(config_of(point));
+  }
+  if (job.workload().is_program()) {
+    const std::vector<std::string>& files = programs_.check(job.workload()).files;
+    needs.files.insert(needs.files.end(), files.begin(), files.end());
   }
   for (const std::string& file : needs.files) {
     if (files_.contains(file)) continue;
@@ -135,13 +140,17 @@ const std::string& Points::base_name(const Point& point) const {
   return varied.empty() ? study_.base : varied;
 }
 
-Config Points::config_of(const Point& point) const {
+std::vector<Setting> Points::settings_of(const Point& point) const {
   std::vector<Setting> settings = study_.settings;
   for (size_t i = 0; i < keys_.size(); ++i) {
     if (is_config_key(keys_[i]) && !point.values[i].empty())
       settings.push_back({keys_[i], point.values[i], places_.at(keys_[i])});
   }
-  return with_settings(bases_.at(base_name(point)), settings);
+  return settings;
+}
+
+Config Points::config_of(const Point& point) const {
+  return with_settings(bases_.at(base_name(point)), settings_of(point));
 }
 
 Job Points::job_of(const Point& point) const {
@@ -173,10 +182,24 @@ std::string Points::name(const Point& point) const {
   return printable(study_.workloads[point.workload].name) + (values.empty() ? "" : " ") + values;
 }
 
-Outcome Points::run(const Point& point) const {
+Outcome Points::run_program(const Point& point, const Job& job, const fs::path& folder) const {
+  std::vector<std::string> options{"--config=" + base_name(point),
+                                   fmt::format("--max-instructions={}", study_.max_instructions)};
+  for (const Setting& setting : settings_of(point))
+    options.push_back("--set=" + setting.key + "=" + setting.value);
+  if (!study_.check) options.emplace_back("--no-check");
+  Outcome outcome = programs_.run(job.workload(), options, folder);
+  // The program has read the config's file for itself.
+  if (digest_of(load_config(base_name(point))) != digest_of(bases_.at(base_name(point))))
+    return {Status::kCrashed, base_name(point) + " changed while the study ran"};
+  return outcome;
+}
+
+Outcome Points::run(const Point& point, const fs::path& program_folder) const {
   const InFolder inside(folder_);
   const Job job = job_of(point);
-  const Outcome outcome = job.run(config_of(point));
+  const Outcome outcome =
+      job.workload().is_program() ? run_program(point, job, program_folder) : job.run(config_of(point));
   for (const std::string& file : needs_.at(job.identity()).files) {
     if (std::error_code gone; fs::last_write_time(file, gone) != files_.at(file).written)
       return {Status::kCrashed, file + " changed while the study ran"};

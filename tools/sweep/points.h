@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/sweep/job.h"
+#include "tools/sweep/programs.h"
 
 namespace aivsim::sweep {
 
@@ -32,8 +33,8 @@ class Points {
   /// The same after its workload's name.
   std::string name(const Point& point) const;
 
-  /// It changes the working directory while it runs.
-  Outcome run(const Point& point) const;
+  /// It changes the working directory while it runs. Sources are compiled into `program_folder`.
+  Outcome run(const Point& point, const std::filesystem::path& program_folder) const;
 
  private:
   struct FileState {
@@ -45,7 +46,9 @@ class Points {
   void check(Point& point);
   const std::string& value_of(const Point& point, std::string_view key) const;
   const std::string& base_name(const Point& point) const;
+  std::vector<Setting> settings_of(const Point& point) const;
   Config config_of(const Point& point) const;
+  Outcome run_program(const Point& point, const Job& job, const std::filesystem::path& folder) const;
   Job job_of(const Point& point) const;
   const Job::Needs& needs_of(const Job& job, const Point& point);
 
@@ -60,6 +63,7 @@ class Points {
   /// By Job::identity().
   std::map<std::string, Job::Needs> needs_;
   std::map<std::string, FileState> files_;
+  Programs programs_;
 };
 
 }  // namespace aivsim::sweep

@@ -30,7 +30,7 @@ Run run_points(const Points& points, const Cache& cache, const RunOptions& optio
   }
   size_t finished = 0;
   const auto simulate = [&](size_t i) {
-    std::string text = text_of(points.run(all[i]));
+    std::string text = text_of(points.run(all[i], cache.programs()));
     cache.store(all[i].key, text);
     return text;
   };

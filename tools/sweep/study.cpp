@@ -19,7 +19,7 @@ constexpr size_t kMaxItems = 2000;
 constexpr size_t kMaxSteps = 100'000;
 constexpr size_t kMaxValues = 1'000'000;
 constexpr size_t kMaxValueBytes = 4096;
-constexpr std::array<const char*, 3> kKindWords{"kernel", "op", "trace"};
+constexpr std::array<const char*, 5> kKindWords{"kernel", "op", "trace", "source", "program"};
 
 using Words = std::vector<std::string>;
 
@@ -173,15 +173,31 @@ class Reader {
     return all;
   }
 
+  void read_program_field(const Field& field, Workload& made) {
+    if (field.key == "problem") made.problem = text(field);
+    for (const Field& define : field.key == "defines" ? fields(field) : std::vector<Field>())
+      made.flags.push_back("-D" + define.key + (define.value.IsNull() ? "" : "=" + value(define)));
+    if (field.key != "flags" && field.key != "reads") return;
+    for (const Field& item : items(field)) {
+      (field.key == "flags" ? made.flags : made.reads).push_back(text(item));
+      if (field.key == "flags" && !made.flags.back().starts_with('-'))
+        throw InputError(item.loc, "a flag is one word that starts with '-', such as -Iinclude, not '{}'",
+                         printable(made.flags.back()));
+    }
+  }
+
   Workload workload(const Field& item) {
-    const std::array<Words, 3> keys{split("name kernel entry args blocks vary"),
-                                    split("name op inputs outputs attrs tile buffers unroll vary"),
-                                    split("name trace vary")};
+    const std::array<Words, kKindWords.size()> keys{
+        split("name kernel entry args blocks vary"),
+        split("name op inputs outputs attrs tile buffers unroll vary"), split("name trace vary"),
+        split("name source defines flags args reads problem vary"),
+        split("name program args reads problem vary")};
     const auto* const kind = std::find_if(kKindWords.begin(), kKindWords.end(), [&](const char* word) {
       return item.value.IsMap() && item.value[word];
     });
     if (kind == kKindWords.end())
-      throw InputError(item.loc, "a workload is a map with a `kernel`, an `op` or a `trace`");
+      throw InputError(item.loc,
+                       "a workload is a map with a `kernel`, an `op`, a `trace`, a `source` or a `program`");
     Workload made;
     made.loc = item.loc;
     made.kind = static_cast<Workload::Kind>(kind - kKindWords.begin());
@@ -199,7 +215,10 @@ class Reader {
       }
       for (const Field& attribute : field.key == "attrs" ? fields(field) : std::vector<Field>())
         made.attributes.push_back(attribute.key + "=" + text_or_null(attribute));
+      read_program_field(field, made);
     }
+    if (made.kind == Workload::Kind::kKernel && made.subject.ends_with(".asc"))
+      throw InputError(item.loc, "an .asc file is a whole program; give it as `source`, not as `kernel`");
     if (made.name.empty()) made.name = std::filesystem::path(made.subject).stem();
     for (const Workload& other : study_.workloads) {
       if (other.name == made.name)
@@ -285,8 +304,8 @@ bool Workload::has_knob(std::string_view key) const {
 }
 
 std::vector<std::string*> Workload::texts() {
-  std::vector<std::string*> all{&subject, &entry};
-  for (Words* list : {&specs, &outputs, &attributes}) {
+  std::vector<std::string*> all{&subject, &entry, &problem};
+  for (Words* list : {&specs, &outputs, &attributes, &flags, &reads}) {
     for (std::string& text : *list) all.push_back(&text);
   }
   for (auto& knob : knobs) all.push_back(&knob.second);

@@ -23,7 +23,9 @@ struct Axis {
 };
 
 struct Workload {
-  enum class Kind : uint8_t { kKernel, kOperator, kTrace };
+  enum class Kind : uint8_t { kKernel, kOperator, kTrace, kSource, kProgram };
+
+  bool is_program() const { return kind >= Kind::kSource; }
 
   /// Whether `vary` may set this field directly.
   bool has_knob(std::string_view key) const;
@@ -39,6 +41,11 @@ struct Workload {
   std::vector<std::string> specs;
   std::vector<std::string> outputs;
   std::vector<std::string> attributes;
+  /// Of a host program: the compiler's flags, its definitions among them, the files that it reads, and what
+  /// it computes.
+  std::vector<std::string> flags;
+  std::vector<std::string> reads;
+  std::string problem;
   /// `blocks`, `tile`, `buffers` and `unroll`, as far as they are given.
   std::map<std::string, std::string, std::less<>> knobs;
   /// Its own, which come after the study's.
