@@ -2,9 +2,11 @@
 #include <ctime>
 #include <filesystem>
 #include <functional>
+#include <sstream>
 
 #include <benchmark/benchmark.h>
 
+#include "sim/io/files.h"
 #include "sim/io/tensor.h"
 #include "tools/bench/host_loops.h"
 #include "tools/bench/launches.h"
@@ -96,6 +98,30 @@ void sweep_rates(State& state) {
       {"one_worker_s", seconds[0]}, {"two_workers_s", seconds[1]}, {"ratio", seconds[0] / seconds[1]}};
 }
 
+void ascendc_compile(State& state) {
+  double best = 1e9;
+  while (state.KeepRunning())
+    best =
+        std::min(best, wall_seconds_of(compilation_of("kernels/examples/softmax.asc", "benchmark-softmax")));
+  state.counters["best_s"] = best;
+}
+
+void ascendc_run(State& state) {
+  const std::string figures = scratch_file("benchmark-twins.txt");
+  wall_seconds_of(compilation_of("tools/bench/twins.asc", "benchmark-twins"));
+  while (state.KeepRunning()) {
+    for (const auto& [name, options] : {std::pair{"all_on", ""}, {"values_only", "--no-timing --no-check"}}) {
+      wall_seconds_of({"env", fmt::format("AIVSIM_OPTIONS={}", options), scratch_file("benchmark-twins"),
+                       AIVSIM_SOURCE_DIR "/kernels/softmax.pto", figures});
+      double native = 0;
+      double twin = 0;
+      std::istringstream(read_text(figures, 100)) >> native >> twin;
+      state.counters[fmt::format("{}_s", name)] = native;
+      state.counters[fmt::format("{}_over_pto", name)] = native / twin;
+    }
+  }
+}
+
 benchmark::internal::Benchmark* add(const std::string& name, const std::function<void(State&)>& body) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
@@ -137,6 +163,8 @@ void add_all(const std::string& peer) {
   }
   add("start_to_exit", start_to_exit)->UseRealTime();
   add("sweep", sweep_rates)->Iterations(kRounds)->UseRealTime();
+  add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
+  add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);
   for (const int times : {1, 10}) add_memory(times);

@@ -50,4 +50,8 @@ Words aivsim_with(Words arguments) {
   return arguments;
 }
 
+Words compilation_of(const std::string& source, const char* program) {
+  return {scratch_file("aivsim-c++"), AIVSIM_SOURCE_DIR "/" + source, "-o", scratch_file(program)};
+}
+
 }  // namespace aivsim

@@ -33,8 +33,8 @@ void visit_figures(auto& outcome, const auto& visit) {
 std::string first_finding(const Json& report, Severity severity) {
   for (const Json& finding : report.at("diagnostics")) {
     if (finding.at("severity") != name_of(severity)) continue;
-    const std::string kind = finding.at("kind");
-    Diagnostic diagnostic{severity, intern(kind), finding.at("message"), {}};
+
+    Diagnostic diagnostic{severity, finding.at("kind"), finding.at("message"), {}};
     diagnostic.count = finding.at("count");
     for (const Json& place : finding.at("locations"))
       diagnostic.locations.push_back(
