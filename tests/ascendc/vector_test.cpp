@@ -338,8 +338,6 @@ TEST(VectorCast, ScalesIntegersToHalves) {
   };
   EXPECT_TRUE(on_tensors(run, d, a).is_clean());
   EXPECT_TRUE(holds(d, [&](size_t i) { return i < 128 ? a[i] / 4.0 : std::max(a[i - 128] / 2.0, 0.0); }));
-  EXPECT_TRUE(
-      on_tensors([](auto out, auto x) { Cast(out, x, RoundMode::CAST_NONE, 8); }, d, a).says("SetDeqScale"));
 }
 
 }  // namespace

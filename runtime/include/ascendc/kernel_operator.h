@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "ascendc/c_api/core.h"  // For block_idx and block_num, which the compiler has built in.
 #include "ascendc/copy.h"
 #include "ascendc/fill.h"
 #include "ascendc/kernel_operator_list_tensor_intf.h"

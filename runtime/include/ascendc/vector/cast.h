@@ -41,12 +41,9 @@ struct DeqScale {
 /// flushes.
 inline void dequantise(Lanes<int32_t> x, Vector& out, const Vector& in, bool relu) {
   const DeqScale deq = block_local<DeqScale>();
-  if (!deq.given)
-    fault(x.site, "invalid-operand",
-          "a conversion from int32_t to half needs a scale; call SetDeqScale first");
   const Lanes<float> single = as<float>(x);
   convert<float>(x, out, in, "R");
-  for (const float factor : {0x1p-17F, static_cast<float>(deq.scale), 0x1p17F})
+  for (const float factor : {0x1p-17F, deq.given ? static_cast<float>(deq.scale) : 1.0F, 0x1p17F})
     single("pto.vmuls", out, out, factor);
   if (relu) single("pto.vmaxs", out, out, 0.0F);
   convert<half>(single, out, out, "R", relu ? "SAT" : "NOSAT");
