@@ -63,14 +63,14 @@ int64_t parts_for(const Plan& plan, const View& self, size_t axis) {
   const bool abreast = jobs * self.shape[axis] < count_of(self.shape);
   if (jobs > (abreast ? cores : ceil_div(cores, 4)) || bytes <= usable_ub_bytes(plan)) return 1;
   const int64_t wanted = std::max(cores / jobs, ceil_div(bytes, usable_ub_bytes(plan) / 5));
-  return parts_near(self.shape[axis], std::clamp<int64_t>(self.shape[axis] / Cut::kLeastPart, 1, wanted));
+  return parts_near(self.shape[axis], std::clamp<int64_t>(self.shape[axis] / AxisCut::kLeastPart, 1, wanted));
 }
 
 /// Each part's sum is taken against its own maximum, and is then scaled to that of the row.
-void in_parts(Plan& plan, const Form& form, const View& self, const Cut& cut, const View& out) {
+void in_parts(Plan& plan, const Form& form, const View& self, const AxisCut& cut, const View& out) {
   const View part_tops = cut.partials(plan, DType::kF32);
   const View part_sums = cut.partials(plan, DType::kF32);
-  for (const Cut::Piece& piece : cut.pieces) {
+  for (const AxisCut::Piece& piece : cut.pieces) {
     RowKernel kernel = powers_of(form, piece.input, cut.axis + 1);
     // A part that is all -inf must add 0 to its row, not NaN.
     kernel.totals[0].finish = [](const Reg& top, const auto&) { return vf::max(top, -FLT_MAX); };
@@ -96,7 +96,7 @@ void softmax(Plan& plan, const Args& args, const Form& form) {
   const View& self = args.tensor("self");
   const size_t axis = axis_in(args);
   if (const int64_t parts = parts_for(plan, self, axis); parts > 1)
-    return in_parts(plan, form, self, Cut(self, axis, parts), args.tensor("out"));
+    return in_parts(plan, form, self, AxisCut(self, axis, parts), args.tensor("out"));
   RowKernel kernel = powers_of(form, self, axis);
   kernel.outputs = {{"out", args.tensor("out")}};
   kernel.map = [&](const RowElements& x) { x.put(0, form.result(x.get(0), x.totals[0], x.totals[1])); };

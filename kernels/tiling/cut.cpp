@@ -17,7 +17,7 @@ View temporary_like(Plan& plan, DType type, const Dims& shape, const View& like)
   return temporary_in_order(plan, type, shape, order);
 }
 
-Cut::Cut(const View& input, size_t along, int64_t parts, bool in_turn)
+AxisCut::AxisCut(const View& input, size_t along, int64_t parts, bool in_turn)
     : axis(along), length(input.shape[axis] / parts) {
   View whole = unsqueezed(sliced(input, axis, 0, length, in_turn ? parts : 1), axis);
   whole.shape[axis] = parts;
@@ -27,14 +27,14 @@ Cut::Cut(const View& input, size_t along, int64_t parts, bool in_turn)
     pieces.push_back({unsqueezed(sliced(input, axis, parts * length, rest), axis), parts});
 }
 
-View Cut::partials(Plan& plan, DType type) const {
+View AxisCut::partials(Plan& plan, DType type) const {
   Dims shape = pieces[0].input.shape;
   shape[axis] += std::ssize(pieces) - 1;
   shape[axis + 1] = 1;
   return temporary_like(plan, type, shape, pieces[0].input);
 }
 
-View Cut::share_of(const Piece& piece, const View& all_partials) const {
+View AxisCut::share_of(const Piece& piece, const View& all_partials) const {
   return sliced(all_partials, axis, piece.first_part, piece.input.shape[axis]);
 }
 

@@ -12,7 +12,7 @@ int64_t parts_near(int64_t extent, int64_t most);
 View temporary_like(Plan& plan, DType type, const Dims& shape, const View& like);
 
 /// An axis as two: the parts, and after it the elements of one. What is left over is one more part.
-struct Cut {
+struct AxisCut {
   /// With fewer elements in a part, the partial results would be as much work as the input.
   static constexpr int64_t kLeastPart = 8;
 
@@ -23,7 +23,7 @@ struct Cut {
   };
 
   /// A part is a run of neighbours, unless the elements are dealt out `in_turn`.
-  Cut(const View& input, size_t along, int64_t parts, bool in_turn = false);
+  AxisCut(const View& input, size_t along, int64_t parts, bool in_turn = false);
 
   /// Room for one value of each part.
   View partials(Plan& plan, DType type) const;

@@ -15,7 +15,7 @@ bool is_much(const Plan& plan, int64_t elements) { return elements * 8 > usable_
 int64_t runs_for(const Plan& plan, const View& input, size_t axis) {
   const int64_t jobs = most_jobs(input, axis);
   const int64_t most =
-      std::min<int64_t>(plan.config().chip.cores / jobs, input.shape[axis] / Cut::kLeastPart);
+      std::min<int64_t>(plan.config().chip.cores / jobs, input.shape[axis] / AxisCut::kLeastPart);
   return most > 1 && is_much(plan, count_of(input.shape) / jobs) ? parts_near(input.shape[axis], most) : 1;
 }
 
@@ -27,7 +27,7 @@ int64_t hands_for(const Plan& plan, const View& input, size_t axis) {
   const int64_t most = kWide / columns.extent;
   const bool helps = columns.extent < kNarrow && columns.strides[0] != 0 &&
                      columns.extent * columns.strides[0] == input.strides[axis] &&
-                     input.shape[axis] >= most * Cut::kLeastPart && is_much(plan, count_of(input.shape));
+                     input.shape[axis] >= most * AxisCut::kLeastPart && is_much(plan, count_of(input.shape));
   return helps ? parts_near(input.shape[axis], most) : 1;
 }
 
@@ -61,9 +61,9 @@ void reduce_axis(Plan& plan, const Reduction& reduction, const View& input, size
   const int64_t hands = hands_for(plan, input, axis);
   const int64_t parts = hands > 1 ? hands : runs_for(plan, input, axis);
   if (parts == 1) return reduce_in_one_launch(plan, reduction, input, axis, output);
-  const Cut cut(input, axis, parts, hands > 1);
+  const AxisCut cut(input, axis, parts, hands > 1);
   const View partials = cut.partials(plan, reduction.type);
-  for (const Cut::Piece& piece : cut.pieces)
+  for (const AxisCut::Piece& piece : cut.pieces)
     reduce_axis(plan, first_stage(reduction), piece.input, axis + 1, cut.share_of(piece, partials));
   reduce_axis(plan, last_stage(reduction), partials, axis, unsqueezed(output, axis));
 }
@@ -130,10 +130,10 @@ void locate_maximum(Plan& plan, const View& input, size_t axis, const View& outp
   const auto column = [](const RowElements& x) { return x.columns(); };
   const int64_t parts = runs_for(plan, input, axis);
   if (parts == 1) return locate(plan, {{"self", input}}, axis, {{"out", output}}, column);
-  const Cut cut(input, axis, parts, false);
+  const AxisCut cut(input, axis, parts, false);
   const View maxima = cut.partials(plan, compute_type(input.type));
   const View places = cut.partials(plan, DType::kI32);
-  for (const Cut::Piece& piece : cut.pieces) {
+  for (const AxisCut::Piece& piece : cut.pieces) {
     locate(plan, {{"self", piece.input}}, axis + 1,
            {{"places", cut.share_of(piece, places)}, {"maxima", cut.share_of(piece, maxima)}}, column);
   }
