@@ -258,7 +258,7 @@ void Machine::note_stores(uint64_t address, size_t bytes) {
 }
 
 void* Machine::block_bytes(const void* key, size_t bytes) {
-  return core_->locals.try_emplace(key, bytes / sizeof(std::max_align_t) + 1).first->second.data();
+  return core_->locals.try_emplace(key, bytes).first->second.data();
 }
 
 /// From the top down, since allocators of tensors start at 0.

@@ -51,7 +51,7 @@ class Machine final : private Environment {
     Block block;
     ScalarSpecials specials;
     VectorSpecials vector_specials;
-    std::map<const void*, std::vector<std::max_align_t>> locals;
+    std::map<const void*, std::vector<std::byte>> locals;
     std::map<const void*, uint64_t> static_arrays;
     uint64_t static_ub_begin = 0;
     void (*function_hook)(Site) = nullptr;
