@@ -3,6 +3,7 @@ project(aivsim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-approximate simulator of the Ascend 950 vector core")
 
 option(AIVSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(AIVSIM_UNITY "Compile the sources of a folder together, which more than halves a full build" ON)
 option(AIVSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -36,6 +37,16 @@ function(aivsim_configure target)
     -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv
     # Calls within a file stay direct and may be inlined, as they are outside a shared library.
     -fno-semantic-interposition -fvisibility-inlines-hidden)
+  # A folder is one unit, so private names must differ within a folder.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${AIVSIM_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
 endfunction()
 
 add_subdirectory(isa)

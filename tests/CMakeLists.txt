@@ -30,6 +30,8 @@ add_subdirectory(runtime)
 aivsim_tests(ascendc aivsim_native)
 # Kernels cast references between register types.
 target_compile_options(ascendc_tests PRIVATE -fno-strict-aliasing)
+# Each file opens other namespaces of the API, whose names overlap.
+set_target_properties(ascendc_tests PROPERTIES UNITY_BUILD OFF)
 aivsim_tests(kernels aivsim_runtime aivsim_kernels)
 aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json aivsim_accuracy)
 

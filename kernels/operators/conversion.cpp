@@ -8,9 +8,9 @@
 namespace aivsim {
 namespace {
 
-constexpr DTypeSet kFp8 = set_of(DType::kHF8, DType::kF8E5M2, DType::kF8E4M3);
+constexpr DTypeSet kFloats8 = set_of(DType::kHF8, DType::kF8E5M2, DType::kF8E4M3);
 constexpr DTypeSet kFp4 = set_of(DType::kF4E2M1, DType::kF4E1M2);
-constexpr DTypeSet kCastTypes = kCommonTypes | sets::kInts | kFp8;
+constexpr DTypeSet kCastTypes = kCommonTypes | sets::kInts | kFloats8;
 
 /// C++ leaves the cast of a float undefined if the integer type cannot hold it.
 Expected converted(const Array& source, DType to) {
@@ -50,7 +50,7 @@ Reg f64_to_i64(const Reg& bits) {
 }
 
 DTypeSet targets_from(DType from) {
-  constexpr DTypeSet kFloats = sets::kFloats | kFp8;
+  constexpr DTypeSet kFloats = sets::kFloats | kFloats8;
   if (from == DType::kF64) return set_of(DType::kF32, DType::kBF16, DType::kI32, DType::kI64);
   if (from == DType::kU64) return sets::kInts | set_of(DType::kBool);
   if (contains(kFp4, from)) return kFloats | set_of(from);

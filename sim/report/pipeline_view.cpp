@@ -146,7 +146,8 @@ class PipelineView final : public Listener {
     for (const auto& [resource, count] : run_.uses)
       text += fmt::format("  {} {:.2f}", resource, static_cast<double>(count) / trips);
     if (trips > 1)
-      text += fmt::format("\nCycles in a trip: {:.2f}", static_cast<double>(run_.end - run_.first_end) / (trips - 1));
+      text += fmt::format("\nCycles in a trip: {:.2f}",
+                          static_cast<double>(run_.end - run_.first_end) / (trips - 1));
     return text + "\n";
   }
 

@@ -34,8 +34,8 @@ AscendC::LocalTensor<T> local(uint32_t address = 0) {
 inline std::string at_line(int line) { return "_test.cpp:" + std::to_string(line) + ":"; }
 
 /// A vector function: `to` = 2 * `from`, on whole vectors.
-inline void twice(const AscendC::LocalTensor<int32_t>& to, const AscendC::LocalTensor<int32_t>& from, int count,
-                  native::Site site = {}) {
+inline void twice(const AscendC::LocalTensor<int32_t>& to, const AscendC::LocalTensor<int32_t>& from,
+                  int count, native::Site site = {}) {
   using namespace native;
   const VectorScope scope(site);
   Vector value;
@@ -44,7 +44,8 @@ inline void twice(const AscendC::LocalTensor<int32_t>& to, const AscendC::LocalT
   int at = 0;
   for (Loop loop(site); loop.trip(at < count); at += 64) {
     issue(site, "pto.vlds", ub(ascendc::pointer_of(from)), at, vec_out<int32_t>(value));
-    issue(site, "pto.vadd", vec<int32_t>(value), vec<int32_t>(value), mask<int32_t>(all), vec_out<int32_t>(value));
+    issue(site, "pto.vadd", vec<int32_t>(value), vec<int32_t>(value), mask<int32_t>(all),
+          vec_out<int32_t>(value));
     issue(site, "pto.vsts", vec<int32_t>(value), ub(ascendc::pointer_of(to)), at, mask<int32_t>(all));
   }
 }

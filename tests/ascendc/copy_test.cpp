@@ -63,30 +63,44 @@ TEST(DataCopy, GapsCountBlocksInEachDirection) {
 
 TEST(DataCopy, ACountIsCutToWholeBlocksWithAWarning) {
   Ints x = counting(16);
-  const NativeOutcome outcome = run_kernel({}, [](int32_t* gm) { DataCopy(local(), global(gm), 10); }, x);
+  const NativeOutcome outcome = run_kernel(
+      {}, [](int32_t* gm) { DataCopy(local(), global(gm), 10); }, x);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(outcome.says("only 32 of these 40 bytes"));
 }
 
 TEST(DataCopy, BadAddressesAreFaults) {
   Ints x(16);
-  EXPECT_TRUE(run_kernel({}, [](int32_t* gm) { DataCopy(local(), global(gm)[9], 8); }, x).says("[out-of-bounds]"));
-  EXPECT_TRUE(run_kernel({}, [](int32_t* gm) { DataCopy(local()[1], global(gm), 8); }, x).says("[misaligned]"));
+  EXPECT_TRUE(run_kernel(
+                  {}, [](int32_t* gm) { DataCopy(local(), global(gm)[9], 8); }, x)
+                  .says("[out-of-bounds]"));
+  EXPECT_TRUE(run_kernel(
+                  {}, [](int32_t* gm) { DataCopy(local()[1], global(gm), 8); }, x)
+                  .says("[misaligned]"));
   EXPECT_TRUE(faults([] { DataCopy(local(), Global(), 8); }, "[out-of-bounds]"));
   EXPECT_TRUE(faults([] { DataCopyPad(local(), Global(), {1, 4, 0, 0, 0}, {true, 9, 0, 0}); }, "at most 32"));
 }
 
 TEST(DataCopyPad, PadsEachBurstToABlock) {
-  EXPECT_EQ(copied_in(24, [](const Global& gm) { DataCopyPad(local(), gm[1], {2, 12, 8, 1, 0}, {true, 2, 1, 9}); }),
+  EXPECT_EQ(copied_in(24,
+                      [](const Global& gm) {
+                        DataCopyPad(local(), gm[1], {2, 12, 8, 1, 0}, {true, 2, 1, 9});
+                      }),
             (Ints{9, 9, 1, 2, 3, 9, 9, 9, u, u, u, u, u, u, u, u, 9, 9, 6, 7, 8, 9, 9, 9}));
   const auto by_register = [](const Global& gm) {
     SetPadValue(44);
     DataCopyPad(local(), gm, DataCopyParams(1, 20, 0, 0), DataCopyPadParams(false, 1, 0, 0));
   };
   EXPECT_EQ(copied_in(9, by_register), (Ints{44, 0, 1, 2, 3, 4, 44, 44, u}));
-  EXPECT_EQ(copied_in(16, [](const Global& gm) { DataCopyPad(local(), gm, {2, 32, -32, 0, 0}, {}); }),
+  EXPECT_EQ(copied_in(16,
+                      [](const Global& gm) {
+                        DataCopyPad(local(), gm, {2, 32, -32, 0, 0}, {});
+                      }),
             runs(16, {{0, 0, 8}, {8, 0, 8}}));
-  EXPECT_EQ(copied_out(8, [](const Global& gm) { DataCopyPad(gm, local(), {2, 12, 1, 4, 0}); }),
+  EXPECT_EQ(copied_out(8,
+                       [](const Global& gm) {
+                         DataCopyPad(gm, local(), {2, 12, 1, 4, 0});
+                       }),
             runs(8, {{0, 0, 3}, {4, 16, 3}}));
 }
 
@@ -102,7 +116,9 @@ TEST(DataCopyPad, CompactBurstsFollowEachOtherInUb) {
     DataCopyPad<int32_t, PaddingMode::Compact>(local(), gm, {3, 12, 8, 0, 0}, {true, 0, 0, 99});
   };
   EXPECT_EQ(copied_in(17, in), (Ints{0, 1, 2, 5, 6, 7, 10, 11, 12, 99, 99, 99, 99, 99, 99, 99, u}));
-  const auto out = [](const Global& gm) { DataCopyPad<int32_t, PaddingMode::Compact>(gm, local(), {2, 12, 0, 8, 0}); };
+  const auto out = [](const Global& gm) {
+    DataCopyPad<int32_t, PaddingMode::Compact>(gm, local(), {2, 12, 0, 8, 0});
+  };
   EXPECT_EQ(copied_out(8, out), runs(8, {{0, 0, 3}, {5, 3, 3}}));
 }
 
@@ -126,7 +142,10 @@ TEST(DataCopy, NdAndNzAreConvertedByStrips) {
   std::fill_n(&nz[26], 6, 0);
   std::fill_n(&nz[34], 6, 0);
   EXPECT_EQ(copied_in(48, [](const Global& gm) { DataCopy(local(), gm, {1, 2, 10, 0, 20, 3, 1, 0}); }), nz);
-  EXPECT_EQ(copied_out(80, [](const Global& gm) { DataCopy(gm, local(), {1, 2, 32, 1, 3, 40, 1}); }),
+  EXPECT_EQ(copied_out(80,
+                       [](const Global& gm) {
+                         DataCopy(gm, local(), {1, 2, 32, 1, 3, 40, 1});
+                       }),
             runs(80, {{0, 0, 16}, {16, 48, 16}, {40, 16, 16}, {56, 64, 16}}));
 }
 
@@ -136,8 +155,9 @@ TEST(DataCopy, SlicesPickBurstsAndRows) {
   static constexpr std::array<SliceInfo, 2> kDense{{{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}}};
   EXPECT_EQ(copied_in(32, [](const Global& gm) { DataCopy(local(), gm, kDense.data(), kSparse.data(), 2); }),
             runs(32, {{0, 32, 8}, {8, 43, 8}, {16, 92, 8}, {24, 103, 8}}));
-  EXPECT_EQ(copied_out(120, [](const Global& gm) { DataCopy(gm, local(), kSparse.data(), kDense.data(), 2); }),
-            runs(120, {{32, 0, 8}, {43, 8, 8}, {92, 16, 8}, {103, 24, 8}}));
+  EXPECT_EQ(
+      copied_out(120, [](const Global& gm) { DataCopy(gm, local(), kSparse.data(), kDense.data(), 2); }),
+      runs(120, {{32, 0, 8}, {43, 8, 8}, {92, 16, 8}, {103, 24, 8}}));
 }
 
 TEST(DataCopy, NddmaTransposesBroadcastsAndPads) {
@@ -148,7 +168,10 @@ TEST(DataCopy, NddmaTransposesBroadcastsAndPads) {
     DataCopy(local(), gm, Params{{{1, 10}, {2, 1}, {3, 2}}});
   };
   EXPECT_EQ(copied_in(7, transposed), (Ints{0, 10, 1, 11, 2, 12, u}));
-  EXPECT_EQ(copied_in(6, [](const Global& gm) { DataCopy(local(), gm[4], Params{{{0, 1}, {1, 3}, {3, 2}}}); }),
+  EXPECT_EQ(copied_in(6,
+                      [](const Global& gm) {
+                        DataCopy(local(), gm[4], Params{{{0, 1}, {1, 3}, {3, 2}}});
+                      }),
             (Ints{4, 4, 4, 5, 5, 5}));
   static constexpr Params kPadded{{{1, 10}, {1, 3}, {2, 2}, {1, 0}, {0, 1}}, 99};
   EXPECT_EQ(copied_in(9, [](const Global& gm) { DataCopy(local(), gm, kPadded); }),

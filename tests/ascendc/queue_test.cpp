@@ -42,7 +42,8 @@ constexpr int kCopyOutLine = kCopyInLine + 7;
 NativeOutcome run_tiles(uint8_t buffers, Slip slip = Slip::kNone) {
   Ints x = counting(kTiles * kTile);
   Ints y(x.size());
-  NativeOutcome outcome = run_kernel({}, [=](int32_t* from, int32_t* to) { double_tiles(from, to, buffers, slip); }, x, y);
+  NativeOutcome outcome = run_kernel(
+      {}, [=](int32_t* from, int32_t* to) { double_tiles(from, to, buffers, slip); }, x, y);
   for (int32_t& value : x) value *= 2;
   EXPECT_TRUE(slip != Slip::kNone || x == y);
   return outcome;
@@ -57,8 +58,9 @@ TEST(Queues, OrderAllThreePipesAndASecondBufferOverlapsThem) {
 }
 
 TEST(Queues, ASkippedStepIsARaceAtTheKernelsLines) {
-  for (const auto& [slip, line] : {std::pair(Slip::kInputNotQueued, kCopyInLine), std::pair(Slip::kFreedEarly, kCopyInLine),
-                                   std::pair(Slip::kOutputNotQueued, kCopyOutLine)}) {
+  for (const auto& [slip, line] :
+       {std::pair(Slip::kInputNotQueued, kCopyInLine), std::pair(Slip::kFreedEarly, kCopyInLine),
+        std::pair(Slip::kOutputNotQueued, kCopyOutLine)}) {
     const NativeOutcome outcome = run_tiles(2, slip);
     EXPECT_NE(outcome.status, 0);
     EXPECT_TRUE(outcome.says("[race"));
@@ -191,13 +193,28 @@ TEST(Pools, MisuseIsAFaultThatNamesTheCure) {
   };
   EXPECT_TRUE(with_queue([](TPipe&, In& queue) { queue.DeQue<int32_t>(); }, at_line(__LINE__)));
   EXPECT_TRUE(with_queue([](TPipe&, In& queue) { queue.DeQue<int32_t>(); }, "empty queue"));
-  EXPECT_TRUE(with_queue([](TPipe&, In& queue) { for (;;) queue.AllocTensor<int32_t>(); }, "no buffer of the queue is free"));
-  EXPECT_TRUE(with_queue([](TPipe&, In& queue) { for (;;) queue.EnQue(queue.AllocTensor<int32_t>()); }, "full queue of depth 1"));
-  EXPECT_TRUE(with_queue([](TPipe&, In& queue) { queue.FreeTensor(local()); }, "did not come from this queue"));
-  EXPECT_TRUE(with_queue([](TPipe& pipe, In& queue) { pipe.InitBuffer(queue, 2, 124 * 1024); }, "UB is exhausted"));
-  EXPECT_TRUE(with_queue([](TPipe& pipe, In& queue) { pipe.InitBuffer(queue, 2, 1U << 31U); }, "UB is exhausted"));
+  EXPECT_TRUE(with_queue(
+      [](TPipe&, In& queue) {
+        for (;;) queue.AllocTensor<int32_t>();
+      },
+      "no buffer of the queue is free"));
+  EXPECT_TRUE(with_queue(
+      [](TPipe&, In& queue) {
+        for (;;) queue.EnQue(queue.AllocTensor<int32_t>());
+      },
+      "full queue of depth 1"));
+  EXPECT_TRUE(
+      with_queue([](TPipe&, In& queue) { queue.FreeTensor(local()); }, "did not come from this queue"));
+  EXPECT_TRUE(
+      with_queue([](TPipe& pipe, In& queue) { pipe.InitBuffer(queue, 2, 124 * 1024); }, "UB is exhausted"));
+  EXPECT_TRUE(
+      with_queue([](TPipe& pipe, In& queue) { pipe.InitBuffer(queue, 2, 1U << 31U); }, "UB is exhausted"));
   EXPECT_TRUE(with_queue([](TPipe& pipe, In& queue) { pipe.InitBuffer(queue, 31, 32); }, "32 buffer ids"));
-  EXPECT_TRUE(with_queue([](TPipe& pipe, In&) { for (;;) pipe.AllocEventID<HardEvent::V_S>(); }, "all 8 ids"));
+  EXPECT_TRUE(with_queue(
+      [](TPipe& pipe, In&) {
+        for (;;) pipe.AllocEventID<HardEvent::V_S>();
+      },
+      "all 8 ids"));
   EXPECT_TRUE(faults([] { In().AllocTensor<int32_t>(); }, "call InitBuffer first"));
   EXPECT_TRUE(faults([] { TBuf<>().Get<int32_t>(); }, "call InitBuffer first"));
   EXPECT_TRUE(faults([] { GetTPipePtr(); }, "has no TPipe"));
@@ -217,22 +234,22 @@ NativeOutcome copy_through(void (*between)()) {
 
 TEST(Synchronisation, FlagsMutexesAndBarriersOrderTheirPipesOnly) {
   EXPECT_TRUE(copy_through([] {
-    SetFlag<HardEvent::MTE2_MTE3>(EVENT_ID3);
-    TQueSync<PIPE_MTE2, PIPE_MTE3>().WaitFlag(3);
-  }).is_clean());
+                SetFlag<HardEvent::MTE2_MTE3>(EVENT_ID3);
+                TQueSync<PIPE_MTE2, PIPE_MTE3>().WaitFlag(3);
+              }).is_clean());
   EXPECT_TRUE(copy_through([] {
-    Mutex::Lock<PIPE_MTE2>(5);
-    Mutex::Unlock<PIPE_MTE2>(5);
-    Mutex::Lock<PIPE_MTE3>(5);
-    Mutex::Unlock<PIPE_MTE3>(5);
-  }).is_clean());
+                Mutex::Lock<PIPE_MTE2>(5);
+                Mutex::Unlock<PIPE_MTE2>(5);
+                Mutex::Lock<PIPE_MTE3>(5);
+                Mutex::Unlock<PIPE_MTE3>(5);
+              }).is_clean());
   EXPECT_TRUE(copy_through([] { PipeBarrier<PIPE_ALL>(); }).is_clean());
   EXPECT_TRUE(copy_through([] {
-    SetFlag<HardEvent::MTE2_V>(0);
-    WaitFlag<HardEvent::MTE2_V>(0);
-    PipeBarrier<PIPE_MTE2>();
-    DataSyncBarrier<MemDsbT::ALL>();
-  }).says("[race"));
+                SetFlag<HardEvent::MTE2_V>(0);
+                WaitFlag<HardEvent::MTE2_V>(0);
+                PipeBarrier<PIPE_MTE2>();
+                DataSyncBarrier<MemDsbT::ALL>();
+              }).says("[race"));
   EXPECT_TRUE(copy_through([] { WaitFlag<HardEvent::MTE2_MTE3>(0); }).says("[deadlock]"));
 }
 

@@ -279,6 +279,7 @@ constexpr CastTrait kTrait{Layout, Saturation, Merge, Rounding};
 template <class To, class From, const CastTrait& Trait>
 To cast_into(size_t slot, const From& from) {
   To to = loaded<To>(slot);
+  LocalMemBar<MemType::VEC_LOAD, MemType::VEC_STORE>();
   Cast<DefaultType, DefaultType, Trait>(to, from, CreateMask<uint8_t>());
   keep(slot, to);
   return to;

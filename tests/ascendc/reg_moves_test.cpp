@@ -335,7 +335,7 @@ TEST_F(RegMoves, SqueezedStoresFollowAr) {
                     Words other;
                     UnalignReg out;
                     for (int turn = 0; turn < 2; ++turn) {
-                      Squeeze<uint32_t, GatherMaskMode::STORE_REG>(kept, value, thirds);
+                      Squeeze<uint32_t, AscendC::Reg::GatherMaskMode::STORE_REG>(kept, value, thirds);
                       GatherMask(other, value, first<Words>(2));
                       StoreUnAlign(words(4), kept, out);
                     }

@@ -155,7 +155,8 @@ TEST(Printing, ArgumentsAreReadByTheirOwnTypesAndTensorsByTheirShapes) {
   Ints x = counting(4);
   const auto kernel = [](int32_t* gm) {
     if (GetBlockIdx() == 0) return;
-    AscendC::printf("%d %u %.2f %s %#x|%*d|100%% %d\n", int64_t{-1} * 5'000'000'000, uint8_t{200}, half(1.5), "text", 255, 3, 7);
+    AscendC::printf("%d %u %.2f %s %#x|%*d|100%% %d\n", int64_t{-1} * 5'000'000'000, uint8_t{200}, half(1.5),
+                    "text", 255, 3, 7);
     DataCopyPad(local(64), global(gm), {1, 16, 0, 0, 0}, {});
     DumpTensor(local(64)[1], 5, 2);
     const std::array<uint32_t, 2> shape{2, 2};
@@ -164,15 +165,17 @@ TEST(Printing, ArgumentsAreReadByTheirOwnTypesAndTensorsByTheirShapes) {
   ::testing::internal::CaptureStdout();
   EXPECT_TRUE(run_kernel({.blocks = 2}, kernel, x).is_clean());
   const std::string text = ::testing::internal::GetCapturedStdout();
-  EXPECT_TRUE(text.starts_with("[AIV Block 1/2] -5000000000 200 1.50 text 0xff|  7|100% %d\n"
-                               "DumpTensor: desc=5, addr=0x44, data_type=int32, position=UB, dump_size=2\n[1, 2]\n"))
+  EXPECT_TRUE(
+      text.starts_with("[AIV Block 1/2] -5000000000 200 1.50 text 0xff|  7|100% %d\n"
+                       "DumpTensor: desc=5, addr=0x44, data_type=int32, position=UB, dump_size=2\n[1, 2]\n"))
       << text;
   EXPECT_TRUE(text.ends_with("position=GM, dump_size=3\n[[0,1],\n[2,-]]\n")) << text;
   EXPECT_TRUE(faults([] { DumpTensor(local(), 0, 1U << 20U); }, "past the end of UB"));
 }
 
 TEST(Printing, AssertionsAndTrapsAreFaults) {
-  EXPECT_TRUE(faults([] { ascendc_assert(GetBlockNum() > 1, "only %d\n", GetBlockNum()); }, "failed: only 1 [trap]"));
+  EXPECT_TRUE(
+      faults([] { ascendc_assert(GetBlockNum() > 1, "only %d\n", GetBlockNum()); }, "failed: only 1 [trap]"));
   EXPECT_TRUE(faults([] { ascendc_assert(GetBlockNum() > 1); }, at_line(__LINE__)));
   EXPECT_TRUE(faults([] { Trap(); }, "[trap]"));
 }

@@ -45,7 +45,7 @@ std::string print_region(const Region& region, const Function& function) {
   for (const Operation& op : region.ops) {
     const std::vector<std::string> operands = names_of(op.operands);
     if (!op.results.empty()) text += join(names_of(op.results)) + " = ";
-    if (op.info().syntax.has_group("nburst") ||
+    if (op.info().syntax.has_group("nburst") || op.info().syntax.has_group("loop") ||
         (op.info().role == Role::kScalarMemory && op.results.empty())) {
       text += op.info().name + print_operands(op.form, operands) + " loc(#here)\n";
       continue;

@@ -10,7 +10,7 @@ namespace aivsim::testing {
 namespace {
 
 /// A mask has 0 or 1 in each lane.
-using Lanes = std::array<uint32_t, 64>;
+using Words32 = std::array<uint32_t, 64>;
 using Ids = std::vector<size_t>;
 using Action = std::function<void()>;
 
@@ -99,7 +99,7 @@ return
   }
 
   void assign(const Ids& to, const Ids& from) {
-    std::vector<Lanes> copies;
+    std::vector<Words32> copies;
     for (const size_t id : from) copies.push_back(values_[id]);
     for (size_t i = 0; i < to.size(); ++i) values_[to[i]] = copies[i];
   }
@@ -218,7 +218,7 @@ return
 
   std::mt19937 random_;
   std::vector<bool> is_mask_;
-  std::vector<Lanes> values_;
+  std::vector<Words32> values_;
   std::string text_;
 };
 

@@ -12,8 +12,8 @@ namespace {
 using Streams = Device;
 using Memory = Device;
 using Lifetime = Device;
-constexpr int64_t kCount = Operands::kCount;
-constexpr size_t kBytes = kCount * sizeof(float);
+constexpr int64_t kItems = Operands::kCount;
+constexpr size_t kBytes = kItems * sizeof(float);
 constexpr auto kPolicy = ACL_MEM_MALLOC_HUGE_FIRST;
 
 aclrtEvent recorded(aclrtStream stream) {
@@ -34,7 +34,7 @@ TEST_F(Streams, NothingRunsUntilItsOwnStreamIsSynchronised) {
   EXPECT_EQ(queue(data.plan(), stream), OK);
   EXPECT_EQ(aclrtSynchronizeStream(new_stream()), 0);
   EXPECT_EQ(aclrtSynchronizeStream(nullptr), 0);
-  EXPECT_EQ(data.result(), Floats(kCount));
+  EXPECT_EQ(data.result(), Floats(kItems));
   EXPECT_TRUE(has(printed,
                   "aclrtMemcpy: this does not wait for streams, so it reaches the source before testAdd, "
                   "which uses it as out"));
@@ -69,7 +69,7 @@ TEST_F(Streams, ADestroyedStreamIsNamedAndForceDropsItsWork) {
   EXPECT_EQ(aclrtDestroyStreamForce(stream), 0);
   EXPECT_EQ(aclrtSynchronizeEvent(never), 0);
   EXPECT_EQ(aclrtSynchronizeDevice(), 0);
-  EXPECT_EQ(data.result(), Floats(kCount));
+  EXPECT_EQ(data.result(), Floats(kItems));
   EXPECT_TRUE(refused(aclrtDestroyStream(stream), 107003, "the stream was already destroyed"));
   EXPECT_TRUE(refused(queue(data.plan(), stream), 107003, "the stream was already destroyed"));
 }
@@ -79,23 +79,23 @@ TEST_F(Streams, CopiesWithPinnedMemoryTakeTheirPlaceInTheStream) {
   float* host = pinned(2 * kBytes);
   EXPECT_EQ(aclrtMemcpyAsync(data.x_data, kBytes, host, kBytes, ACL_MEMCPY_HOST_TO_DEVICE, stream), 0);
   EXPECT_EQ(queue(data.plan(), stream), OK);
-  EXPECT_EQ(aclrtMemcpyAsync(host + kCount, kBytes, data.out_data, kBytes, ACL_MEMCPY_DEVICE_TO_HOST, stream),
+  EXPECT_EQ(aclrtMemcpyAsync(host + kItems, kBytes, data.out_data, kBytes, ACL_MEMCPY_DEVICE_TO_HOST, stream),
             0);
   EXPECT_EQ(aclrtMemcpyAsync(data.y_data, kBytes, data.out_data, kBytes, ACL_MEMCPY_DEVICE_TO_DEVICE, stream),
             0);
   EXPECT_EQ(aclrtMemsetAsync(data.out_data, kBytes, 0, kBytes, stream), 0);
-  std::fill_n(host, kCount, 7);
-  EXPECT_EQ(host[kCount], 0);
+  std::fill_n(host, kItems, 7);
+  EXPECT_EQ(host[kItems], 0);
   EXPECT_EQ(aclrtSynchronizeStream(stream), 0);
-  EXPECT_EQ(Floats(host + kCount, host + 2 * kCount), ramp(kCount, 107));
-  EXPECT_EQ(download(data.y_data, kCount), ramp(kCount, 107));
-  EXPECT_EQ(data.result(), Floats(kCount));
+  EXPECT_EQ(Floats(host + kItems, host + 2 * kItems), ramp(kItems, 107));
+  EXPECT_EQ(download(data.y_data, kItems), ramp(kItems, 107));
+  EXPECT_EQ(data.result(), Floats(kItems));
   EXPECT_EQ(printed, "");
 }
 
 TEST_F(Streams, ACopyWithTheProgramsOwnMemoryIsDoneWhenItReturns) {
   const Operands data;
-  Floats host(kCount);
+  Floats host(kItems);
   EXPECT_EQ(queue(data.plan(), stream), OK);
   EXPECT_EQ(aclrtMemcpyAsync(host.data(), kBytes, data.out_data, kBytes, ACL_MEMCPY_DEFAULT, stream), 0);
   EXPECT_EQ(host, data.sum());
@@ -141,7 +141,7 @@ TEST_F(Streams, AWaitRunsTheOtherStreamUpToItsEventAndNoFurther) {
   ASSERT_EQ(launches.size(), 5);
   for (size_t turn = 0; turn < 5; ++turn) EXPECT_EQ(launches[turn].stream, streams[turn % 2]);
   EXPECT_EQ(aclrtSynchronizeStream(streams[1]), 0);
-  EXPECT_EQ(download(data.x_data, kCount), data.sum(6));
+  EXPECT_EQ(download(data.x_data, kItems), data.sum(6));
 }
 
 TEST_F(Streams, AFaultReachesTheStreamThatWaitedForIt) {

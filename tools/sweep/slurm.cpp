@@ -23,7 +23,7 @@ constexpr std::string_view kShardScript =
 constexpr std::string_view kMergeScript = "#!/bin/sh\nexec \"$@\"\n";
 
 /// Returns the command's standard output. Its errors go to ours.
-std::string output_of(Words words) {
+std::string answer_of(Words words) {
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
@@ -52,7 +52,7 @@ std::string sbatch(const Submission& submission, const Words& options, const cha
     words.insert(words.end(), more->begin(), more->end());
   words.push_back(submission.folder / "slurm" / script);
   words.insert(words.end(), arguments.begin(), arguments.end());
-  const std::string output = output_of(words);
+  const std::string output = answer_of(words);
   std::string id = output.substr(0, output.find_first_of(";\n"));
   if (!parse_number<uint64_t>(id)) throw InputError({}, "sbatch did not take {}", script);
   return id;

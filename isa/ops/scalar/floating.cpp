@@ -54,7 +54,7 @@ void fused(Context& x) {
   });
 }
 
-void compare(Context& x) {
+void compare_floats(Context& x) {
   const double a = operand(x, 0);
   const double b = operand(x, 1);
   const bool unordered = std::isunordered(a, b);
@@ -147,7 +147,7 @@ OpList scalar_float_ops() {
           "lhs to the power rhs, by the host's pow in double")),
       scalar("math.fma", "%lhs:N, %rhs:n, %addend:n -> n", sets::kFloats, fused,
              "lhs * rhs + addend, rounded once"),
-      scalar("arith.cmpf", "$predicate, %lhs:N, %rhs:n -> b", kScalarFloats, compare, "Comparison",
+      scalar("arith.cmpf", "$predicate, %lhs:N, %rhs:n -> b", kScalarFloats, compare_floats, "Comparison",
              {{"predicate",
                "false oeq|eq ogt|gt oge|ge olt|lt ole|le one|ne ord ueq ugt uge ult ule une uno true"}}),
       cast<kScalarFloats>("arith.sitofp", kIntegers, to_float<true>, "Signed integer to float"),

@@ -170,8 +170,8 @@ const VReg& vector_operand(const Context& x, size_t i, VReg& spare, uint64_t lim
 /// three. The last of several may be a scalar, and the mask follows it.
 template <class L, class F, uint64_t ScalarLimit = UINT64_MAX>
 void map_lanes(Context& x) {
-  using Value = typename L::Value;
-  constexpr size_t kCount = std::is_invocable_v<F, Value> ? 1 : std::is_invocable_v<F, Value, Value> ? 2 : 3;
+  using In = typename L::Value;
+  constexpr size_t kCount = std::is_invocable_v<F, In> ? 1 : std::is_invocable_v<F, In, In> ? 2 : 3;
   const Values<L> a(x.v(0));
   if constexpr (kCount == 1) {
     Values<L>::store(x.out_v(), [&](size_t i) { return F{}(a[i]); });

@@ -1,7 +1,7 @@
 // ListTensorDesc reads the description in GM that an operator gets for a list of tensors.
 //
-// It is made of 64-bit words: the byte offset of the pointers; for each tensor, its rank (with the list's length or
-// the tensor's number above it) and its sizes; then a pointer for each tensor.
+// It is made of 64-bit words: the byte offset of the pointers; for each tensor, its rank (with the list's
+// length or the tensor's number above it) and its sizes; then a pointer for each tensor.
 #pragma once
 
 #include "ascendc/tensor.h"
@@ -62,14 +62,16 @@ class ListTensorDesc {
   /// A device address, which tensors can use but C++ cannot follow.
   template <class T>
   T* GetDataPtr(uint32_t index, Site site = {}) const {
-    if (index >= length_) aivsim::native::fault(site, "invalid-operand", "the list has no tensor of this number");
+    if (index >= length_)
+      aivsim::native::fault(site, "invalid-operand", "the list has no tensor of this number");
     return aivsim::ascendc::from_bit_pattern<T*>(words_.GetValue(pointers_ + index, site));
   }
 
   template <class T>
   void GetDesc(TensorDesc<T>& tensor, uint32_t index, Site site = {}) const {
     if (tensor.sizes_ == nullptr)
-      aivsim::native::fault(site, "invalid-operand", "GetDesc has nowhere to put the sizes; call SetShapeAddr first");
+      aivsim::native::fault(site, "invalid-operand",
+                            "GetDesc has nowhere to put the sizes; call SetShapeAddr first");
     tensor.data_ = GetDataPtr<T>(index, site);
     tensor.rank_ = rank_;
     tensor.index_ = index;

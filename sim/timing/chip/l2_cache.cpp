@@ -16,7 +16,8 @@ void L2Cache::access(uint64_t first, uint64_t last, bool write, bool allocate, T
     const auto page = allocate ? pages_.try_emplace(line / kPageLines).first : pages_.find(line / kPageLines);
     uint64_t hits = 0;
     if (page != pages_.end()) {
-      hits = touch(std::span(page->second.numbers).subspan(line % kPageLines, count), write, allocate, traffic);
+      hits =
+          touch(std::span(page->second.numbers).subspan(line % kPageLines, count), write, allocate, traffic);
       if (allocate) page->second.newest = allocations_;
     }
     traffic.hits += hits;

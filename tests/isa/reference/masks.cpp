@@ -52,7 +52,7 @@ void interleave(Case& c) {
   c.run(listed({in[0].name, in[1].name}), {mask_of(c.type, out[0]), mask_of(c.type, out[1])});
 }
 
-void logic(Case& c) {
+void mask_logic(Case& c) {
   const Predicate a = c.mask(c.type);
   const Predicate b = c.mask(c.type);
   const Predicate m = c.mask(c.type);
@@ -113,7 +113,7 @@ void add_masks(References& all) {
     all.add("pto.plt" + size + "pto.pltm" + size, set_of(type), tail);
     all.add("pto.pintlv" + size + "pto.pdintlv" + size, set_of(type), interleave);
   }
-  all.add("pto.pand pto.por pto.pxor pto.pnot pto.psel", kGranularities, logic);
+  all.add("pto.pand pto.por pto.pxor pto.pnot pto.psel", kGranularities, mask_logic);
   all.add("pto.ppack pto.punpack", kGranularities, repack);
   all.add("aiv.pmov pto.pbitcast", kGranularities, [](Case& c) {
     const Predicate a = c.mask(c.type);

@@ -46,7 +46,7 @@ void select_by_index(Case& c) {
   c.run(listed({a.name, index.name}), {vector_of(c.type, out)});
 }
 
-void interleave(Case& c) {
+void interleave_lanes(Case& c) {
   const std::array<Vector, 2> in{c.vector(c.type), c.vector(c.type)};
   std::array<Lanes, 2> out{Lanes(c.lanes), Lanes(c.lanes)};
   for (size_t i = 0; i < 2 * c.lanes; ++i) {
@@ -114,7 +114,7 @@ void add_moves(References& all) {
   all.add("pto.vci", kInts | sets::kHalfAndSingle, indices);
   all.add("pto.vsel aiv.vmov_merge", kLanes, select);
   all.add("pto.vselr pto.vselrv2", kLanes, select_by_index);
-  all.add("pto.vintlv pto.vdintlv pto.vintlvv2 pto.vdintlvv2", kLanes, interleave);
+  all.add("pto.vintlv pto.vdintlv pto.vintlvv2 pto.vdintlvv2", kLanes, interleave_lanes);
   all.add("pto.vsqz", kLanes, squeeze);
   all.add("aiv.vsqz_unrecorded", kLanes, squeeze);
   all.add("pto.vusqz", kInts & ~sets::kInt64, squeeze);

@@ -69,7 +69,7 @@ void extended(Case& c) {
   c.run(listed({a.name, b.name}), {result_of(c.type, exact), result_of(adds ? D::kBool : c.type, high, 'F')});
 }
 
-void compare(Case& c) {
+void compare_scalars(Case& c) {
   const std::string predicate =
       c.pick(is_float(c.type) ? "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"
                               : "eq ne slt sle sgt sge ult ule ugt uge");
@@ -99,7 +99,7 @@ void compare(Case& c) {
   }
 }
 
-void convert(Case& c) {
+void convert_scalars(Case& c) {
   const bool to_float = c.op.ends_with('f') || c.op.ends_with("tofp");
   const D to = dtype_named(c.pick(to_float ? "f16 bf16 f32 f64" : "i8 i16 i32 i64 ui32"));
   const std::string mode = c.op == "arith.truncf" ? c.pick("r a f c z o") : "";
@@ -138,10 +138,10 @@ void add_integers(References& all) {
   all.add("math.absi", kIntegers, arithmetic(1, [](R a, R) { return abs(a); }));
   all.add("arith.andi arith.ori arith.xori", kIntegers, repeated(bitwise));
   all.add("arith.addui_extended arith.mulsi_extended arith.mului_extended", kIntegers, repeated(extended));
-  all.add("arith.cmpi", kIntegers, compare);
+  all.add("arith.cmpi", kIntegers, compare_scalars);
   all.add(
       "arith.extsi arith.extui arith.trunci arith.index_cast arith.index_castui arith.sitofp arith.uitofp",
-      kIntegers, convert);
+      kIntegers, convert_scalars);
 }
 
 void add_floats(References& all) {
@@ -172,8 +172,8 @@ void add_floats(References& all) {
             c.run(listed({in[0].name, in[1].name, in[2].name}),
                   {result_of(c.type, value_of(c, in[0]) * value_of(c, in[1]) + value_of(c, in[2]))});
           }));
-  all.add("arith.cmpf", kFloats, compare);
-  all.add("arith.fptosi arith.fptoui arith.extf arith.truncf", kFloats, convert);
+  all.add("arith.cmpf", kFloats, compare_scalars);
+  all.add("arith.fptosi arith.fptoui arith.extf arith.truncf", kFloats, convert_scalars);
 }
 
 }  // namespace

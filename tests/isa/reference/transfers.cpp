@@ -52,7 +52,7 @@ void set_loop_registers(Case& c, const std::vector<Level>& levels, bool inward) 
   c.emit("pto.set_loop2_stride_" + direction, strides(levels[2], inward));
 }
 
-void copy_in(Case& c) {
+void transfer_in(Case& c) {
   const bool grouped = c.op == "pto.mte_gm_ub";
   const size_t padding = c.pick(3);
   const std::vector<Level> levels = random_levels(c, grouped ? c.pick(3) : 2);
@@ -306,7 +306,7 @@ void add_transfers(References& all) {
   all.add(
       "pto.mte_gm_ub pto.copy_gm_to_ubuf pto.set_mov_pad_val pto.set_loop_size_outtoub "
       "pto.set_loop1_stride_outtoub pto.set_loop2_stride_outtoub",
-      kWidths, copy_in);
+      kWidths, transfer_in);
   all.add(
       "pto.mte_ub_gm pto.copy_ubuf_to_gm pto.set_atomic_none pto.set_loop_size_ubtoout "
       "pto.set_loop1_stride_ubtoout pto.set_loop2_stride_ubtoout",

@@ -7,6 +7,8 @@
 namespace aivsim::testing {
 namespace {
 
+using D = DType;
+
 std::pair<DType, DType> castable_pair(Sampler& draw, DTypeSet types) {
   const DType from = draw.type(types);
   const DType to = draw.type(from == DType::kU64 ? sets::kInts : types);
@@ -56,7 +58,6 @@ TEST(Cast, PacksFourBitValuesTwoToAByte) {
   ASSERT_EQ(refusal_of(known), "");
   EXPECT_EQ(known.outputs()[0]->dense.bytes, (std::vector<uint8_t>{0xf1, 0x54, 0x97}));
   Sampler draw(3);
-  using D = DType;
   for (const auto& [from, to] : {std::pair{D::kI32, D::kI4},
                                  {D::kF16, D::kF4E1M2},
                                  {D::kF32, D::kF4E2M1},

@@ -7,7 +7,10 @@ const palette = ['#3f83d1', '#e08a1e', '#2e9e6f', '#cf3d3d', '#9b6ad0', '#8c6239
 /** @param {number} group */
 const colourOf = (group) => palette[group % palette.length];
 
-/** Round numbers that enclose the range. @param {number} least @param {number} most */
+/**
+ * Round numbers that enclose the range.
+ * @param {number} least @param {number} most
+ */
 function ticksFor(least, most) {
   const rough = Math.max(most - least, 0.1) / 5;
   const unit = 10 ** Math.floor(Math.log10(rough));
@@ -16,7 +19,10 @@ function ticksFor(least, most) {
   return Array.from({length: last - first + 1}, (_, i) => Number(((first + i) * step).toPrecision(6)));
 }
 
-/** The key's steps from left to right: numbers rise, and other values keep their order. @param {Key} key */
+/**
+ * The key's steps from left to right: numbers rise, and other values keep their order.
+ * @param {Key} key
+ */
 function orderOf(key) {
   const steps = key.values.map((_, step) => step);
   const numeric = key.values.every((value) => Number.isFinite(Number(value)));

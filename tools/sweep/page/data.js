@@ -26,7 +26,10 @@ const held = study.keys.map((key) => study.sampled ? ANY : Math.max(key.values.i
 /** @param {Row[]} rows @returns {Row | undefined} One that failed only if all did. */
 const fastest = (rows) => rows.reduce((best, row) => row.cycles && (!best.cycles || row.time < best.time) ? row : best, rows[0]);
 
-/** Whether the key takes several values in these rows. @param {Row[]} rows @param {number} key */
+/**
+ * Whether the key takes several values in these rows.
+ * @param {Row[]} rows @param {number} key
+ */
 const varies = (rows, key) => rows.some((row) => row.steps[key] !== rows[0].steps[key]);
 
 /**

@@ -56,7 +56,7 @@ struct NarrowFloat {
     constexpr int kFractionBits = Type == DType::kF16 ? 10 : 7;
     constexpr int kBias = Type == DType::kF16 ? 15 : 127;
     constexpr uint64_t kInfinity = uint64_t{2 * kBias + 1} << kFractionBits;
-    if (value != value) return 0x7fff;
+    if (value != value) return static_cast<Bits>(0x7fff);
     const auto all = __builtin_bit_cast(uint64_t, value);
     const int exponent = static_cast<int>((all >> 52U) & 0x7ffU) - 1023 + kBias;
     const int dropped = 52 - kFractionBits + (exponent < 1 ? 1 - exponent : 0);
