@@ -36,6 +36,7 @@ DroppedLanes::Rule DroppedLanes::rule_of(const Inst& inst) {
   const OpInfo& info = *inst.form.info;
   if (inst.from_allocator || info.flow == Flow::kLanewise || info.name == "pto.vmov") return Rule::kLanewise;
   if (info.timing == "vsel") return Rule::kSelect;
+  if (info.timing == "movvp") return Rule::kSlice;
   if (governing_mask(inst) == nullptr) {
     const bool loads_vector = info.role == Role::kLoad && inst.out[0].file == RegFile::kVector;
     const bool in_order = info.attrs.empty() || has_dist(inst, {"NORM", "UNPK", "US_", "DS_", "DINTLV"});

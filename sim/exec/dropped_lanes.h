@@ -18,10 +18,16 @@ class DroppedLanes {
   explicit DroppedLanes(const Code& code);
 
   /// Call before each Step::kRun of a vector function. It is about to become the piece's next event.
-  void before(const Inst& inst, const Mask* masks, const Piece& piece) {
-    const uint32_t mask = uses_[inst.id].mask;
-    if (mask != kNoMask && is_short(masks[mask]))
-      short_masks_.push_back({piece.events.size(), active_bytes(masks[mask])});
+  void before(const Inst& inst, const Mask* masks, const uint64_t* scalars, const Piece& piece) {
+    const Use use = uses_[inst.id];
+    if (use.mask != kNoMask) {
+      if (is_short(masks[use.mask]))
+        short_masks_.push_back({piece.events.size(), active_bytes(masks[use.mask])});
+    } else if (use.rule == Rule::kSlice) {
+      const uint64_t end = (scalars[inst.in[1].index] + 1) * (kVectorBytes / inst.form.width / 8);
+      short_masks_.push_back(
+          {piece.events.size(), static_cast<uint32_t>(std::min<uint64_t>(end, kVectorBytes))});
+    }
   }
 
   /// Call before each other step, which ends a stretch that began with event `first`. Adds to `piece.tails`.
@@ -43,6 +49,7 @@ class DroppedLanes {
     kLanewise,  ///< The lanes that are active and whose results are used.
     kActive,    ///< The active lanes.
     kSelect,    ///< As kLanewise for the first operand; for the second, the mask does not count.
+    kSlice,     ///< Up to the end of the slice that its scalar names.
     kLoad,      ///< None, and its lanes come from consecutive bytes in order.
   };
   struct Use {

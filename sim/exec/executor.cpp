@@ -200,7 +200,7 @@ void Executor::run_stretch() {
       next->exec(x_);
       continue;
     }
-    if constexpr (Checked) launch_.dropped_lanes->before(*inst, x_.masks, piece);
+    if constexpr (Checked) launch_.dropped_lanes->before(*inst, x_.masks, x_.scalars, piece);
     if (next->kind == Kind::kNone ||
         (Checked && (definedness_->tainted_registers() & next->registers) != 0)) {
       execute(*inst, EventKind::kInstruction, Pipe::kVector);

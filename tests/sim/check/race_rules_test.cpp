@@ -225,8 +225,14 @@ TEST(RaceRules, LanesThatAreLoadedAndThenMaskedOff) {
   const std::string half = store("%b", "%u1024", "%half");
   const std::string spread = fmt::format("%b, %c = pto.vdintlv %a, %a : {0}, {0} -> {0}, {0}", kVector);
   const std::string one_more = fmt::format("%m, %left = pto.plt_b32 %w33 : i32 -> {}, i32", kMask);
+  const auto slice = [&](int index) {
+    return uses({fmt::format("%m = aiv.movvp %a, {} : {}, i64 -> {}", index, kVector, kMask),
+                 store("%ones", "%u1024", "%m")});
+  };
   constexpr const char* kRace = "error race 4 2";
   expect_rules({
+      {"by a slice of 8 bytes for a mask", "", slice(15)},
+      {"the next slice", kRace, slice(16)},
       {"by the arithmetic", "", uses({add("%b", "%a", "%ones", "%half"), whole})},
       {"by the store", "", uses({add("%b", "%a", "%ones"), half})},
       {"by a reduction", "",
