@@ -25,6 +25,13 @@ void require_ub_room(Site site, uint64_t address, uint64_t bytes) {
       bytes, address, room);
 }
 
+void require_allocator_room(Site site, uint64_t address, uint64_t bytes) {
+  const uint64_t room = native::dynamic_ub_bytes();
+  const bool has_arrays = room != native::block().usable_ub_bytes;
+  if (has_arrays || address >= room || address + bytes > native::chip().ub_bytes)
+    require_ub_room(site, address, bytes);
+}
+
 uint32_t Arena::take_bytes(Site site, uint64_t bytes) {
   if (is_pipe_) {
     require_ub_room(site, next_, bytes);

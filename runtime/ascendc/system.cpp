@@ -1,17 +1,11 @@
 #include "ascendc/system.h"
 
 #include "ascendc/copy.h"
-#include "isa/ops/context.h"
 
 namespace aivsim::ascendc {
 namespace {
 
-struct Strategy {
-  bool chosen;  ///< The kernel has written the override bit.
-};
-
 constexpr unsigned kFloatBit = saturation_bit(AscendC::SaturationMode::FLOAT);
-constexpr unsigned kCastBit = saturation_bit(AscendC::SaturationMode::CAST);
 
 uint64_t field(unsigned first_bit, unsigned last_bit) {
   return ~uint64_t{0} >> (63 - last_bit + first_bit) << first_bit;
@@ -27,12 +21,7 @@ uint64_t read_ctrl(Site site, unsigned first_bit, unsigned last_bit) {
 
 void write_ctrl(Site site, unsigned first_bit, unsigned last_bit, uint64_t value) {
   const uint64_t place = field(first_bit, last_bit);
-  uint64_t bits = (read_ctrl(site, 0, 63) & ~place) | (value << first_bit & place);
-  // The vendor documents the override bit as set, but a launch starts without it here, so that arithmetic is
-  // IEEE. A kernel that writes one of the bits which it enables is counting on it.
-  bool& chosen = native::block_local<Strategy>().chosen;
-  chosen = chosen || first_bit == kOverrideBit;
-  if (!chosen && (first_bit == kFloatBit || first_bit == kCastBit)) bits |= field(kOverrideBit, kOverrideBit);
+  const uint64_t bits = (read_ctrl(site, 0, 63) & ~place) | (value << first_bit & place);
   native::issue(site, "pto.set_ctrl", static_cast<int64_t>(bits));
 }
 
@@ -52,10 +41,10 @@ void clean_cache(Site site, const Element& element, AscendC::CacheLine extent, A
 }  // namespace aivsim::ascendc
 
 void AscendC::InitSocState(aivsim::native::Site site) {
-  using aivsim::ascendc::kFloatBit;
-  const uint64_t kept = aivsim::ascendc::read_ctrl(site, kFloatBit, kFloatBit) << kFloatBit;
-  aivsim::native::issue(site, "pto.set_ctrl", static_cast<int64_t>(aivsim::Ctrl().bits | kept));
-  aivsim::native::block_local<aivsim::ascendc::Strategy>() = {};
+  constexpr uint64_t kKept = uint64_t{1} << aivsim::ascendc::kFloatBit;
+  const uint64_t bits =
+      (aivsim::native::kCtrlAtLaunch & ~kKept) | (aivsim::ascendc::read_ctrl(site, 0, 63) & kKept);
+  aivsim::native::issue(site, "pto.set_ctrl", static_cast<int64_t>(bits));
   aivsim::native::issue(site, "aiv.set_mask_bits", int64_t{-1}, int64_t{-1});
   ResetLoopModePara(DataCopyMVType::UB_TO_OUT, site);
   ResetLoopModePara(DataCopyMVType::OUT_TO_UB, site);

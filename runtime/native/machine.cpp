@@ -83,6 +83,7 @@ void Machine::start(Core& core, uint64_t block) {
 void Machine::enter() {
   Machine& machine = *running_machine;
   machine.guarded(machine.launch_, [&] {
+    native::issue(machine.launch_, "pto.set_ctrl", static_cast<int64_t>(kCtrlAtLaunch));
     try {
       (*machine.kernel_)();
     } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 // TPipe and its queues and pools, and the flags and mutexes under them.
 #include "ascendc/system.h"
+#include "ascendc/vector.h"
 #include "tests/ascendc/basic.h"
 
 namespace aivsim::testing {
@@ -218,7 +219,9 @@ TEST(Pools, MisuseIsAFaultThatNamesTheCure) {
   EXPECT_TRUE(faults([] { In().AllocTensor<int32_t>(); }, "call InitBuffer first"));
   EXPECT_TRUE(faults([] { TBuf<>().Get<int32_t>(); }, "call InitBuffer first"));
   EXPECT_TRUE(faults([] { GetTPipePtr(); }, "has no TPipe"));
-  EXPECT_TRUE(faults([] { LocalMemAllocator().Alloc<int32_t>(64 * 1024); }, "UB is exhausted"));
+  EXPECT_TRUE(faults([] { LocalMemAllocator().Alloc<int32_t>(64 * 1024 + 8); }, "UB is exhausted"));
+  EXPECT_TRUE(faults([] { Duplicate(LocalMemAllocator().Alloc<int32_t>(64 * 1024), 1, 64 * 1024); },
+                     "reserved for the compiler"));
 }
 
 NativeOutcome copy_through(void (*between)()) {

@@ -67,6 +67,7 @@ class RegBench {
     const auto kernel = [&](uint8_t* image) {
       issue({}, "pto.mte_gm_ub", gm(image), ub(block().ub), 0, bytes_.size(), 1, 0, 0);
       wait();
+      issue({}, "pto.set_ctrl", int64_t{8});  // Casts then follow their traits.
       if (before) before();
       {
         const VectorScope scope;

@@ -134,6 +134,7 @@ TEST(Scalars, BitsAndRounding) {
 
 TEST(Ctrl, FieldsAreWrittenAloneAndReset) {
   const auto kernel = [] {
+    EXPECT_EQ((GetCtrlSpr<0, 63>()), 0x1001'0000'0000'0008);
     SetAtomicMax<half>();
     EXPECT_EQ((GetCtrlSpr<6, 10>()), 0b01'010);
     SetCtrlSpr<6, 8>(4);
@@ -146,7 +147,7 @@ TEST(Ctrl, FieldsAreWrittenAloneAndReset) {
     SetSaturationFlag<SaturationMode::CAST>(false);
     EXPECT_EQ((GetCtrlSpr<59, 60>()), 0b01);
     InitSocState();
-    EXPECT_EQ((GetCtrlSpr<0, 63>()), 0x1'0000'0000'0008);
+    EXPECT_EQ((GetCtrlSpr<0, 63>()), 0x1001'0000'0000'0008);
   };
   EXPECT_TRUE(run_kernel({}, kernel).is_clean());
 }

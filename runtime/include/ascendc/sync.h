@@ -123,6 +123,12 @@ void PipeBarrier(aivsim::native::Site site = {}) {
   if constexpr (Pipe != PIPE_V) pipe_barrier(Pipe, site);
 }
 
+/// Only its barrier takes time.
+template <int Count = 1>
+void Nop(aivsim::native::Site site = {}) {
+  if constexpr (Count > 0) pipe_barrier(PIPE_ALL, site);
+}
+
 template <MemDsbT Memory>
 void DataSyncBarrier(aivsim::native::Site site = {}) {
   aivsim::ascendc::data_barrier(site, Memory);

@@ -28,6 +28,9 @@ namespace aivsim::ascendc {
 AscendC::TTagType& user_tag(Site site, AscendC::TBufHandle buffer);
 /// Faults unless a tensor can have these bytes of UB.
 void require_ub_room(Site site, uint64_t address, uint64_t bytes);
+/// The same, but the tensor may reach into the compiler's top of UB, as long as the kernel touches none of
+/// that.
+void require_allocator_room(Site site, uint64_t address, uint64_t bytes);
 
 template <class T>
 Element element_at(const void* base, int64_t offset_bytes, uint64_t index, bool in_ub) {
@@ -228,7 +231,7 @@ class LocalMemAllocator {
   template <class T>
   uint32_t take(Site site, uint64_t size) {
     const uint64_t bytes = aivsim::ascendc::bytes_in<PrimT<T>>(size);
-    aivsim::ascendc::require_ub_room(site, next_, bytes);
+    aivsim::ascendc::require_allocator_room(site, next_, bytes);
     return std::exchange(next_, next_ + static_cast<uint32_t>(bytes));
   }
 

@@ -20,6 +20,9 @@ struct Chip {
 /// From the config of AIVSIM_OPTIONS. Host code may ask too.
 Chip chip();
 
+/// Bit 60 has casts saturate by CTRL and not by their traits, and bit 48 keeps infinities and NaN.
+inline constexpr uint64_t kCtrlAtLaunch = 0x1001'0000'0000'0008;
+
 struct Block {
   uint64_t index = 0;
   uint64_t count = 0;
