@@ -12,8 +12,17 @@ using namespace aivsim::rt;
 
 namespace {
 
+/// Programs often name the card that happened to be free in their author's server, which has this many.
+constexpr int64_t kCards = 8;
+
 void require_device(int64_t id) {
-  if (id != 0) throw Refusal(ACL_ERROR_RT_INVALID_DEVICEID, "there is no device {}; the only one is 0", id);
+  if (id < 0 || id >= kCards)
+    throw Refusal(ACL_ERROR_RT_INVALID_DEVICEID, "there is no device {}; the only one is 0", id);
+}
+
+void choose_device(State& state, const char* call, int64_t id) {
+  require_device(id);
+  if (id != 0) state.warn(call, fmt::format("there is no device {}, so device 0 stands in for it", id));
 }
 
 /// Finishes the work of every stream. Streams and memory stay valid, as many programs release them
@@ -66,7 +75,7 @@ aclnnStatus aclnnFinalize() { return OK; }
 
 aclError aclrtSetDevice(int32_t deviceId) {
   return api_call(__func__, [&](State& state) {
-    require_device(deviceId);
+    choose_device(state, "aclrtSetDevice", deviceId);
     state.set_device();
   });
 }
@@ -109,7 +118,7 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
   return api_call(__func__, [&](State& state) {
-    require_device(deviceId);
+    choose_device(state, "aclrtCreateContext", deviceId);
     aclrtContext& result = required(context, "context");
     result = state.create_context();
   });

@@ -280,7 +280,9 @@ TEST_F(Lifetime, TheDeviceDescribesTheConfiguredChip) {
   EXPECT_EQ(aclrtGetDeviceCount(&count), 0);
   EXPECT_EQ(aclrtGetRunMode(&mode), 0);
   EXPECT_EQ(std::pair(count, mode), std::pair(1U, ACL_HOST));
-  EXPECT_TRUE(refused(aclrtSetDevice(1), 107001, "there is no device 1"));
+  EXPECT_TRUE(refused(aclrtSetDevice(8), 107001, "there is no device 8"));
+  EXPECT_EQ(aclrtSetDevice(7), 0);
+  EXPECT_TRUE(has(printed, "device 0 stands in"));
 }
 
 TEST_F(Lifetime, TheDeviceStaysSetUntilItsLastReset) {
