@@ -2,10 +2,13 @@
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <memory>
 #include <random>
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "isa/base/diagnostic.h"
@@ -42,6 +45,31 @@ bool is_stream(const fs::path& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored);
 }
+
+std::string link_to(const File& file) { return fmt::format("/proc/self/fd/{}", fileno(file.get())); }
+
+/// Null where the file system, or the lack of /proc, does not allow one.
+File nameless_file_in(const fs::path& folder) {
+  File file(fdopen(::open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666), "wb"));
+  return file && access(link_to(file).c_str(), F_OK) == 0 ? std::move(file) : nullptr;
+}
+
+/// While it lives, Ctrl-C and the like wait.
+class Uninterrupted {
+ public:
+  Uninterrupted() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
+    pthread_sigmask(SIG_BLOCK, &signals, &before_);
+  }
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
 
 }  // namespace
 
@@ -80,19 +108,22 @@ File FileBatch::open(const fs::path& path) {
   // Hosts that share a folder may have the same process ids.
   static std::atomic<uint64_t> made = std::random_device()();
   require_writable(path);
-  std::error_code absent;
-  fs::path written = path;
-  if (!is_stream(path)) {
+  File file;
+  if (is_stream(path)) {
+    file.reset(std::fopen(path.c_str(), "wb"));
+  } else {
+    std::error_code absent;
     const fs::path resolved = fs::canonical(path, absent);
     const fs::path target = absent ? path : resolved;
-    written = target.parent_path() / fmt::format(".aivsim-{}-{}.tmp", getpid(), made++);
-    staged_.push_back({written, target});
-    std::error_code ignored;
-    fs::remove(written, ignored);
+    const Staged& staged =
+        staged_.emplace_back(Staged{target.parent_path() / fmt::format(".aivsim-{}-{}.tmp", getpid(), made++),
+                                    target, nameless_file_in(target.parent_path())});
+    file.reset(staged.nameless ? fdopen(fcntl(fileno(staged.nameless.get()), F_DUPFD_CLOEXEC, 0), "wb")
+                               : std::fopen(staged.temporary.c_str(), "wbx"));
+    if (file && !absent)
+      fchmod(fileno(file.get()), static_cast<mode_t>(fs::status(path, absent).permissions()));
   }
-  File file(std::fopen(written.c_str(), written == path ? "wb" : "wbx"));
   if (!file) fail_on(path, "write", errno);
-  if (written != path && !absent) fs::permissions(written, fs::status(path, absent).permissions(), absent);
   return file;
 }
 
@@ -107,6 +138,12 @@ void FileBatch::add(const fs::path& path, std::string_view header, std::span<con
 }
 
 void FileBatch::commit() {
+  const Uninterrupted whole;
+  for (const Staged& file : staged_) {
+    if (file.nameless && linkat(AT_FDCWD, link_to(file.nameless).c_str(), AT_FDCWD, file.temporary.c_str(),
+                                AT_SYMLINK_FOLLOW) != 0)
+      fail_on(file.target, "write", errno);
+  }
   for (const Staged& file : staged_) {
     if (std::rename(file.temporary.c_str(), file.target.c_str()) != 0) fail_on(file.target, "replace", errno);
   }

@@ -48,6 +48,8 @@ class FileBatch {
   struct Staged {
     std::filesystem::path temporary;
     std::filesystem::path target;
+    /// Set while the file has no name yet, so that nothing stays behind if the process is killed.
+    File nameless{};
   };
   std::vector<Staged> staged_;
 };
