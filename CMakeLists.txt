@@ -3,11 +3,16 @@ project(aivsim VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Cycle-approximate simulator of the Ascend 950 vector core")
 
 option(AIVSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(AIVSIM_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(AIVSIM_UNITY "Compile the sources of a folder together, which more than halves a full build" ON)
 option(AIVSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Within a project that has no build type, the simulator would be too slow to use.
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -30,7 +35,7 @@ pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 # Gives one of the project's targets the language level and warnings that they all share.
 function(aivsim_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow $<$<BOOL:${AIVSIM_WERROR}>:-Werror>
     # Every host must give the same bits: no fused operations that the source does not ask for, and
     # integers that wrap as the device's do.
@@ -55,6 +60,9 @@ add_subdirectory(runtime)
 add_subdirectory(kernels)
 include(runtime/library.cmake)
 add_subdirectory(tools)
+if(AIVSIM_INSTALL)
+  include(tools/package/install.cmake)
+endif()
 if(AIVSIM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -33,7 +33,8 @@ target_compile_options(ascendc_tests PRIVATE -fno-strict-aliasing)
 # Each file opens other namespaces of the API, whose names overlap.
 set_target_properties(ascendc_tests PROPERTIES UNITY_BUILD OFF)
 aivsim_tests(kernels aivsim_runtime aivsim_kernels)
-aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json aivsim_accuracy)
+add_subdirectory(fuzz)
+aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json yaml-cpp aivsim_accuracy)
 
 # The example host programs say nothing on stderr unless something is wrong.
 add_test(NAME Examples.OwnKernel COMMAND own-kernel)

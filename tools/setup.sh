@@ -3,6 +3,7 @@
 set -euo pipefail
 cd -P "$(dirname "${BASH_SOURCE[0]}")/.."
 
+folder=build
 build_packages=(
   build-essential cmake ninja-build pkg-config
   libsystemc-dev libboost-program-options-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libfmt-dev
@@ -34,16 +35,16 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# configure [CMAKE_OPTION]...: makes build/, or keeps it with its generator and options.
+# configure [CMAKE_OPTION]...: makes the build folder, or keeps it with its generator and options.
 configure() {
   install_packages "${build_packages[@]}"
-  if [[ ! -e build/build.ninja ]] || (($# > 0)); then
-    CMAKE_GENERATOR=Ninja cmake -S . -B build --log-level=WARNING "$@" >&2
+  if [[ ! -e $folder/build.ninja ]] || (($# > 0)); then
+    CMAKE_GENERATOR=Ninja cmake -S . -B "$folder" --log-level=WARNING "$@" >&2
   fi
 }
 
 # build TARGET [CMAKE_OPTION]...
 build() {
   configure "${@:2}"
-  cmake --build build --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+  cmake --build "$folder" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
 }

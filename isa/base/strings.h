@@ -23,6 +23,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 /// `text` made safe for one line of a terminal: control characters are escaped and length is capped.
 std::string printable(std::string_view text);
 
+/// By its byte order mark.
+inline bool is_utf16(std::string_view text) {
+  return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+}
+
 /// The number that is the whole of `text`; nothing if it is malformed or does not fit.
 template <class T, class... Base>
 std::optional<T> parse_number(std::string_view text, Base... base) {

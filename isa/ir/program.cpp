@@ -27,6 +27,7 @@ const Function* Program::find(std::string_view name) const {
 }
 
 const Function& Program::entry(std::string_view name) const {
+  if (name.starts_with('@')) name.remove_prefix(1);
   std::vector<std::string> names;
   std::set<std::string> called;
   for (const Function& function : functions) {

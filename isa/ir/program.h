@@ -69,8 +69,8 @@ struct Program {
   std::vector<Function> functions;
 
   const Function* find(std::string_view name) const;
-  /// The function called `name`. Without a name: the only one marked as an entry, or else the only one
-  /// that is neither private nor called. Throws InputError otherwise.
+  /// The function called `name`, with or without its `@`. Without a name: the only one marked as an entry, or
+  /// else the only one that is neither private nor called. Throws InputError otherwise.
   const Function& entry(std::string_view name = {}) const;
 };
 

@@ -7,6 +7,8 @@
 namespace aivsim {
 namespace {
 
+constexpr size_t kMaxTokens = 16'000'000;
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '.' || c == '$'; }
@@ -110,10 +112,11 @@ class Lexer {
 }  // namespace
 
 Tokens::Tokens(std::string_view text, std::string_view file) : file_(intern(file)) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw InputError({file_, 1, 1}, "the file is UTF-16; save it as UTF-8");
+  if (is_utf16(text)) throw InputError({file_, 1, 1}, "the file is UTF-16; save it as UTF-8");
   Lexer lexer(text, file_);
   do {
+    if (tokens_.size() == kMaxTokens)
+      throw InputError(loc(tokens_.back()), "a kernel may have at most {} tokens", kMaxTokens);
     tokens_.push_back(lexer.next());
   } while (tokens_.back().kind != TokenKind::kEnd);
 }

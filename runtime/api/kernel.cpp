@@ -18,8 +18,6 @@ struct LoadedKernel {
 
 namespace {
 
-constexpr uint64_t kMaxKernelFileBytes = 256 << 20;
-
 KernelHandle loaded(const Program& program, const std::string& entry) {
   const auto settings = rt::Locked()->settings();
   return std::make_shared<LoadedKernel>(
@@ -78,7 +76,7 @@ aclError load_kernel(const Program& program, KernelHandle* kernel, const std::st
 
 aclError load_kernel(const std::string& path, KernelHandle* kernel, const std::string& entry) noexcept {
   try {
-    return load_kernel(read_program(read_text(path, kMaxKernelFileBytes), path), kernel, entry);
+    return load_kernel(read_program(read_document(path, kMaxKernelBytes), path), kernel, entry);
   } catch (...) {
     return rt::fail(__func__, ACL_ERROR_INVALID_FILE);
   }

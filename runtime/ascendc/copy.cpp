@@ -8,7 +8,6 @@ namespace aivsim::ascendc {
 namespace {
 
 using AscendC::DataCopyParams;
-using AscendC::LoopModeParams;
 using AscendC::ONE_BLK_SIZE;
 using AscendC::PaddingMode;
 using AscendC::SliceInfo;

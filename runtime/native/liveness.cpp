@@ -24,8 +24,8 @@ Variables Liveness::before(const Straight& path, Variables after) {
   } else {
     for (const Node* way : path.fork->ways) live.merge(before(Straight(*way), after));
   }
-  for (auto next = path.nodes.rbegin(); next != path.nodes.rend(); ++next) {
-    const Node& node = **next;
+  for (size_t index = path.nodes.size(); index-- != 0;) {
+    const Node& node = *path.nodes[index];
     if (node.kind == Node::Kind::kLoop) {
       after_loops_[&node] = live;
       live.insert(read_by(node).begin(), read_by(node).end());

@@ -38,8 +38,8 @@ class Loader {
                        printable(source), join(names));
     }
     const std::string_view file = intern(built_in ? source : path.string());
-    const YAML::Node root =
-        built_in ? YAML::Load(std::string(preset->yaml)) : parse_yaml(read_text(path, kMaxConfigBytes), file);
+    const YAML::Node root = built_in ? YAML::Load(std::string(preset->yaml))
+                                     : parse_yaml(read_document(path, kMaxConfigBytes), file);
     if (!root.IsMap() && !root.IsNull())
       throw InputError(place_of(root, file), "a config must be a map of keys to values");
     if (const YAML::Node version = root["version"]; version && version.Scalar() != kConfigVersion) {

@@ -1,5 +1,6 @@
 #include "sim/config/yaml.h"
 
+#include <map>
 #include <sstream>
 
 #include <yaml-cpp/eventhandler.h>
@@ -13,28 +14,65 @@ SourceLoc place_at(const YAML::Mark& mark, std::string_view file) {
   return {file, static_cast<uint32_t>(mark.line + 1), static_cast<uint32_t>(mark.column + 1)};
 }
 
-/// Finds where a document's content starts. YAML::LoadAll would serve, but it never returns from a stray
-/// comma.
-struct FirstContent final : YAML::EventHandler {
+constexpr size_t kMaxNodes = 1'000'000;
+constexpr size_t kMaxYamlDepth = 100;
+
+/// Finds where a document's content starts, and refuses one that aliases make huge or endless. YAML::LoadAll
+/// never returns from a stray comma.
+class Survey final : public YAML::EventHandler {
+ public:
   using Mark = const YAML::Mark&;
   using Text = const std::string&;
   using Style = YAML::EmitterStyle::value;
 
-  void see(Mark at) { mark = mark.value_or(at); }
-  void OnScalar(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Text /*value*/) override { see(at); }
-  void OnSequenceStart(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override {
-    see(at);
-  }
-  void OnMapStart(Mark at, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override { see(at); }
+  explicit Survey(std::string_view file) : file_(file) {}
+
   void OnDocumentStart(Mark at) override { start = at; }
   void OnDocumentEnd() override {}
-  void OnNull(Mark /*at*/, YAML::anchor_t /*anchor*/) override {}
-  void OnAlias(Mark /*at*/, YAML::anchor_t /*anchor*/) override {}
-  void OnSequenceEnd() override {}
-  void OnMapEnd() override {}
+  void OnNull(Mark /*at*/, YAML::anchor_t anchor) override { sizes_[anchor] = 1; }
+  void OnScalar(Mark at, Text /*tag*/, YAML::anchor_t anchor, Text /*value*/) override {
+    open(at, anchor);
+    close();
+  }
+  void OnSequenceStart(Mark at, Text /*tag*/, YAML::anchor_t anchor, Style /*style*/) override {
+    open(at, anchor);
+  }
+  void OnMapStart(Mark at, Text /*tag*/, YAML::anchor_t anchor, Style /*style*/) override {
+    open(at, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+  void OnAlias(Mark at, YAML::anchor_t anchor) override {
+    if (!sizes_.contains(anchor))
+      throw InputError(place_at(at, file_), "this alias is inside what it stands for");
+    count(at, sizes_[anchor]);
+  }
 
   YAML::Mark start;
   std::optional<YAML::Mark> mark;
+
+ private:
+  void count(Mark at, size_t more) {
+    if ((nodes_ += more) > kMaxNodes)
+      throw InputError(place_at(at, file_), "with its aliases, the YAML has more than {} nodes", kMaxNodes);
+  }
+  void open(Mark at, YAML::anchor_t anchor) {
+    if (open_.size() == kMaxYamlDepth)
+      throw InputError(place_at(at, file_), "the YAML nests more than {} deep", kMaxYamlDepth);
+    mark = mark.value_or(at);
+    open_.emplace_back(anchor, nodes_);
+    count(at, 1);
+  }
+  void close() {
+    sizes_[open_.back().first] = nodes_ - open_.back().second;
+    open_.pop_back();
+  }
+
+  std::string_view file_;
+  size_t nodes_ = 0;
+  /// Each with the count of nodes before it.
+  std::vector<std::pair<YAML::anchor_t, size_t>> open_;
+  std::map<YAML::anchor_t, size_t> sizes_;
 };
 
 /// yaml-cpp takes what follows `---`, or a line indented less than the first, as a new document and ignores
@@ -43,7 +81,7 @@ void require_one_document(const std::string& text, std::string_view file) {
   std::istringstream stream(text);
   YAML::Parser parser(stream);
   std::optional<int> previous;
-  for (FirstContent document; parser.HandleNextDocument(document); document.mark.reset()) {
+  for (Survey document(file); parser.HandleNextDocument(document); document.mark.reset()) {
     if (previous && (document.mark || document.start.pos == previous)) {
       throw InputError(place_at(document.mark.value_or(document.start), file),
                        "this is not part of the YAML document above; look for a '---', a stray comma or "
@@ -55,8 +93,8 @@ void require_one_document(const std::string& text, std::string_view file) {
 
 /// yaml-cpp does not end a line at a lone carriage return, so a first comment would swallow the whole file.
 void mend_line_ends(std::string& text) {
-  const bool is_utf16 = text.find('\0') != std::string::npos;
-  for (size_t at = 0; !is_utf16 && at < text.size(); ++at) {
+  const bool is_wide = text.find('\0') != std::string::npos;
+  for (size_t at = 0; !is_wide && at < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
   }
 }

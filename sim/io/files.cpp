@@ -8,10 +8,12 @@
 #include <random>
 
 #include <fcntl.h>
+#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "isa/base/diagnostic.h"
+#include "isa/base/strings.h"
 
 namespace aivsim {
 namespace {
@@ -81,6 +83,27 @@ std::vector<uint8_t> read_bytes(const fs::path& path, uint64_t limit) {
   return read_all<std::vector<uint8_t>>(path, limit);
 }
 std::string read_text(const fs::path& path, uint64_t limit) { return read_all<std::string>(path, limit); }
+
+std::string read_document(const fs::path& path, uint64_t limit) {
+  std::string text = read_text(path, limit);
+  if (!is_utf16(text)) return text;
+  std::string converted(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = converted.data();
+  size_t left = text.size();
+  size_t room = converted.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<intptr_t>(converter) != -1) {
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+  }
+  if (left != 0) {
+    throw InputError({intern(path.string())}, "the UTF-16 at byte {} cannot be read; save the file as UTF-8",
+                     text.size() - left);
+  }
+  converted.resize(converted.size() - room);
+  return converted;
+}
 
 void require_writable(const fs::path& path) {
   std::error_code ignored;

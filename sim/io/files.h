@@ -11,7 +11,7 @@
 
 namespace aivsim {
 
-inline constexpr uint64_t kMaxKernelBytes = 256 << 20;
+inline constexpr uint64_t kMaxKernelBytes = 64 << 20;
 
 struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
@@ -24,6 +24,8 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 // Each throws InputError that names the file and the cause.
 std::vector<uint8_t> read_bytes(const std::filesystem::path& path, uint64_t limit);
 std::string read_text(const std::filesystem::path& path, uint64_t limit);
+/// For a file that a person wrote: UTF-16 becomes UTF-8.
+std::string read_document(const std::filesystem::path& path, uint64_t limit);
 
 /// Refuses now what replacing the file later would certainly refuse.
 void require_writable(const std::filesystem::path& path);

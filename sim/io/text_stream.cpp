@@ -5,6 +5,7 @@
 
 #include <zstd.h>
 
+#include "isa/base/strings.h"
 #include "sim/io/files.h"
 
 namespace aivsim {
@@ -110,6 +111,7 @@ LineReader::LineReader(const std::string& path) : parts_(std::make_unique<Parts>
   parts_->file.reset(std::fopen(path.c_str(), "rb"));
   if (!parts_->file) fail_on(path, "read", errno);
   parts_->read_raw();
+  if (is_utf16(parts_->raw)) throw InputError(parts_->loc, "the file is UTF-16; save it as UTF-8");
   if (parts_->raw.starts_with(kZstdMagic)) parts_->decompressor.reset(ZSTD_createDCtx());
 }
 
@@ -124,7 +126,8 @@ std::optional<std::string_view> LineReader::next() {
     text.erase(0, std::exchange(parts_->start, 0));
     const size_t searched = text.size();
     if (searched > kLongestLine)
-      throw InputError({parts_->loc.file, parts_->loc.line + 1}, "this line is too long");
+      throw InputError({parts_->loc.file, parts_->loc.line + 1}, "this line is longer than {} bytes",
+                       kLongestLine);
     more = parts_->refill();
     end = text.find('\n', searched);
   }

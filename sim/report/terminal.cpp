@@ -169,4 +169,11 @@ std::string format_diagnostic(const Diagnostic& diagnostic) {
   return text;
 }
 
+std::string format_failure(const std::exception& error) {
+  const auto* const input = dynamic_cast<const InputError*>(&error);
+  return fmt::format("{}: error: {}",
+                     input != nullptr && !input->loc().file.empty() ? to_string(input->loc()) : "aivsim",
+                     dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what());
+}
+
 }  // namespace aivsim

@@ -51,11 +51,11 @@ std::string preview(const Tensor& tensor) {
 
 std::string listing(const Tensor& tensor, uint64_t limit) {
   constexpr size_t kRowWidth = 72;
-  constexpr size_t kMostColumns = 16;
+  constexpr size_t kMostInRow = 16;
   const uint64_t count = std::min(value_count(tensor), limit);
   size_t width = 0;
   for (uint64_t i = 0; i < count; ++i) width = std::max(width, value_text(tensor, i, false).size());
-  const size_t columns = std::bit_floor(std::min(kMostColumns, kRowWidth / (width + 1)));
+  const size_t columns = std::bit_floor(std::min(kMostInRow, kRowWidth / (width + 1)));
   const size_t index_width = std::to_string(count).size();
   std::string text = heading(tensor);
   for (uint64_t i = 0; i < count; ++i) {

@@ -19,6 +19,8 @@ std::string json_report(const LaunchResult& result, const Config& config);
 
 /// `file:line:column: severity: message`, and a line for each further location.
 std::string format_diagnostic(const Diagnostic& diagnostic);
+/// The same for an exception that ended a command.
+std::string format_failure(const std::exception& error);
 
 double microseconds(uint64_t cycles, const Config& config);
 /// The sum of `result.assumed`, at most 1.

@@ -53,7 +53,7 @@ void read_header_line(std::string_view line, Header& header);
 void check_header(const Header& header);
 
 std::string finding_line(const Diagnostic& finding);
-Diagnostic read_finding(std::string_view json);
+Diagnostic read_finding(std::string_view text);
 
 /// Two words: the instruction with its types and modes, and its vector and mask registers.
 std::string spelling_of(const Inst& inst);

@@ -116,6 +116,9 @@ void Reader::read_item() {
 }
 
 void Reader::require_checksum(std::string_view recorded, std::string_view what) {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+  if (!checksum_.take().empty()) return;  // Anyone can make a checksum match, but a fuzzer never would.
+#endif
   if (recorded != checksum_.take())
     throw InputError({}, "the {} from line {} to here is corrupt: its checksum does not match", what,
                      summed_from_);
@@ -218,9 +221,9 @@ void Reader::read_operation(std::string_view pipe, std::string_view name, std::s
 Span Reader::read_span(std::string_view word) const {
   constexpr uint64_t kMostRows = 1 << 20;
   constexpr uint64_t kMostStride = uint64_t{1} << 40U;
-  constexpr std::array<std::string_view, 2> kDirections{"r", "w"};
+  constexpr std::array<std::string_view, 2> kAccesses{"r", "w"};
   constexpr std::array<std::string_view, 3> kMarks{"atomic", "bypass", "dirtied"};
-  Span span{.write = position_in(kDirections, take(word, ':'), "direction") != 0};
+  Span span{.write = position_in(kAccesses, take(word, ':'), "direction") != 0};
   std::string_view memory = take(word, ':');
   std::string_view shape = take(word, ':');
   std::string_view address = take(shape, '+');

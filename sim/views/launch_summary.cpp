@@ -70,11 +70,11 @@ Json functions_of(std::vector<FunctionCost> functions) {
 
 /// Empty if it cannot be read. A trace may name any file, so only what is named like source is opened.
 std::string source_of(const std::filesystem::path& path) {
-  static const std::set<std::string> extensions{".pto", ".mlir", ".cpp", ".cc", ".cxx", ".h", ".hpp"};
+  static const std::set<std::string> extensions{".pto", ".mlir", ".asc", ".cpp", ".cc", ".cxx", ".h", ".hpp"};
   std::error_code ignored;
   if (!extensions.contains(path.extension()) || !std::filesystem::is_regular_file(path, ignored)) return {};
   try {
-    return read_text(path, kLargestSource);
+    return read_document(path, kLargestSource);
   } catch (const InputError&) {
     return {};
   }

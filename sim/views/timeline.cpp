@@ -27,7 +27,7 @@ struct Anchor {
 class Timeline final : public Listener {
  public:
   Timeline(const std::string& path, Excerpt excerpt) : file_(path), excerpt_(std::move(excerpt)) {
-    file_.write(R"({"otherData":{"time":"one microsecond stands for one cycle"},"traceEvents":[)"
+    file_.write(R"({"otherData":{"schema":1,"time":"one microsecond stands for one cycle"},"traceEvents":[)"
                 "\n"
                 R"({"ph":"M","pid":0,"name":"process_name","args":{"name":"launches"}})");
   }

@@ -401,7 +401,7 @@ TEST_F(RegMoves, CountingPackingAndInterleaving) {
                 Interleave(a, b, loaded<Words>(0), loaded<Words>(23));
                 keep(10, b);
                 keep(11, (DeInterleave(a, b, a, b), a));
-                Longs x = loaded<Longs>(3);
+                auto x = loaded<Longs>(3);
                 Longs y = x;
                 keep(12, (Interleave(x, y, x, y), y));
                 One<fp8_e4m3fn_t> tiny;

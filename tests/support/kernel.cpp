@@ -20,6 +20,9 @@ const Config& config_with(const std::vector<std::string>& settings) {
 }
 
 Code lower_text(const std::string& text, const std::vector<std::string>& settings) {
+  // tools/fuzz starts from the tests' kernels.
+  if (const char* folder = std::getenv("AIVSIM_KEEP_KERNELS"))
+    replace_file(fmt::format("{}/{}-{}", folder, text.size(), std::hash<std::string>()(text) % 2), text);
   const Program program = read_program(text, kTestFile);
   return lower(program, program.entry(), config_with(settings).target());
 }

@@ -83,15 +83,15 @@ void start_to_exit(State& state) {
 
 /// From an empty cache, with one worker and with two in turn.
 void sweep_rates(State& state) {
+  const std::string study = AIVSIM_SOURCE_DIR "/tools/bench/small_points.yaml";
   const std::string out = scratch_file("benchmark-study");
   std::array<double, 2> seconds{1e9, 1e9};
   while (state.KeepRunning()) {
     for (size_t i = 0; i < seconds.size(); ++i) {
       std::filesystem::remove_all(out);
-      seconds[i] =
-          std::min(seconds[i],
-                   wall_seconds_of(aivsim_with({"sweep", AIVSIM_SOURCE_DIR "/tools/bench/small_points.yaml",
-                                                "--out", out, "--jobs", std::to_string(i + 1)})));
+      seconds[i] = std::min(
+          seconds[i],
+          wall_seconds_of(aivsim_with({"sweep", study, "--out", out, "--jobs", std::to_string(i + 1)})));
     }
   }
   state.counters = {
@@ -107,12 +107,13 @@ void ascendc_compile(State& state) {
 }
 
 void ascendc_run(State& state) {
+  const std::string pto = AIVSIM_SOURCE_DIR "/kernels/softmax.pto";
   const std::string figures = scratch_file("benchmark-twins.txt");
   wall_seconds_of(compilation_of("tools/bench/twins.asc", "benchmark-twins"));
   while (state.KeepRunning()) {
     for (const auto& [name, options] : {std::pair{"all_on", ""}, {"values_only", "--no-timing --no-check"}}) {
-      wall_seconds_of({"env", fmt::format("AIVSIM_OPTIONS={}", options), scratch_file("benchmark-twins"),
-                       AIVSIM_SOURCE_DIR "/kernels/softmax.pto", figures});
+      wall_seconds_of(
+          {"env", fmt::format("AIVSIM_OPTIONS={}", options), scratch_file("benchmark-twins"), pto, figures});
       double native = 0;
       double twin = 0;
       std::istringstream(read_text(figures, 100)) >> native >> twin;

@@ -9,3 +9,5 @@ target_compile_definitions(aivsim_cli PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}
 add_executable(aivsim main.cpp)
 aivsim_configure(aivsim)
 target_link_libraries(aivsim PRIVATE aivsim_cli)
+set_target_properties(aivsim PROPERTIES EXPORT_NAME cli)
+add_executable(aivsim::cli ALIAS aivsim)

@@ -3,6 +3,7 @@
 #include <spdlog/sinks/ostream_sink.h>
 
 #include "isa/base/strings.h"
+#include "sim/report/writers.h"
 #include "tools/cli/command.h"
 
 namespace aivsim {
@@ -96,14 +97,10 @@ int run_cli(const std::vector<std::string>& words, std::ostream& out, std::ostre
     return status;
   } catch (const HelpShown&) {
     return kExitRan;
-  } catch (const InputError& error) {
-    log.error("{}: error: {}", error.loc().file.empty() ? "aivsim" : to_string(error.loc()), error.what());
   } catch (const Refusal& refusal) {
     log.error("aivsim: error: {} (status {})", refusal.what(), refusal.status());
-  } catch (const std::bad_alloc&) {
-    log.error("aivsim: error: out of memory");
   } catch (const std::exception& error) {
-    log.error("aivsim: error: {}", error.what());
+    log.error("{}", format_failure(error));
   }
   return kExitBadInput;
 }

@@ -62,10 +62,9 @@ std::vector<std::string> Command::parse_several(std::string_view what, size_t le
 }
 
 Code Command::load_kernel(const std::string& path, const std::string& entry, const Config& config) const {
-  const Program program = read_program(read_text(path, kMaxKernelBytes), path);
+  const Program program = read_program(read_document(path, kMaxKernelBytes), path);
   log.debug("read {} functions from {}", program.functions.size(), path);
-  Code code =
-      lower(program, program.entry(entry.starts_with('@') ? entry.substr(1) : entry), config.target());
+  Code code = lower(program, program.entry(entry), config.target());
   log.debug("lowered @{} to {} instructions in {} vector functions", code.name, code.insts.size(),
             code.functions.size());
   return code;

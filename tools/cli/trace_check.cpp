@@ -42,19 +42,25 @@ struct Verdict {
 
 Case read_case(const fs::path& file) {
   const std::string_view name = intern(file.string());
-  const YAML::Node root = parse_yaml(read_text(file, kMaxCaseBytes), name);
+  const YAML::Node root = parse_yaml(read_document(file, kMaxCaseBytes), name);
   if (!root.IsMap())
     throw InputError({name}, "a case is a map with a command, such as `command: run add.pto --arg 42`");
   Case test{file, {}, {}};
+  std::set<std::string> seen;
   for (const auto& entry : root) {
     const std::string key = entry.first.IsScalar() ? entry.first.Scalar() : "";
     const std::string value = entry.second.IsScalar() ? entry.second.Scalar() : "";
     try {
+      if (!seen.insert(key).second) throw InputError({}, "'{}' is given twice", printable(key));
+      if (key == "version" && value != "1") {
+        throw InputError({}, "the case has format version '{}', but this aivsim reads version 1",
+                         printable(value));
+      }
       if (key == "command") {
         test.words = split_words(value);
       } else if (key == "tolerance") {
         test.tolerance = Tolerance(value);
-      } else if (key != "version" || value != "1") {
+      } else if (key != "version") {
         throw InputError({},
                          "a case has a command, and may have a tolerance and `version: 1`, but not this '{}'",
                          printable(key));
@@ -147,7 +153,7 @@ std::string junit(const std::vector<Verdict>& verdicts, const std::array<size_t,
       "failures=\"{}\" errors=\"{}\">\n",
       verdicts.size(), counts[2], counts[3]);
   for (const Verdict& verdict : verdicts) {
-    xml += fmt::format("  <testcase classname=\"trace\" name=\"{}\">", escaped(verdict.name));
+    xml += fmt::format(R"(  <testcase classname="trace" name="{}">)", escaped(verdict.name));
     if (verdict.kind >= Verdict::Kind::kFailed) {
       xml += fmt::format("<{0} message=\"{1}\">{2}</{0}>",
                          verdict.kind == Verdict::Kind::kFailed ? "failure" : "error",

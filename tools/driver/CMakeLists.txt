@@ -7,6 +7,7 @@ add_executable(aivsim-c++ main.cpp)
 aivsim_configure(aivsim-c++)
 target_link_libraries(aivsim-c++ PRIVATE aivsim_driver)
 target_compile_definitions(aivsim-c++ PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}")
+add_executable(aivsim::aivsim-c++ ALIAS aivsim-c++)
 
 # Where find_package(ASC) looks when CMAKE_PREFIX_PATH is the build folder.
 file(GLOB modules CONFIGURE_DEPENDS cmake/*)

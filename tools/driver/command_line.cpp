@@ -1,6 +1,7 @@
 #include "tools/driver/command_line.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 #include <utility>
@@ -76,12 +77,14 @@ class Parser {
 
   /// Whether the flag is the driver's own business, and so is not passed on as it is.
   bool take(const std::string& flag, const std::string& value) {
-    static constexpr std::pair<std::string_view, Goal> kGoals[]{
-        // NOLINT(modernize-avoid-c-arrays)
-        {" -c -dc ", Goal::kObject},        {" -S ", Goal::kAssembly},
-        {" -fsyntax-only ", Goal::kSyntax}, {" -E ", Goal::kText},
-        {" --version ", Goal::kVersion},    {" --help -help -h ", Goal::kHelp},
-        {" --print-prefix ", Goal::kPrefix}};
+    static constexpr std::array<std::pair<std::string_view, Goal>, 7> kGoals{
+        {{" -c -dc ", Goal::kObject},
+         {" -S ", Goal::kAssembly},
+         {" -fsyntax-only ", Goal::kSyntax},
+         {" -E ", Goal::kText},
+         {" --version ", Goal::kVersion},
+         {" --help -help -h ", Goal::kHelp},
+         {" --print-prefix ", Goal::kPrefix}}};
     for (const auto& [flags, goal] : kGoals) {
       if (!is_in(flag, flags)) continue;
       aim_at(goal);

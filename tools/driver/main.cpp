@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "isa/base/strings.h"
 #include "tools/driver/process.h"
 #include "tools/driver/rewriter.h"
 
@@ -92,6 +93,8 @@ class Driver {
       std::error_code ignored;
       if (source != "-" && access(source.c_str(), R_OK) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot read " + source);
+      if (fs::is_regular_file(source) && is_utf16(read_whole(source)))
+        throw UsageError(source + " is UTF-16; save it as UTF-8");
       if (fs::is_regular_file(source) && fs::equivalent(source, line_.output, ignored))
         throw UsageError("the output would replace the input " + source);
     }

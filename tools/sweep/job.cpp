@@ -123,9 +123,8 @@ std::string Job::tuning() const {
 }
 
 Code Job::lowered(const Config& config) const {
-  const Program program = read_program(read_text(workload_.subject, kMaxKernelBytes), workload_.subject);
-  const std::string& entry = workload_.entry;
-  return lower(program, program.entry(entry.substr(entry.starts_with('@') ? 1 : 0)), config.target());
+  const Program program = read_program(read_document(workload_.subject, kMaxKernelBytes), workload_.subject);
+  return lower(program, program.entry(workload_.entry), config.target());
 }
 
 Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& config) const {

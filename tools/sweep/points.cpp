@@ -198,7 +198,7 @@ Outcome Points::run_program(const Point& point, const Job& job, const fs::path& 
 Outcome Points::run(const Point& point, const fs::path& program_folder) const {
   const InFolder inside(folder_);
   const Job job = job_of(point);
-  const Outcome outcome =
+  Outcome outcome =
       job.workload().is_program() ? run_program(point, job, program_folder) : job.run(config_of(point));
   for (const std::string& file : needs_.at(job.identity()).files) {
     if (std::error_code gone; fs::last_write_time(file, gone) != files_.at(file).written)

@@ -353,7 +353,7 @@ std::string substituted(std::string_view text,
 Study read_study(const std::filesystem::path& file) {
   Study study;
   study.file = file;
-  study.text = read_text(file, kMaxStudyBytes);
+  study.text = read_document(file, kMaxStudyBytes);
   Reader(study).read(parse_yaml(study.text, intern(file.string())));
   std::set<std::string> used_by_any;
   for (const Workload& workload : study.workloads) {

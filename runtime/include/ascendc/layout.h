@@ -114,7 +114,8 @@ constexpr int64_t Crd2Idx(const Place& coord, const Sizes& shape, const Steps& s
 template <class Sizes, class Steps>
 class Layout {
  public:
-  constexpr Layout(const Sizes& shape = {}, const Steps& stride = {}) : shape_(shape), stride_(stride) {}
+  constexpr Layout(Sizes shape = {}, Steps stride = {})
+      : shape_(std::move(shape)), stride_(std::move(stride)) {}
 
   constexpr const Layout& layout() const { return *this; }
   template <size_t... I>
@@ -174,7 +175,7 @@ class TensorTrait {
   using LiteLayoutType = LayoutType;
   static constexpr TPosition tPos = Position;
 
-  constexpr TensorTrait(const LayoutType& layout = {}) : layout_(layout) {}
+  constexpr TensorTrait(LayoutType layout = {}) : layout_(std::move(layout)) {}
 
   LayoutType& GetLayout() { return layout_; }
   const LayoutType& GetLayout() const { return layout_; }

@@ -17,7 +17,7 @@ constexpr bool kPrints = true;
 
 /// An argument of printf. Its own type decides how it is read, whatever length the format gives.
 struct Printable {
-  Printable(uint64_t pattern, DType of) : bits(pattern), type(of), is_pointer(false) {}
+  Printable(uint64_t pattern, DType of) : bits(pattern), type(of) {}
   template <class T>
   Printable(T value)
       : bits(bit_pattern(value)), type(native::dtype_of<T>()), is_pointer(std::is_pointer_v<T>) {
@@ -28,7 +28,7 @@ struct Printable {
 
   uint64_t bits;
   DType type;
-  bool is_pointer;
+  bool is_pointer = false;
 };
 
 std::string formatted(const char* format, std::initializer_list<Printable> arguments);

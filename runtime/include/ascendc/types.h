@@ -7,6 +7,7 @@
 
 #include "aivsim/native/structure.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the language has these names.
 // The compiler driver defines these otherwise while it rewrites a file, so that it can find them.
 #ifndef AIVSIM_KEEP_QUALIFIERS
 #define __global__
@@ -23,6 +24,7 @@
 #endif
 
 #define __forceinline__ inline
+// NOLINTEND(bugprone-reserved-identifier)
 #define GM_ADDR __gm__ uint8_t*
 
 using half = aivsim::native::NarrowFloat<aivsim::DType::kF16>;

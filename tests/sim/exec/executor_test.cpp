@@ -140,7 +140,8 @@ TEST_P(Executing, FlagsAndBuffersOutOfBalanceAtExitAreWarnings) {
 TEST_P(Executing, PrintsComeInOrderBlockByBlock) {
   const auto prints = [](int trips, LaunchOptions options) {
     std::vector<std::string> texts;
-    const Outcome outcome = run({loop("%i", trips), R"(pto.print ins("i=%d", %i : index))", kEnd}, options);
+    const Outcome outcome =
+        run({loop("%i", trips), R"(pto.print ins("i=%d", %i : index))", kEnd}, std::move(options));
     for (const Diagnostic& print : outcome.result.diagnostics) texts.push_back(print.message);
     EXPECT_EQ(outcome.result.count(Severity::kNote), texts.size());
     return texts;

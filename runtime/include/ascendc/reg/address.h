@@ -17,7 +17,7 @@ auto ub_as(T* pointer, AddrReg offset = {}) {
 /// A count of elements of T, in lanes of L.
 template <class L, class T>
 int32_t in_lanes(int64_t elements) {
-  return static_cast<int32_t>(elements * static_cast<int64_t>(sizeof(T) / sizeof(L)));
+  return static_cast<int32_t>(elements * int64_t{sizeof(T)} / int64_t{sizeof(L)});
 }
 
 /// As perform(), with `pointer` as one more result if Mode says so. The instruction then takes its offset as

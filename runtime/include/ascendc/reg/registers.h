@@ -154,11 +154,13 @@ inline auto half_attr(HighLowPart part) {
 }  // namespace AscendC::Reg
 
 // These are macros so that the compiler's message has the function's name.
+// NOLINTBEGIN(bugprone-macro-parentheses): R is a type.
 #define AIVSIM_REG_TAKES(Name, T, R, types)                                                             \
   static_assert(detail::kOneOf<T, DefaultType, detail::Element<R>>,                                     \
                 "Reg::" #Name ": a type argument or pointer differs from its register's element type"); \
   static_assert((detail::kSetOf<detail::Element<R>> & (types)) != 0,                                    \
                 "Reg::" #Name " does not take this element type")
+// NOLINTEND(bugprone-macro-parentheses)
 #define AIVSIM_REG_ZEROES(Name, mode) \
   static_assert((mode) == MaskMergeMode::ZEROING, "Reg::" #Name " takes only MaskMergeMode::ZEROING")
 #define AIVSIM_REG_SINGLE(Name, R) \

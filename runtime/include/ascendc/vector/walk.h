@@ -66,9 +66,9 @@ struct FirstElement {
 };
 
 template <class T>
-constexpr bool kIsTensor = false;
+inline constexpr bool kIsTensor = false;
 template <class T>
-constexpr bool kIsTensor<LocalTensor<T>> = true;
+inline constexpr bool kIsTensor<LocalTensor<T>> = true;
 
 /// The source for an argument that may be a number, a tensor, or a tensor that stands for its first element.
 template <class T, bool AsScalar, class Argument, class... Strides>
@@ -283,14 +283,14 @@ class Walk {
           vec_out<Unsigned<Bytes>>(value));
   }
 
+  Predicate active_;
+  Predicate packed_;
   VectorScope scope_;
   Call call_;
   Extent extent_;
   uint32_t trips_;
   uint32_t rest_;
   uint32_t started_ = 0;
-  Predicate active_;
-  Predicate packed_;
 };
 
 enum Access : uint8_t {

@@ -1,0 +1,21 @@
+# A user's project. It finds aivsim installed, or fetches it from AIVSIM_URL.
+cmake_minimum_required(VERSION 3.21)
+project(user LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+if(AIVSIM_URL)
+  include(FetchContent)
+  FetchContent_Declare(aivsim GIT_REPOSITORY ${AIVSIM_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(aivsim)
+else()
+  find_package(aivsim 0.1 REQUIRED)
+endif()
+
+foreach(name aclnn_add best_unroll own_kernel)
+  add_executable(${name} ${name}.cpp)
+endforeach()
+target_link_libraries(aclnn_add PRIVATE aivsim::aivsim)
+target_link_libraries(best_unroll PRIVATE aivsim::aivsim)
+target_compile_options(best_unroll PRIVATE -fno-exceptions -fno-rtti)
+target_link_libraries(own_kernel PRIVATE aivsim::builder)
+add_custom_target(presets ALL COMMAND aivsim::cli list configs)
