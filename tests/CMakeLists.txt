@@ -19,7 +19,7 @@ function(aivsim_tests folder)
   # Tests take longer to optimise than to run.
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_link_libraries(${folder}_tests PRIVATE aivsim_test_support GTest::gmock GTest::gtest_main ${ARGN})
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
 endfunction()
 
 find_library(MPFR_LIBRARY mpfr REQUIRED)

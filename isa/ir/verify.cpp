@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 #include "isa/base/strings.h"
 
@@ -254,6 +255,8 @@ void verify(Operation& op, const Function& function) {
 }
 
 void verify_calls(const Program& program) {
+  std::unordered_map<std::string_view, const Function*> named;
+  for (const Function& function : program.functions) named.emplace(function.name, &function);
   for (const Function& function : program.functions) {
     if (!function.unsupported.empty()) continue;
     require_ending(function.body, Structure::kReturn, function.loc);
@@ -261,7 +264,7 @@ void verify_calls(const Program& program) {
                   function.types_of(function.body.ops.back().operands), function.result_types);
     walk(function.body, [&](const Operation& op) {
       if (!op.is(Structure::kCall)) return;
-      const Function* callee = program.find(op.callee);
+      const Function* callee = named[op.callee];
       if (callee == nullptr) throw InputError(op.form.loc, "there is no function @{}", printable(op.callee));
       require_types(op, "the arguments", function.types_of(op.operands),
                     callee->types_of(callee->body.arguments));

@@ -11,6 +11,8 @@ namespace aivsim {
 namespace {
 
 constexpr uint32_t kOnStack = UINT32_MAX;
+/// All of the usual UB. The search for a free slot is linear, so there must be an end to them.
+constexpr size_t kMaxSlots = 1024;
 constexpr double kUnspillable = std::numeric_limits<double>::infinity();
 
 /// Who has one register or stack slot, and when.
@@ -25,6 +27,12 @@ class Occupancy {
       }
     }
     return found;
+  }
+  bool is_free(const Segments& segments) const {
+    return std::none_of(segments.begin(), segments.end(), [&](const auto& segment) {
+      const auto after = taken_.upper_bound(segment.second);
+      return after != taken_.begin() && std::prev(after)->second.last >= segment.first;
+    });
   }
   void add(const Segments& segments, size_t owner) {
     for (const auto& [first, last] : segments) taken_[first] = {last, owner};
@@ -121,9 +129,14 @@ class Allocator {
                        "the chip has too few registers for one instruction of this vector function");
     std::vector<Occupancy>& slots = slots_[file_index(id)];
     const LiveRange range = live_.ranges[id];
-    const auto free = std::find_if(slots.begin(), slots.end(), [&](const Occupancy& slot) {
-      return slot.owners(range.segments).empty();
-    });
+    const auto free = std::find_if(slots.begin(), slots.end(),
+                                   [&](const Occupancy& slot) { return slot.is_free(range.segments); });
+    if (const size_t most = std::max<size_t>(kMaxSlots, target_.stack_bytes / sizeof(VReg));
+        free == slots.end() && slots.size() == most) {
+      throw InputError(function_.loc,
+                       "this vector function spills more than {} values at once, which no stack in UB holds",
+                       most);
+    }
     states_[id].reg = kOnStack;
     states_[id].slot = static_cast<uint32_t>(free - slots.begin());
     (free == slots.end() ? slots.emplace_back() : *free).add(range.segments, id);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 
 #include "isa/lower/passes.h"
 
@@ -10,7 +11,9 @@ constexpr size_t kMaxOperations = 2'000'000;
 
 class Flattener {
  public:
-  Flattener(const Program& program, const Target& target) : program_(program), target_(target) {}
+  Flattener(const Program& program, const Target& target) : target_(target) {
+    for (const Function& function : program.functions) named_.emplace(function.name, &function);
+  }
 
   Function run(const Function& entry) {
     out_.name = entry.name;
@@ -98,7 +101,7 @@ class Flattener {
       if (op.info().role == Role::kAlias) {
         bind(frame, op.results, operands);
       } else if (op.is(Structure::kCall)) {
-        bind(frame, op.results, inline_function(*program_.find(op.callee), operands, into, op.form.loc));
+        bind(frame, op.results, inline_function(*named_.at(op.callee), operands, into, op.form.loc));
       } else if (op.is(Structure::kSection) || (op.is(Structure::kVecScope) && in_scope_)) {
         bind(frame, op.regions[0].arguments, operands);
         copy_ops(frame, op.regions[0], into);
@@ -140,7 +143,7 @@ class Flattener {
     return copy;
   }
 
-  const Program& program_;
+  std::unordered_map<std::string_view, const Function*> named_;
   const Target& target_;
   Function out_;
   std::vector<const Function*> active_;

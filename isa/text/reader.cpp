@@ -142,9 +142,9 @@ class ModuleReader {
 
   /// A kernel for both units has one function of its name in each module, and ours is the one to keep.
   void add(Function function) {
-    const auto twin = std::find_if(program_.functions.begin(), program_.functions.end(),
-                                   [&](const Function& f) { return f.name == function.name; });
-    if (twin == program_.functions.end()) return program_.functions.push_back(std::move(function));
+    const auto [place, is_new] = places_.emplace(function.name, program_.functions.size());
+    if (is_new) return program_.functions.push_back(std::move(function));
+    Function* const twin = &program_.functions[place->second];
     if (!function.unsupported.empty()) return;
     if (twin->unsupported.empty())
       throw InputError(function.loc, "@{} is already defined on line {}", printable(function.name),
@@ -154,6 +154,7 @@ class ModuleReader {
 
   Tokens tokens_;
   Program program_;
+  std::unordered_map<std::string, size_t> places_;
 };
 
 }  // namespace

@@ -104,6 +104,7 @@ void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span>
 
 void FunctionOrder::compare(const FunctionPlan::Site& site, std::span<const Span> spans,
                             const ByteRange& hull, const Group& group) {
+  if (races_.is_full()) return;
   const Quad* const mine = current();
   for (const uint32_t index : group.sites) {
     Trail& trail = trails_[index];

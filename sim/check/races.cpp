@@ -88,12 +88,14 @@ class Wording {
 
 void Races::add(const Race& race) {
   ++added_;
+  if (is_full()) return;
   const Line a{loc_of(race.earlier.inst).line, loc_of(race.earlier.inst).file};
   const Line b{loc_of(race.later.inst).line, loc_of(race.later.inst).file};
   Entry& entry = by_lines_[std::minmax(a, b)];
   entry.count += race.count;
   const auto [example, added] = entry.examples.try_emplace(
       {race.overrun, between_blocks(race), race.earlier.key(), race.later.key()}, race);
+  if (added && !race.overrun) ++errors_;
   if (!added && race.later_block < example->second.later_block) example->second = race;
 }
 
@@ -113,6 +115,9 @@ std::vector<Diagnostic> Races::describe(const Buffers& memory, const UsedFlags& 
                    {loc_of(first.later.inst), loc_of(first.earlier.inst)},
                    entry.count});
   }
+  if (is_full())
+    all.push_back(
+        {Severity::kNote, kinds::kRace, fmt::format("the search ended at {} races", kMostErrors), {}});
   return all;
 }
 

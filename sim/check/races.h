@@ -52,6 +52,9 @@ class Races {
   void add(const Race& race);
   size_t size() const { return by_lines_.size(); }
   uint64_t added() const { return added_; }
+  /// Unrolled code can have millions of pairs of lines that race. After this many errors, no more are kept.
+  static constexpr size_t kMostErrors = 1000;
+  bool is_full() const { return errors_ == kMostErrors; }
   std::vector<Diagnostic> describe(const Buffers& memory, const UsedFlags& used) const;
 
  private:
@@ -64,6 +67,7 @@ class Races {
   };
   std::map<std::pair<Line, Line>, Entry> by_lines_;
   uint64_t added_ = 0;
+  size_t errors_ = 0;
 };
 
 }  // namespace aivsim

@@ -7,7 +7,7 @@ add_executable(fuzz_tests cases_test.cpp)
 aivsim_configure(fuzz_tests)
 target_compile_options(fuzz_tests PRIVATE -O0)
 target_link_libraries(fuzz_tests PRIVATE aivsim_fuzz_targets GTest::gtest_main)
-gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS fuzz)
 
 # tools/fuzz asks for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

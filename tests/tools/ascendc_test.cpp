@@ -83,9 +83,10 @@ class AscendC : public CommandLine {
 
 TEST_F(AscendC, SoftmaxHasTheValuesAndCyclesOfItsPtoTwin) {
   for (const auto& [rows, cols] : {std::pair{100, 1000}, {300, 70}}) {
-    ASSERT_EQ(execute({"env", "AIVSIM_OPTIONS=--report asc.json --werror", build / "softmax",
-                       std::to_string(rows), std::to_string(cols), "3", "x.bin", "asc.bin"}),
-              0)
+    ASSERT_EQ(
+        execute({"env", "AIVSIM_OPTIONS=--report asc.json --html asc.html --trace asc.trace --werror",
+                 build / "softmax", std::to_string(rows), std::to_string(cols), "3", "x.bin", "asc.bin"}),
+        0)
         << out;
     ASSERT_EQ(run(fmt::format("run {0}/kernels/softmax.pto --blocks 3 --arg in:x.bin --arg "
                               "out:pto.bin:f32[{1},{2}] --arg {1} --arg {2} "
@@ -99,6 +100,9 @@ TEST_F(AscendC, SoftmaxHasTheValuesAndCyclesOfItsPtoTwin) {
     ASSERT_EQ(native.size(), 1) << native;
     EXPECT_NEAR(native[0]["cycles"], expected, 0.02 * expected);
     EXPECT_THAT(native[0]["file"], ::testing::EndsWith("softmax.asc"));
+    EXPECT_THAT(contents("asc.html"), HasSubstr("Reg::ExpSub(values, values, maximum, mask);"));
+    ASSERT_EQ(run("trace replay asc.trace --report again.json"), 0) << err;
+    EXPECT_EQ(Json::parse(contents("again.json"))["cycles"], Json::parse(contents("asc.json"))["cycles"]);
   }
 }
 
@@ -126,6 +130,9 @@ TEST_F(AscendC, WhatIsMissingOrMalformedIsNamedAtItsLine) {
   replace_file("launch.cpp", "void f() {\n  k<<<1>>();\n}\n");
   EXPECT_EQ(execute("aivsim-c++ -c launch.cpp"), 2);
   EXPECT_THAT(out, StartsWith("launch.cpp:2: error: expected '>>>'"));
+  replace_file("launch.cpp", std::string("\xff\xfei\0", 4));
+  EXPECT_EQ(execute("aivsim-c++ -c launch.cpp"), 2);
+  EXPECT_THAT(out, HasSubstr("launch.cpp is UTF-16"));
   replace_file("flags", "steps.asc --npu-arch=dav-2201");
   EXPECT_EQ(execute("aivsim-c++ @flags"), 2);
   EXPECT_THAT(out, HasSubstr("'dav-2201' is not simulated"));

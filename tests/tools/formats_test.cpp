@@ -5,6 +5,7 @@
 
 #include "sim/config/yaml.h"
 #include "tests/tools/command_line.h"
+#include "tools/sweep/study.h"
 
 namespace aivsim::testing {
 namespace {
@@ -81,8 +82,8 @@ TEST_F(Version1, AStudyHasTheSamePointsAndItsResultsCompare) {
   EXPECT_THAT(columns("now/results.csv"), ::testing::IsSupersetOf(columns("results.csv")));
   // A point that is gone would fail the comparison.
   EXPECT_EQ(run("sweep compare results.json now --threshold 1000%"), 0) << out << err;
-  const std::string programs = AIVSIM_SOURCE_DIR "/tests/formats/1/programs.yaml";
-  EXPECT_EQ(run_words({"sweep", programs, "--dry-run"}), 0) << err;
+  EXPECT_THAT(sweep::read_study("programs.yaml").workloads.at(0).flags,
+              ::testing::ElementsAre("-DTILE=$floats", "-O1"));
 }
 
 TEST_F(Version1, ANewerVersionIsRefusedByName) {

@@ -6,6 +6,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include "aivsim/simulator.h"
 #include "sim/io/files.h"
 #include "sim/io/tensor.h"
 #include "tools/bench/host_loops.h"
@@ -79,6 +80,30 @@ void cost_of_cores(State& state, Workload workload) {
 void start_to_exit(State& state) {
   const Workload small{"kernels/add.pto", {"rand:f32[1000]", "rand:f32[1000]", "zero:f32[1000]", "1000"}};
   while (state.KeepRunning()) wall_seconds_of(aivsim_with(small.command()));
+}
+
+/// A chain of additions in one vector function.
+std::string kernel_of_lines(int64_t lines) {
+  std::string text = R"(!v = !pto.vreg<64xf32>
+!m = !pto.mask<b32>
+func.func @chain(%y: !pto.ptr<f32, ub>, %x: f32) {
+  %first = arith.constant 0 : index
+  %all = pto.pset_b32 "PAT_ALL" : !m
+  %v0 = pto.vbr %x : f32 -> !v
+)";
+  for (int64_t i = 0; i < lines; ++i)
+    text += fmt::format("  %v{} = pto.vadd %v{}, %v0, %all : !v, !v, !m -> !v\n", i + 1, i);
+  return text +
+         fmt::format("  pto.vsts %v{}, %y[%first], %all : !v, !pto.ptr<f32, ub>, !m\n  return\n}}\n", lines);
+}
+
+void text_to_cycles(State& state) {
+  const Simulator simulator;
+  const std::string text = kernel_of_lines(state.range());
+  while (state.KeepRunning()) {
+    const Simulator::Result result = simulator.run(text, {.args = {"0", "1"}});
+    if (result.status != Simulator::Status::kRan) throw std::runtime_error(result.messages);
+  }
 }
 
 /// From an empty cache, with one worker and with two in turn.
@@ -163,6 +188,7 @@ void add_all(const std::string& peer) {
     })->Iterations(kRounds);
   }
   add("start_to_exit", start_to_exit)->UseRealTime();
+  add("text_to_cycles", text_to_cycles)->Arg(50)->Arg(10'000)->Arg(100'000);
   add("sweep", sweep_rates)->Iterations(kRounds)->UseRealTime();
   add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
   add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();

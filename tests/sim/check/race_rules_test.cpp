@@ -209,6 +209,18 @@ TEST(RaceRules, WithinOneFunction) {
   });
 }
 
+TEST(RaceRules, TheSearchEndsAtAThousandRaces) {
+  // Any two of these stores race, which makes 1,770 pairs.
+  Script body;
+  for (int i = 0; i < 60; ++i) {
+    const std::string value = fmt::format("%v{}", i);
+    body.insert(body.end(), {count_from(value, i), store(value, "%u0")});
+  }
+  const Outcome outcome = run_script(in_function(body), {.buffers = {Bytes(kScriptGmBytes)}});
+  EXPECT_EQ(outcome.result.count(Severity::kError), 1000);
+  EXPECT_THAT(outcome.diagnostics(), HasSubstr("the search ended at 1000 races"));
+}
+
 TEST(RaceRules, LanesThatAreLoadedAndThenMaskedOff) {
   // A copy is still filling the upper half of what `%a` is loaded from.
   const auto uses = [](Script body, const std::string& dist = "NORM") {
