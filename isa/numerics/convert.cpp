@@ -115,13 +115,4 @@ uint64_t from_double(double value, DType type, CastMode mode) {
   return convert(std::bit_cast<uint64_t>(value), DType::kF64, type, mode);
 }
 
-uint64_t round_to_integral(uint64_t bits, DType type, Rounding rounding) {
-  Exact value = decode(bits, type);
-  if (value.kind == Kind::kFinite && value.exponent < 0) {
-    value.magnitude = value.in_units(0, rounding);
-    value.exponent = 0;
-  }
-  return encode_float(value, type, {});
-}
-
 }  // namespace aivsim

@@ -24,9 +24,6 @@ uint64_t convert(uint64_t bits, DType from, DType to, CastMode mode = {});
 double to_double(uint64_t bits, DType type);
 uint64_t from_double(double value, DType type, CastMode mode = {});
 
-/// Rounds a float to a whole number of the same type.
-uint64_t round_to_integral(uint64_t bits, DType type, Rounding rounding);
-
 /// The low bits of `bits` that an integer type has, extended to 64 as its signedness says.
 /// Scalar registers hold integers in this form, and floats as their bit pattern.
 constexpr uint64_t extend(uint64_t bits, DType type) {

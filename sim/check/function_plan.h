@@ -10,7 +10,6 @@ namespace aivsim {
 
 /// The kinds of access that a mem_bar tells apart, in the order of the bits of MemBar::Access.
 inline constexpr size_t kAccessKinds = 4;
-constexpr bool is_store_kind(size_t kind) { return (kind & 1U) != 0; }
 constexpr bool is_scalar_kind(size_t kind) { return (kind & 2U) != 0; }
 
 /// Each register has a clock, which says what must have finished before its value exists. A clock has a

@@ -33,10 +33,12 @@ uint64_t number(const Json& json, uint64_t most) {
   return json.get<uint64_t>();
 }
 
+uint32_t word_from(const Json& json) { return static_cast<uint32_t>(number(json, UINT32_MAX)); }
+
 Json place_json(const SourceLoc& loc) { return {loc.file, loc.line, loc.column}; }
 
 SourceLoc place_from(const Json& json) {
-  return {intern(json.at(0).get<std::string>()), json.at(1).get<uint32_t>(), json.at(2).get<uint32_t>()};
+  return {intern(json.at(0).get<std::string>()), word_from(json.at(1)), word_from(json.at(2))};
 }
 
 std::vector<std::string> register_names(const std::vector<RegId>& registers, bool with_scalars) {
@@ -138,10 +140,10 @@ Inst inst_from(const Json& json) {
             "a mode is missing or unknown");
   }
   for (const auto& [name, mark] : kMarks) inst.*mark = json.value(name, false);
-  for (const auto& [name, chain] : kChains) inst.*chain = json.value(name, kNoChain);
-  inst.target = json.value("target", 0U);
+  for (const auto& [name, chain] : kChains) inst.*chain = word_from(json.value(name, Json(kNoChain)));
+  inst.target = word_from(json.value("target", Json(0U)));
   if (is_stack_access(inst))
-    form.attrs = {json.at("slot").at(0).get<int64_t>(), json.at("slot").at(1).get<int64_t>(), kAbsent};
+    form.attrs = {word_from(json.at("slot").at(0)), word_from(json.at("slot").at(1)), kAbsent};
   return inst;
 }
 
@@ -159,7 +161,7 @@ void read_launch(const Json& json, Header& header) {
 }
 
 VectorFunction function_from(const Json& json) {
-  const auto field = [&](const char* name) { return json.at(name).get<uint32_t>(); };
+  const auto field = [&](const char* name) { return word_from(json.at(name)); };
   return {place_from(json.at("at")), field("begin"),   field("vector_registers"), field("mask_registers"),
           field("spills"),           field("reloads"), field("stack_bytes")};
 }
@@ -257,7 +259,7 @@ void read_header_line(std::string_view line, Header& header) {
     if (kind == 1) {
       header.memory.add(json.at("name").get<std::string>(),
                         {static_cast<uint8_t*>(nullptr), number(json.at("bytes"), uint64_t{1} << 38U)},
-                        json.at("skew").get<uint32_t>());
+                        word_from(json.at("skew")));
     }
     if (kind == 2) header.code.functions.push_back(function_from(json));
     if (kind == 3) header.code.insts.push_back(inst_from(json));
@@ -314,7 +316,7 @@ Diagnostic read_finding(std::string_view text) {
                        json.at("kind").get<std::string>(),
                        json.at("message").get<std::string>(),
                        {},
-                       json.at("count").get<uint64_t>()};
+                       number(json.at("count"), UINT64_MAX)};
     for (const Json& place : json.at("at")) finding.locations.push_back(place_from(place));
     return finding;
   });

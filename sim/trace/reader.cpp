@@ -221,9 +221,9 @@ void Reader::read_operation(std::string_view pipe, std::string_view name, std::s
 Span Reader::read_span(std::string_view word) const {
   constexpr uint64_t kMostRows = 1 << 20;
   constexpr uint64_t kMostStride = uint64_t{1} << 40U;
-  constexpr std::array<std::string_view, 2> kAccesses{"r", "w"};
-  constexpr std::array<std::string_view, 3> kMarks{"atomic", "bypass", "dirtied"};
-  Span span{.write = position_in(kAccesses, take(word, ':'), "direction") != 0};
+  constexpr std::array<std::string_view, 2> kDirections{"r", "w"};
+  constexpr std::array<std::string_view, 3> kSpanMarks{"atomic", "bypass", "dirtied"};
+  Span span{.write = position_in(kDirections, take(word, ':'), "direction") != 0};
   std::string_view memory = take(word, ':');
   std::string_view shape = take(word, ':');
   std::string_view address = take(shape, '+');
@@ -235,7 +235,7 @@ Span Reader::read_span(std::string_view word) const {
     span.stride = number(shape, kMostStride, "stride");
   }
   while (!word.empty()) {
-    const size_t mark = position_in(kMarks, take(word, ':'), "mark of a span");
+    const size_t mark = position_in(kSpanMarks, take(word, ':'), "mark of a span");
     (mark == 0 ? span.atomic : mark == 1 ? span.bypass_l2 : span.dirtied) = true;
   }
   const Buffers::Buffer* buffer = nullptr;

@@ -21,7 +21,7 @@ void Barriers::Latest::include(const Latest& other) {
 void Barriers::reset() {
   epochs_.assign(1, {});
   first_ = decided_ = retired_ = 0;
-  retired_at_ = next_issue_ = 0;
+  next_issue_ = 0;
   forgotten_ = {};
 }
 
@@ -71,8 +71,8 @@ void Barriers::decide() {
         release = std::max(release, latest.issue[store] + config_.barrier_queue_cycles + timing.release);
       if (includes(closed.barrier.before, store)) release = std::max(release, latest.completion[store]);
     }
-    closed.retires = retired_at_ = release + config_.barrier_retire_cycles;
-    next_issue_ = retired_at_ + timing.gap;
+    closed.retires = release + config_.barrier_retire_cycles;
+    next_issue_ = closed.retires + timing.gap;
     for (size_t store = 0; store < 2; ++store) {
       if (!includes(closed.barrier.after, store)) continue;
       for (size_t later = index + 1;

@@ -32,7 +32,6 @@ class Barriers {
   }
   /// Barriers that have not retired by `now`.
   size_t pending(Cycle now) { return epochs_.size() == 1 ? 0 : retire(now); }
-  Cycle last_retirement() const { return retired_at_; }
 
  private:
   // Arrays are indexed by load (0) and store (1).
@@ -62,7 +61,6 @@ class Barriers {
   Epoch first_ = 0;
   Epoch decided_ = 0;  ///< The barriers that end earlier stretches have their release times.
   Epoch retired_ = 0;
-  Cycle retired_at_ = 0;
   Cycle next_issue_ = 0;
   Latest forgotten_;
 };
