@@ -1,21 +1,12 @@
-// Every config key, declared once with its range and meaning.
+// Lists the keys of a config.
 #pragma once
 
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "sim/config/config.h"
 
 namespace aivsim {
-
-struct Key {
-  std::string name;
-  std::variant<uint32_t*, double*, bool*, std::string*, std::vector<std::string>*> field;
-  double least = 0;
-  double most = 0;
-  std::string_view meaning;
-};
 
 /// The keys outside `timing.`, pointing into `config`.
 std::vector<Key> fixed_keys(Config& config);

@@ -16,7 +16,7 @@ configure_file(${here}/aivsim.pc.in aivsim.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/aivsim.pc DESTINATION lib/pkgconfig)
 install(FILES ${here}/completion.bash DESTINATION share/bash-completion/completions RENAME aivsim)
 
-# As in a checkout, so that the studies' paths and the documents' links hold.
+# As in a checkout, so that the studies' paths hold.
 file(GLOB examples CONFIGURE_DEPENDS kernels/*.pto)
 install(FILES ${examples} DESTINATION share/aivsim/kernels)
 install(DIRECTORY kernels/examples DESTINATION share/aivsim/kernels PATTERN CMakeLists.txt EXCLUDE)
