@@ -10,9 +10,10 @@ namespace {
 /// A pointer that is this far outside an allocation is taken as an overrun of it.
 constexpr uint64_t kNear = uint64_t{1} << 32;
 
+/// 0 only inside. One allocation may begin where another ends.
 uint64_t distance(uintptr_t pointer, const uint8_t* begin, uint64_t bytes) {
   const uint64_t first = rt::number_of_address(begin);
-  return pointer < first ? first - pointer : pointer - std::min(pointer, first + bytes);
+  return pointer < first ? first - pointer : pointer + 1 - std::min(pointer + 1, first + bytes);
 }
 
 }  // namespace

@@ -207,5 +207,19 @@ TEST(DataCopy, ATensorThatBypassesL2IsSlowerToReadAgain) {
   EXPECT_GT(cycles(CacheMode::CACHE_MODE_DISABLE), cycles(CacheMode::CACHE_MODE_NORMAL));
 }
 
+TEST(DataCopy, TellsApartAllocationsThatTouch) {
+  Ints both = counting(16);
+  std::vector<Shared> halves(2, both);
+  halves[0].bytes = halves[1].bytes = 32;
+  halves[1].data = &both[8];
+  const auto kernel = [](void* const* gm) {
+    DataCopy(local(), global(static_cast<int32_t*>(gm[1])), 8);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(global(static_cast<int32_t*>(gm[0])), local(), 8);
+  };
+  EXPECT_TRUE(run_on_bytes({}, halves, kernel).is_clean());
+  EXPECT_EQ(both[0], 8);
+}
+
 }  // namespace
 }  // namespace aivsim::testing
