@@ -24,9 +24,10 @@ GlobalMemory::GlobalMemory(const rt::Memory& device, const std::vector<rt::Range
 }
 
 void GlobalMemory::add(const rt::Range& range) {
-  if (std::find(allocations_.begin(), allocations_.end(), range.allocation) != allocations_.end()) return;
-  allocations_.push_back(range.allocation);
-  copies_.emplace_back();
+  if (std::any_of(uses_.begin(), uses_.end(),
+                  [&](const Use& use) { return use.allocation == range.allocation; }))
+    return;
+  uses_.push_back({range.allocation});
   buffers_.add(range.name, {range.allocation->data(), range.allocation->size()});
 }
 
@@ -65,20 +66,29 @@ uint64_t GlobalMemory::address_of(uintptr_t pointer) {
 
 uint8_t* GlobalMemory::resolve(const Span& span) {
   uint8_t* const host = buffers_.resolve(span);
-  const size_t buffer = buffers_.number_at(span.address);
-  if (span.write && !copies_[buffer]) {
-    const rt::Allocation& original = *allocations_[buffer];
-    copies_[buffer] = std::make_unique<rt::Allocation>(original.size());
-    std::copy_n(original.data(), original.size(), copies_[buffer]->data());
+  Use& use = uses_[buffers_.number_at(span.address)];
+  use.read = use.read || !span.write || span.atomic;
+  use.written = use.written || span.write;
+  if (use.read && use.written && !use.copy) {
+    use.copy = std::make_unique<rt::Allocation>(use.allocation->size());
+    std::copy_n(use.allocation->data(), use.allocation->size(), use.copy->data());
   }
   return host;
 }
 
-Buffers GlobalMemory::untouched() const {
+Buffers GlobalMemory::for_second_run(bool keeps_writes) {
   Buffers buffers;
-  for (size_t i = 0; i < copies_.size(); ++i) {
+  for (size_t i = 0; i < uses_.size(); ++i) {
     const Buffers::Buffer& buffer = buffers_.all()[i];
-    buffers.add(buffer.name, copies_[i] ? std::span(copies_[i]->data(), buffer.bytes.size()) : buffer.bytes);
+    Use& use = uses_[i];
+    const bool only_written = use.written && !use.read;
+    if (only_written) use.copy = std::make_unique<rt::Allocation>(buffer.bytes.size());
+    const std::span bytes = use.copy ? std::span(use.copy->data(), buffer.bytes.size()) : buffer.bytes;
+    if (only_written && !keeps_writes) {
+      buffers.add_sink(buffer.name, bytes);
+    } else {
+      buffers.add(buffer.name, bytes);
+    }
   }
   return buffers;
 }

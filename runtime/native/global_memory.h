@@ -16,17 +16,24 @@ class GlobalMemory {
   /// As Buffers::resolve().
   uint8_t* resolve(const Span& span);
 
-  /// The same addresses for a second run, with what they held before the first wrote to them.
-  Buffers untouched() const;
+  /// The same addresses for a second run, which reads what the first read and changes none of its results.
+  /// Unless `keeps_writes`, what it writes and never reads is dropped, which spares the host's memory.
+  Buffers for_second_run(bool keeps_writes);
 
  private:
+  struct Use {
+    std::shared_ptr<rt::Allocation> allocation;
+    bool read = false;
+    bool written = false;
+    /// From just before it had been both. Until then no read has seen a byte that was overwritten.
+    std::unique_ptr<rt::Allocation> copy{};
+  };
+
   void add(const rt::Range& range);
 
   const rt::Memory& device_;
   Buffers buffers_;
-  /// For each buffer: the allocation, and its copy once it has been written.
-  std::vector<std::shared_ptr<rt::Allocation>> allocations_;
-  std::vector<std::unique_ptr<rt::Allocation>> copies_;
+  std::vector<Use> uses_;  ///< By buffer.
   std::vector<rt::Range> host_pointers_;
 };
 

@@ -81,8 +81,10 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
       options.recollection = &playback;
       // The first pass has kept to the budget, and the second has steps of its own.
       options.max_instructions = UINT64_MAX;
-      return launch(lower(program, program.functions[0], settings.target), settings.config,
-                    global.untouched(), std::vector<uint64_t>(count), options);
+      // A trace has digests of what each copy wrote.
+      const Buffers buffers = global.for_second_run(!options.listeners.empty());
+      return launch(lower(program, program.functions[0], settings.target), settings.config, buffers,
+                    std::vector<uint64_t>(count), options);
     };
     rt::queue_call(*state, *queue, {shortened(kernel_), join(operands, " "), {std::move(bound)}});
   } catch (...) {

@@ -271,5 +271,22 @@ TEST(Synchronisation, BlocksKeepTheirOwnPipesAcrossSyncAll) {
   EXPECT_EQ(y, (Ints{11, 12, 13, 10}));
 }
 
+TEST(Synchronisation, OffsetsThatAreLaterOverwrittenAreCheckedAsTheyWereRead) {
+  for (const bool writes_first : {false, true}) {
+    Ints offsets(16);
+    const auto kernel = [&](int32_t* gm) {
+      Duplicate(local(1024), 1 << 30, 8);
+      PipeBarrier<PIPE_ALL>();
+      if (writes_first) DataCopy(global(gm + 8), local(1024), 8);
+      DataCopy(local(), global(gm), 8);
+      PipeBarrier<PIPE_ALL>();
+      Gather(local(2048), local(1024), local<uint32_t>(), 0, 8);
+      DataCopy(global(gm), local(1024), 8);
+    };
+    EXPECT_TRUE(run_kernel({}, kernel, offsets).is_clean());
+    EXPECT_EQ(offsets[0], 1 << 30);
+  }
+}
+
 }  // namespace
 }  // namespace aivsim::testing
