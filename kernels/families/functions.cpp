@@ -67,10 +67,11 @@ Reg tanh(const Reg& x) {
 Reg normal_cdf(const Reg& x) {
   // The tail beyond a is exp(-a^2 / 2) times a rational function, up to 14, where f32 has no tail left.
   const Reg a = vf::min(vf::abs(x), 14);
-  const Reg ratio = polynomial(a, {0.5, 0.436556637, 0.181922853, 0.0401836969, 0.0040474385}) /
-                    polynomial(a, {1, 1.6709981, 1.19710565, 0.465999812, 0.100732535, 0.0101452917});
+  const Reg below = polynomial(a, {1, 1.6709981, 1.19710565, 0.465999812, 0.100732535, 0.0101452917});
+  const Reg ratio = polynomial(a, {0.5, 0.436556637, 0.181922853, 0.0401836969, 0.0040474385}) / below;
   const Reg tail = ratio * vf::exp(a * -0.5 * a);
-  return vf::select(1 - tail, tail, vf::gt(x, 0));
+  const auto positive = vf::gt(x, 0);
+  return vf::select(1 - tail, tail, positive);
 }
 
 Reg gelu_by_tanh(const Reg& x) {
