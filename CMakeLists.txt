@@ -56,6 +56,9 @@ endfunction()
 
 add_subdirectory(isa)
 add_subdirectory(sim)
+# For tools/sanitize: only these two run long enough to be worth optimising.
+target_compile_options(aivsim_isa PRIVATE ${AIVSIM_CORE_FLAGS})
+target_compile_options(aivsim_sim PRIVATE ${AIVSIM_CORE_FLAGS})
 add_subdirectory(runtime)
 add_subdirectory(kernels)
 include(runtime/library.cmake)

@@ -166,11 +166,11 @@ template <class Wide, class Narrow = Wide>
 class Walk {
  public:
   Walk(const Call& call, const Extent& extent)
-      : scope_(call.site, call.variant(2 * extent.masking + (extent.by_blocks ? 1 : 0)).instance),
-        call_(call),
-        extent_(extent),
+      : call_(call),
         trips_(extent.vectors(kLanes<Wide>)),
-        rest_(extent.count * (sizeof(Wide) == 8 ? 2 : 1)) {
+        rest_(extent.count * (sizeof(Wide) == 8 ? 2 : 1)),
+        extent_(extent),
+        scope_(call.site, call.variant(2 * extent.masking + (extent.by_blocks ? 1 : 0)).instance) {
     if (extent.masking != Extent::kCounted) make_masks();
   }
   /// Call::variant() may step by this many.
@@ -285,12 +285,12 @@ class Walk {
 
   Predicate active_;
   Predicate packed_;
-  VectorScope scope_;
   Call call_;
-  Extent extent_;
   uint32_t trips_;
   uint32_t rest_;
   uint32_t started_ = 0;
+  Extent extent_;
+  VectorScope scope_;
 };
 
 enum Access : uint8_t {
