@@ -1,15 +1,9 @@
 #include "tools/sweep/slurm.h"
 
-#include <array>
-
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "isa/base/diagnostic.h"
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
+#include "tools/driver/process.h"
 
 namespace aivsim::sweep {
 namespace {
@@ -23,25 +17,14 @@ constexpr std::string_view kShardScript =
 constexpr std::string_view kMergeScript = "#!/bin/sh\nexec \"$@\"\n";
 
 /// Returns the command's standard output. Its errors go to ours.
-std::string answer_of(Words words) {
-  std::vector<char*> argv;
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_on(words[0], "run", errno);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::string output;
-  for (char c = 0; read(ends[0], &c, 1) == 1;) output += c;
-  close(ends[0]);
-  if (error != 0) fail_on(words[0], "run it; --slurm needs Slurm's commands in PATH", error);
-  waitpid(child, nullptr, 0);
-  return output;
+std::string answer_of(const Words& words) {
+  const driver::MemoryFile output;
+  try {
+    driver::run_program(words, &output);
+  } catch (const std::system_error& error) {
+    fail_on(words[0], "run it; --slurm needs Slurm's commands in PATH", error.code().value());
+  }
+  return output.contents();
 }
 
 /// Returns the job's id. With --wait, sbatch's status is the job's, so only the id shows that it was taken.
