@@ -1,5 +1,5 @@
 include(aclnn/entries.cmake)
-file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/include/aclnnop/*.h)
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/acl/include/aclnnop/*.h)
 file(GLOB operator_files CONFIGURE_DEPENDS operators/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 aivsim_write_entries(${CMAKE_CURRENT_BINARY_DIR}/entries.cpp "${headers}" "${operator_files}")

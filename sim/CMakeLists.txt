@@ -8,9 +8,9 @@ foreach(preset_file ${preset_files})
 endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
-include(views/page.cmake)
+include(output/views/page.cmake)
 set(page_parts page.html page.css data.js dom.js timeline.js roofline.js sections.js main.js)
-list(TRANSFORM page_parts PREPEND views/page/)
+list(TRANSFORM page_parts PREPEND output/views/page/)
 aivsim_embed_page(page.cpp aivsim::views kReportPage ${page_parts})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -5,9 +5,9 @@
 
 #include "sim/check/checker.h"
 #include "sim/exec/executor.h"
-#include "sim/record/recording.h"
-#include "sim/report/findings.h"
+#include "sim/output/record/recording.h"
 #include "sim/stream/calls.h"
+#include "sim/stream/findings.h"
 #include "sim/timing/timing.h"
 
 namespace aivsim {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "sim/exec/recollection.h"
-#include "sim/record/listener.h"
+#include "sim/stream/listener.h"
 
 namespace aivsim {
 

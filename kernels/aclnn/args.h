@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "runtime/values.h"
+#include "runtime/acl/values.h"
 
 namespace aivsim {
 

@@ -1,10 +1,10 @@
-// The description of one operator. Its prototype is in its header, under runtime/include/aclnnop/.
+// The description of one operator. Its prototype is in its header, under runtime/acl/include/aclnnop/.
 #pragma once
 
 #include <functional>
 
 #include "kernels/aclnn/args.h"
-#include "runtime/plan.h"
+#include "runtime/acl/plan.h"
 
 namespace aivsim {
 

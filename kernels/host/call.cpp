@@ -6,7 +6,7 @@
 #include "kernels/host/device_args.h"
 #include "kernels/host/reference.h"
 #include "kernels/tiling/views.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 
 namespace aivsim {
 namespace {

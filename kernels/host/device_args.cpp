@@ -1,7 +1,7 @@
 #include "kernels/host/device_args.h"
 
 #include "kernels/tiling/views.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 
 namespace aivsim {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/tiling/lanes.h"
-#include "runtime/plan.h"
+#include "runtime/acl/plan.h"
 
 namespace aivsim {
 

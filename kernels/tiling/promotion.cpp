@@ -1,6 +1,6 @@
 #include "kernels/tiling/promotion.h"
 
-#include "runtime/values.h"
+#include "runtime/acl/values.h"
 
 namespace aivsim {
 namespace {

@@ -1,7 +1,7 @@
 // Shapes, and other ways of looking at a tensor's memory. None of this moves data.
 #pragma once
 
-#include "runtime/values.h"
+#include "runtime/acl/values.h"
 
 namespace aivsim {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "ascendc/sync.h"
+#include "runtime/acl/memory.h"
 #include "runtime/ascendc/misuse.h"
-#include "runtime/memory.h"
 
 namespace aivsim::ascendc {
 namespace {

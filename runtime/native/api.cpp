@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "aivsim/native/structure.h"
+#include "runtime/acl/state.h"
 #include "runtime/native/machine.h"
-#include "runtime/state.h"
 
 namespace aivsim::native {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/values.h"
+#include "runtime/acl/values.h"
 
 namespace aivsim::native {
 namespace {

@@ -1,8 +1,8 @@
 // The device's allocations as a natively running kernel sees them: through host pointers.
 #pragma once
 
-#include "runtime/memory.h"
-#include "sim/exec/buffers.h"
+#include "runtime/acl/memory.h"
+#include "sim/stream/buffers.h"
 
 namespace aivsim::native {
 

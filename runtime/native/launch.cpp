@@ -3,7 +3,7 @@
 #include "aivsim/native/launch.h"
 
 #include "isa/base/strings.h"
-#include "runtime/launches.h"
+#include "runtime/acl/launches.h"
 #include "runtime/native/decode.h"
 #include "runtime/native/machine.h"
 #include "runtime/native/program.h"

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "sim/config/config.h"
-#include "sim/exec/buffers.h"
-#include "sim/report/findings.h"
+#include "sim/stream/buffers.h"
+#include "sim/stream/findings.h"
 #include "sim/stream/piece.h"
 
 namespace aivsim {

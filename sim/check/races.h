@@ -5,7 +5,7 @@
 #include <map>
 
 #include "sim/check/rows.h"
-#include "sim/exec/buffers.h"
+#include "sim/stream/buffers.h"
 #include "sim/stream/piece.h"
 
 namespace aivsim {

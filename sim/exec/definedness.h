@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "sim/exec/buffers.h"
 #include "sim/exec/core_state.h"
 #include "sim/exec/shadow_ub.h"
+#include "sim/stream/buffers.h"
 
 namespace aivsim {
 

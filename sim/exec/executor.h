@@ -7,13 +7,13 @@
 #include <deque>
 #include <memory>
 
-#include "sim/exec/buffers.h"
 #include "sim/exec/core_state.h"
 #include "sim/exec/definedness.h"
 #include "sim/exec/dropped_lanes.h"
 #include "sim/exec/recollection.h"
 #include "sim/exec/shortcuts.h"
 #include "sim/exec/sync_state.h"
+#include "sim/stream/buffers.h"
 
 namespace aivsim {
 

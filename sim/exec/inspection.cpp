@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include "isa/text/printer.h"
-#include "sim/report/values.h"
+#include "sim/io/tensor_text.h"
 
 namespace aivsim {
 namespace {

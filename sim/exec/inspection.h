@@ -4,7 +4,7 @@
 #include <span>
 
 #include "isa/lower/code.h"
-#include "sim/exec/buffers.h"
+#include "sim/stream/buffers.h"
 
 namespace aivsim {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "sim/config/config.h"
-#include "sim/report/result.h"
 #include "sim/stream/piece.h"
-#include "sim/timing/times.h"
+#include "sim/stream/result.h"
+#include "sim/stream/times.h"
 
 namespace aivsim {
 

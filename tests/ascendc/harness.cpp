@@ -2,7 +2,7 @@
 
 #include "acl/acl.h"
 #include "aivsim/native/launch.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 
 namespace aivsim::testing {
 

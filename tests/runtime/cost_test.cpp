@@ -3,8 +3,8 @@
 #include <sys/wait.h>
 
 #include "isa/base/strings.h"
-#include "runtime/ledger.h"
-#include "sim/trace/replay.h"
+#include "runtime/acl/ledger.h"
+#include "sim/replay.h"
 #include "tests/runtime/device.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scratch.h"

@@ -7,7 +7,7 @@
 #include "aclnn/aclnn_base.h"
 #include "aivsim/kernel.h"
 #include "opdev/op_errno.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 
 namespace aivsim::testing {
 

@@ -1,5 +1,5 @@
 // Memory, streams, events, contexts and finalisation.
-#include "runtime/streams.h"
+#include "runtime/acl/streams.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

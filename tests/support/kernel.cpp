@@ -3,7 +3,7 @@
 #include "isa/text/reader.h"
 #include "sim/config/load.h"
 #include "sim/io/files.h"
-#include "sim/report/writers.h"
+#include "sim/output/report/writers.h"
 
 namespace aivsim::testing {
 

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/report/writers.h"
+#include "sim/output/report/writers.h"
 #include "sim/stream/calls.h"
 #include "tests/support/script.h"
 #include "tests/tools/command_line.h"

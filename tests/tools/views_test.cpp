@@ -1,4 +1,4 @@
-#include "sim/views/views.h"
+#include "sim/output/views/views.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

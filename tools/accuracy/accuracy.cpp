@@ -6,8 +6,8 @@
 #include <yaml-cpp/yaml.h>
 
 #include "isa/text/reader.h"
+#include "sim/arguments.h"
 #include "sim/config/load.h"
-#include "sim/io/arguments.h"
 #include "sim/io/files.h"
 #include "sim/launch.h"
 

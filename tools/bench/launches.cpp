@@ -7,7 +7,7 @@
 #include "acl/acl.h"
 #include "aclnnop/aclnn_add.h"
 #include "aivsim/kernel.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 
 namespace aivsim {
 namespace {

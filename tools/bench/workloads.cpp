@@ -2,8 +2,8 @@
 
 #include "isa/text/reader.h"
 #include "kernels/host/specs.h"
-#include "runtime/session.h"
-#include "sim/io/arguments.h"
+#include "runtime/acl/session.h"
+#include "sim/arguments.h"
 #include "sim/io/files.h"
 
 namespace aivsim {

@@ -3,7 +3,7 @@
 #include <spdlog/sinks/ostream_sink.h>
 
 #include "isa/base/strings.h"
-#include "sim/report/writers.h"
+#include "sim/output/report/writers.h"
 #include "tools/cli/command.h"
 
 namespace aivsim {

@@ -10,7 +10,7 @@
 #include <spdlog/logger.h>
 
 #include "isa/lower/code.h"
-#include "runtime/options.h"
+#include "runtime/acl/options.h"
 
 namespace aivsim {
 

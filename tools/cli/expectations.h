@@ -1,7 +1,7 @@
 // `--expect`: results that a run must give.
 #pragma once
 
-#include "sim/report/expect.h"
+#include "sim/output/report/expect.h"
 #include "tools/cli/command.h"
 
 namespace aivsim {

@@ -1,10 +1,10 @@
 // `aivsim op`.
 #include "isa/text/printer.h"
 #include "kernels/host/specs.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 #include "sim/io/files.h"
-#include "sim/report/values.h"
-#include "sim/report/writers.h"
+#include "sim/io/tensor_text.h"
+#include "sim/output/report/writers.h"
 #include "tools/cli/expectations.h"
 #include "tools/cli/progress.h"
 

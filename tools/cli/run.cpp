@@ -1,10 +1,10 @@
 // `aivsim run` and `aivsim disasm`.
 #include "isa/base/strings.h"
-#include "sim/io/arguments.h"
+#include "sim/arguments.h"
 #include "sim/io/files.h"
+#include "sim/io/tensor_text.h"
 #include "sim/launch.h"
-#include "sim/report/values.h"
-#include "sim/report/writers.h"
+#include "sim/output/report/writers.h"
 #include "tools/cli/expectations.h"
 #include "tools/cli/progress.h"
 

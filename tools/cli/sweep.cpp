@@ -1,7 +1,7 @@
 // `aivsim sweep`, with its `merge` and `compare`.
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
-#include "sim/report/profile.h"
+#include "sim/output/report/profile.h"
 #include "tools/cli/command.h"
 #include "tools/cli/progress.h"
 #include "tools/sweep/compare.h"

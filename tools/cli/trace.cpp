@@ -1,9 +1,9 @@
 // `aivsim trace replay` and `aivsim trace diff`.
-#include "runtime/ledger.h"
+#include "runtime/acl/ledger.h"
 #include "sim/io/files.h"
-#include "sim/report/writers.h"
-#include "sim/trace/diff.h"
-#include "sim/trace/replay.h"
+#include "sim/output/report/writers.h"
+#include "sim/output/trace/diff.h"
+#include "sim/replay.h"
 #include "tools/cli/command.h"
 #include "tools/cli/progress.h"
 

@@ -7,7 +7,7 @@
 #include "isa/base/strings.h"
 #include "sim/config/yaml.h"
 #include "sim/io/files.h"
-#include "sim/trace/diff.h"
+#include "sim/output/trace/diff.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/command.h"
 

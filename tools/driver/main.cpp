@@ -172,8 +172,10 @@ class Driver {
       return std::nullopt;
     // g++ names a system header by its real path if that is shorter.
     Words own_folders;
-    for (const char* folder : {"include/ascendc", "include/aivsim"})
-      own_folders = own_folders + Words{prefix_ / folder, fs::weakly_canonical(prefix_ / folder)};
+    for (const char* header : {"include/ascendc/types.h", "include/aivsim/native/block.h"}) {
+      own_folders = own_folders + Words{(prefix_ / header).parent_path(),
+                                        fs::weakly_canonical(prefix_ / header).parent_path()};
+    }
     return rewrite(text.contents(), source.words[0], own_folders);
   }
 

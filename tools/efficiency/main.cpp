@@ -5,7 +5,7 @@
 
 #include "isa/base/strings.h"
 #include "kernels/host/specs.h"
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 
 namespace aivsim {
 namespace {

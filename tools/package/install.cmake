@@ -5,8 +5,6 @@ set(here ${CMAKE_CURRENT_LIST_DIR})
 install(TARGETS aivsim aivsim-c++ aivsim_shared aivsim_builder EXPORT aivsim
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES ${library_links} DESTINATION lib)
-install(DIRECTORY runtime/include/ runtime/include/aclnnop/ isa DESTINATION include FILES_MATCHING PATTERN *.h)
-install(FILES sim/report/result.h DESTINATION include/sim/report)
 
 install(EXPORT aivsim NAMESPACE aivsim:: FILE aivsimTargets.cmake DESTINATION lib/cmake/aivsim)
 write_basic_package_version_file(aivsimConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -1,4 +1,4 @@
-set(shared ${PROJECT_SOURCE_DIR}/sim/views/page)
+set(shared ${PROJECT_SOURCE_DIR}/sim/output/views/page)
 aivsim_embed_page(page.cpp aivsim::sweep kStudyPage
   page/page.html ${shared}/page.css page/study.css ${shared}/dom.js page/data.js page/curves.js page/heat.js page/main.js)
 

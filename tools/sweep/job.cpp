@@ -3,13 +3,13 @@
 #include "isa/base/strings.h"
 #include "isa/text/reader.h"
 #include "kernels/host/specs.h"
-#include "runtime/session.h"
-#include "sim/io/arguments.h"
+#include "runtime/acl/session.h"
+#include "sim/arguments.h"
 #include "sim/io/files.h"
-#include "sim/report/profile.h"
-#include "sim/report/writers.h"
-#include "sim/trace/reader.h"
-#include "sim/trace/replay.h"
+#include "sim/output/report/profile.h"
+#include "sim/output/report/writers.h"
+#include "sim/output/trace/reader.h"
+#include "sim/replay.h"
 
 namespace aivsim::sweep {
 namespace {

@@ -1,7 +1,7 @@
 // One workload whose parameters have their values. Its paths are relative to the working directory.
 #pragma once
 
-#include "runtime/options.h"
+#include "runtime/acl/options.h"
 #include "tools/sweep/outcome.h"
 #include "tools/sweep/study.h"
 

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "isa/base/strings.h"
-#include "sim/report/profile.h"
-#include "sim/report/writers.h"
+#include "sim/output/report/profile.h"
+#include "sim/output/report/writers.h"
 
 namespace aivsim::sweep {
 namespace {

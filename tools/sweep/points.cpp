@@ -5,7 +5,7 @@
 #include <set>
 
 #include "isa/base/strings.h"
-#include "runtime/values.h"
+#include "runtime/acl/values.h"
 #include "sim/io/files.h"
 #include "tools/sweep/digest.h"
 

@@ -8,7 +8,7 @@
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
 #include "sim/io/files.h"
-#include "sim/views/page.h"
+#include "sim/output/views/page.h"
 #include "tools/sweep/digest.h"
 
 namespace aivsim::sweep {

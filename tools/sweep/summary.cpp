@@ -1,8 +1,8 @@
 // A study's results in brief: on the terminal, and as the data of its page.
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
-#include "sim/report/profile.h"
-#include "sim/views/json_text.h"
+#include "sim/output/report/profile.h"
+#include "sim/output/views/json_text.h"
 #include "tools/sweep/digest.h"
 #include "tools/sweep/results.h"
 

@@ -6,7 +6,7 @@
 
 #include "isa/ops/context.h"
 #include "sim/config/config.h"
-#include "sim/timing/cycle.h"
+#include "sim/stream/cycle.h"
 
 namespace aivsim {
 

@@ -7,9 +7,9 @@
 
 #include <deque>
 
-#include "sim/report/result.h"
 #include "sim/stream/piece.h"
-#include "sim/timing/times.h"
+#include "sim/stream/result.h"
+#include "sim/stream/times.h"
 #include "sim/timing/vector/uop.h"
 
 namespace aivsim {

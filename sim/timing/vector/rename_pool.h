@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/timing/cycle.h"
+#include "sim/stream/cycle.h"
 
 namespace aivsim {
 

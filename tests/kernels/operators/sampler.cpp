@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "runtime/session.h"
+#include "runtime/acl/session.h"
 #include "tests/support/kernel.h"
 
 namespace aivsim::testing {

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "isa/base/strings.h"
-#include "sim/report/values.h"
-#include "sim/report/writers.h"
+#include "sim/io/tensor_text.h"
+#include "sim/output/report/writers.h"
 #include "tests/support/kernel.h"
 
 namespace aivsim::testing {

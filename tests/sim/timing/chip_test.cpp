@@ -1,7 +1,7 @@
 // The pipes, the DMA engines and the memory that cores share, against formulas.
 #include <gtest/gtest.h>
 
-#include "sim/timing/chip/l2_cache.h"
+#include "sim/timing/memory/l2_cache.h"
 #include "tests/support/script.h"
 
 namespace aivsim::testing {

@@ -1,0 +1,54 @@
+#include "aivsim/simulator.h"
+
+#include "isa/text/reader.h"
+#include "sim/arguments.h"
+#include "sim/config/load.h"
+#include "sim/launch.h"
+#include "sim/output/report/writers.h"
+
+namespace aivsim {
+
+struct Simulator::Chip {
+  Config config;
+  Target target = config.target();
+};
+
+Simulator::Simulator(const std::string& config, const std::vector<std::string>& settings) noexcept {
+  try {
+    chip_ = std::make_shared<Chip>(Chip{load_config(config, settings)});
+  } catch (const std::exception& error) {
+    refusal_ = format_failure(error) + "\n";
+  }
+}
+
+Simulator::Result Simulator::run(std::string_view pto, const Options& options) const noexcept {
+  Result result;
+  result.messages = refusal_;
+  if (!chip_) return result;
+  try {
+    if (options.blocks < 1 || options.blocks > kMaxBlocks)
+      throw InputError({}, "blocks must be from 1 to {}, not {}", kMaxBlocks, options.blocks);
+    const Program program = read_program(pto, options.file);
+    const Code code = lower(program, program.entry(options.entry), chip_->target);
+    Arguments arguments(code, options.args);
+    const LaunchResult ran = launch(
+        code, chip_->config, arguments.memory(), arguments.values(),
+        {.blocks = options.blocks, .check = options.check, .max_instructions = options.max_instructions});
+    for (const Diagnostic& diagnostic : ran.diagnostics)
+      result.messages += format_diagnostic(diagnostic) + "\n";
+    result.cycles = ran.cycles;
+    result.time_us = microseconds(ran.cycles, chip_->config);
+    result.instructions = ran.instructions;
+    for (const FunctionCost& function : ran.functions)
+      result.vector_functions.push_back(
+          {function.loc.line, function.launches, function.cycles, function.spills});
+    if (options.report) result.report = json_report(ran, chip_->config);
+    if (!ran.faulted()) arguments.save();
+    result.status = ran.faulted() ? Status::kFaulted : Status::kRan;
+  } catch (const std::exception& error) {
+    result.messages += format_failure(error) + "\n";
+  }
+  return result;
+}
+
+}  // namespace aivsim

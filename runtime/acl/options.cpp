@@ -1,0 +1,195 @@
+#include "runtime/acl/options.h"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/variables_map.hpp>
+
+#include "isa/base/strings.h"
+#include "sim/io/files.h"
+
+namespace aivsim {
+
+namespace po = boost::program_options;
+
+namespace {
+
+po::value_semantic* text_option(const char* name, std::function<void(const std::string&)> take) {
+  return po::value<std::string>()->value_name(name)->notifier(std::move(take));
+}
+
+/// `A:B`, or `A-B`, with either end left out, or a single number.
+std::pair<uint64_t, uint64_t> range_from(std::string_view text, uint64_t most, const char* flag) {
+  const size_t mark = text.find_first_of(":-");
+  const std::string_view first = text.substr(0, mark);
+  const std::string_view last = text.substr(mark + 1);
+  const std::optional<uint64_t> low = first.empty() && !last.empty() ? 0 : parse_number<uint64_t>(first);
+  const std::optional<uint64_t> high = last.empty() ? most : parse_number<uint64_t>(last);
+  if (!low || !high || *low > *high || *high > most)
+    throw InputError({}, "{} takes a number or a range such as 2:5, up to {}, not '{}'", flag, most,
+                     printable(text));
+  return {*low, *high};
+}
+
+void add_output_options(Flags& flags, CommonOptions& options) {
+  constexpr uint64_t kLastCore = 1023;
+  OutputOptions& outputs = options.outputs;
+  const auto path = [](const char* name, std::string& field) {
+    return text_option(name, [&field](const std::string& text) { require_writable(field = text); });
+  };
+  const auto take_cores = [&](const std::string& text) {
+    for (const std::string& part : text.empty() ? std::vector{text} : split(text, ",")) {
+      const auto [low, high] = range_from(part, kLastCore, "--trace-cores");
+      for (uint64_t core = low; core <= high; ++core) outputs.excerpt.cores.push_back(core);
+    }
+  };
+  const auto take_cycles = [&](const std::string& text) {
+    std::tie(outputs.excerpt.from, outputs.excerpt.to) = range_from(text, kNever, "--trace-cycles");
+  };
+  const auto take_pipeline = [&](const std::string& text) {
+    outputs.pipeline_line = text == "hot" ? 0 : parse_number<uint32_t>(text);
+    if (!outputs.pipeline_line)
+      throw InputError({}, "--pipeline takes a source line or 'hot', not '{}'", printable(text));
+  };
+  const auto take_watch = [&](const std::string& text) {
+    const size_t at = text.find('@');
+    const auto block = at == std::string::npos ? 0 : parse_number<uint64_t>(text.substr(at + 1));
+    options.launch.watched_line = parse_number<uint32_t>(text.substr(0, at)).value_or(0);
+    if (options.launch.watched_line == 0 || !block)
+      throw InputError({}, "--watch takes LINE or LINE@BLOCK, not '{}'", printable(text));
+    options.launch.watched_block = *block;
+  };
+  auto add = flags.add_options();
+  add("trace", path("FILE", outputs.trace), "write every instruction; compressed if the name ends in .zst");
+  add("timeline", path("F.json", outputs.timeline), "write the pipes' activity for Perfetto");
+  add("instr-csv", path("F.csv", outputs.instr_csv),
+      "write each instruction's cost as msprof's instr_exe.csv");
+  add("html", path("F.html", outputs.html), "write a report to open in a browser");
+  add("trace-cores", text_option("0,2:5", take_cores),
+      "limit the trace, timeline and HTML detail to these cores");
+  add("trace-cycles", text_option("FROM:TO", take_cycles), "and to these cycles of each launch");
+  add("pipeline", text_option("LINE|hot", take_pipeline),
+      "show some trips of the loop at this line, cycle by cycle");
+  add("watch", text_option("LINE[@BLOCK]", take_watch), "print the registers that this line makes");
+}
+
+}  // namespace
+
+std::vector<std::string> CommonOptions::output_paths() const {
+  std::vector<std::string> paths;
+  if (report) paths.push_back(*report);
+  for (const std::string& path : {outputs.trace, outputs.timeline, outputs.instr_csv, outputs.html}) {
+    if (!path.empty()) paths.push_back(path);
+  }
+  return paths;
+}
+
+po::value_semantic* count_option(const char* name, uint64_t most, std::function<void(uint64_t)> take) {
+  return po::value<std::string>()->value_name("N")->notifier([=, take = std::move(take)](
+                                                                 const std::string& text) {
+    const uint64_t count = parse_number<uint64_t>(text).value_or(0);
+    if (count < 1 || count > most)
+      throw InputError({}, "{} must be a whole number from 1 to {}, not '{}'", name, most, printable(text));
+    take(count);
+  });
+}
+
+void add_config_options(Flags& flags, ConfigOptions& options) {
+  auto add = flags.add_options();
+  add("config", po::value(&options.config_name)->value_name("NAME|FILE"),
+      "the chip: a preset (default ascend950-64core) or a YAML file");
+  add("set", po::value(&options.settings)->value_name("KEY=VALUE"), "change one config key; may be repeated");
+}
+
+void add_common_options(Flags& flags, CommonOptions& options) {
+  const auto turn_off = [](bool& setting) {
+    return po::bool_switch()->notifier([&setting](bool given) { setting = !given; });
+  };
+  auto add = flags.add_options();
+  add("report", po::value<std::string>()->value_name("F.json")->notifier([&](const std::string& path) {
+    options.report = path;
+  }),
+      "write the full report, also if the kernel faults");
+  add_output_options(flags, options);
+  add_config_options(flags, options);
+  add("no-timing", turn_off(options.launch.timing), "values and checks only");
+  add("no-check", turn_off(options.launch.check), "do not look for races or undefined values");
+  add("no-shortcuts", turn_off(options.launch.shortcuts),
+      "simulate every call in full; slower, and changes no result");
+  add("werror", po::bool_switch(&options.werror), "fail on warnings too");
+  add("needless-sync", po::bool_switch(&options.launch.report_needless_sync),
+      "note flags and barriers that order nothing");
+  add("max-instructions",
+      count_option("--max-instructions", INT64_MAX,
+                   [&](uint64_t most) { options.launch.max_instructions = most; }),
+      "stop a runaway kernel here (default 1000000000)");
+}
+
+void add_tuning_options(Flags& flags, Tuning& tuning) {
+  const auto count = [](const char* name, int64_t& field) {
+    return count_option(name, INT32_MAX, [&field](uint64_t value) { field = static_cast<int64_t>(value); });
+  };
+  auto add = flags.add_options();
+  add("tile", count("--tile", tuning.tile_elements), "elements in a tile, in place of the tiler's choice");
+  add("buffers", count("--buffers", tuning.buffers), "buffers that each tile rotates through");
+  add("unroll", count("--unroll", tuning.unroll), "vectors in each pass of an inner loop");
+}
+
+std::vector<std::string> parse_flags(const std::vector<std::string>& words, const Flags& flags,
+                                     po::variables_map& values) {
+  try {
+    const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    const po::parsed_options parsed = po::command_line_parser(words).options(flags).style(style).run();
+    po::store(parsed, values);
+    po::notify(values);
+    return po::collect_unrecognized(parsed.options, po::include_positional);
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> names;
+    for (const auto& option : flags.options()) names.push_back("--" + option->long_name());
+    throw InputError({}, "unknown option '{}'{}", printable(error.get_option_name()),
+                     suggestion(error.get_option_name(), names));
+  } catch (const po::error& error) {
+    throw InputError({}, "{}", printable(error.what()));
+  }
+}
+
+// Boost's split_unix is no help here: it takes backslashes as C does, and accepts a quote that never closes.
+std::vector<std::string> split_words(std::string_view text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      in_word = false;
+      continue;
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (letter == quote) {
+      quote = 0;
+    } else if (quote == 0 && (letter == '\'' || letter == '"')) {
+      quote = letter;
+    } else if (letter == '\\' && quote != '\'') {
+      if (++at == text.size()) throw InputError({}, "nothing follows the last backslash");
+      if (quote == '"' && text[at] != '"' && text[at] != '\\') words.back() += letter;
+      words.back() += text[at];
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) throw InputError({}, "a {} is never closed", quote);
+  return words;
+}
+
+RuntimeOptions parse_runtime_options(std::string_view text) {
+  RuntimeOptions options;
+  Flags flags;
+  add_common_options(flags, options);
+  add_tuning_options(flags, options.tuning);
+  po::variables_map values;
+  const std::vector<std::string> others = parse_flags(split_words(text), flags, values);
+  if (!others.empty())
+    throw InputError({}, "unexpected '{}'; only flags belong here", printable(others.front()));
+  return options;
+}
+
+}  // namespace aivsim

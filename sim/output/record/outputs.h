@@ -1,0 +1,50 @@
+// The files and views that need the whole stream, as the options of a run ask for them.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/stream/listener.h"
+
+namespace aivsim {
+
+/// The part of a run that a trace, a timeline or the pipeline view shows.
+struct Excerpt {
+  /// Empty for all.
+  std::vector<uint64_t> cores;
+  Cycle from = 0;
+  Cycle to = kNever;
+
+  bool is_everything() const { return cores.empty() && from == 0 && to == kNever; }
+  bool has_core(size_t core) const;
+  /// Whether any of the event's time lies in the range.
+  bool has(const Times& times) const { return times.dispatch <= to && (from == 0 || times.retire >= from); }
+};
+
+/// An empty path asks for nothing.
+struct OutputOptions {
+  std::string trace;
+  std::string timeline;
+  std::string instr_csv;
+  std::string html;
+  Excerpt excerpt;
+  /// The source line of a loop, or of any instruction in it, whose trips to show; 0 for the hottest.
+  std::optional<uint32_t> pipeline_line;
+
+  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html}; }
+};
+
+class Outputs {
+ public:
+  /// Throws InputError for a file that cannot be written. None is replaced before finish().
+  explicit Outputs(const OutputOptions& options);
+
+  std::vector<Listener*> listeners() const;
+  /// Completes the files, and gives what is meant for standard output.
+  std::string finish();
+
+ private:
+  std::vector<std::unique_ptr<Listener>> listeners_;
+};
+
+}  // namespace aivsim

@@ -1,0 +1,72 @@
+#include "sim/output/record/recording.h"
+
+#include <utility>
+
+namespace aivsim {
+namespace {
+
+constexpr size_t kTimesPerChunk = 1024;
+
+}  // namespace
+
+Recording::Recording(size_t cores) {
+  while (cores_.size() < cores) cores_.emplace_back(spool_);
+}
+
+void Recording::add(size_t core, const Piece& piece) {
+  if (piece.block >= blocks_.size()) blocks_.resize(piece.block + 1);
+  blocks_[piece.block].core = core;
+  blocks_[piece.block].pieces.push_back(spool_.write(piece));
+}
+
+void Recording::CoreTimes::add(size_t track, const Times& times) {
+  std::vector<Times>& newest = tracks_[track].newest;
+  newest.push_back(times);
+  if (newest.size() < kTimesPerChunk) return;
+  tracks_[track].spooled.push_back(spool_.write(newest.data(), newest.size() * sizeof(Times)));
+  newest.clear();
+}
+
+Times Recording::CoreTimes::take(size_t track) {
+  Track& queue = tracks_[track];
+  if (queue.taken == queue.oldest.size()) {
+    queue.taken = 0;
+    if (queue.spooled.empty()) {
+      queue.oldest = std::exchange(queue.newest, {});
+    } else {
+      queue.oldest.resize(kTimesPerChunk);
+      spool_.read(queue.spooled.front(), queue.oldest.data());
+      queue.spooled.pop_front();
+    }
+  }
+  return queue.oldest.empty() ? Times{} : queue.oldest[queue.taken++];
+}
+
+Times Recording::CoreTimes::of(const Event& event) {
+  const Pipe pipe = event.kind >= EventKind::kEnqueue ? Pipe::kScalar : event.on.pipe;
+  if (event.kind == EventKind::kBeginFunction) return function_ = take(index_of(pipe));
+  if (event.kind == EventKind::kEndFunction) return {function_.retire, function_.retire, function_.retire};
+  if (pipe != Pipe::kVector || event.kind == EventKind::kSync || event.kind == EventKind::kTransfer)
+    return take(index_of(pipe));
+  const Times inside = take(kFunctionTrack);
+  const Cycle launched = function_.issue;
+  if (launched == kUntimed || inside.issue == kUntimed) return {};
+  return {launched + inside.dispatch, launched + inside.issue, launched + inside.retire, inside.port};
+}
+
+void Recording::play(const RecordedLaunch& launch, std::span<Listener* const> listeners) {
+  for (Listener* listener : listeners) listener->begin_launch(launch);
+  Piece piece;
+  std::vector<Times> times;
+  for (const Block& block : blocks_) {
+    for (const Spool::Chunk& chunk : block.pieces) {
+      spool_.read(chunk, piece);
+      times.clear();
+      for (const Event& event : piece.events) times.push_back(cores_[block.core].of(event));
+      for (Listener* listener : listeners) listener->piece(block.core, piece, times);
+    }
+  }
+  for (Listener* listener : listeners) listener->end_launch();
+}
+
+}  // namespace aivsim

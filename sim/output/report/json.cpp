@@ -1,0 +1,111 @@
+#include <nlohmann/json.hpp>
+
+#include "isa/base/strings.h"
+#include "sim/config/keys.h"
+#include "sim/output/report/profile.h"
+#include "sim/output/report/writers.h"
+
+namespace aivsim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr int kSchema = 1;
+
+Json config_json(Config config) {
+  Json json{{"name", config.name}};
+  for (const Key& key : all_keys(config)) {
+    Json* node = &json;
+    for (const std::string& part : split(key.name, ".")) node = &(*node)[part];
+    std::visit([&](const auto* field) { *node = *field; }, key.field);
+  }
+  return json;
+}
+
+Json causes_json(const CauseCycles& cycles) {
+  Json causes;
+  for (size_t cause = 0; cause < kCauseNames.size(); ++cause)
+    causes[std::string(kCauseNames[cause])] = cycles[cause];
+  return causes;
+}
+
+Json line_json(const LineCost& line) {
+  return {{"file", line.loc.file},
+          {"line", line.loc.line},
+          {"pipe", name_of(line.pipe)},
+          {"instruction", line.name},
+          {"executions", line.executions},
+          {"cycles", line.cycles},
+          {"spill_cycles", line.spill_cycles},
+          {"causes", causes_json(line.causes)}};
+}
+
+Json function_json(const FunctionCost& function) {
+  return {{"file", function.loc.file},
+          {"line", function.loc.line},
+          {"launches", function.launches},
+          {"cycles", function.cycles},
+          {"instructions", function.instructions},
+          {"causes", causes_json(function.causes)},
+          {"vector_registers", function.vector_registers},
+          {"mask_registers", function.mask_registers},
+          {"spills", function.spills},
+          {"reloads", function.reloads}};
+}
+
+Json diagnostic_json(const Diagnostic& diagnostic) {
+  Json locations = Json::array();
+  for (const SourceLoc& loc : diagnostic.locations)
+    locations.push_back({{"file", loc.file}, {"line", loc.line}, {"column", loc.column}});
+  return {{"severity", name_of(diagnostic.severity)},
+          {"kind", diagnostic.kind},
+          {"message", diagnostic.message},
+          {"count", diagnostic.count},
+          {"locations", locations}};
+}
+
+}  // namespace
+
+std::string json_report(const LaunchResult& result, const Config& config) {
+  Json json{{"schema", kSchema},
+            {"kernel", result.kernel},
+            {"status", result.faulted() ? "faulted" : "ok"},
+            {"timed", result.timed},
+            {"blocks", result.blocks},
+            {"cores", result.cores},
+            {"cycles", result.cycles},
+            {"time_us", microseconds(result.cycles, config)},
+            {"instructions", result.instructions},
+            {"vector_instructions", result.vector_instructions},
+            {"bytes_in", result.bytes_in},
+            {"bytes_out", result.bytes_out}};
+  json["launches"].push_back(
+      {{"operator", result.kernel}, {"cycles", result.cycles}, {"instructions", result.instructions}});
+  for (const Pipe pipe : kPipes) {
+    const PipeTime& time = result.pipes[index_of(pipe)];
+    json["pipes"][std::string(name_of(pipe))] = {{"busy", time.busy},
+                                                 {"waiting", time.total_waiting()},
+                                                 {"idle", time.idle},
+                                                 {"waiting_for", time.waiting}};
+  }
+  json["vector_functions"] = Json::array();
+  for (const FunctionCost& function : result.functions)
+    json["vector_functions"].push_back(function_json(function));
+  json["lines"] = Json::array();
+  for (const LineCost& line : line_costs(result)) json["lines"].push_back(line_json(line));
+  json["bottleneck"] = nullptr;
+  if (const Bottleneck limit = bottleneck_of(result, config); !limit.cause.empty())
+    json["bottleneck"] = {{"cause", limit.cause},
+                          {"file", limit.loc.file},
+                          {"line", limit.loc.line},
+                          {"bound", limit.bound},
+                          {"sentence", limit.sentence}};
+  json["assumed"] = {{"share", assumed_share(result)}, {"keys", result.assumed}};
+  json["counters"] = result.counters;
+  json["diagnostics"] = Json::array();
+  for (const Diagnostic& diagnostic : result.diagnostics)
+    json["diagnostics"].push_back(diagnostic_json(diagnostic));
+  json["config"] = config_json(config);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace aivsim

@@ -1,0 +1,143 @@
+#include "sim/output/report/profile.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "isa/base/strings.h"
+
+namespace aivsim {
+namespace {
+
+/// By Cause. Each is followed by the line's name and place.
+constexpr std::array<std::string_view, kCauseNames.size()> kExplanations{
+    "the number of vector instructions, most of all",
+    "a dependency chain through",
+    "the execution ports, which are taken for",
+    "the ports of UB, which are taken for",
+    "bank conflicts of",
+    "the physical registers, which run out at",
+    "a full instruction queue at",
+    "waiting at the barrier",
+    "the loop overhead of",
+    "the launch and drain of"};
+
+/// From this share of an engine's busy time on, faster memory gains more than a faster engine.
+constexpr double kSaturated = 0.7;
+
+size_t index(Cause cause) { return static_cast<size_t>(cause); }
+
+template <class Measure>
+const LineCost& worst_line(const std::vector<LineCost>& lines, const Measure& measure) {
+  return *std::max_element(lines.begin(), lines.end(),
+                           [&](const LineCost& a, const LineCost& b) { return measure(a) < measure(b); });
+}
+
+struct Finding {
+  std::string_view cause;
+  std::string_view explanation;
+  const LineCost& line;
+  uint64_t cycles;  ///< Summed over cores.
+};
+
+Finding on_vector_pipe(const std::vector<LineCost>& lines) {
+  CauseCycles causes{};
+  uint64_t spills = 0;
+  uint64_t transfers = 0;
+  const auto transfer_cycles = [](const LineCost& line) {
+    return line.pipe != Pipe::kVector
+               ? 0
+               : line.cycles - std::accumulate(line.causes.begin(), line.causes.end(), uint64_t{0});
+  };
+  for (const LineCost& line : lines) {
+    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += line.causes[cause];
+    spills += line.spill_cycles;
+    transfers += transfer_cycles(line);
+  }
+  // A stall needs the cycles that issue as well, so it is the limit once it rivals them.
+  const uint64_t issuing = causes[index(Cause::kIssuing)];
+  causes[index(Cause::kIssuing)] /= 4;
+  const auto cause = static_cast<size_t>(std::max_element(causes.begin(), causes.end()) - causes.begin());
+  if (transfers > causes[cause] + issuing)
+    return {"transfer", "work from UB to UB by", worst_line(lines, transfer_cycles), transfers};
+  if (2 * spills > causes[cause] && cause == index(Cause::kBarrier)) {
+    return {"spills", "register spills, most of all the",
+            worst_line(lines, [](const LineCost& line) { return line.spill_cycles; }), spills + issuing};
+  }
+  return {kCauseNames[cause], kExplanations[cause],
+          worst_line(lines, [&](const LineCost& line) { return line.causes[cause]; }),
+          issuing + (cause == index(Cause::kIssuing) ? 0 : causes[cause])};
+}
+
+/// The cycles for which global memory, or else L2, was at work.
+double memory_cycles(const LaunchResult& result, const Config& config) {
+  const auto bytes = [&](const char* counter) {
+    const auto found = result.counters.find(counter);
+    return found == result.counters.end() ? 0 : static_cast<double>(found->second);
+  };
+  const Config::Memory& memory = config.memory;
+  const double nanoseconds = std::max(
+      bytes("memory.read_bytes") / memory.read_gbps + bytes("memory.written_bytes") / memory.write_gbps,
+      static_cast<double>(result.bytes_in + result.bytes_out) / memory.l2_gbps);
+  return nanoseconds * config.chip.clock_mhz / 1000;
+}
+
+Finding limit_of(const LaunchResult& result, const Config& config, const std::vector<LineCost>& lines) {
+  const Pipe pipe = *std::max_element(kPipes.begin(), kPipes.end(), [&](Pipe a, Pipe b) {
+    return result.pipes[index_of(a)].busy < result.pipes[index_of(b)].busy;
+  });
+  if (pipe == Pipe::kVector) return on_vector_pipe(lines);
+  const uint64_t busy = result.pipes[index_of(pipe)].busy;
+  const LineCost& line =
+      worst_line(lines, [&](const LineCost& other) { return other.pipe == pipe ? other.cycles + 1 : 0; });
+  if (pipe == Pipe::kScalar) return {"scalar", "the scalar unit, most of all", line, busy};
+  const auto memory = static_cast<uint64_t>(memory_cycles(result, config)) * result.cores;
+  if (static_cast<double>(memory) >= kSaturated * static_cast<double>(busy))
+    return {"memory", "the bandwidth of global memory, for the DMA", line, memory};
+  return {"dma", pipe == Pipe::kMte2 ? "DMA into UB, most of all" : "DMA out of UB, most of all", line, busy};
+}
+
+}  // namespace
+
+std::string grouped(uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string short_place(const SourceLoc& loc) {
+  return fmt::format("{}:{}", printable(loc.file.substr(loc.file.rfind('/') + 1)), loc.line);
+}
+
+std::vector<LineCost> line_costs(const LaunchResult& result) {
+  std::map<std::tuple<std::string_view, uint32_t, Pipe>, std::pair<LineCost, uint64_t>> merged;
+  for (const InstCost& inst : result.insts) {
+    if (inst.executions == 0) continue;
+    auto& [line, most] = merged[{inst.loc.file, inst.loc.line, inst.pipe}];
+    if (line.executions == 0 || inst.cycles > most)
+      std::tie(line.name, line.executions) = std::pair{inst.name, inst.executions};
+    most = std::max(most, inst.cycles);
+    line.loc = {inst.loc.file, inst.loc.line};
+    line.pipe = inst.pipe;
+    line.cycles += inst.cycles;
+    line.spill_cycles += inst.from_allocator ? inst.cycles : 0;
+    for (size_t cause = 0; cause < line.causes.size(); ++cause) line.causes[cause] += inst.causes[cause];
+  }
+  std::vector<LineCost> lines;
+  for (const auto& entry : merged) lines.push_back(entry.second.first);
+  std::stable_sort(lines.begin(), lines.end(),
+                   [](const LineCost& a, const LineCost& b) { return a.cycles > b.cycles; });
+  return lines;
+}
+
+Bottleneck bottleneck_of(const LaunchResult& result, const Config& config) {
+  const std::vector<LineCost> lines = line_costs(result);
+  if (lines.empty() || result.cycles == 0) return {};
+  const Finding limit = limit_of(result, config, lines);
+  const uint64_t bound = std::min(limit.cycles / result.cores, result.cycles);
+  const std::string_view name = limit.cause == "spills" ? "spill" : limit.line.name;
+  return {limit.cause, limit.line.loc, bound,
+          fmt::format("Bound by {} {} at {}, which alone would take {} of the {} cycles.", limit.explanation,
+                      name, short_place(limit.line.loc), grouped(bound), grouped(result.cycles))};
+}
+
+}  // namespace aivsim

@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "isa/base/strings.h"
+#include "sim/output/report/profile.h"
+#include "sim/output/report/writers.h"
+
+namespace aivsim {
+namespace {
+
+constexpr size_t kFunctionsShown = 6;
+constexpr size_t kMainCauses = 2;
+constexpr size_t kScreenWidth = 80;
+
+std::string size_text(uint64_t bytes) {
+  constexpr std::array<std::string_view, 4> kUnits{"B", "KiB", "MiB", "GiB"};
+  auto value = static_cast<double>(bytes);
+  size_t unit = 0;
+  for (; value >= 1024 && unit + 1 < kUnits.size(); ++unit) value /= 1024;
+  return fmt::format("{:.4g} {}", value, kUnits[unit]);
+}
+
+double ratio(uint64_t part, uint64_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string pipe_table(const LaunchResult& result) {
+  constexpr std::array<std::string_view, kPipeCount> kNames{"scalar", "vector", "MTE2", "MTE3"};
+  std::string text = "\npipe      busy  waiting    idle  waits most for\n";
+  for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+    const PipeTime& time = result.pipes[pipe];
+    const auto share = [&](uint64_t cycles) { return 100 * ratio(cycles, result.cycles * result.cores); };
+    const auto longest = std::max_element(time.waiting.begin(), time.waiting.end(),
+                                          [](const auto& a, const auto& b) { return a.second < b.second; });
+    text += fmt::format("{:7}{:6.1f}%{:8.1f}%{:7.1f}%{}\n", kNames[pipe], share(time.busy),
+                        share(time.total_waiting()), share(time.idle),
+                        time.total_waiting() == 0
+                            ? ""
+                            : fmt::format("  {} ({:.1f}%)", longest->first, share(longest->second)));
+  }
+  return text;
+}
+
+/// Each cause that has any cycles, with its share, the largest first.
+std::vector<std::string> cause_shares(const CauseCycles& causes) {
+  const uint64_t total = std::accumulate(causes.begin(), causes.end(), uint64_t{0});
+  std::array<size_t, kCauseNames.size()> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return causes[a] > causes[b]; });
+  std::vector<std::string> shares;
+  for (const size_t cause : order) {
+    const double percent = 100 * ratio(causes[cause], total);
+    if (causes[cause] != 0)
+      shares.push_back(
+          fmt::format("{} {}%", kCauseNames[cause], percent < 1 ? "<1" : fmt::format("{:.0f}", percent)));
+  }
+  return shares;
+}
+
+/// The label and then the items, on as many lines as they need.
+std::string wrapped(std::string line, const std::vector<std::string>& items, const char* separator = ",") {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) {
+    const std::string item = " " + items[i] + (i + 1 < items.size() ? separator : "");
+    if (line.size() + item.size() > kScreenWidth) text += std::exchange(line, " ") + "\n";
+    line += item;
+  }
+  return text + line + "\n";
+}
+
+std::string function_row(const FunctionCost& f) {
+  std::vector<std::string> remarks = cause_shares(f.causes);
+  remarks.resize(std::min(remarks.size(), kMainCauses));
+  if (f.spills != 0) remarks.push_back(counted(f.spills, "spill"));
+  return fmt::format("line {:<6} {:>8} {:>11} {:>7} {:5.2f}  {}\n", f.loc.line, grouped(f.launches),
+                     grouped(f.cycles), grouped(std::llround(ratio(f.cycles, f.launches))),
+                     ratio(f.instructions, f.cycles), f.launches == 0 ? "never ran" : join(remarks));
+}
+
+std::string function_table(std::vector<FunctionCost> functions) {
+  if (functions.empty()) return {};
+  std::stable_sort(functions.begin(), functions.end(),
+                   [](const FunctionCost& a, const FunctionCost& b) { return a.cycles > b.cycles; });
+  std::string text = "\nfunction    launches      cycles    each   IPC  main causes\n";
+  CauseCycles causes{};
+  for (size_t i = 0; i < functions.size(); ++i) {
+    if (i < kFunctionsShown) text += function_row(functions[i]);
+    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += functions[i].causes[cause];
+  }
+  if (functions.size() > kFunctionsShown)
+    text += fmt::format("and {} more; --report has them all\n", functions.size() - kFunctionsShown);
+  const std::vector<std::string> shares = cause_shares(causes);
+  return shares.empty() ? text : text + wrapped("vector cycles by cause:", shares);
+}
+
+std::string hottest_lines(const LaunchResult& result, const Config& config) {
+  constexpr size_t kLinesShown = 4;
+  std::vector<LineCost> lines = line_costs(result);
+  lines.resize(std::min(lines.size(), kLinesShown));
+  std::string text = fmt::format("\n{:24} {:16} {:>5}  main cause\n", "hottest lines", "", "busy");
+  for (const LineCost& line : lines) {
+    const std::vector<std::string> causes = cause_shares(line.causes);
+    text += fmt::format("{:24} {:16} {:4.0f}%  {}\n", short_place(line.loc), line.name,
+                        100 * ratio(line.cycles, result.cycles * result.cores),
+                        causes.empty() ? std::string(name_of(line.pipe)) : causes[0]);
+  }
+  std::vector<std::string> words = split(bottleneck_of(result, config).sentence);
+  return words.empty() ? "" : text + "\n" + wrapped(words[0], {words.begin() + 1, words.end()}, "");
+}
+
+std::string assumed_note(const LaunchResult& result) {
+  constexpr size_t kKeysShown = 3;
+  if (assumed_share(result) < kNotableShare) return {};
+  std::vector<std::string> keys;
+  for (const auto& entry : result.assumed) {
+    if (entry.second > 0) keys.push_back(entry.first);
+  }
+  std::stable_sort(keys.begin(), keys.end(),
+                   [&](const auto& a, const auto& b) { return result.assumed.at(a) > result.assumed.at(b); });
+  keys.resize(std::min(keys.size(), kKeysShown));
+  return wrapped(
+      fmt::format("About {:.0f}% of this run rests on assumed timings, chiefly", 100 * assumed_share(result)),
+      keys);
+}
+
+}  // namespace
+
+double microseconds(uint64_t cycles, const Config& config) {
+  return static_cast<double>(cycles) / config.chip.clock_mhz;
+}
+
+double assumed_share(const LaunchResult& result) {
+  double total = 0;
+  for (const auto& entry : result.assumed) total += entry.second;
+  return std::min(total, 1.0);
+}
+
+std::string terminal_report(const LaunchResult& result, const Config& config) {
+  std::string text = fmt::format("@{} on {}: {} on {}\n", printable(result.kernel), printable(config.name),
+                                 counted(result.blocks, "block"), counted(result.cores, "core"));
+  const double time = microseconds(result.cycles, config);
+  if (result.timed)
+    text += fmt::format("cycles        {} ({:.3f} us at {} MHz)\n", grouped(result.cycles), time,
+                        config.chip.clock_mhz);
+  text += fmt::format("instructions  {} ({} in vector functions)\n", grouped(result.instructions),
+                      grouped(result.vector_instructions));
+  text += fmt::format("bytes moved   {} in, {} out", size_text(result.bytes_in), size_text(result.bytes_out));
+  if (!result.timed || result.cycles == 0) return text + "\n";
+  text +=
+      fmt::format(" ({:.1f} GB/s)\n", static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000);
+  return text + pipe_table(result) + function_table(result.functions) + hottest_lines(result, config) +
+         assumed_note(result);
+}
+
+std::string format_diagnostic(const Diagnostic& diagnostic) {
+  const std::string place = diagnostic.locations.empty() ? "aivsim" : to_string(diagnostic.locations.front());
+  std::string text =
+      fmt::format("{}: {}: {} [{}{}]", place, name_of(diagnostic.severity), diagnostic.message,
+                  diagnostic.kind, diagnostic.count > 1 ? ", " + counted(diagnostic.count, "time") : "");
+  for (size_t i = 1; i < diagnostic.locations.size(); ++i) {
+    text += fmt::format("\n{}: note: {}", to_string(diagnostic.locations[i]),
+                        diagnostic.kind == kinds::kRace ? "the other access" : "also here");
+  }
+  return text;
+}
+
+std::string format_failure(const std::exception& error) {
+  const auto* const input = dynamic_cast<const InputError*>(&error);
+  return fmt::format("{}: error: {}",
+                     input != nullptr && !input->loc().file.empty() ? to_string(input->loc()) : "aivsim",
+                     dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what());
+}
+
+}  // namespace aivsim

@@ -1,0 +1,13 @@
+// The files that show where a run's cycles went. docs/views.md describes them.
+#pragma once
+
+#include "sim/output/record/outputs.h"
+
+namespace aivsim {
+
+// Each throws InputError if the file cannot be written.
+std::unique_ptr<Listener> make_timeline(const std::string& path, const Excerpt& excerpt);
+std::unique_ptr<Listener> make_instr_csv(const std::string& path);
+std::unique_ptr<Listener> make_html_report(const std::string& path, const Excerpt& excerpt);
+
+}  // namespace aivsim

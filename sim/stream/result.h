@@ -1,0 +1,98 @@
+// What a launch cost, and what was found in it.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "isa/ops/op_info.h"
+
+namespace aivsim {
+
+/// Why a cycle of a vector function was spent. docs/timing.md gives the order in which they are tried.
+enum class Cause : uint8_t {
+  kIssuing,
+  kDependency,
+  kPort,
+  kUbPort,
+  kBankConflict,
+  kRegisters,
+  kQueue,
+  kBarrier,
+  kLoop,
+  kLaunch
+};
+inline constexpr std::array<std::string_view, 10> kCauseNames{
+    "issuing",   "dependency", "port",    "ub_port", "bank_conflict",
+    "registers", "queue",      "barrier", "loop",    "launch"};
+using CauseCycles = std::array<uint64_t, kCauseNames.size()>;
+
+/// Sums over all launches of the function, on all cores.
+struct FunctionCost {
+  SourceLoc loc;
+  uint64_t launches = 0;
+  uint64_t cycles = 0;
+  uint64_t instructions = 0;
+  CauseCycles causes{};
+  uint32_t vector_registers = 0;
+  uint32_t mask_registers = 0;
+  uint32_t spills = 0;
+  uint32_t reloads = 0;
+};
+
+/// One machine instruction, summed over cores.
+struct InstCost {
+  SourceLoc loc;
+  std::string_view name;
+  Pipe pipe = Pipe::kScalar;
+  bool from_allocator = false;
+  uint64_t executions = 0;
+  /// Its share of its pipe's busy time.
+  uint64_t cycles = 0;
+  /// In a vector function, `cycles` by cause. docs/reports.md says which instruction a cycle is charged to.
+  CauseCycles causes{};
+};
+
+/// Sums over the cores that ran; together they are the launch's cycles times those cores.
+struct PipeTime {
+  uint64_t busy = 0;
+  uint64_t idle = 0;
+  std::map<std::string, uint64_t> waiting;  ///< By what was waited for.
+
+  uint64_t total_waiting() const {
+    uint64_t total = 0;
+    for (const auto& wait : waiting) total += wait.second;
+    return total;
+  }
+};
+
+struct LaunchResult {
+  std::string kernel;
+  uint64_t blocks = 0;
+  uint64_t cores = 0;  ///< Those that ran a block.
+  bool timed = false;
+  uint64_t cycles = 0;
+  uint64_t instructions = 0;
+  uint64_t vector_instructions = 0;
+  uint64_t bytes_in = 0;  ///< From GM to UB.
+  uint64_t bytes_out = 0;
+  std::array<PipeTime, kPipeCount> pipes;
+  std::vector<FunctionCost> functions;
+  /// By Inst::id; empty without timing.
+  std::vector<InstCost> insts;
+  /// Each module's counters, such as `ub.reads`, summed over cores.
+  std::map<std::string, uint64_t> counters;
+  /// For config keys whose values are assumed: an estimate of the share of the run that rests on each.
+  std::map<std::string, double> assumed;
+  std::vector<Diagnostic> diagnostics;
+
+  size_t count(Severity severity) const {
+    size_t found = 0;
+    for (const Diagnostic& diagnostic : diagnostics) found += diagnostic.severity == severity ? 1 : 0;
+    return found;
+  }
+  bool faulted() const { return count(Severity::kError) != 0; }
+};
+
+}  // namespace aivsim
