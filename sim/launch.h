@@ -24,6 +24,7 @@ struct LaunchOptions {
   /// Adds notes with the registers that this source line makes, the first few times in this block.
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;
+  std::string watched_file{};  ///< As for is_on_line().
   /// For a kernel that was recorded as it ran natively.
   Recollection* recollection = nullptr;
   LaunchLabel label{};

@@ -1,6 +1,7 @@
 // Places in source text, and the three ways in which the project says that something is wrong.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -12,11 +13,36 @@
 
 namespace aivsim {
 
+struct CallStack;
+
 struct SourceLoc {
   std::string_view file;  ///< From intern(), so it outlives every program.
   uint32_t line = 0;      ///< 0 when only the file is known.
   uint32_t column = 0;
+  /// In a compiled kernel, the calls that led here. From intern(), so equal stacks are the same pointer.
+  const CallStack* stack = nullptr;
 };
+
+struct CallFrame {
+  std::string_view function;  ///< From intern(). With its namespaces, and without any arguments.
+  std::string_view file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  bool in_library = false;
+
+  auto operator<=>(const CallFrame&) const = default;
+};
+
+/// From the innermost frame out to the kernel. The SourceLoc is that of the innermost one in the user's code.
+struct CallStack {
+  std::vector<CallFrame> frames;
+};
+
+/// The place to show for the frames, with the stack attached.
+SourceLoc intern(const std::vector<CallFrame>& frames);
+
+/// Whether `loc`, or a frame of its stack, is on that line. `file` is the end of a path, or empty for any.
+bool is_on_line(const SourceLoc& loc, std::string_view file, uint32_t line);
 
 /// A copy of `text` that lives as long as the process; equal texts share one.
 std::string_view intern(std::string_view text);
@@ -71,6 +97,8 @@ inline constexpr const char* kOutOfBounds = "out-of-bounds";
 inline constexpr const char* kUninitialized = "uninitialized";
 inline constexpr const char* kInvalidOperand = "invalid-operand";
 inline constexpr const char* kInstructionLimit = "instruction-limit";
+inline constexpr const char* kStackOverflow = "stack-overflow";
+inline constexpr const char* kAborted = "aborted";
 }  // namespace kinds
 
 }  // namespace aivsim

@@ -24,6 +24,14 @@ struct Constant {
   uint64_t bits = 0;
 };
 
+/// A buffer of UB that an Ascend C queue hands out, for the cures of races on it.
+struct QueueBuffer {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+
+  bool operator==(const QueueBuffer&) const = default;
+};
+
 struct Code {
   std::string name;
   SourceLoc loc;
@@ -38,6 +46,7 @@ struct Code {
   uint32_t vector_slots = 0;
   uint32_t mask_slots = 0;
   uint32_t chains = 0;  ///< One more than any Inst::pointer_chain or Inst::stream_chain.
+  std::vector<QueueBuffer> queue_buffers{};
 };
 
 /// What lowering needs to know of the chip.

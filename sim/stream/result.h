@@ -52,6 +52,8 @@ struct InstCost {
   uint64_t cycles = 0;
   /// In a vector function, `cycles` by cause. docs/reports.md says which instruction a cycle is charged to.
   CauseCycles causes{};
+  /// It stands for a compiled kernel's scalar code, of which only the host's instructions can be counted.
+  bool estimated = false;
 };
 
 /// Sums over the cores that ran; together they are the launch's cycles times those cores.
