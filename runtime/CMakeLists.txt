@@ -9,4 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cpp ascendc/*.cpp)
 add_library(aivsim_native STATIC ${sources})
 aivsim_configure(aivsim_native)
 target_include_directories(aivsim_native PUBLIC native/include ascendc/include ascendc/include/ascendc)
-target_link_libraries(aivsim_native PUBLIC aivsim_runtime)
+# A kernel's call stack is found by its frame pointers, through these functions too.
+target_compile_options(aivsim_native PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
+pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw)
+target_link_libraries(aivsim_native PUBLIC aivsim_runtime PRIVATE PkgConfig::Dw)

@@ -28,8 +28,9 @@ aivsim_tests(sim nlohmann_json::nlohmann_json)
 aivsim_tests(runtime aivsim_runtime nlohmann_json::nlohmann_json)
 add_subdirectory(runtime)
 aivsim_tests(ascendc aivsim_native)
-# Kernels cast references between register types.
-target_compile_options(ascendc_tests PRIVATE -fno-strict-aliasing)
+# Kernels cast references between register types, and their lines are found from their call stacks.
+target_compile_options(ascendc_tests PRIVATE -fno-strict-aliasing -g1 -fno-omit-frame-pointer
+  $<$<CXX_COMPILER_ID:Clang>:-fdebug-info-for-profiling>)
 # Each file opens other namespaces of the API, whose names overlap.
 set_target_properties(ascendc_tests PROPERTIES UNITY_BUILD OFF)
 aivsim_tests(kernels aivsim_runtime aivsim_kernels)

@@ -1,0 +1,11 @@
+// Which source files are not the user's own. Costs and findings inside them show at the line that called in.
+#pragma once
+
+#include <cstddef>
+
+namespace aivsim::native {
+
+/// Paths are spelled as in the preprocessor's line markers, and are copied. One that ends in '/' is a folder.
+void note_library_files(const char* const* paths, std::size_t count);
+
+}  // namespace aivsim::native

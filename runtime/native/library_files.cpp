@@ -1,0 +1,52 @@
+#include "runtime/native/library_files.h"
+
+#include <mutex>
+#include <set>
+
+#include "aivsim/native/libraries.h"
+
+namespace aivsim::native {
+namespace {
+
+struct LibraryNotes {
+  std::mutex mutex;  ///< Any thread may load a shared library.
+  std::set<std::string> paths;
+};
+
+LibraryNotes& library_notes() {
+  static LibraryNotes notes;
+  return notes;
+}
+
+}  // namespace
+
+void note_library_files(const char* const* paths, size_t count) {
+  LibraryNotes& notes = library_notes();
+  const std::lock_guard lock(notes.mutex);
+  for (size_t i = 0; i < count; ++i) notes.paths.insert(std::filesystem::path(paths[i]).lexically_normal());
+}
+
+bool is_system_file(const std::filesystem::path& path) {
+  for (const char* folder : {"/usr/include/", "/usr/local/include/", "/usr/lib/", "/usr/lib64/", "/lib/"}) {
+    if (path.native().starts_with(folder)) return true;
+  }
+  return false;
+}
+
+bool is_noted_as_library(const std::filesystem::path& path) {
+  LibraryNotes& notes = library_notes();
+  const std::lock_guard lock(notes.mutex);
+  const std::string& text = path.native();
+  for (size_t slash = text.find('/'); slash != std::string::npos; slash = text.find('/', slash + 1)) {
+    if (notes.paths.contains(text.substr(0, slash + 1))) return true;
+  }
+  return notes.paths.contains(text);
+}
+
+size_t count_of_library_notes() {
+  LibraryNotes& notes = library_notes();
+  const std::lock_guard lock(notes.mutex);
+  return notes.paths.size();
+}
+
+}  // namespace aivsim::native
