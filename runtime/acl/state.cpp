@@ -114,8 +114,9 @@ const std::shared_ptr<const Settings>& State::settings() {
     throw Refusal(ACL_ERROR_INVALID_PARAM, "AIVSIM_OPTIONS: {}", current_fault(0).message);
   }
   wants_table_ = text != nullptr;
-  // Statics that exist by now outlive the handler, and the report needs the pool of file names.
-  intern({});
+  // Statics that exist by now outlive the handler, and the report needs the pools of file names and stacks.
+  intern("");
+  intern(std::vector<CallFrame>(1));
   reporting_process = getpid();
   std::atexit(at_exit);
   return settings_;
