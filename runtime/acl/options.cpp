@@ -5,6 +5,7 @@
 #include <boost/program_options/variables_map.hpp>
 
 #include "isa/base/strings.h"
+#include "isa/base/words.h"
 #include "sim/io/files.h"
 
 namespace aivsim {
@@ -152,32 +153,11 @@ std::vector<std::string> parse_flags(const std::vector<std::string>& words, cons
   }
 }
 
-// Boost's split_unix is no help here: it takes backslashes as C does, and accepts a quote that never closes.
 std::vector<std::string> split_words(std::string_view text) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (letter == quote) {
-      quote = 0;
-    } else if (quote == 0 && (letter == '\'' || letter == '"')) {
-      quote = letter;
-    } else if (letter == '\\' && quote != '\'') {
-      if (++at == text.size()) throw InputError({}, "nothing follows the last backslash");
-      if (quote == '"' && text[at] != '"' && text[at] != '\\') words.back() += letter;
-      words.back() += text[at];
-    } else {
-      words.back() += letter;
-    }
-  }
-  if (quote != 0) throw InputError({}, "a {} is never closed", quote);
-  return words;
+  QuotedWords found = split_quoted(text, Quoting::kShell);
+  if (found.unfinished == '\\') throw InputError({}, "nothing follows the last backslash");
+  if (found.unfinished != 0) throw InputError({}, "a {} is never closed", found.unfinished);
+  return std::move(found.words);
 }
 
 RuntimeOptions parse_runtime_options(std::string_view text) {

@@ -3,13 +3,9 @@
 #include <chrono>
 #include <sstream>
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
+#include "tools/driver/process.h"
 
 namespace aivsim {
 
@@ -18,18 +14,15 @@ std::string scratch_file(const char* name) {
 }
 
 double wall_seconds_of(const Words& command) {
-  std::vector<char*> argv;
-  for (const std::string& word : command) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  const File nowhere(std::fopen("/dev/null", "we"));
+  if (!nowhere) fail_on("/dev/null", "write", errno);
   const auto start = std::chrono::steady_clock::now();
-  pid_t child = 0;
-  int status = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (status != 0 || waitpid(child, &status, 0) != child || status != 0)
-    throw InputError({}, "failed: {}", join(command, " "));
+  try {
+    if (driver::Process(command, {.output = fileno(nowhere.get())}).wait() != 0)
+      throw InputError({}, "failed: {}", join(command, " "));
+  } catch (const std::system_error& error) {
+    fail_on(command.front(), "run", error.code().value());
+  }
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 

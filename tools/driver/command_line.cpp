@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <filesystem>
 #include <utility>
+
+#include "isa/base/words.h"
 
 namespace aivsim::driver {
 namespace {
@@ -150,27 +151,7 @@ Words CommandLine::words_of(Argument::Kind kind) const {
   return words;
 }
 
-Words split_response_file(std::string_view text) {
-  Words words;
-  bool in_word = false;
-  char quote = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (c == '\\' && i + 1 < text.size()) {
-      words.back() += text[++i];
-    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
-}
+Words split_response_file(std::string_view text) { return split_quoted(text, Quoting::kResponseFile).words; }
 
 CommandLine parse_command_line(const Words& words) { return Parser().parse(words); }
 

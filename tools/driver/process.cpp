@@ -1,12 +1,17 @@
 #include "tools/driver/process.h"
 
 #include <array>
+#include <csignal>
 #include <system_error>
 
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
+#include <boost/process/posix.hpp>
+#include <boost/process/search_path.hpp>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace aivsim::driver {
@@ -16,11 +21,16 @@ namespace {
   throw std::system_error(error, std::generic_category(), "cannot " + action);
 }
 
-std::vector<char*> pointers_to(const Words& command) {
-  std::vector<char*> pointers;
-  for (const std::string& word : command) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
+/// In the child, before it becomes the program.
+void apply(const Process::Setup& setup) {
+  dup2(setup.input, STDIN_FILENO);
+  dup2(setup.output, STDOUT_FILENO);
+  dup2(setup.errors, STDERR_FILENO);
+  if (!setup.is_apart) return;
+  setpgid(0, 0);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
 }  // namespace
@@ -55,25 +65,45 @@ std::string read_whole(const std::string& path) {
   return text;
 }
 
-int run_program(const Words& command, const MemoryFile* output, const MemoryFile* errors) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output != nullptr) posix_spawn_file_actions_adddup2(&actions, output->descriptor(), STDOUT_FILENO);
-  if (errors != nullptr) posix_spawn_file_actions_adddup2(&actions, errors->descriptor(), STDERR_FILENO);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, command.front().c_str(), &actions, nullptr, pointers_to(command).data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail("run " + command.front(), error);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail("wait for " + command.front());
-  }
+struct Process::Child : boost::process::child {
+  using child::child;
+};
+
+Process::Process(const Words& command, const Setup& setup) {
+  namespace bp = boost::process;
+  const std::string& name = command.front();
+  const std::string path = name.find('/') == std::string::npos ? bp::search_path(name).string() : name;
+  if (path.empty()) fail("run " + name, ENOENT);
+  std::error_code error;
+  // With fork(), starting a program would take longer the more memory this process has.
+  child_ = std::make_unique<Child>(bp::exe = path, bp::args = Words(command.begin() + 1, command.end()),
+                                   bp::extend::on_exec_setup([&](auto& /*executor*/) { apply(setup); }),
+                                   bp::posix::use_vfork, error);
+  if (error) fail("run " + name, error.value());
+}
+
+Process::~Process() = default;
+
+int Process::id() const { return child_->id(); }
+
+int Process::wait() {
+  child_->wait();
+  const int status = child_->native_exit_code();
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+int run_program(const Words& command, const MemoryFile* output, const MemoryFile* errors) {
+  Process::Setup setup;
+  if (output != nullptr) setup.output = output->descriptor();
+  if (errors != nullptr) setup.errors = errors->descriptor();
+  return Process(command, setup).wait();
+}
+
 void become(const Words& command) {
-  execvp(command.front().c_str(), pointers_to(command).data());
+  std::vector<char*> pointers;
+  for (const std::string& word : command) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  execvp(pointers.front(), pointers.data());
   fail("run " + command.front());
 }
 

@@ -21,20 +21,13 @@ constexpr size_t kMostOutputBytes = 1 << 20;
 constexpr int kNotStarted = 127;
 constexpr int kSignalled = 128;
 
-[[noreturn]] void start(const std::vector<std::string>& command, int output) {
-  setpgid(0, 0);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  dup2(output, STDOUT_FILENO);
-  dup2(output, STDERR_FILENO);
+driver::Process start(const std::vector<std::string>& command, int output) {
   try {
-    driver::become(command);
-  } catch (const std::exception& error) {
+    return {command, {open("/dev/null", O_RDONLY | O_CLOEXEC), output, output, true}};
+  } catch (const std::system_error& error) {
     dprintf(output, "error: %s\n", error.what());
+    _exit(kNotStarted);
   }
-  _exit(kNotStarted);
 }
 
 /// A process between the worker and the child, since a killed worker can clear up nothing itself.
@@ -45,20 +38,17 @@ constexpr int kSignalled = 128;
   for (const int number : {SIGCHLD, SIGTERM, SIGHUP}) sigaddset(&awaited, number);
   sigprocmask(SIG_BLOCK, &awaited, nullptr);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  const pid_t child = fork();
-  if (child == 0) start(command, output);
-  if (child < 0) _exit(kNotStarted);
-  setpgid(child, child);
+  driver::Process process = start(command, output);
+  const pid_t child = process.id();
   // It is not reaped yet, so that its number stays its own until the group is killed.
   siginfo_t ended{};
   for (int number = SIGCHLD; number == SIGCHLD && getppid() == worker; sigwait(&awaited, &number)) {
     if (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0) break;
   }
   kill(-child, SIGKILL);
-  int status = 0;
-  waitpid(child, &status, 0);
+  const int status = process.wait();
   if (std::error_code ignored; ended.si_pid == 0) fs::remove_all(workspace, ignored);
-  _exit(WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status));
+  _exit(status);
 }
 
 }  // namespace
