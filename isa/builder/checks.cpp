@@ -8,7 +8,7 @@
 namespace aivsim::pl {
 
 void print(std::string_view format, const Amount& value) {
-  Operation op = make_op(kPrintOp, value.here.loc);
+  Operation op = make_op(kPrintOp, value.here);
   op.operands = {value.as(value.natural_type())};
   op.form.slots = {0};
   set_print_format(op.form, format);

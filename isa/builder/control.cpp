@@ -10,10 +10,10 @@
 namespace aivsim::pl {
 namespace {
 
-void require_same_type(const Recorder& recorder, ValueId before, ValueId after, const Here& here) {
-  if (after == kNoValue) throw InputError(here.loc, "a variable is left without a value in here");
+void require_same_type(const Recorder& recorder, ValueId before, ValueId after, const SourceLoc& here) {
+  if (after == kNoValue) throw InputError(here, "a variable is left without a value in here");
   if (recorder.type_of(before) == recorder.type_of(after)) return;
-  throw InputError(here.loc, "a variable changes from {} to {} in here", to_string(recorder.type_of(before)),
+  throw InputError(here, "a variable changes from {} to {} in here", to_string(recorder.type_of(before)),
                    to_string(recorder.type_of(after)));
 }
 
@@ -33,7 +33,7 @@ void buffer(const char* op, Pipe pipe, const Amount& id) {
 
 /// Locks or unlocks each id once, however many of the tiles have it.
 void for_each_id(const std::vector<std::shared_ptr<const Mutex>>& mutexes,
-                 void (*action)(Pipe, const Amount&), const Here& here) {
+                 void (*action)(Pipe, const Amount&), const SourceLoc& here) {
   for (size_t i = 0; i < mutexes.size(); ++i) {
     const Amount id(mutexes[i]->id, here);
     std::optional<Scalar> is_new;
@@ -61,7 +61,7 @@ void append_sharing_broadcasts(Recorder& recorder, std::vector<Operation> ops, s
   std::map<std::pair<ValueId, DType>, ValueId> registers;
   for (size_t i = 0; i < ops.size(); ++i) {
     Operation& op = ops[i];
-    if (i >= first && op.info().name == "pto.vbr") {
+    if (i >= first && op.info().algebra == Algebra::kBroadcast) {
       const auto [known, is_new] = registers.try_emplace({op.operands[0], op.form.type}, op.results[0]);
       if (!is_new) {
         Operation alias = make_op("pto.vbitcast", op.form.loc);
@@ -78,30 +78,30 @@ void append_sharing_broadcasts(Recorder& recorder, std::vector<Operation> ops, s
 
 }  // namespace
 
-Kernel::Kernel(std::string name, int64_t ub_bytes, Here here)
+Kernel::Kernel(std::string name, int64_t ub_bytes, SourceLoc here)
     : recorder_(std::make_unique<Recorder>(std::move(name), ub_bytes, here)) {}
 
 Kernel::~Kernel() = default;
 
-Recorder& Kernel::recorder(const Here& here) {
+Recorder& Kernel::recorder(const SourceLoc& here) {
   if (recorder_ == nullptr || recorder_.get() != Recorder::active())
-    throw InputError(here.loc, "this kernel is finished, or another is being built inside it");
+    throw InputError(here, "this kernel is finished, or another is being built inside it");
   return *recorder_;
 }
 
-Ptr Kernel::pointer(std::string name, DType element, Here here) {
+Ptr Kernel::pointer(std::string name, DType element, SourceLoc here) {
   return Ptr(recorder(here).add_parameter(Type::pointer(element, Space::kGm), std::move(name)));
 }
 
-Scalar Kernel::scalar(std::string name, DType type, Here here) {
+Scalar Kernel::scalar(std::string name, DType type, SourceLoc here) {
   return Scalar(recorder(here).add_parameter(Type::scalar(type), std::move(name)));
 }
 
-Scalar Kernel::index(std::string name, Here here) {
+Scalar Kernel::index(std::string name, SourceLoc here) {
   return Scalar(recorder(here).add_parameter(Type::index(), std::move(name)));
 }
 
-Program Kernel::finish(Here here) {
+Program Kernel::finish(SourceLoc here) {
   recorder(here);
   return std::exchange(recorder_, nullptr)->finish(here);
 }
@@ -124,8 +124,8 @@ void Range::Iterator::operator++() { std::exchange(range, nullptr)->close(); }
 void Range::close() {
   Recorder& recorder = Recorder::current(here_);
   Frame frame = recorder.close(Frame::Kind::kLoop, here_);
-  Operation loop = make_op("scf.for", here_.loc);
-  Operation yield = make_op("scf.yield", here_.loc);
+  Operation loop = make_op("scf.for", here_);
+  Operation yield = make_op("scf.yield", here_);
   loop.operands = bounds_;
   frame.region.arguments = {counter_};
   std::unordered_map<ValueId, ValueId> unchanged;
@@ -152,9 +152,9 @@ void Range::close() {
 }
 
 void when(const Amount& condition, const Body& then, const Body& otherwise) {
-  const Here& here = condition.here;
+  const SourceLoc& here = condition.here;
   Recorder& recorder = Recorder::current(here);
-  Operation branch = make_op("scf.if", here.loc);
+  Operation branch = make_op("scf.if", here);
   branch.operands = {condition.as(condition.natural_type())};
   // For each variable that either side touches, what each leaves in it.
   std::vector<std::pair<std::shared_ptr<Cell>, std::array<ValueId, 2>>> outcomes;
@@ -170,7 +170,7 @@ void when(const Amount& condition, const Body& then, const Body& otherwise) {
         known = outcomes.insert(known, {crossing.cell, {crossing.before, crossing.before}});
       known->second[side] = crossing.after;
     }
-    frame.region.ops.push_back(make_op("scf.yield", here.loc));
+    frame.region.ops.push_back(make_op("scf.yield", here));
     branch.regions.push_back(std::move(frame.region));
   }
   for (const auto& [cell, values] : outcomes) {
@@ -184,12 +184,12 @@ void when(const Amount& condition, const Body& then, const Body& otherwise) {
   recorder.append(std::move(branch));
 }
 
-void vector_function(const Body& body, Here here) {
+void vector_function(const Body& body, SourceLoc here) {
   Recorder& recorder = Recorder::current(here);
-  if (recorder.in_vector_function()) throw InputError(here.loc, "vector functions cannot be nested");
+  if (recorder.in_vector_function()) throw InputError(here, "vector functions cannot be nested");
   recorder.open(Frame::Kind::kVectorFunction, here);
   body();
-  Operation scope = make_op("pto.vecscope", here.loc);
+  Operation scope = make_op("pto.vecscope", here);
   scope.regions.push_back(recorder.close(Frame::Kind::kVectorFunction, here).region);
   std::vector<std::shared_ptr<const Mutex>> mutexes;
   for (const auto& mutex : std::exchange(recorder.used_mutexes, {})) {
@@ -200,7 +200,7 @@ void vector_function(const Body& body, Here here) {
   for_each_id(mutexes, mutex_unlock, here);
 }
 
-void interleave(int64_t copies, const std::function<void(int64_t copy)>& body, Here here) {
+void interleave(int64_t copies, const std::function<void(int64_t copy)>& body, SourceLoc here) {
   Recorder& recorder = Recorder::current(here);
   std::vector<std::vector<Operation>> streams;
   std::vector<Operation> ops = std::exchange(recorder.ops(), {});
@@ -244,7 +244,7 @@ void sync_dst(Pipe set_pipe, Pipe wait_pipe, const Amount& event_id) {
 void mutex_lock(Pipe pipe, const Amount& mutex_id) { buffer("pto.get_buf", pipe, mutex_id); }
 void mutex_unlock(Pipe pipe, const Amount& mutex_id) { buffer("pto.rls_buf", pipe, mutex_id); }
 
-void holding(Pipe pipe, const Ptr& tile, const Body& body, Here here) {
+void holding(Pipe pipe, const Ptr& tile, const Body& body, SourceLoc here) {
   Recorder& recorder = Recorder::current(here);
   const std::shared_ptr<const Mutex> mutex = tile.mutex;
   if (mutex != nullptr && recorder.in_vector_function()) recorder.used_mutexes.push_back(mutex);
@@ -256,8 +256,8 @@ void holding(Pipe pipe, const Ptr& tile, const Body& body, Here here) {
   mutex_unlock(pipe, {mutex->id, here});
 }
 
-void bar(Pipe pipe, Here here) { emit_effect("pto.barrier", {}, here, {{"pipe", name_of(pipe)}}); }
-void bar_all(Here here) { emit_effect("pto.barrier", {}, here, {{"pipe", "PIPE_ALL"}}); }
-void sync_all(Here here) { emit_effect("aiv.sync_all", {}, here); }
+void bar(Pipe pipe, SourceLoc here) { emit_effect("pto.barrier", {}, here, {{"pipe", name_of(pipe)}}); }
+void bar_all(SourceLoc here) { emit_effect("pto.barrier", {}, here, {{"pipe", "PIPE_ALL"}}); }
+void sync_all(SourceLoc here) { emit_effect("aiv.sync_all", {}, here); }
 
 }  // namespace aivsim::pl

@@ -15,10 +15,10 @@ std::atomic<uint64_t> kernels_begun = 0;
 
 }  // namespace
 
-Recorder::Recorder(std::string name, int64_t usable_ub_bytes, const Here& here)
+Recorder::Recorder(std::string name, int64_t usable_ub_bytes, const SourceLoc& here)
     : ub_bytes(usable_ub_bytes), outer_(std::exchange(innermost, this)), serial_(++kernels_begun) {
   function_.name = std::move(name);
-  function_.loc = here.loc;
+  function_.loc = here;
   function_.marked_entry = true;
   frames_.push_back({Frame::Kind::kKernel, 0, here});
 }
@@ -33,8 +33,8 @@ Recorder::~Recorder() {
 
 Recorder* Recorder::active() { return innermost; }
 
-Recorder& Recorder::current(const Here& here) {
-  if (innermost == nullptr) throw InputError(here.loc, "no pl::Kernel is being built on this thread");
+Recorder& Recorder::current(const SourceLoc& here) {
+  if (innermost == nullptr) throw InputError(here, "no pl::Kernel is being built on this thread");
   return *innermost;
 }
 
@@ -50,11 +50,11 @@ ValueId Recorder::add_parameter(const Type& type, std::string name) {
   return value;
 }
 
-ValueId Recorder::constant(const Type& type, uint64_t bits, const Here& here) {
+ValueId Recorder::constant(const Type& type, uint64_t bits, const SourceLoc& here) {
   const auto [known, is_new] = constant_ids_.try_emplace({type.kind, type.element, bits});
   if (!is_new) return known->second;
   frame_of_.push_back(0);
-  known->second = constants_.emplace_back(make_constant(function_, type, bits, here.loc)).results[0];
+  known->second = constants_.emplace_back(make_constant(function_, type, bits, here)).results[0];
   constant_bits_[known->second] = bits;
   return known->second;
 }
@@ -66,14 +66,14 @@ std::optional<uint64_t> Recorder::constant_bits(ValueId value) const {
 
 std::vector<ValueId> Recorder::emit(std::string_view name, std::vector<ValueId> operands,
                                     const std::vector<Type>& results,
-                                    const std::vector<Attribute>& attributes, const Here& here,
+                                    const std::vector<Attribute>& attributes, const SourceLoc& here,
                                     std::vector<uint8_t> slots) {
-  Operation op = make_op(name, here.loc);
+  Operation op = make_op(name, here);
   const Role role = op.info().role;
   if (op.info().is_vector() && !in_vector_function())
-    throw InputError(here.loc, "{} must be inside a pl::vector_function", name);
+    throw InputError(here, "{} must be inside a pl::vector_function", name);
   if ((role == Role::kSync || role == Role::kTransfer) && in_vector_function())
-    throw InputError(here.loc, "{} must be outside any pl::vector_function", name);
+    throw InputError(here, "{} must be outside any pl::vector_function", name);
   if (slots.empty()) {
     slots.resize(operands.size());
     std::iota(slots.begin(), slots.end(), 0);
@@ -91,7 +91,7 @@ void Recorder::append(Operation op) {
   ops().push_back(std::move(op));
 }
 
-ValueId Recorder::all_lanes(const Here& here) {
+ValueId Recorder::all_lanes(const SourceLoc& here) {
   if (all_lanes_ != kNoValue) return all_lanes_;
   all_lanes_ = emit("pto.pset_b8", {}, {Type::mask(DType::kU8)}, {{"pattern", "PAT_ALL"}}, here)[0];
   Operation op = std::move(ops().back());
@@ -104,13 +104,13 @@ ValueId Recorder::all_lanes(const Here& here) {
   return all_lanes_;
 }
 
-void Recorder::open(Frame::Kind kind, const Here& here) { frames_.push_back({kind, ++opened_, here}); }
+void Recorder::open(Frame::Kind kind, const SourceLoc& here) { frames_.push_back({kind, ++opened_, here}); }
 
-Frame Recorder::close(Frame::Kind kind, const Here& here) {
+Frame Recorder::close(Frame::Kind kind, const SourceLoc& here) {
   if (frames_.back().kind != kind) {
-    throw InputError(frames_.back().here.loc,
+    throw InputError(frames_.back().here,
                      "this loop is still open at line {}; a pl::range cannot be left with break or return",
-                     here.loc.line);
+                     here.line);
   }
   Frame frame = std::move(frames_.back());
   frames_.pop_back();
@@ -153,22 +153,22 @@ bool Recorder::is_visible(ValueId value) const {
          });
 }
 
-Program Recorder::finish(const Here& here) {
+Program Recorder::finish(const SourceLoc& here) {
   function_.body = close(Frame::Kind::kKernel, here).region;
   std::vector<Operation>& body = function_.body.ops;
   body.insert(body.begin(), constants_.begin(), constants_.end());
-  body.push_back(make_op("func.return", here.loc));
+  body.push_back(make_op("func.return", here));
   Program program{function_.loc.file, {}};
   program.functions.push_back(std::move(function_));
   return program;
 }
 
-ValueId emit(std::string_view name, std::vector<ValueId> operands, const Type& result, const Here& here,
+ValueId emit(std::string_view name, std::vector<ValueId> operands, const Type& result, const SourceLoc& here,
              const std::vector<Attribute>& attributes) {
   return Recorder::current(here).emit(name, std::move(operands), {result}, attributes, here)[0];
 }
 
-void emit_effect(std::string_view name, std::vector<ValueId> operands, const Here& here,
+void emit_effect(std::string_view name, std::vector<ValueId> operands, const SourceLoc& here,
                  const std::vector<Attribute>& attributes) {
   Recorder::current(here).emit(name, std::move(operands), {}, attributes, here);
 }

@@ -33,7 +33,7 @@ struct Frame {
   enum class Kind : uint8_t { kKernel, kLoop, kBranch, kVectorFunction };
   Kind kind = Kind::kKernel;
   size_t number = 0;
-  Here here;
+  SourceLoc here;
   Region region{};
   std::vector<Operation> prologue{};  ///< Goes before the region when it closes.
   std::vector<Crossing> crossings{};
@@ -47,38 +47,38 @@ struct Attribute {
 struct UbRange {
   int64_t begin = 0;
   int64_t end = 0;
-  Here here;
+  SourceLoc here;
 };
 
 class Recorder {
  public:
-  Recorder(std::string name, int64_t usable_ub_bytes, const Here& here);
+  Recorder(std::string name, int64_t usable_ub_bytes, const SourceLoc& here);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
 
   /// Throws InputError if this thread is building no kernel.
-  static Recorder& current(const Here& here);
+  static Recorder& current(const SourceLoc& here);
   static Recorder* active();
 
   ValueId add_value(const Type& type, std::string name = {});
   ValueId add_parameter(const Type& type, std::string name);
-  ValueId constant(const Type& type, uint64_t bits, const Here& here);
+  ValueId constant(const Type& type, uint64_t bits, const SourceLoc& here);
   std::optional<uint64_t> constant_bits(ValueId value) const;
   Type type_of(ValueId value) const { return function_.type_of(value); }
 
   /// Verifies and appends an instruction, and gives its results. `slots` is needed only with operand groups.
   std::vector<ValueId> emit(std::string_view name, std::vector<ValueId> operands,
                             const std::vector<Type>& results, const std::vector<Attribute>& attributes,
-                            const Here& here, std::vector<uint8_t> slots = {});
+                            const SourceLoc& here, std::vector<uint8_t> slots = {});
   void append(Operation op);
   std::vector<Operation>& ops() { return frames_.back().region.ops; }
   /// The mask of all lanes, which is set once at the top of the vector function.
-  ValueId all_lanes(const Here& here);
+  ValueId all_lanes(const SourceLoc& here);
 
-  void open(Frame::Kind kind, const Here& here);
+  void open(Frame::Kind kind, const SourceLoc& here);
   /// Each crossing variable gets back the value that it had before.
-  Frame close(Frame::Kind kind, const Here& here);
+  Frame close(Frame::Kind kind, const SourceLoc& here);
   bool in_vector_function() const;
 
   std::shared_ptr<Cell> new_cell(ValueId value) const;
@@ -86,7 +86,7 @@ class Recorder {
   bool reach(const std::shared_ptr<Cell>& cell);
   bool is_visible(ValueId value) const;
 
-  Program finish(const Here& here);
+  Program finish(const SourceLoc& here);
 
   // What the tiles need.
   const int64_t ub_bytes;
@@ -108,10 +108,10 @@ class Recorder {
 };
 
 /// Recorder::emit() for an instruction with one result.
-ValueId emit(std::string_view name, std::vector<ValueId> operands, const Type& result, const Here& here,
+ValueId emit(std::string_view name, std::vector<ValueId> operands, const Type& result, const SourceLoc& here,
              const std::vector<Attribute>& attributes = {});
 /// The same with none.
-void emit_effect(std::string_view name, std::vector<ValueId> operands, const Here& here,
+void emit_effect(std::string_view name, std::vector<ValueId> operands, const SourceLoc& here,
                  const std::vector<Attribute>& attributes = {});
 
 }  // namespace aivsim::pl

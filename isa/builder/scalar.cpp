@@ -23,10 +23,9 @@ struct Spellings {
   std::string_view for_unsigned;
   std::string_view for_floats;
 
-  std::string_view of(const Type& type, const Here& here) const {
+  std::string_view of(const Type& type, const SourceLoc& here) const {
     if (type.is_integer()) return is_signed(type.element) ? for_signed : for_unsigned;
-    if (for_floats.empty())
-      throw InputError(here.loc, "{} takes integers, not {}", for_signed, to_string(type));
+    if (for_floats.empty()) throw InputError(here, "{} takes integers, not {}", for_signed, to_string(type));
     return for_floats;
   }
 };
@@ -56,7 +55,7 @@ Scalar compare(const Spellings& predicate, const Amount& a, const Amount& b) {
                      Type::scalar(DType::kBool), a.here, {{"predicate", predicate.of(type, a.here)}}));
 }
 
-Scalar query(std::string_view op, const Here& here) {
+Scalar query(std::string_view op, const SourceLoc& here) {
   return Scalar(Amount(Scalar(emit(op, {}, Type::scalar(DType::kI64), here)), here).as(Type::index()));
 }
 
@@ -137,10 +136,10 @@ Scalar select(const Amount& condition, const Amount& on, const Amount& off) {
                      type, condition.here));
 }
 
-Scalar get_block_idx(Here here) { return query("pto.get_block_idx", here); }
-Scalar get_block_num(Here here) { return query("pto.get_block_num", here); }
-Scalar get_spr(Here here) { return query("aiv.get_ar", here); }
-void trap(Here here) { emit_effect("pto.trap", {}, here); }
+Scalar get_block_idx(SourceLoc here) { return query("pto.get_block_idx", here); }
+Scalar get_block_num(SourceLoc here) { return query("pto.get_block_num", here); }
+Scalar get_spr(SourceLoc here) { return query("aiv.get_ar", here); }
+void trap(SourceLoc here) { emit_effect("pto.trap", {}, here); }
 
 void set_vec_mask(const Amount& high, const Amount& low) {
   emit_effect("aiv.set_mask_bits", {high.as(Type::scalar(DType::kI64)), low.as(Type::scalar(DType::kI64))},
@@ -153,19 +152,19 @@ void set_mask_count(const Amount& count) {
 
 Ptr operator+(const Ptr& base, const Amount& elements) {
   if (elements.known() == 0) return base;
-  const Here& here = elements.here;
+  const SourceLoc& here = elements.here;
   return Ptr(emit("pto.addptr", {base.value(here), elements.as(Type::index())}, base.type(here), here),
              base.mutex);
 }
 
-Ptr make_ptr(const Ptr& base, DType type, Here here) {
+Ptr make_ptr(const Ptr& base, DType type, SourceLoc here) {
   if (base.dtype(here) == type) return base;
   return Ptr(emit("pto.castptr", {base.value(here)}, Type::pointer(type, base.type(here).space), here),
              base.mutex);
 }
 
 Scalar getval(const Ptr& base, const Amount& offset) {
-  const Here& here = offset.here;
+  const SourceLoc& here = offset.here;
   ValueId result = kNoValue;
   holding(
       Pipe::kScalar, base,
@@ -178,7 +177,7 @@ Scalar getval(const Ptr& base, const Amount& offset) {
 }
 
 void setval(const Ptr& base, const Amount& offset, const Amount& value) {
-  const Here& here = offset.here;
+  const SourceLoc& here = offset.here;
   holding(
       Pipe::kScalar, base,
       [&] {

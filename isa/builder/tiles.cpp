@@ -15,27 +15,27 @@ constexpr auto kBlock = static_cast<int64_t>(kBlockBytes);
 constexpr int64_t kMaxExtent = int64_t{1} << 26;
 constexpr int kBypassL2 = 4;
 
-Ptr reserve(const TileType& type, int64_t count, int64_t address, const Here& here) {
+Ptr reserve(const TileType& type, int64_t count, int64_t address, const SourceLoc& here) {
   Recorder& recorder = Recorder::current(here);
   if (std::min(type.rows, type.columns) < 1 || std::max(type.rows, type.columns) > kMaxExtent)
-    throw InputError(here.loc, "a tile cannot be {} x {}", type.rows, type.columns);
+    throw InputError(here, "a tile cannot be {} x {}", type.rows, type.columns);
   if (bits_of(type.dtype) < 8)
-    throw InputError(here.loc, "a tile cannot hold {}; hold its pairs as bytes", name_of(type.dtype));
+    throw InputError(here, "a tile cannot hold {}; hold its pairs as bytes", name_of(type.dtype));
   if (address == kNextFree) {
     address = 0;
     for (const UbRange& other : recorder.ub_ranges) address = std::max(address, other.end);
   }
   if (address % kBlock != 0)
-    throw InputError(here.loc, "a tile's address must be a multiple of 32, not {}", address);
+    throw InputError(here, "a tile's address must be a multiple of 32, not {}", address);
   const int64_t bytes = count * type.bytes();
   if (address < 0 || address > recorder.ub_bytes - bytes) {
-    throw InputError(here.loc, "{} bytes at address {} overflow the Vec memory space, which has {}", bytes,
+    throw InputError(here, "{} bytes at address {} overflow the Vec memory space, which has {}", bytes,
                      address, recorder.ub_bytes);
   }
   for (const UbRange& other : recorder.ub_ranges) {
     if (address >= other.end || other.begin >= address + bytes) continue;
-    throw InputError(here.loc, "bytes [{}, {}) overlap the tile at [{}, {}), made at {}", address,
-                     address + bytes, other.begin, other.end, to_string(other.here.loc));
+    throw InputError(here, "bytes [{}, {}) overlap the tile at [{}, {}), made at {}", address,
+                     address + bytes, other.begin, other.end, to_string(other.here));
   }
   recorder.ub_ranges.push_back({address, address + bytes, here});
   return Ptr(emit("pto.castptr", {Amount(address, here).as(Type::scalar(DType::kI64))},
@@ -45,10 +45,10 @@ Ptr reserve(const TileType& type, int64_t count, int64_t address, const Here& he
 /// The operands of a DMA, each with its place in the instruction's syntax.
 class DmaOperands {
  public:
-  DmaOperands(std::string_view op, const Ptr& from, const Ptr& to, const Here& here)
+  DmaOperands(std::string_view op, const Ptr& from, const Ptr& to, const SourceLoc& here)
       : op_(op), here_(here), element_bytes_(bytes_of(to.dtype(here))) {
     if (from.dtype(here) != to.dtype(here)) {
-      throw InputError(here.loc, "a copy cannot turn {} into {}", name_of(from.dtype(here)),
+      throw InputError(here, "a copy cannot turn {} into {}", name_of(from.dtype(here)),
                        name_of(to.dtype(here)));
     }
     add("", "source", from.value(here));
@@ -86,17 +86,17 @@ class DmaOperands {
 
  private:
   std::string_view op_;
-  Here here_;
+  SourceLoc here_;
   int64_t element_bytes_;
   std::vector<ValueId> values_;
   std::vector<uint8_t> slots_;
 };
 
-void begin_atomic(AtomicType atomic, DType type, const Here& here) {
+void begin_atomic(AtomicType atomic, DType type, const SourceLoc& here) {
   std::string name(name_of(type));
   if (is_signed(type)) name[0] = 's';
   if (find_op("pto.set_atomic_" + name) == nullptr)
-    throw InputError(here.loc, "there is no atomic copy of {}", name_of(type));
+    throw InputError(here, "there is no atomic copy of {}", name_of(type));
   emit_effect("pto.set_atomic_" + name, {}, here);
   constexpr std::array kOperations{"pto.set_atomic_add", "pto.set_atomic_max", "pto.set_atomic_min"};
   emit_effect(kOperations[static_cast<size_t>(atomic) - 1], {}, here);
@@ -104,15 +104,15 @@ void begin_atomic(AtomicType atomic, DType type, const Here& here) {
 
 /// Where the tile's part of the tensor starts, and its shape.
 std::pair<Ptr, Transfer> window(const Tile& tile, const Tensor& tensor, const std::vector<Amount>& offsets,
-                                const Here& here) {
+                                const SourceLoc& here) {
   const size_t rank = tensor.shape.size();
   if (rank == 0 || offsets.size() != rank || tensor.strides.size() != rank) {
-    throw InputError(here.loc, "the tensor has {} dimensions, {} strides and {} offsets", rank,
+    throw InputError(here, "the tensor has {} dimensions, {} strides and {} offsets", rank,
                      tensor.strides.size(), offsets.size());
   }
   if (tensor.strides.back().known().value_or(1) != 1)
-    throw InputError(here.loc, "a tensor's last stride must be 1; pl::copy_in takes other shapes");
-  if (rank == 1 && tile.shape.rows != 1) throw InputError(here.loc, "a tile of several rows needs a matrix");
+    throw InputError(here, "a tensor's last stride must be 1; pl::copy_in takes other shapes");
+  if (rank == 1 && tile.shape.rows != 1) throw InputError(here, "a tile of several rows needs a matrix");
   Scalar start = scalar(offsets.back());
   for (size_t i = 0; i + 1 < rank; ++i) start = offsets[i] * tensor.strides[i] + start;
   const auto extent = [&](size_t dimension, int64_t most) {
@@ -133,40 +133,40 @@ int64_t TileType::pitch() const {
 
 int64_t TileType::bytes() const { return rows * pitch() * bytes_of(dtype); }
 
-Tile make_tile(const TileType& type, int64_t address, Here here) {
+Tile make_tile(const TileType& type, int64_t address, SourceLoc here) {
   return {reserve(type, 1, address, here), type};
 }
 
-TileGroup::TileGroup(const TileType& type, int64_t address, std::vector<int64_t> mutex_ids, Here here)
+TileGroup::TileGroup(const TileType& type, int64_t address, std::vector<int64_t> mutex_ids, SourceLoc here)
     : type_(type), ids_(std::move(mutex_ids)) {
-  if (ids_.empty() || ids_.size() > kBufferIds) throw InputError(here.loc, "a tile group has 1 to 32 tiles");
+  if (ids_.empty() || ids_.size() > kBufferIds) throw InputError(here, "a tile group has 1 to 32 tiles");
   for (const int64_t id : ids_) {
     if (id < 0 || id >= static_cast<int64_t>(kBufferIds))
-      throw InputError(here.loc, "a mutex id lies from 0 to 31, and {} does not", id);
+      throw InputError(here, "a mutex id lies from 0 to 31, and {} does not", id);
   }
   start_ = reserve(type, depth(), address, here);
   cursor_ = scalar({depth() - 1, here});
 }
 
-Tile TileGroup::next(Here here) {
+Tile TileGroup::next(SourceLoc here) {
   if (depth() > 1) cursor_ = Amount(Amount(cursor_, here) + 1, here) % depth();
   return current(here);
 }
 
-Tile TileGroup::current(Here here) const {
+Tile TileGroup::current(SourceLoc here) const {
   return (*this)[depth() == 1 ? Amount(0, here) : Amount(cursor_, here)];
 }
 
-Tile TileGroup::previous(Here here) const {
+Tile TileGroup::previous(SourceLoc here) const {
   return (*this)[{Amount(Amount(cursor_, here) + (depth() - 1), here) % depth(), here}];
 }
 
 Tile TileGroup::operator[](const Amount& index) const {
   const std::optional<int64_t> known = index.known();
   if (known && (*known < 0 || *known >= depth()))
-    throw InputError(index.here.loc, "there is no tile {} in a group of {}", *known, depth());
+    throw InputError(index.here, "there is no tile {} in a group of {}", *known, depth());
   if (Recorder::current(index.here).in_vector_function())
-    throw InputError(index.here.loc, "take a tile from its group before the vector function that uses it");
+    throw InputError(index.here, "take a tile from its group before the vector function that uses it");
   Mutex mutex{known ? scalar({ids_[*known], index.here}) : index + ids_[0]};
   for (int64_t i = 0; i < depth(); ++i) {
     if (known.value_or(i) == i) mutex.possible |= 1U << ids_[i];
@@ -184,19 +184,19 @@ Tensor make_tensor(const Ptr& data, std::vector<Amount> shape) {
   return {data, std::move(shape), {strides.rbegin(), strides.rend()}};
 }
 
-void load(const Tile& tile, const Tensor& tensor, const std::vector<Amount>& offsets, Here here) {
+void load(const Tile& tile, const Tensor& tensor, const std::vector<Amount>& offsets, SourceLoc here) {
   const auto [start, transfer] = window(tile, tensor, offsets, here);
   copy_in(tile, start, transfer, here);
 }
 
 void store(const Tensor& tensor, const Tile& tile, const std::vector<Amount>& offsets, AtomicType atomic,
-           Here here) {
+           SourceLoc here) {
   auto [start, transfer] = window(tile, tensor, offsets, here);
   transfer.atomic = atomic;
   copy_out(start, tile, transfer, here);
 }
 
-void copy_in(const Ptr& ub, const Ptr& gm, const Transfer& transfer, Here here) {
+void copy_in(const Ptr& ub, const Ptr& gm, const Transfer& transfer, SourceLoc here) {
   DmaOperands dma("pto.mte_gm_ub", gm, ub, here);
   dma.add("", "l2", dma.number({transfer.bypass_l2 ? kBypassL2 : 0, here}));
   dma.add_bursts(transfer, true);
@@ -205,7 +205,7 @@ void copy_in(const Ptr& ub, const Ptr& gm, const Transfer& transfer, Here here) 
   dma.emit_holding(Pipe::kMte2, ub);
 }
 
-void copy_out(const Ptr& gm, const Ptr& ub, const Transfer& transfer, Here here) {
+void copy_out(const Ptr& gm, const Ptr& ub, const Transfer& transfer, SourceLoc here) {
   DmaOperands dma("pto.mte_ub_gm", ub, gm, here);
   dma.add_bursts(transfer, false);
   if (transfer.bypass_l2) dma.add("l2_cache_ctl", "l2", dma.number({kBypassL2, here}));

@@ -27,19 +27,19 @@ struct Tile : Ptr {
 inline constexpr int64_t kNextFree = -1;
 
 /// Throws InputError if it is misaligned, overlaps another tile or does not fit.
-Tile make_tile(const TileType& type, int64_t address = kNextFree, Here here = {});
+Tile make_tile(const TileType& type, int64_t address = kNextFree, SourceLoc here = Here());
 
 /// Tiles that take turns, one after another in UB. Copies and vector functions take a tile's mutex
 /// themselves, which is all the synchronisation that double buffering needs.
 class TileGroup {
  public:
   TileGroup() = default;
-  TileGroup(const TileType& type, int64_t address, std::vector<int64_t> mutex_ids, Here here = {});
+  TileGroup(const TileType& type, int64_t address, std::vector<int64_t> mutex_ids, SourceLoc here = Here());
 
   /// Moves on and gives that tile. The first call gives the first.
-  Tile next(Here here = {});
-  Tile current(Here here = {}) const;
-  Tile previous(Here here = {}) const;
+  Tile next(SourceLoc here = Here());
+  Tile current(SourceLoc here = Here()) const;
+  Tile previous(SourceLoc here = Here()) const;
   Tile operator[](const Amount& index) const;
 
  private:
@@ -53,7 +53,7 @@ class TileGroup {
 
 /// One tile for each mutex id, which lie from 0 to 31.
 inline TileGroup make_tile_group(const TileType& type, int64_t address, std::vector<int64_t> mutex_ids,
-                                 Here here = {}) {
+                                 SourceLoc here = Here()) {
   return {type, address, std::move(mutex_ids), here};
 }
 
@@ -71,9 +71,10 @@ enum class AtomicType : uint8_t { kNone, kAdd, kMax, kMin };
 
 // These move the part of the tensor's last two dimensions that starts at `offsets`: a whole tile, or less at
 // the tensor's edge.
-void load(const Tile& tile, const Tensor& tensor, const std::vector<Amount>& offsets, Here here = {});
+void load(const Tile& tile, const Tensor& tensor, const std::vector<Amount>& offsets,
+          SourceLoc here = Here());
 void store(const Tensor& tensor, const Tile& tile, const std::vector<Amount>& offsets,
-           AtomicType atomic = AtomicType::kNone, Here here = {});
+           AtomicType atomic = AtomicType::kNone, SourceLoc here = Here());
 
 /// One level of a copy's repetition. Strides count elements; those in UB make whole 32-byte blocks.
 struct Repeat {
@@ -93,7 +94,7 @@ struct Transfer {
   AtomicType atomic = AtomicType::kNone;
 };
 
-void copy_in(const Ptr& ub, const Ptr& gm, const Transfer& transfer, Here here = {});
-void copy_out(const Ptr& gm, const Ptr& ub, const Transfer& transfer, Here here = {});
+void copy_in(const Ptr& ub, const Ptr& gm, const Transfer& transfer, SourceLoc here = Here());
+void copy_out(const Ptr& gm, const Ptr& ub, const Transfer& transfer, SourceLoc here = Here());
 
 }  // namespace aivsim::pl

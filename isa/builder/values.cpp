@@ -23,7 +23,7 @@ uint64_t integer_bits(long double number, DType type) {
 
 }  // namespace
 
-Variable::Variable(ValueId value) : cell_(Recorder::current({}).new_cell(value)) {}
+Variable::Variable(ValueId value) : cell_(Recorder::current(Here()).new_cell(value)) {}
 
 Variable::Variable(const Variable& other) { *this = other; }
 
@@ -39,15 +39,15 @@ Variable& Variable::operator=(const Variable& other) {
   return *this;
 }
 
-ValueId Variable::value(const Here& here) const {
+ValueId Variable::value(const SourceLoc& here) const {
   const ValueId value = read(cell_);
   if (Recorder::current(here).is_visible(value)) return value;
-  throw InputError(here.loc,
+  throw InputError(here,
                    "an operand has no value here: it was never set, or only inside a loop, branch or vector "
                    "function that has ended, or in another kernel");
 }
 
-Type Variable::type(const Here& here) const { return Recorder::current(here).type_of(value(here)); }
+Type Variable::type(const SourceLoc& here) const { return Recorder::current(here).type_of(value(here)); }
 
 std::optional<Type> Amount::type() const {
   return literal_ ? std::nullopt : std::optional(scalar_.type(here));
@@ -72,14 +72,13 @@ ValueId Amount::as(const Type& wanted) const {
     const int bits = static_cast<int>(bits_of(wanted.element));
     if (number != std::trunc(number) || number < -std::ldexp(1.0L, bits - 1) ||
         number >= std::ldexp(1.0L, bits))
-      throw InputError(here.loc, "{} is not a value of {}", number, to_string(wanted));
+      throw InputError(here, "{} is not a value of {}", number, to_string(wanted));
     return recorder.constant(wanted, integer_bits(number, wanted.element), here);
   }
   const Type own = scalar_.type(here);
   if (own == wanted) return scalar_.value(here);
   if (!own.is_integer() || !wanted.is_integer())
-    throw InputError(here.loc, "the scalar must be {}, not {}; use pl::cast", to_string(wanted),
-                     to_string(own));
+    throw InputError(here, "the scalar must be {}, not {}; use pl::cast", to_string(wanted), to_string(own));
   if (const std::optional<int64_t> number = known())
     return recorder.constant(wanted, extend(*number, wanted.element), here);
   const bool sign = is_signed(own.element);

@@ -12,10 +12,10 @@
 
 namespace aivsim::pl {
 
-/// As a default argument, the place of the call.
-struct Here {
-  Here(const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) : loc{file, line} {}
-  SourceLoc loc;
+/// `SourceLoc here = Here()`, as a parameter, is the place of the call.
+struct Here : SourceLoc {
+  Here(const char* path = __builtin_FILE(), uint32_t number = __builtin_LINE()) : SourceLoc{path, number} {}
+  SourceLoc loc = *this;  ///< For code written against 0.1.
 };
 
 struct Cell;
@@ -32,9 +32,9 @@ class Variable {
 
   bool has_value() const { return cell_ != nullptr; }
   /// Throws InputError if it has no value at this point of the kernel.
-  ValueId value(const Here& here) const;
-  Type type(const Here& here = {}) const;
-  DType dtype(const Here& here = {}) const { return type(here).element; }
+  ValueId value(const SourceLoc& here) const;
+  Type type(const SourceLoc& here = Here()) const;
+  DType dtype(const SourceLoc& here = Here()) const { return type(here).element; }
 
  private:
   std::shared_ptr<Cell> cell_;
@@ -66,9 +66,9 @@ struct Ptr : Variable {
 /// A Scalar, or a C++ number, which takes whichever type its use needs.
 class Amount {
  public:
-  Amount(Scalar scalar, Here at = {}) : here(at), scalar_(std::move(scalar)) {}
+  Amount(Scalar scalar, SourceLoc at = Here()) : here(at), scalar_(std::move(scalar)) {}
   template <class T>
-  requires std::is_arithmetic_v<T> Amount(T number, Here at = {})
+  requires std::is_arithmetic_v<T> Amount(T number, SourceLoc at = Here())
       : here(at), literal_(number), is_integer_(std::is_integral_v<T>) {}
 
   /// Its own type; none for a C++ number.
@@ -80,7 +80,7 @@ class Amount {
   /// Integers change width as needed. Throws InputError for any other mismatch.
   ValueId as(const Type& wanted) const;
 
-  Here here;
+  SourceLoc here;
 
  private:
   Scalar scalar_;

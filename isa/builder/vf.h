@@ -18,24 +18,24 @@ using pl::UnalignReg;
 /// The lanes that an operation works on: all by default, or those of a mask of any granularity. The others
 /// become zero, or with merging() keep what `old` has.
 struct Where {
-  Where(Here at = {}) : here(at) {}
-  Where(MaskReg active, Here at = {}) : here(at), mask(std::move(active)) {}
+  Where(SourceLoc at = Here()) : here(at) {}
+  Where(MaskReg active, SourceLoc at = Here()) : here(at), mask(std::move(active)) {}
 
-  Here here;
+  SourceLoc here;
   MaskReg mask;
   Reg old;
 };
-Where merging(const MaskReg& mask, const Reg& old, Here here = {});
+Where merging(const MaskReg& mask, const Reg& old, SourceLoc here = Here());
 
 /// A register, or a number for every lane.
 struct Operand {
-  Operand(Reg value, Here at = {}) : here(at), reg(std::move(value)) {}
+  Operand(Reg value, SourceLoc at = Here()) : here(at), reg(std::move(value)) {}
   template <class T>
-  requires std::constructible_from<Amount, T, Here> Operand(T value, Here at = {})
+  requires std::constructible_from<Amount, T, SourceLoc> Operand(T value, SourceLoc at = Here())
       : here(at), amount(Amount(std::move(value), at)) {}
   Operand(Amount value) : here(value.here), amount(std::move(value)) {}
 
-  Here here;
+  SourceLoc here;
   Reg reg;
   std::optional<Amount> amount;
 };
@@ -97,9 +97,9 @@ std::pair<MaskReg, Reg> addc(const Reg& a, const Reg& b, const MaskReg& carry = 
 std::pair<MaskReg, Reg> subc(const Reg& a, const Reg& b, const MaskReg& carry = {}, const Where& where = {});
 /// At least one side is a register.
 Reg select(const Operand& on, const Operand& off, const MaskReg& mask);
-MaskReg select(const MaskReg& on, const MaskReg& off, const MaskReg& mask, Here here = {});
+MaskReg select(const MaskReg& on, const MaskReg& off, const MaskReg& mask, SourceLoc here = Here());
 Reg move(const Reg& input, const Where& where = {});
-MaskReg move(const MaskReg& input, Here here = {});
+MaskReg move(const MaskReg& input, SourceLoc here = Here());
 
 // Types
 
@@ -114,9 +114,9 @@ struct Cast {
 };
 
 Reg astype(const Reg& input, DType type, const Cast& cast = {}, const Where& where = {});
-Reg bit_cast(const Reg& input, DType type, Here here = {});
+Reg bit_cast(const Reg& input, DType type, SourceLoc here = Here());
 /// The same bits, as the mask of another type.
-MaskReg bit_cast(const MaskReg& input, DType type, Here here = {});
+MaskReg bit_cast(const MaskReg& input, DType type, SourceLoc here = Here());
 Reg truncate(const Reg& input, RoundMode mode = RoundMode::kTrunc, const Where& where = {});
 /// exp(a - b) in f32.
 Reg exp_sub(const Reg& a, const Reg& b, const Where& where = {}, CastLayout layout = CastLayout::kZero);
@@ -145,15 +145,15 @@ Reg full(const Amount& value, DType type, const Where& where = {});
 Reg full(const Reg& input, DuplicatePos lane = DuplicatePos::kLowest, const Where& where = {});
 Reg arange(const Amount& start, DType type, IndexOrder order = IndexOrder::kIncrease);
 /// Lane i is the number of active lanes below i.
-Reg unsqueeze(const MaskReg& mask, DType type, Here here = {});
+Reg unsqueeze(const MaskReg& mask, DType type, SourceLoc here = Here());
 /// input[indices[i]].
-Reg gather(const Reg& input, const Reg& indices, Here here = {});
+Reg gather(const Reg& input, const Reg& indices, SourceLoc here = Here());
 /// Adds to 128 ui16 bins; `half` is 0 for the bytes below 128 and 1 for the rest.
 Reg histograms(const Reg& bins, const Reg& bytes, const Amount& half, HistType type, const Where& where = {});
-std::pair<Reg, Reg> interleave(const Reg& a, const Reg& b, Here here = {});
-std::pair<Reg, Reg> de_interleave(const Reg& a, const Reg& b, Here here = {});
-Reg pack(const Reg& input, PackPart part = PackPart::kLower, Here here = {});
-Reg unpack(const Reg& input, PackPart part = PackPart::kLower, Here here = {});
+std::pair<Reg, Reg> interleave(const Reg& a, const Reg& b, SourceLoc here = Here());
+std::pair<Reg, Reg> de_interleave(const Reg& a, const Reg& b, SourceLoc here = Here());
+Reg pack(const Reg& input, PackPart part = PackPart::kLower, SourceLoc here = Here());
+Reg unpack(const Reg& input, PackPart part = PackPart::kLower, SourceLoc here = Here());
 
 // Masks
 
@@ -175,17 +175,17 @@ enum class MaskPattern : uint8_t {
   kVl128
 };
 
-MaskReg create_mask(MaskPattern pattern, DType type, Here here = {});
+MaskReg create_mask(MaskPattern pattern, DType type, SourceLoc here = Here());
 /// The first `count` lanes. Takes those lanes off `count`, down to 0.
-MaskReg update_mask(Scalar& count, DType type, Here here = {});
+MaskReg update_mask(Scalar& count, DType type, SourceLoc here = Here());
 /// The same, with no counter.
 MaskReg first_lanes(const Amount& count, DType type);
-MaskReg get_mask_spr(DType type, Here here = {});
+MaskReg get_mask_spr(DType type, SourceLoc here = Here());
 MaskReg mask_gen_with_reg_tensor(const Reg& input, const Amount& slice);
-std::pair<MaskReg, MaskReg> interleave(const MaskReg& a, const MaskReg& b, Here here = {});
-std::pair<MaskReg, MaskReg> de_interleave(const MaskReg& a, const MaskReg& b, Here here = {});
-MaskReg pack(const MaskReg& input, PackPart part = PackPart::kLower, Here here = {});
-MaskReg unpack(const MaskReg& input, PackPart part = PackPart::kLower, Here here = {});
+std::pair<MaskReg, MaskReg> interleave(const MaskReg& a, const MaskReg& b, SourceLoc here = Here());
+std::pair<MaskReg, MaskReg> de_interleave(const MaskReg& a, const MaskReg& b, SourceLoc here = Here());
+MaskReg pack(const MaskReg& input, PackPart part = PackPart::kLower, SourceLoc here = Here());
+MaskReg unpack(const MaskReg& input, PackPart part = PackPart::kLower, SourceLoc here = Here());
 
 // Memory. Offsets count elements. To post-update, advance the pointer after the access: `p = p + n`.
 
@@ -216,7 +216,8 @@ enum class MemBarMode : uint8_t {
   kSvAll
 };
 
-Reg load_align(const Ptr& tile, const Amount& offset = 0, LoadDist dist = LoadDist::kNorm, Here here = {});
+Reg load_align(const Ptr& tile, const Amount& offset = 0, LoadDist dist = LoadDist::kNorm,
+               SourceLoc here = Here());
 void store_align(const Ptr& tile, const Amount& offset, const Reg& value, const Where& where = {},
                  StoreDist dist = StoreDist::kNorm);
 /// Two registers: the even and the odd elements.
@@ -234,21 +235,22 @@ Reg gather(const Ptr& tile, const Reg& indices, const Where& where = {});
 Reg gather_blocks(const Ptr& tile, const Reg& offsets, const Where& where = {});
 void scatter(const Ptr& tile, const Reg& value, const Reg& indices, const Where& where = {});
 /// An offset that follows loop counters: the sum of each counter times its stride.
-Scalar create_addr_reg(const std::vector<std::pair<Amount, Amount>>& counters_and_strides, Here here = {});
-void mem_bar(MemBarMode mode = MemBarMode::kVstVld, Here here = {});
+Scalar create_addr_reg(const std::vector<std::pair<Amount, Amount>>& counters_and_strides,
+                       SourceLoc here = Here());
+void mem_bar(MemBarMode mode = MemBarMode::kVstVld, SourceLoc here = Here());
 
 // Unaligned streams. Each access advances `tile` and `state`.
 
-UnalignReg load_unalign_pre(const Ptr& tile, Here here = {});
+UnalignReg load_unalign_pre(const Ptr& tile, SourceLoc here = Here());
 Reg load_unalign(Ptr& tile, UnalignReg& state, const Amount& stride);
-UnalignReg unalign_reg_for_store(Here here = {});
+UnalignReg unalign_reg_for_store(SourceLoc here = Here());
 void store_unalign(Ptr& tile, const Reg& value, UnalignReg& state, const Amount& count);
-void store_unalign(Ptr& tile, const MaskReg& value, UnalignReg& state, Here here = {});
-void store_unalign_post(const Ptr& tile, const UnalignReg& state, Here here = {});
+void store_unalign(Ptr& tile, const MaskReg& value, UnalignReg& state, SourceLoc here = Here());
+void store_unalign_post(const Ptr& tile, const UnalignReg& state, SourceLoc here = Here());
 /// Appends what the last squeeze kept, at `tile` plus AR, and advances AR.
-void store_squeezed(const Ptr& tile, const Reg& value, UnalignReg& state, Here here = {});
-void store_squeezed_post(const Ptr& tile, const UnalignReg& state, Here here = {});
-void clear_spr(Here here = {});
+void store_squeezed(const Ptr& tile, const Reg& value, UnalignReg& state, SourceLoc here = Here());
+void store_squeezed_post(const Ptr& tile, const UnalignReg& state, SourceLoc here = Here());
+void clear_spr(SourceLoc here = Here());
 /// A whole stream of one register, at any element.
 Reg load(const Ptr& tile, const Amount& offset);
 void store(const Ptr& tile, const Reg& value, const Amount& count);

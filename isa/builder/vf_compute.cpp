@@ -32,7 +32,7 @@ Reg masked(std::string_view op, std::vector<ValueId> operands, DType input, DTyp
 
 std::pair<MaskReg, Reg> with_carry(std::string op, const Reg& a, const Reg& b, const MaskReg& carry,
                                    const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   const DType type = a.dtype(here);
   std::vector<ValueId> operands{a.value(here), b.value(here)};
   if (carry.has_value()) operands.push_back(mask_operand({carry, here}, type));
@@ -43,14 +43,14 @@ std::pair<MaskReg, Reg> with_carry(std::string op, const Reg& a, const Reg& b, c
 }
 
 std::pair<Reg, Reg> two_from_two(std::string_view op, std::vector<ValueId> operands, const Type& type,
-                                 const Here& here) {
+                                 const SourceLoc& here) {
   const auto results = emit_many(op, std::move(operands), {type, type}, here);
   return {Reg(results[0]), Reg(results[1])};
 }
 
 }  // namespace
 
-Where merging(const MaskReg& mask, const Reg& old, Here here) {
+Where merging(const MaskReg& mask, const Reg& old, SourceLoc here) {
   Where where(mask, here);
   where.old = old;
   return where;
@@ -75,7 +75,7 @@ Reg Ternary::operator()(const Reg& dst, const Operand& a, const Operand& b, cons
 }
 
 MaskReg Comparison::operator()(const Reg& a, const Operand& b, const Where& where) const {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   const DType type = a.dtype(here);
   return MaskReg(emit(
       b.amount ? "pto.vcmps" : "pto.vcmp",
@@ -90,7 +90,7 @@ Reg axpy(const Reg& dst, const Reg& input, const Amount& alpha, const Where& whe
 }
 
 std::pair<Reg, Reg> mull(const Reg& a, const Reg& b, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   return two_from_two("pto.vmull", {a.value(here), b.value(here), mask_operand(where, a.dtype(here))},
                       a.type(here), here);
 }
@@ -109,7 +109,7 @@ Reg select(const Operand& on, const Operand& off, const MaskReg& mask) {
 }
 
 Reg move(const Reg& input, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   const Type type = input.type(here);
   if (!where.mask.has_value()) return Reg(emit("pto.vmov", {input.value(here)}, type, here));
   const Reg old = where.old.has_value() ? where.old : full({0, here}, type.element, here);
@@ -126,7 +126,7 @@ Reg astype(const Reg& input, DType type, const Cast& cast, const Where& where) {
   return masked("pto.vcvt", {input.value(where.here)}, from, type, where, attributes);
 }
 
-Reg bit_cast(const Reg& input, DType type, Here here) {
+Reg bit_cast(const Reg& input, DType type, SourceLoc here) {
   return input.dtype(here) == type ? input
                                    : Reg(emit("pto.vbitcast", {input.value(here)}, Type::vector(type), here));
 }
@@ -170,37 +170,37 @@ Reg arange(const Amount& start, DType type, IndexOrder order) {
                   {{"order", token(std::array{"ASC", "DESC"}, order)}}));
 }
 
-Reg unsqueeze(const MaskReg& mask, DType type, Here here) {
+Reg unsqueeze(const MaskReg& mask, DType type, SourceLoc here) {
   return masked("pto.vusqz", {full({0, here}, type, here).value(here)}, type, type, {mask, here});
 }
 
-Reg gather(const Reg& input, const Reg& indices, Here here) {
+Reg gather(const Reg& input, const Reg& indices, SourceLoc here) {
   return Reg(emit("pto.vselr", {input.value(here), indices.value(here)}, input.type(here), here));
 }
 
 Reg histograms(const Reg& bins, const Reg& bytes, const Amount& half, HistType type, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   return Reg(emit(token(std::array{"pto.chistv2", "pto.dhistv2"}, type),
                   {bins.value(here), bytes.value(here), mask_operand(where, bytes.dtype(here)),
                    lane_scalar(half, DType::kI32)},
                   bins.type(here), here));
 }
 
-std::pair<Reg, Reg> interleave(const Reg& a, const Reg& b, Here here) {
+std::pair<Reg, Reg> interleave(const Reg& a, const Reg& b, SourceLoc here) {
   return two_from_two("pto.vintlv", {a.value(here), b.value(here)}, a.type(here), here);
 }
 
-std::pair<Reg, Reg> de_interleave(const Reg& a, const Reg& b, Here here) {
+std::pair<Reg, Reg> de_interleave(const Reg& a, const Reg& b, SourceLoc here) {
   return two_from_two("pto.vdintlv", {a.value(here), b.value(here)}, a.type(here), here);
 }
 
-Reg pack(const Reg& input, PackPart part, Here here) {
+Reg pack(const Reg& input, PackPart part, SourceLoc here) {
   return Reg(emit("pto.vpack", {input.value(here)},
                   Type::vector(integer_of(bits_of(input.dtype(here)) / 2, false)), here,
                   {{"part", token(std::array{"LOWER", "HIGHER"}, part)}}));
 }
 
-Reg unpack(const Reg& input, PackPart part, Here here) {
+Reg unpack(const Reg& input, PackPart part, SourceLoc here) {
   const DType type = input.dtype(here);
   return Reg(emit(is_signed(type) ? "pto.vsunpack" : "pto.vzunpack",
                   {input.value(here), Amount(static_cast<int>(part), here).as(Type::index())},

@@ -9,17 +9,17 @@ using pl::emit;
 using pl::emit_effect;
 
 /// Also tells the vector function that it needs the tile's mutex.
-ValueId address(const Ptr& tile, const Here& here) {
+ValueId address(const Ptr& tile, const SourceLoc& here) {
   if (tile.mutex != nullptr) pl::Recorder::current(here).used_mutexes.push_back(tile.mutex);
   return tile.value(here);
 }
 
-Type register_for(const Ptr& tile, const Here& here) { return Type::vector(tile.dtype(here)); }
+Type register_for(const Ptr& tile, const SourceLoc& here) { return Type::vector(tile.dtype(here)); }
 
 /// A register of another type would be stored as if it were of the tile's.
-ValueId stored(const Reg& value, const Ptr& tile, const Here& here) {
+ValueId stored(const Reg& value, const Ptr& tile, const SourceLoc& here) {
   if (value.dtype(here) == tile.dtype(here)) return value.value(here);
-  throw InputError(here.loc, "a register of {} cannot go into a tile of {}; use vf::astype or vf::bit_cast",
+  throw InputError(here, "a register of {} cannot go into a tile of {}; use vf::astype or vf::bit_cast",
                    name_of(value.dtype(here)), name_of(tile.dtype(here)));
 }
 
@@ -42,14 +42,14 @@ std::string store_token(StoreDist dist, unsigned bits) {
 
 }  // namespace
 
-Reg load_align(const Ptr& tile, const Amount& offset, LoadDist dist, Here here) {
+Reg load_align(const Ptr& tile, const Amount& offset, LoadDist dist, SourceLoc here) {
   return Reg(emit("pto.vlds", {address(tile, here), offset.as(Type::index())}, register_for(tile, here), here,
                   {{"dist", load_token(dist, bits_of(tile.dtype(here)))}}));
 }
 
 void store_align(const Ptr& tile, const Amount& offset, const Reg& value, const Where& where,
                  StoreDist dist) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   const DType type = tile.dtype(here);
   emit_effect(
       "pto.vsts",
@@ -58,7 +58,7 @@ void store_align(const Ptr& tile, const Amount& offset, const Reg& value, const 
 }
 
 std::pair<Reg, Reg> load_align_pair(const Ptr& tile, const Amount& offset) {
-  const Here& here = offset.here;
+  const SourceLoc& here = offset.here;
   const Type type = register_for(tile, here);
   const auto results = emit_many(
       "pto.vldsx2", {address(tile, here), offset.as(Type::index())}, {type, type}, here,
@@ -67,7 +67,7 @@ std::pair<Reg, Reg> load_align_pair(const Ptr& tile, const Amount& offset) {
 }
 
 void store_align_pair(const Ptr& tile, const Amount& offset, const Reg& even, const Reg& odd) {
-  const Here& here = offset.here;
+  const SourceLoc& here = offset.here;
   const DType type = tile.dtype(here);
   emit_effect("pto.vstsx2",
               {stored(even, tile, here), odd.value(here), address(tile, here), offset.as(Type::index()),
@@ -76,14 +76,14 @@ void store_align_pair(const Ptr& tile, const Amount& offset, const Reg& even, co
 }
 
 Reg load_blocks(const Ptr& tile, const Amount& block_stride, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   return Reg(emit("pto.vsldb",
                   {address(tile, here), i16(block_stride), i16(0), mask_operand(where, tile.dtype(here))},
                   register_for(tile, here), here));
 }
 
 void store_blocks(const Ptr& tile, const Amount& block_stride, const Reg& value, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   emit_effect("pto.vsstb",
               {stored(value, tile, here), address(tile, here), i16(block_stride), i16(0),
                mask_operand(where, tile.dtype(here))},
@@ -96,13 +96,13 @@ MaskReg load_mask(const Ptr& tile, const Amount& offset, DType type) {
 }
 
 void store_align(const Ptr& tile, const Amount& offset, const MaskReg& value) {
-  const Here& here = offset.here;
+  const SourceLoc& here = offset.here;
   emit_effect("pto.psts", {value.value(here), address(tile, here), offset.as(Type::index())}, here,
               {{"dist", "NORM"}});
 }
 
 Reg gather(const Ptr& tile, const Reg& indices, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   const bool spread = bits_of(indices.dtype(here)) == 32 && bits_of(tile.dtype(here)) < 32;
   return Reg(emit(spread ? "pto.vgather2_bc" : "pto.vgather2",
                   {address(tile, here), indices.value(here), mask_operand(where, indices.dtype(here))},
@@ -110,38 +110,38 @@ Reg gather(const Ptr& tile, const Reg& indices, const Where& where) {
 }
 
 Reg gather_blocks(const Ptr& tile, const Reg& offsets, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   return Reg(emit("pto.vgatherb",
                   {address(tile, here), offsets.value(here), mask_operand(where, DType::kU32)},
                   register_for(tile, here), here));
 }
 
 void scatter(const Ptr& tile, const Reg& value, const Reg& indices, const Where& where) {
-  const Here& here = where.here;
+  const SourceLoc& here = where.here;
   emit_effect("pto.vscatter",
               {stored(value, tile, here), address(tile, here), indices.value(here),
                mask_operand(where, indices.dtype(here))},
               here);
 }
 
-Scalar create_addr_reg(const std::vector<std::pair<Amount, Amount>>& counters_and_strides, Here here) {
+Scalar create_addr_reg(const std::vector<std::pair<Amount, Amount>>& counters_and_strides, SourceLoc here) {
   Scalar offset = pl::scalar({0, here});
   for (const auto& [counter, stride] : counters_and_strides) offset = Amount(offset, here) + counter * stride;
   return offset;
 }
 
-void mem_bar(MemBarMode mode, Here here) {
+void mem_bar(MemBarMode mode, SourceLoc here) {
   constexpr std::array kKinds{"VST_VLD", "VLD_VST", "VST_VST", "VST_LD", "VST_ST", "VLD_ST",
                               "ST_VLD",  "ST_VST",  "LD_VST",  "VV_ALL", "VS_ALL", "SV_ALL"};
   emit_effect("pto.mem_bar", {}, here, {{"kind", token(kKinds, mode)}});
 }
 
-UnalignReg load_unalign_pre(const Ptr& tile, Here here) {
+UnalignReg load_unalign_pre(const Ptr& tile, SourceLoc here) {
   return UnalignReg(emit("pto.vldas", {address(tile, here)}, Type::align(), here));
 }
 
 Reg load_unalign(Ptr& tile, UnalignReg& state, const Amount& stride) {
-  const Here& here = stride.here;
+  const SourceLoc& here = stride.here;
   const auto results = emit_many("pto.vldus", {address(tile, here), state.value(here)},
                                  {register_for(tile, here), Type::align()}, here);
   state = UnalignReg(results[1]);
@@ -149,42 +149,42 @@ Reg load_unalign(Ptr& tile, UnalignReg& state, const Amount& stride) {
   return Reg(results[0]);
 }
 
-UnalignReg unalign_reg_for_store(Here here) {
+UnalignReg unalign_reg_for_store(SourceLoc here) {
   return UnalignReg(emit("pto.init_align", {}, Type::align(), here));
 }
 
 void store_unalign(Ptr& tile, const Reg& value, UnalignReg& state, const Amount& count) {
-  const Here& here = count.here;
+  const SourceLoc& here = count.here;
   state = UnalignReg(emit("pto.vstus",
                           {state.value(here), i32(count), stored(value, tile, here), address(tile, here)},
                           Type::align(), here));
   tile = tile + count;
 }
 
-void store_unalign(Ptr& tile, const MaskReg& value, UnalignReg& state, Here here) {
+void store_unalign(Ptr& tile, const MaskReg& value, UnalignReg& state, SourceLoc here) {
   const auto results = emit_many("pto.pstu", {state.value(here), value.value(here), address(tile, here)},
                                  {Type::align(), tile.type(here)}, here);
   state = UnalignReg(results[0]);
   tile = Ptr(results[1], tile.mutex);
 }
 
-void store_unalign_post(const Ptr& tile, const UnalignReg& state, Here here) {
+void store_unalign_post(const Ptr& tile, const UnalignReg& state, SourceLoc here) {
   emit_effect("pto.vstas", {state.value(here), address(tile, here), i32(0)}, here);
 }
 
-void store_squeezed(const Ptr& tile, const Reg& value, UnalignReg& state, Here here) {
+void store_squeezed(const Ptr& tile, const Reg& value, UnalignReg& state, SourceLoc here) {
   state = UnalignReg(emit("pto.vstur", {state.value(here), stored(value, tile, here), address(tile, here)},
                           Type::align(), here, {{"mode", "POST_UPDATE"}}));
 }
 
-void store_squeezed_post(const Ptr& tile, const UnalignReg& state, Here here) {
+void store_squeezed_post(const Ptr& tile, const UnalignReg& state, SourceLoc here) {
   emit_effect("pto.vstar", {state.value(here), address(tile, here)}, here);
 }
 
-void clear_spr(Here here) { emit_effect("pto.sprclr", {}, here, {{"spr", "AR"}}); }
+void clear_spr(SourceLoc here) { emit_effect("pto.sprclr", {}, here, {{"spr", "AR"}}); }
 
 Reg load(const Ptr& tile, const Amount& offset) {
-  const Here& here = offset.here;
+  const SourceLoc& here = offset.here;
   return Reg(
       emit("pto.uvld", {address(tile, here), offset.as(Type::index())}, register_for(tile, here), here));
 }

@@ -12,7 +12,7 @@ ValueId mask_operand(const Where& where, DType type);
 std::string with_mask_width(std::string_view stem, DType type);
 
 inline std::vector<ValueId> emit_many(std::string_view op, std::vector<ValueId> operands,
-                                      const std::vector<Type>& results, const Here& here,
+                                      const std::vector<Type>& results, const SourceLoc& here,
                                       const std::vector<pl::Attribute>& attributes = {}) {
   return pl::Recorder::current(here).emit(op, std::move(operands), results, attributes, here);
 }

@@ -32,13 +32,15 @@ Addressing::Degree Addressing::degree_of_result(const Operation& op) const {
     linear += degree(operand) == Degree::kLinear ? 1 : 0;
   }
   if (highest != Degree::kLinear) return highest;
-  static const std::unordered_set<std::string_view> keeps_linear{
-      "arith.addi",  "arith.subi",   "arith.index_cast", "arith.index_castui", "arith.extsi",
-      "arith.extui", "arith.trunci", "pto.addptr",       "pto.castptr",        "pto.vag"};
-  const std::string& name = op.info().name;
-  const bool scales = linear == 1 && (name == "arith.muli" ||
-                                      (name == "arith.shli" && degree(op.operands[0]) == Degree::kLinear));
-  return scales || keeps_linear.contains(name) ? Degree::kLinear : Degree::kOther;
+  switch (op.info().algebra) {
+    case Algebra::kRename:
+    case Algebra::kLinear:
+    case Algebra::kAdvance: return Degree::kLinear;
+    case Algebra::kProduct: return linear == 1 ? Degree::kLinear : Degree::kOther;
+    case Algebra::kShift:
+      return degree(op.operands[1]) == Degree::kInvariant ? Degree::kLinear : Degree::kOther;
+    default: return Degree::kOther;
+  }
 }
 
 void Addressing::visit(const Region& region, bool outermost) {
@@ -91,7 +93,7 @@ void Addressing::find_post_updates(const Region& region, bool outermost) {
   }
   for (const auto& [pointer, users] : last_users) {
     const auto& [access, advance] = users;
-    if (access == nullptr || !is_access(*access) || advance->info().name != "pto.addptr") continue;
+    if (access == nullptr || !is_access(*access) || advance->info().algebra != Algebra::kAdvance) continue;
     if ((!outermost && !local.contains(pointer)) || degree(advance->operands[1]) != Degree::kInvariant)
       continue;
     post_updates_.insert(access);

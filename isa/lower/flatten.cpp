@@ -7,7 +7,6 @@ namespace aivsim {
 namespace {
 
 constexpr size_t kMaxDepth = 400;
-constexpr size_t kMaxOperations = 2'000'000;
 
 class Flattener {
  public:
@@ -105,7 +104,7 @@ class Flattener {
       } else if (op.is(Structure::kSection) || (op.is(Structure::kVecScope) && in_scope_)) {
         bind(frame, op.regions[0].arguments, operands);
         copy_ops(frame, op.regions[0], into);
-      } else if (op.info().name == "arith.select" &&
+      } else if (op.info().algebra == Algebra::kSelect &&
                  file_of(out_.type_of(operands[1]).kind) != RegFile::kScalar) {
         into.ops.push_back(branch_for_select(frame, op, operands));
       } else if (!op.is(Structure::kReturn)) {

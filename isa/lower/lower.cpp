@@ -109,7 +109,7 @@ class Emitter {
     inst.binding = bind(op.form);
     inst.in = regs_of(op.operands);
     inst.out = regs_of(op.results);
-    const bool renames = info.name == "pto.castptr" || info.name.starts_with("arith.index_cast");
+    const bool renames = info.algebra == Algebra::kRename;
     inst.folded = inst.folded || renames || (info.role == Role::kCompute && timing_row(op.form).empty());
     if (!addressing_) return;
     inst.folded = inst.folded || (info.role == Role::kScalar && addressing_->is_folded(op));
@@ -274,6 +274,7 @@ class Emitter {
 
 Code lower(const Program& program, const Function& entry, const Target& target) {
   Function function = flatten(program, entry, target);
+  unroll_loops(function);
   form_vector_scopes(function);
   hoist_invariants(function.body, function, Hoisting::kScalars);
   return Emitter(std::move(function), target).run();

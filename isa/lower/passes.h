@@ -5,8 +5,17 @@
 
 namespace aivsim {
 
+/// The most that inlining, or unrolling, may make.
+inline constexpr size_t kMaxOperations = 2'000'000;
+
 /// A copy of `entry` without calls, sections, bitcasts, nested vector scopes or scope arguments.
 Function flatten(const Program& program, const Function& entry, const Target& target);
+
+/// A larger Hints::unroll counts as this.
+inline constexpr uint32_t kMostUnrolled = 64;
+/// Repeats the body of each loop that Hints::unroll asks it of. The trips left over follow: written out if
+/// their number is a constant, and else as a second loop.
+void unroll_loops(Function& function);
 
 /// Whether no vector function may hold it.
 bool stands_outside_functions(const OpInfo& info);

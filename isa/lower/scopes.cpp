@@ -19,7 +19,7 @@ bool any_within(const Operation& op, const Predicate& holds) {
 bool is_pure(const Operation& op) {
   const OpInfo& info = op.info();
   const bool computes = info.role == Role::kCompute || info.role == Role::kScalar;
-  return op.is(Structure::kConstant) || (computes && (!info.pinned || info.name == "pto.init_align"));
+  return op.is(Structure::kConstant) || (computes && (!info.pinned || info.algebra == Algebra::kEmptyStream));
 }
 
 bool splits_scopes(const Operation& op) {
@@ -67,10 +67,7 @@ void gather_runs(Region& region) {
 class Boundaries {
  public:
   explicit Boundaries(Function& function) : function_(function) {
-    walk(function.body, [&](const Operation& op) {
-      writes_ctrl_ = writes_ctrl_ || op.info().name == "pto.set_ctrl";
-      writes_mask_spr_ = writes_mask_spr_ || op.info().name.starts_with("aiv.set_mask_");
-    });
+    walk(function.body, [&](const Operation& op) { written_ |= op.info().writes; });
   }
 
   void check(Region& region) {
@@ -96,10 +93,7 @@ class Boundaries {
   }
 
   /// Whether running `op` later is sure to give the same value.
-  bool is_repeatable(const Operation& op) const {
-    if (op.info().name == "aiv.get_mask_spr") return !writes_mask_spr_;
-    return is_pure(op) && !(writes_ctrl_ && op.info().flow == Flow::kLanewise);
-  }
+  bool is_repeatable(const Operation& op) const { return is_pure(op) && (op.info().reads & written_) == 0; }
 
   ValueId recomputed(ValueId value, const Operation& user, size_t depth) {
     constexpr size_t kMaxChain = 64;
@@ -140,14 +134,13 @@ class Boundaries {
   std::unordered_map<ValueId, Operation> finished_;
   std::unordered_map<ValueId, ValueId> copies_;
   std::vector<Operation> prologue_;
-  bool writes_ctrl_ = false;
-  bool writes_mask_spr_ = false;
+  StateSet written_ = 0;  ///< Anywhere in the kernel.
 };
 
 }  // namespace
 
 bool stands_outside_functions(const OpInfo& info) {
-  const bool writes_special = info.role == Role::kControl && info.name.find(".set_") != std::string::npos;
+  const bool writes_special = info.role == Role::kControl && info.writes != 0;
   return info.role == Role::kSync || info.role == Role::kTransfer || writes_special;
 }
 

@@ -61,6 +61,33 @@ enum class Flow : uint8_t {
   kBySpans,    ///< What is written to UB is defined; what is read from it should be.
 };
 
+/// What an instruction reads or writes besides its operands, its results and memory.
+using StateSet = uint8_t;
+namespace state {
+inline constexpr StateSet kArithmeticMode = 1U << 0U;  ///< The bits of CTRL that govern saturation and casts.
+inline constexpr StateSet kAtomicMode = 1U << 1U;      ///< Those that make copies to GM atomic.
+inline constexpr StateSet kCtrl = kArithmeticMode | kAtomicMode;
+inline constexpr StateSet kMaskSpr = 1U << 2U;
+inline constexpr StateSet kCopySetup = 1U << 3U;  ///< The loops and the pad value of the older copies.
+inline constexpr StateSet kAr = 1U << 4U;
+inline constexpr StateSet kSqueezedBytes = 1U << 5U;
+inline constexpr StateSet kMergeCounts = 1U << 6U;
+inline constexpr StateSet kUnmodelled = 1U << 7U;  ///< A special register that nothing here reads.
+}  // namespace state
+
+/// What lowering knows of the value that an instruction gives.
+enum class Algebra : uint8_t {
+  kOpaque,
+  kRename,      ///< Its operand under another type, at no cost.
+  kLinear,      ///< A sum, a difference or a change of width.
+  kAdvance,     ///< A pointer plus an offset.
+  kProduct,     ///< Linear in either operand.
+  kShift,       ///< Linear in its first operand.
+  kSelect,      ///< Its second or its third operand, by its first.
+  kBroadcast,   ///< Its scalar operand in every lane.
+  kEmptyStream  ///< The same each time, though each stream needs its own.
+};
+
 enum class Accuracy : uint8_t { kExact, kOneUlp, kComposed, kInferred };
 
 inline constexpr int64_t kAbsent = -1;
@@ -127,6 +154,11 @@ struct OpInfo {
   Accuracy accuracy = Accuracy::kExact;
   /// Stays where it is written, because it may fault or it touches hidden state.
   bool pinned = false;
+  StateSet reads = 0;
+  StateSet writes = 0;
+  Algebra algebra = Algebra::kOpaque;
+  /// A gather or scatter: a vector holds its addresses.
+  bool indexed = false;
   Pipe pipe = Pipe::kScalar;
   Structure structure = Structure::kNone;
   std::string_view group{};

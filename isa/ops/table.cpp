@@ -61,6 +61,21 @@ constexpr std::array<Refusal, 7> kRefusals{{
 
 }  // namespace
 
+OpInfo reading(StateSet state, OpInfo op) {
+  op.reads |= state;
+  return op;
+}
+
+OpInfo writing(StateSet state, OpInfo op) {
+  op.writes |= state;
+  return op;
+}
+
+OpInfo known_as(Algebra algebra, OpInfo op) {
+  op.algebra = algebra;
+  return op;
+}
+
 const OpList& all_ops() {
   static const OpList table = [] {
     OpList ops;
@@ -68,6 +83,7 @@ const OpList& all_ops() {
     for (const Group& group : kGroups) {
       for (OpInfo& op : group.ops()) {
         op.group = group.title;
+        if (op.flow == Flow::kLanewise) op.reads |= state::kArithmeticMode;
         ops.push_back(std::move(op));
       }
     }

@@ -17,6 +17,11 @@ const OpInfo* find_op(std::string_view name);
 /// As find_op(), but throws InputError, naming the unit it belongs to or the nearest instruction.
 const OpInfo& op_named(std::string_view name, const SourceLoc& loc = {});
 
+// Each gives its row with one more effect.
+OpInfo reading(StateSet state, OpInfo op);
+OpInfo writing(StateSet state, OpInfo op);
+OpInfo known_as(Algebra algebra, OpInfo op);
+
 // The parts of the table, each in the file of its name.
 OpList arithmetic_ops();
 OpList bitwise_ops();

@@ -85,7 +85,7 @@ struct Pointwise {
   std::string limits{};
   /// For a formula whose chain of dependent instructions is longer than the core can look past.
   int64_t unroll = 1;
-  pl::Here here{};
+  SourceLoc here = pl::Here();
 };
 
 /// The prototype's last parameter is the output, or its first if the name starts with Inplace.

@@ -15,16 +15,16 @@ int64_t buffers_of(const Plan& plan);
 
 class DeviceKernel {
  public:
-  DeviceKernel(Plan& plan, std::string name, pl::Here here = {});
+  DeviceKernel(Plan& plan, std::string name, SourceLoc here = pl::Here());
 
   /// Adds a parameter: the view's first element.
   Ptr pointer(std::string name, const View& view);
   /// `depth` tiles of `elements` each, with mutexes of their own. Throws Refusal if the mutexes run out.
-  pl::TileGroup tiles(DType type, int64_t elements, int64_t depth, pl::Here here = {});
+  pl::TileGroup tiles(DType type, int64_t elements, int64_t depth, SourceLoc here = pl::Here());
 
   /// Jobs 0 to `count` - 1, dealt out in turn to as many cores as they can use. This decides the block count,
   /// so a kernel has one such loop.
-  pl::Range jobs(int64_t count, pl::Here here = {});
+  pl::Range jobs(int64_t count, SourceLoc here = pl::Here());
   /// Adds the launch to the plan.
   void finish();
 

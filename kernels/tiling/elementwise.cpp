@@ -32,7 +32,7 @@ std::vector<Axis> arranged(const Operands& operands, const View& output) {
 }  // namespace
 
 void map_elements(Plan& plan, const std::string& name, const Operands& inputs, const Operands& outputs,
-                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, pl::Here here,
+                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, SourceLoc here,
                   int64_t unroll) {
   const View& first = outputs.at(0).view;
   if (count_of(first.shape) == 0) return;

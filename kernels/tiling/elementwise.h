@@ -10,8 +10,8 @@ namespace aivsim {
 /// the formula computes in, if they may be wider than the operands'. Long rows get `unroll` interleaved
 /// copies of the formula, to fill the waits of a long one.
 void map_elements(Plan& plan, const std::string& name, const Operands& inputs, const Operands& outputs,
-                  DTypeSet also_uses, const std::function<void(Elements&)>& formula, pl::Here here = {},
-                  int64_t unroll = 1);
+                  DTypeSet also_uses, const std::function<void(Elements&)>& formula,
+                  SourceLoc here = pl::Here(), int64_t unroll = 1);
 
 /// Broadcasts and converts as needed.
 void copy_elements(Plan& plan, const View& from, const View& to);

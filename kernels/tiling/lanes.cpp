@@ -65,7 +65,7 @@ Reg convert(const Reg& value, DType from, DType to) {
 
 Lanes::Lanes(DTypeSet types) : wide_((types & (sets::kInt64 | set_of(D::kU32))) != 0) {}
 
-vf::Where Lanes::all(pl::Here here) const {
+vf::Where Lanes::all(SourceLoc here) const {
   return wide_ ? vf::Where(vf::create_mask(vf::MaskPattern::kVl32, D::kI64, here), here) : vf::Where(here);
 }
 

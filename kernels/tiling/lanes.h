@@ -31,7 +31,7 @@ class Lanes {
   /// Elements in a register.
   int64_t count() const { return wide_ ? 32 : 64; }
   /// The lanes that hold elements, for an instruction that must not see the bytes between them.
-  vf::Where all(pl::Here here = {}) const;
+  vf::Where all(SourceLoc here = pl::Here()) const;
   MaskReg first(const Amount& elements) const;
   /// 0, 1, 2, ... as ui32.
   Reg indices() const;

@@ -36,7 +36,7 @@ bool is_few(const Amount& steps) { return steps.known().value_or(INT64_MAX) <= k
 class RowWriter {
  public:
   RowWriter(Plan& plan, const RowKernel& kernel, const Tiler::Work& work, DTypeSet types,
-            const pl::Here& here)
+            const SourceLoc& here)
       : kernel_(kernel),
         abreast_(work.whole_columns),
         unroll_(work.unroll),
@@ -270,7 +270,7 @@ class RowWriter {
   /// Along one row.
   int64_t tiles_;
   int64_t cell_count_;
-  pl::Here here_;
+  SourceLoc here_;
   Ptr cells_;
 };
 
@@ -317,7 +317,7 @@ View temporary_in_order(Plan& plan, DType type, const Dims& shape, const std::ve
   return permuted(plan.temporary(type, extents), back);
 }
 
-void map_rows(Plan& plan, RowKernel kernel, pl::Here here) {
+void map_rows(Plan& plan, RowKernel kernel, SourceLoc here) {
   if (count_of(kernel.shape) == 0) return;
   std::erase_if(kernel.axes, [&](size_t axis) { return axis >= kernel.shape.size(); });
   std::vector<size_t> rows_inside = other_axes(kernel.shape.size(), kernel.axes);

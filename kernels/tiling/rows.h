@@ -53,7 +53,7 @@ struct RowKernel {
 };
 
 /// Operands may be strided. One whose row cannot be walked with a single stride goes through the workspace.
-void map_rows(Plan& plan, RowKernel kernel, pl::Here here = {});
+void map_rows(Plan& plan, RowKernel kernel, SourceLoc here = pl::Here());
 /// How many cores map_rows can keep busy, if this is its first input and rows run along `axis`.
 int64_t most_jobs(const View& input, size_t axis);
 

@@ -46,7 +46,7 @@ std::vector<View> views_in(const Operands& operands) {
   return views;
 }
 
-Tiler::Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes, pl::Here here)
+Tiler::Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes, SourceLoc here)
     : kernel(plan, std::move(name), here),
       all_rows_(work.axes[work.axes.size() - 2].extent),
       all_columns_(work.axes.back().extent),

@@ -31,7 +31,7 @@ class Tiler {
   };
 
   /// Begins the kernel. Throws Refusal if not even one register of each operand fits UB.
-  Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes, pl::Here here = {});
+  Tiler(Plan& plan, std::string name, const Work& work, const Lanes& lanes, SourceLoc here = pl::Here());
 
   /// Writes the kernel's main loop, and ends it. With whole rows, the window's columns are those of the first
   /// tile.

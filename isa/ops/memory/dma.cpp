@@ -227,7 +227,8 @@ void add_loop_registers(OpList& ops, const std::string& direction) {
                    .syntax = syntax,
                    .role = Role::kControl,
                    .summary = summary,
-                   .exec = exec});
+                   .exec = exec,
+                   .writes = state::kCopySetup});
   };
   add(
       "pto.set_loop_size_", "%inner:I, %outer:I",
@@ -248,6 +249,7 @@ OpInfo transfer(Pipe pipe, const char* name, std::string syntax, ExecFn exec, st
           .flow = in_ub ? Flow::kMove : Flow::kBySpans,
           .summary = summary,
           .exec = exec,
+          .reads = pipe == Pipe::kMte3 ? state::kAtomicMode : StateSet{},
           .pipe = pipe};
 }
 
@@ -271,23 +273,27 @@ OpList dma_ops() {
           "%source:P, %dest:P, %blocks:I nburst(%count:I, %src_gap:I, %dst_gap:I)",
           [](Context& x) { copy_within_ub(x, x.s(2), x.s(3), 4); },
           "UB to UB on the vector pipe, in 32-byte blocks"),
-      transfer(Pipe::kMte2, "pto.copy_gm_to_ubuf",
-               "%source:G, %dest:P, %sid:I, %count:I, %bytes:I, %left:I, %right:I, %pad:I, %l2:I, "
-               "%src_stride:I, %dst_stride:I",
-               older_copy_in, "The older form of mte_gm_ub"),
-      transfer(Pipe::kMte3, "pto.copy_ubuf_to_gm",
-               "%source:P, %dest:G, %sid:I, %count:I, %bytes:I, %l2:I, %dst_stride:I, %src_stride:I",
-               older_copy_out, "The older form of mte_ub_gm"),
+      reading(state::kCopySetup,
+              transfer(Pipe::kMte2, "pto.copy_gm_to_ubuf",
+                       "%source:G, %dest:P, %sid:I, %count:I, %bytes:I, %left:I, %right:I, %pad:I, %l2:I, "
+                       "%src_stride:I, %dst_stride:I",
+                       older_copy_in, "The older form of mte_gm_ub")),
+      reading(state::kCopySetup,
+              transfer(Pipe::kMte3, "pto.copy_ubuf_to_gm",
+                       "%source:P, %dest:G, %sid:I, %count:I, %bytes:I, %l2:I, %dst_stride:I, %src_stride:I",
+                       older_copy_out, "The older form of mte_ub_gm")),
       transfer(
           Pipe::kVector, "pto.copy_ubuf_to_ubuf",
           "%source:P, %dest:P, %sid:I, %count:I, %blocks:I, %src_gap:I, %dst_gap:I",
           [](Context& x) { copy_within_ub(x, x.s(4), x.s(3), 5); }, "The older form of mte_ub_ub"),
-      transfer(Pipe::kMte2, "aiv.copy_in_compact",
-               "%source:G, %dest:P, %count:I, %bytes:I, %pad:I, %l2:I, %src_stride:I", compact_copy_in,
-               "As copy_gm_to_ubuf, with no gaps in UB; only the last burst is padded"),
-      transfer(Pipe::kMte3, "aiv.copy_out_compact",
-               "%source:P, %dest:G, %count:I, %bytes:I, %l2:I, %dst_stride:I", compact_copy_out,
-               "As copy_ubuf_to_gm, with no gaps in UB"),
+      reading(
+          state::kCopySetup,
+          transfer(Pipe::kMte2, "aiv.copy_in_compact",
+                   "%source:G, %dest:P, %count:I, %bytes:I, %pad:I, %l2:I, %src_stride:I", compact_copy_in,
+                   "As copy_gm_to_ubuf, with no gaps in UB; only the last burst is padded")),
+      reading(state::kCopySetup, transfer(Pipe::kMte3, "aiv.copy_out_compact",
+                                          "%source:P, %dest:G, %count:I, %bytes:I, %l2:I, %dst_stride:I",
+                                          compact_copy_out, "As copy_ubuf_to_gm, with no gaps in UB")),
       transfer(Pipe::kMte2, "aiv.nddma",
                "%source:G, %dest:P, %l2:I loop(%count:I, %src_stride:I, %dst_stride:I, %left:I, %right:I)* "
                "pad(%value:X)?",
@@ -298,7 +304,8 @@ OpList dma_ops() {
        .syntax = "%value:X",
        .role = Role::kControl,
        .summary = "The pad value of copy_gm_to_ubuf",
-       .exec = [](Context& x) { x.specials->pad_value = x.s(0); }},
+       .exec = [](Context& x) { x.specials->pad_value = x.s(0); },
+       .writes = state::kCopySetup},
   };
   add_loop_registers<&ScalarSpecials::copy_in_loops>(ops, "outtoub");
   add_loop_registers<&ScalarSpecials::copy_out_loops>(ops, "ubtoout");

@@ -126,6 +126,11 @@ OpInfo access(Role role, const char* name, const char* syntax, std::string_view 
           .check = check};
 }
 
+OpInfo indexed(OpInfo op) {
+  op.indexed = true;
+  return op;
+}
+
 }  // namespace
 
 OpList indexed_ops() {
@@ -137,16 +142,16 @@ OpList indexed_ops() {
       access(Role::kStore, "pto.vsstb", "%value:V, %dest:P, %block_stride:I, %repeat_stride:I, %mask:M -> P?",
              "vsstb", simd::bind<store_blocks>,
              "The active lanes of block i go to block repeat_stride + i * block_stride"),
-      access(Role::kLoad, "pto.vgather2", kGather, "vgather", simd::bind<gather>,
-             "source[offsets[i]]; bytes are zero-extended to 16 bits", check_offsets<0>),
-      access(Role::kLoad, "pto.vgather2_bc", kGather, "vgather", simd::bind<gather>,
-             "As vgather2, with 32-bit offsets for every type", check_offsets<32>),
-      access(Role::kLoad, "pto.vgatherb", kGather, "vgatherb", simd::bind<gather_blocks>,
-             "Block i comes from byte offset offsets[i], for lanes 0 to 7", check_offsets<32>),
-      access(Role::kStore, "pto.vscatter", "%value:V, %dest:P, %offsets:W, %mask:K", "vscatter",
-             simd::bind<scatter>,
-             "dest[offsets[i]] = value[i], or value[2 * i] for bytes; the highest lane wins a tie",
-             check_offsets<0>),
+      indexed(access(Role::kLoad, "pto.vgather2", kGather, "vgather", simd::bind<gather>,
+                     "source[offsets[i]]; bytes are zero-extended to 16 bits", check_offsets<0>)),
+      indexed(access(Role::kLoad, "pto.vgather2_bc", kGather, "vgather", simd::bind<gather>,
+                     "As vgather2, with 32-bit offsets for every type", check_offsets<32>)),
+      indexed(access(Role::kLoad, "pto.vgatherb", kGather, "vgatherb", simd::bind<gather_blocks>,
+                     "Block i comes from byte offset offsets[i], for lanes 0 to 7", check_offsets<32>)),
+      indexed(access(Role::kStore, "pto.vscatter", "%value:V, %dest:P, %offsets:W, %mask:K", "vscatter",
+                     simd::bind<scatter>,
+                     "dest[offsets[i]] = value[i], or value[2 * i] for bytes; the highest lane wins a tie",
+                     check_offsets<0>)),
   };
 }
 

@@ -119,10 +119,13 @@ OpList sort_ops() {
       on_ub("pto.vbitsort", "%dest:P, %scores:E, %indices:P, %repeats:I", sets::kHalfAndSingle, "vbitsort",
             Flow::kBySpans, sort_groups,
             "Sorts each 32 scores, descending and stable, into 8-byte (score, index) records"),
-      on_ub("pto.vmrgsort4", "%dest:P, %list0:E, %list1:P, %list2:P, %list3:P, %lengths:I, %config:I",
-            sets::kHalfAndSingle, "vmrgsort", Flow::kBySpans, merge_lists,
-            "Merges sorted records. Four 16-bit lengths; config has repeats (7:0), valid lists (11:8) and "
-            "stop-when-one-ends (12)"),
+      writing(
+          state::kMergeCounts,
+          on_ub(
+              "pto.vmrgsort4", "%dest:P, %list0:E, %list1:P, %list2:P, %list3:P, %lengths:I, %config:I",
+              sets::kHalfAndSingle, "vmrgsort", Flow::kBySpans, merge_lists,
+              "Merges sorted records. Four 16-bit lengths; config has repeats (7:0), valid lists (11:8) and "
+              "stop-when-one-ends (12)")),
       on_ub("pto.vtranspose", "%dest:P, %source:E", sets::kInt16 | set_of(DType::kF16, DType::kBF16),
             "ub_copy", Flow::kMove, transpose, "Transposes 16 x 16 elements"),
       {.name = "pto.get_vms4_sr",
@@ -133,7 +136,8 @@ OpList sort_ops() {
            [](Context& x) {
              for (size_t list = 0; list < kLists; ++list)
                x.out_s(list) = extend(x.vector_specials->merge_counts >> (16 * list), DType::kI16);
-           }},
+           },
+       .reads = state::kMergeCounts},
   };
 }
 

@@ -137,10 +137,10 @@ OpList store_ops() {
             "Stores a mask; the offset is in units of 32 bytes, or 16 for PK"),
       store("pto.past", "%value:M, %dest:P[%offset:R], @dist", dist_attr<kMasks>(), "psts",
             simd::bind<store_mask<false>>, "As psts, at a loop offset"),
-      store("pto.sprsts", kSprStore, kSpr, "psts", simd::bind<store_ar<1>>,
-            "Stores AR as 32 bits; the offset is in bytes"),
-      store("pto.sprsti", kSprStore, kSpr, "psts", simd::bind<store_ar<4>>,
-            "Stores AR as 32 bits; the offset is in words"),
+      reading(state::kAr, store("pto.sprsts", kSprStore, kSpr, "psts", simd::bind<store_ar<1>>,
+                                "Stores AR as 32 bits; the offset is in bytes")),
+      reading(state::kAr, store("pto.sprsti", kSprStore, kSpr, "psts", simd::bind<store_ar<4>>,
+                                "Stores AR as 32 bits; the offset is in words")),
   };
 }
 

@@ -117,6 +117,12 @@ OpList stream_ops() {
       },
       "Appends a whole vector at a loop offset, and advances the offset past it", {{"mode", "POST_UPDATE"}});
   vastu.accuracy = Accuracy::kInferred;
+  OpInfo vstur =
+      streamed(kStore, "pto.vstur", "%align:A, %value:V, %base:P, @mode -> A", "vsts", store_squeezed,
+               "Appends at base + AR as many bytes as the last vsqz kept; POST_UPDATE advances AR",
+               {{"mode", "POST_UPDATE NO_POST_UPDATE"}});
+  vstur.reads = state::kAr | state::kSqueezedBytes;
+  vstur.writes = state::kAr;
   return {
       streamed(kLoad, "pto.vldas", "%source:P -> A", "vlds", prime, "Starts a load stream"),
       streamed(kLoad, "pto.valda", "%source:P[%offset:R] -> A", "vlds", prime, "As vldas, at a loop offset"),
@@ -136,14 +142,12 @@ OpList stream_ops() {
       streamed(
           kLoad, "pto.uvld", "%source:P[%offset:i] -> V", "vldsx2",
           [](Context& x) { read_vector(x, x.s(0) + x.s(1) * x.form().scale); }, "A vldas and a vldus in one"),
-      streamed(
-          Role::kCompute, "pto.init_align", "-> A", "", [](Context& x) { x.out_align() = {}; },
-          "Starts a store stream"),
+      known_as(Algebra::kEmptyStream, streamed(
+                                          Role::kCompute, "pto.init_align", "-> A", "",
+                                          [](Context& x) { x.out_align() = {}; }, "Starts a store stream")),
       streamed(kStore, "pto.vstus", "%align:A, %count:I, %value:V, %base:P -> A, P?", "vsts", store_counted,
                "Appends the first `count` lanes at `base`"),
-      streamed(kStore, "pto.vstur", "%align:A, %value:V, %base:P, @mode -> A", "vsts", store_squeezed,
-               "Appends at base + AR as many bytes as the last vsqz kept; POST_UPDATE advances AR",
-               {{"mode", "POST_UPDATE NO_POST_UPDATE"}}),
+      vstur,
       vastu,
       pstu,
       streamed(
@@ -153,11 +157,13 @@ OpList stream_ops() {
       streamed(
           kStore, "pto.vasta", "%align:A, %base:P[%offset:R]", "vsts",
           [](Context& x) { flush(x, x.s(1) + x.s(2)); }, "As vstas, at a loop offset"),
-      streamed(
-          kStore, "pto.vstar", "%align:A, %base:P", "vsts",
-          [](Context& x) { flush(x, x.s(1) + x.vector_specials->ar); }, "As vstas, at base + AR"),
-      streamed(Role::kCompute, "pto.sprclr", "@spr", "pset", [](Context& x) { x.vector_specials->ar = 0; },
-               "Sets AR to 0", {{"spr", "AR"}}),
+      reading(state::kAr,
+              streamed(
+                  kStore, "pto.vstar", "%align:A, %base:P", "vsts",
+                  [](Context& x) { flush(x, x.s(1) + x.vector_specials->ar); }, "As vstas, at base + AR")),
+      writing(state::kAr,
+              streamed(Role::kCompute, "pto.sprclr", "@spr", "pset",
+                       [](Context& x) { x.vector_specials->ar = 0; }, "Sets AR to 0", {{"spr", "AR"}})),
   };
 }
 

@@ -116,12 +116,14 @@ OpInfo resize(const char* name, std::string_view summary) {
 OpList scalar_integer_ops() {
   constexpr const char* kTwoHalves = "%lhs:N, %rhs:n -> n, n";
   return {
-      binary(
-          "arith.addi", [](Wide a, Wide b) { return a + b; }, "Wrapping sum"),
-      binary(
-          "arith.subi", [](Wide a, Wide b) { return a - b; }, "Wrapping difference"),
-      binary(
-          "arith.muli", [](Wide a, Wide b) { return a * b; }, "Wrapping product"),
+      known_as(Algebra::kLinear, binary(
+                                     "arith.addi", [](Wide a, Wide b) { return a + b; }, "Wrapping sum")),
+      known_as(Algebra::kLinear,
+               binary(
+                   "arith.subi", [](Wide a, Wide b) { return a - b; }, "Wrapping difference")),
+      known_as(Algebra::kProduct,
+               binary(
+                   "arith.muli", [](Wide a, Wide b) { return a * b; }, "Wrapping product")),
       division<true>("arith.divsi", kDivide, "Signed quotient, truncated"),
       division<false>("arith.divui", kDivide, "Unsigned quotient"),
       division<true>("arith.ceildivsi", kCeilDivide, "Signed quotient, rounded up"),
@@ -137,8 +139,9 @@ OpList scalar_integer_ops() {
           "arith.ori", [](Wide a, Wide b) { return a | b; }, "Bitwise or"),
       binary(
           "arith.xori", [](Wide a, Wide b) { return a ^ b; }, "Bitwise exclusive or"),
-      binary(
-          "arith.shli", [](Wide a, Wide b) { return a << shift_count(b); }, "Shift left"),
+      known_as(Algebra::kShift,
+               binary(
+                   "arith.shli", [](Wide a, Wide b) { return a << shift_count(b); }, "Shift left")),
       binary<true>("arith.shrsi", kShiftRight, "Arithmetic shift right"),
       binary<false>("arith.shrui", kShiftRight, "Logical shift right"),
       binary<true>("arith.maxsi", kGreater, "Signed maximum"),
@@ -159,16 +162,17 @@ OpList scalar_integer_ops() {
               "Low and high half of the unsigned product"),
       integer("arith.cmpi", "$predicate, %lhs:N, %rhs:n -> b", compare, "Comparison",
               {{"predicate", "eq ne slt|lt sle|le sgt|gt sge|ge ult ule ugt uge"}}),
-      resize<true>("arith.extsi", "Sign extension"),
-      resize<false>("arith.extui", "Zero extension"),
-      resize<true>("arith.trunci", "The low bits"),
-      resize<true>("arith.index_cast", "To or from index, signed"),
-      resize<false>("arith.index_castui", "To or from index, unsigned"),
+      known_as(Algebra::kLinear, resize<true>("arith.extsi", "Sign extension")),
+      known_as(Algebra::kLinear, resize<false>("arith.extui", "Zero extension")),
+      known_as(Algebra::kLinear, resize<true>("arith.trunci", "The low bits")),
+      known_as(Algebra::kRename, resize<true>("arith.index_cast", "To or from index, signed")),
+      known_as(Algebra::kRename, resize<false>("arith.index_castui", "To or from index, unsigned")),
       {.name = "arith.select",
        .syntax = "%condition:b, %on:Y, %off:y -> y",
        .role = Role::kScalar,
        .summary = "One of two values; a choice between registers is a branch",
-       .exec = [](Context& x) { x.out_s() = x.s(x.s(0) != 0 ? 1 : 2); }},
+       .exec = [](Context& x) { x.out_s() = x.s(x.s(0) != 0 ? 1 : 2); },
+       .algebra = Algebra::kSelect},
   };
 }
 

@@ -32,12 +32,6 @@ std::string check_pointer_cast(const Form& /*form*/, const Signature& types) {
                                                         : "";
 }
 
-template <unsigned Shift, uint64_t Width, uint64_t Value>
-void set_ctrl_field(Context& x) {
-  uint64_t& bits = x.specials->ctrl.bits;
-  bits = (bits & ~(((uint64_t{1} << Width) - 1) << Shift)) | Value << Shift;
-}
-
 void set_mask_spr(Context& x) { x.specials->mask_spr = {x.s(1), x.s(0)}; }
 void nothing(Context& /*x*/) {}
 uint64_t bit_operand(const Context& x) { return uint64_t{1} << (x.s(1) & 63U); }
@@ -50,6 +44,15 @@ OpInfo control(const char* name, const char* syntax, ExecFn exec, std::string_vi
           .attrs = std::move(attrs),
           .summary = summary,
           .exec = exec};
+}
+
+template <unsigned Shift, uint64_t Width, uint64_t Value>
+OpInfo set_atomic(const char* name, std::string_view summary) {
+  const auto set_field = [](Context& x) {
+    uint64_t& bits = x.specials->ctrl.bits;
+    bits = (bits & ~(((uint64_t{1} << Width) - 1) << Shift)) | Value << Shift;
+  };
+  return writing(state::kAtomicMode, control(name, "", set_field, summary));
 }
 
 OpInfo pure(const char* name, const char* syntax, ExecFn exec, std::string_view summary,
@@ -79,15 +82,19 @@ OpList special_ops() {
   constexpr std::string_view kAtomicOp = "Chooses the operation of atomic copies";
   constexpr std::string_view kNoCache = "Costs a scalar instruction; the model has no stale caches";
   return {
-      pure(
-          "pto.castptr", "%input:Y -> O", [](Context& x) { x.out_s() = x.s(0); },
-          "Between pointers, or a pointer and its byte address", check_pointer_cast),
-      pure(
-          "pto.addptr", "%base:Q, %offset:i -> Q",
-          [](Context& x) { x.out_s() = x.s(0) + x.s(1) * x.form().scale; }, "Advances by elements",
-          [](const Form&, const Signature& types) -> std::string {
-            return types.operands[0] == types.results[0] ? "" : "the result must have the type of the base";
-          }),
+      known_as(Algebra::kRename,
+               pure(
+                   "pto.castptr", "%input:Y -> O", [](Context& x) { x.out_s() = x.s(0); },
+                   "Between pointers, or a pointer and its byte address", check_pointer_cast)),
+      known_as(Algebra::kAdvance,
+               pure(
+                   "pto.addptr", "%base:Q, %offset:i -> Q",
+                   [](Context& x) { x.out_s() = x.s(0) + x.s(1) * x.form().scale; }, "Advances by elements",
+                   [](const Form&, const Signature& types) -> std::string {
+                     return types.operands[0] == types.results[0]
+                                ? ""
+                                : "the result must have the type of the base";
+                   })),
       memory("pto.load_scalar", "%source:Q[%offset:i] -> N", load_scalar, "Loads one element from UB or GM"),
       memory("pto.store_scalar", "%value:N, %dest:Q[%offset:i]", store_scalar,
              "Stores one element to UB or GM"),
@@ -109,37 +116,43 @@ OpList special_ops() {
       pure(
           "pto.sbitset1", "%value:L, %bit:I -> L", [](Context& x) { x.out_s() = x.s(0) | bit_operand(x); },
           "Sets one bit"),
-      control(
-          "pto.get_ctrl", "-> L", [](Context& x) { x.out_s() = x.specials->ctrl.bits; }, "Reads CTRL"),
-      control(
-          "pto.set_ctrl", "%value:L", [](Context& x) { x.specials->ctrl.bits = x.s(0); }, "Writes CTRL"),
-      control("pto.set_atomic_none", "", set_ctrl_field<6, 3, 0>, "Makes later copies to GM plain"),
-      control("pto.set_atomic_f32", "", set_ctrl_field<6, 3, 1>, kAtomicType),
-      control("pto.set_atomic_f16", "", set_ctrl_field<6, 3, 2>, kAtomicType),
-      control("pto.set_atomic_s16", "", set_ctrl_field<6, 3, 3>, kAtomicType),
-      control("pto.set_atomic_s32", "", set_ctrl_field<6, 3, 4>, kAtomicType),
-      control("pto.set_atomic_s8", "", set_ctrl_field<6, 3, 5>, kAtomicType),
-      control("pto.set_atomic_bf16", "", set_ctrl_field<6, 3, 6>, kAtomicType),
-      control("pto.set_atomic_add", "", set_ctrl_field<9, 2, 0>, kAtomicOp),
-      control("pto.set_atomic_max", "", set_ctrl_field<9, 2, 1>, kAtomicOp),
-      control("pto.set_atomic_min", "", set_ctrl_field<9, 2, 2>, kAtomicOp),
-      control("aiv.set_mask_bits", "%high:L, %low:L", set_mask_spr, "Writes MASK1 and MASK0 of the mask SPR"),
-      control(
-          "aiv.set_mask_count", "%count:I",
-          [](Context& x) {
-            x.specials->mask_spr = {x.s(0), 0};
-          },
-          "Counter mode: writes an element count to MASK0 and clears MASK1"),
-      control(
-          "aiv.get_ar", "-> L", [](Context& x) { x.out_s() = x.vector_specials->ar; }, "Reads AR, in bytes"),
+      reading(state::kCtrl, control(
+                                "pto.get_ctrl", "-> L", [](Context& x) { x.out_s() = x.specials->ctrl.bits; },
+                                "Reads CTRL")),
+      writing(state::kCtrl, control(
+                                "pto.set_ctrl", "%value:L",
+                                [](Context& x) { x.specials->ctrl.bits = x.s(0); }, "Writes CTRL")),
+      set_atomic<6, 3, 0>("pto.set_atomic_none", "Makes later copies to GM plain"),
+      set_atomic<6, 3, 1>("pto.set_atomic_f32", kAtomicType),
+      set_atomic<6, 3, 2>("pto.set_atomic_f16", kAtomicType),
+      set_atomic<6, 3, 3>("pto.set_atomic_s16", kAtomicType),
+      set_atomic<6, 3, 4>("pto.set_atomic_s32", kAtomicType),
+      set_atomic<6, 3, 5>("pto.set_atomic_s8", kAtomicType),
+      set_atomic<6, 3, 6>("pto.set_atomic_bf16", kAtomicType),
+      set_atomic<9, 2, 0>("pto.set_atomic_add", kAtomicOp),
+      set_atomic<9, 2, 1>("pto.set_atomic_max", kAtomicOp),
+      set_atomic<9, 2, 2>("pto.set_atomic_min", kAtomicOp),
+      writing(state::kMaskSpr, control("aiv.set_mask_bits", "%high:L, %low:L", set_mask_spr,
+                                       "Writes MASK1 and MASK0 of the mask SPR")),
+      writing(state::kMaskSpr, control(
+                                   "aiv.set_mask_count", "%count:I",
+                                   [](Context& x) {
+                                     x.specials->mask_spr = {x.s(0), 0};
+                                   },
+                                   "Counter mode: writes an element count to MASK0 and clears MASK1")),
+      reading(state::kAr, control(
+                              "aiv.get_ar", "-> L", [](Context& x) { x.out_s() = x.vector_specials->ar; },
+                              "Reads AR, in bytes")),
       control("pto.dcci", "%address:Q @cache, @dst", nothing, kNoCache,
               {{"cache", "SINGLE_CACHE_LINE ENTIRE_DATA_CACHE"},
                {"dst", "CACHELINE_ALL CACHELINE_UB CACHELINE_OUT CACHELINE_ATOMIC", kAbsent}}),
       control("pto.cmo.cacheinvalid", "%address:G? $extent @space", nothing, kNoCache,
               {{"extent", "all single_cache_line", kAbsent}, {"space", "gm|zero", kAbsent}}),
-      control("pto.set_ffts", "%table:G", nothing, "No effect: barriers across cores need no table here"),
-      control("pto.set_store_atomic_cfg", "%value:L", nothing,
-              "No effect: it governs scalar atomic stores, which PTO lacks, and not DMA"),
+      writing(state::kUnmodelled, control("pto.set_ffts", "%table:G", nothing,
+                                          "No effect: barriers across cores need no table here")),
+      writing(state::kUnmodelled,
+              control("pto.set_store_atomic_cfg", "%value:L", nothing,
+                      "No effect: it governs scalar atomic stores, which PTO lacks, and not DMA")),
       print_op(),
       control("pto.dsb", "@mem", nothing, kNoCache, {{"mem", "ALL DDR UB SEQ"}}),
       control(

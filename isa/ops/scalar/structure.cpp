@@ -38,6 +38,7 @@ OpList structure_ops() {
        .role = Role::kScalar,
        .summary = "A byte offset: the counters of the enclosing loops, innermost first, times these strides",
        .exec = loop_offset,
+       .algebra = Algebra::kLinear,
        .structure = Structure::kLoopOffset},
   };
 }

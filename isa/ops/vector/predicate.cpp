@@ -190,7 +190,8 @@ OpList predicate_ops() {
        .types = set_of(DType::kU16, DType::kU32),
        .timing = "pset",
        .summary = "The mask SPR: for b16 all 128 bits doubled, for b32 the low 64 quadrupled",
-       .exec = from_spr},
+       .exec = from_spr,
+       .reads = state::kMaskSpr},
   };
   add_sized<DType::kU8>(ops);
   add_sized<DType::kU16>(ops);

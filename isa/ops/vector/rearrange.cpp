@@ -196,7 +196,8 @@ OpList rearrange_ops() {
   constexpr const char* kTwoResults = "%lhs:V, %rhs:V -> V, V";
   constexpr const char* kOneHalf = "%lhs:V, %rhs:V, @part -> V";
   return {
-      move("pto.vbr", "%scalar:S -> V", "vbr", simd::bind<broadcast>, "The scalar in every lane"),
+      known_as(Algebra::kBroadcast,
+               move("pto.vbr", "%scalar:S -> V", "vbr", simd::bind<broadcast>, "The scalar in every lane")),
       {.name = "pto.vdup",
        .syntax = "%input:Y, %mask:M -> V",
        .types = sets::kLanes,
@@ -237,7 +238,8 @@ OpList rearrange_ops() {
        .flow = Flow::kMove,
        .summary = "The active lanes packed to the front; records their size for vstur",
        .bind = bind_by_width<Squeeze>,
-       .pinned = true},
+       .pinned = true,
+       .writes = state::kSqueezedBytes},
       move("aiv.vsqz_unrecorded", "%input:V, %mask:M -> V", "vsqz", bind_by_width<SqueezeUnrecorded>,
            "As vsqz, leaving the size for vstur as it was"),
       {.name = "pto.vusqz",

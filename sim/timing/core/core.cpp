@@ -74,8 +74,7 @@ void Core::route(const Event& event, std::span<const Span> spans) {
                  [&](const Span& span) { return pipe == Pipe::kVector || span.space == Space::kGm; });
     pipes_[index_of(pipe)]->push(std::move(command));
   } else if (pipe == Pipe::kScalar || event.kind >= EventKind::kEnqueue) {
-    const OpInfo& info = *event.inst->form.info;
-    if (info.role == Role::kControl && info.name.starts_with("aiv.set_mask")) ++masks_.spr_writes;
+    if ((event.inst->form.info->writes & state::kMaskSpr) != 0) ++masks_.spr_writes;
     scalar_.decode(event, spans);
   } else {
     vector_.decode(event, spans);

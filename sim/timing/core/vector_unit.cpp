@@ -1,7 +1,5 @@
 #include "sim/timing/core/vector_unit.h"
 
-#include "isa/ops/table.h"
-
 namespace aivsim {
 namespace {
 
@@ -56,14 +54,13 @@ void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
 }
 
 void VectorUnit::decode(const Event& event, std::span<const Span> spans) {
-  static const OpInfo* const reads_spr = find_op("aiv.get_mask_spr");
   if (event.kind == EventKind::kBeginFunction) {
     begun_ = event;
     pipeline_.begin(*event.inst);
   } else if (event.kind == EventKind::kEndFunction) {
     push({.event = begun_, .run = pipeline_.end()});
   } else {
-    if (event.inst->form.info == reads_spr) ++parts_.masks.spr_reads;
+    if ((event.inst->form.info->reads & state::kMaskSpr) != 0) ++parts_.masks.spr_reads;
     pipeline_.feed(event, spans);
   }
 }

@@ -10,7 +10,7 @@ double cycles_per_byte(const Config& config, double gbps) { return config.chip.c
 
 /// A factor from 0 to 2, scattered evenly and the same in every run. Without it, cores that start together
 /// stay in step and leave the memory idle together, which real ones do not.
-double luck(uint64_t engine, uint64_t copy) {
+double latency_jitter(uint64_t engine, uint64_t copy) {
   constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   uint64_t bits = (engine << 40U) + copy;
   for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 29U) * kGoldenRatio;
@@ -50,7 +50,7 @@ void GlobalMemory::transport(int initiator, tlm::tlm_generic_payload& payload, s
                            static_cast<double>(traffic.memory_writes) * write_cycles_per_line_;
     memory_free_ = std::max(memory_free_, arrival) + service;
     request.extra_latency =
-        static_cast<Cycle>(loaded_latency(arrival, service) * luck(initiator, request.copy));
+        static_cast<Cycle>(loaded_latency(arrival, service) * latency_jitter(initiator, request.copy));
     served = std::max(served, memory_free_);
   }
   delay += duration(static_cast<Cycle>(served - arrival));

@@ -69,7 +69,7 @@ DecodedCode::DecodedCode(const Code& code, const Config& config)
     decoded.single_issue = row.single_issue;
     decode_forwarding(row, config.vector, decoded);
     decoded.switches = row.unit == "lnexp";
-    decoded.indexed = name.starts_with("vgather") || name.starts_with("vscatter");
+    decoded.indexed = inst.form.info->indexed;
   }
 }
 
