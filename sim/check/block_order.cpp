@@ -21,7 +21,7 @@ void BlockOrder::consume(const Piece& piece) {
 void BlockOrder::follow_call(const FunctionCall& call, std::span<const Event> events, const Span* span) {
   if (const std::vector<Touches>* known = launch_.calls.find(call)) {
     take_command(Pipe::kVector);
-    for (const Touches& touches : *known) access(touches.party, touches.rows, touches.hull);
+    for (const Touches& touches : *known) access(touches.accessor, touches.rows, touches.hull);
     return;
   }
   const uint64_t races = launch_.races.added();
@@ -81,80 +81,82 @@ void BlockOrder::synchronize(const Event& event) {
 
 /// The spans of one instruction do not race with each other, so all are checked before any is recorded.
 void BlockOrder::access(const Event& event, std::span<const Span> spans) {
-  const auto party_of = [&](const Span& span) {
-    return Party{event.inst, event.inst, event.on.pipe, span.space, span.write, span.atomic};
+  const auto accessor_of = [&](const Span& span) {
+    return Accessor{event.inst, event.inst, event.on.pipe, span.space, span.write, span.atomic};
   };
   ++accesses_;
   for (const Span& span : spans)
-    check(party_of(span), std::array{Rows::of(span)}, {span.address, span.end()});
-  for (const Span& span : spans) record(party_of(span), std::array{Rows::of(span)});
+    check(accessor_of(span), std::array{Rows::of(span)}, {span.address, span.end()});
+  for (const Span& span : spans) record(accessor_of(span), std::array{Rows::of(span)});
 }
 
 /// No flag can come between two accesses of a function, so to the other pipes it is one command.
 void BlockOrder::end_function(std::vector<Touches>* touches) {
-  function_.end([&](const Party& party, const Trail& trail) {
-    trail.list(touched_);
-    access(party, touched_, trail.hull());
-    if (touches != nullptr) touches->push_back({party, trail.hull(), touched_});
+  function_.end([&](const Accessor& accessor, const AccessHistory& history) {
+    history.list(touched_);
+    access(accessor, touched_, history.hull());
+    if (touches != nullptr) touches->push_back({accessor, history.hull(), touched_});
   });
 }
 
-void BlockOrder::access(const Party& party, std::span<const Rows> touched, const ByteRange& hull) {
+void BlockOrder::access(const Accessor& accessor, std::span<const Rows> touched, const ByteRange& hull) {
   ++accesses_;
-  check(party, touched, hull);
-  record(party, touched);
+  check(accessor, touched, hull);
+  record(accessor, touched);
 }
 
-void BlockOrder::check(const Party& party, std::span<const Rows> touched, const ByteRange& hull) {
+void BlockOrder::check(const Accessor& accessor, std::span<const Rows> touched, const ByteRange& hull) {
   for (const Pipe pipe : kPipes) {
-    if (pipe == party.pipe && keeps_order(pipe)) continue;
-    const Time ordered = clocks_.finished(party.pipe, pipe);
+    if (pipe == accessor.pipe && keeps_order(pipe)) continue;
+    const Time ordered = clocks_.finished(accessor.pipe, pipe);
     for (const bool write : {true, false}) {
-      const Group& group = group_of(pipe, party.space, write);
-      if ((!write && !party.write) || group.latest <= ordered || !group.hull.meets(hull)) continue;
-      for (Site* site : group.sites) {
-        if (site->trail.latest() > ordered && site->trail.hull().meets(hull))
-          compare(*site, ordered, party, touched);
+      const Group& group = group_of(pipe, accessor.space, write);
+      if ((!write && !accessor.write) || group.latest <= ordered || !group.hull.meets(hull)) continue;
+      for (Tracker* tracker : group.trackers) {
+        if (tracker->history.latest() > ordered && tracker->history.hull().meets(hull))
+          compare(*tracker, ordered, accessor, touched);
       }
     }
   }
 }
 
-void BlockOrder::compare(Site& site, Time ordered, const Party& party, std::span<const Rows> touched) {
-  if (site.reported_at == accesses_ || !site.party.conflicts_with(party)) return;
+void BlockOrder::compare(Tracker& tracker, Time ordered, const Accessor& accessor,
+                         std::span<const Rows> touched) {
+  if (tracker.reported_at == accesses_ || !tracker.accessor.conflicts_with(accessor)) return;
   for (const Rows& rows : touched) {
-    const ByteRange bytes = site.trail.touched_after(ordered, rows);
+    const ByteRange bytes = tracker.history.touched_after(ordered, rows);
     if (bytes.empty()) continue;
-    const bool overrun = site.party.pipe == Pipe::kMte2 && party.pipe == Pipe::kMte2 && rows.address != 0 &&
-                         !site.trail.touched_after(ordered, {rows.address - 1, 1}).empty();
-    site.reported_at = accesses_;
-    return launch_.races.add({site.party, party, bytes, block_, block_, deferred_, overrun});
+    const bool overrun = tracker.accessor.pipe == Pipe::kMte2 && accessor.pipe == Pipe::kMte2 &&
+                         rows.address != 0 &&
+                         !tracker.history.touched_after(ordered, {rows.address - 1, 1}).empty();
+    tracker.reported_at = accesses_;
+    return launch_.races.add({tracker.accessor, accessor, bytes, block_, block_, deferred_, overrun});
   }
 }
 
-void BlockOrder::record(const Party& party, std::span<const Rows> touched) {
-  Site& site = sites_[party.key()];
-  Group& group = group_of(party.pipe, party.space, party.write);
-  if (site.trail.empty()) {
-    site.party = party;
-    group.sites.push_back(&site);
+void BlockOrder::record(const Accessor& accessor, std::span<const Rows> touched) {
+  Tracker& tracker = trackers_[accessor.key()];
+  Group& group = group_of(accessor.pipe, accessor.space, accessor.write);
+  if (tracker.history.empty()) {
+    tracker.accessor = accessor;
+    group.trackers.push_back(&tracker);
   }
-  group.latest = clocks_.now(party.pipe);
-  for (const Rows& rows : touched) site.trail.add(rows, group.latest);
-  group.hull.include(site.trail.hull());
+  group.latest = clocks_.now(accessor.pipe);
+  for (const Rows& rows : touched) tracker.history.add(rows, group.latest);
+  group.hull.include(tracker.history.hull());
 }
 
 /// All pipes are idle, so their accesses so far matter only to the other blocks.
 void BlockOrder::end_round() {
   for (Group& group : groups_) {
-    for (Site* site : group.sites) {
-      if (site->party.space == Space::kGm) {
-        site->trail.list(touched_);
-        launch_.shared.add(round_, block_, site->party, touched_);
+    for (Tracker* tracker : group.trackers) {
+      if (tracker->accessor.space == Space::kGm) {
+        tracker->history.list(touched_);
+        launch_.shared.add(round_, block_, tracker->accessor, touched_);
       }
-      site->trail.clear();
+      tracker->history.clear();
     }
-    group.sites.clear();
+    group.trackers.clear();
     group.hull = {};
     group.latest = 0;
   }

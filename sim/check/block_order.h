@@ -28,7 +28,7 @@ using FlagPairs = std::map<uint32_t, std::set<uint32_t>>;
 
 /// All that one load or store touched in one call of its function.
 struct Touches {
-  Party party;
+  Accessor accessor;
   ByteRange hull;
   std::vector<Rows> rows;
 };
@@ -58,14 +58,14 @@ class BlockOrder {
   void finish();
 
  private:
-  struct Site {
-    Party party;
-    Trail trail{};
+  struct Tracker {
+    Accessor accessor;
+    AccessHistory history{};
     uint64_t reported_at = 0;  ///< So that the rows of one access count once.
   };
-  /// The sites of one pipe that have read, or that have written, one space.
+  /// The trackers of one pipe that have read, or that have written, one space.
   struct Group {
-    std::vector<Site*> sites;
+    std::vector<Tracker*> trackers;
     ByteRange hull;
     Time latest = 0;
   };
@@ -82,10 +82,10 @@ class BlockOrder {
   void access(const Event& event, std::span<const Span> spans);
   /// Adds what it touched to `touches`, unless that is null.
   void end_function(std::vector<Touches>* touches = nullptr);
-  void access(const Party& party, std::span<const Rows> touched, const ByteRange& hull);
-  void check(const Party& party, std::span<const Rows> touched, const ByteRange& hull);
-  void compare(Site& site, Time ordered, const Party& party, std::span<const Rows> touched);
-  void record(const Party& party, std::span<const Rows> touched);
+  void access(const Accessor& accessor, std::span<const Rows> touched, const ByteRange& hull);
+  void check(const Accessor& accessor, std::span<const Rows> touched, const ByteRange& hull);
+  void compare(Tracker& tracker, Time ordered, const Accessor& accessor, std::span<const Rows> touched);
+  void record(const Accessor& accessor, std::span<const Rows> touched);
   void end_round();
 
   LaunchOrder& launch_;
@@ -97,7 +97,7 @@ class BlockOrder {
   /// For each pipe, the commands in its queue that had to wait; and whether the one at hand is among them.
   std::array<uint64_t, kPipeCount> blocked_{};
   bool deferred_ = false;
-  std::unordered_map<uint64_t, Site> sites_;  ///< By Party::key().
+  std::unordered_map<uint64_t, Tracker> trackers_;  ///< By Accessor::key().
   std::array<Group, 4 * kPipeCount> groups_;
   std::vector<Rows> touched_;
 };

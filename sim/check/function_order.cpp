@@ -27,7 +27,7 @@ void FunctionOrder::begin(const FunctionPlan& plan, uint64_t block) {
   time_ = 0;
   quads_ = (plan.columns + 3) / 4;
   clocks_.assign((plan.clock_count + 2 * kAccessKinds + 1) * quads_, Quad{});
-  if (trails_.size() < plan.sites.size()) trails_.resize(plan.sites.size());
+  if (histories_.size() < plan.sites.size()) histories_.resize(plan.sites.size());
 }
 
 void FunctionOrder::follow(const Event*& event, const Event* end, const Span*& span) {
@@ -76,16 +76,16 @@ void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span>
   std::copy_n(gate(site.kind), quads, mine);
   for (size_t i = 0; i < step.inputs; ++i) join(mine, clocks + in[i] * quads, quads);
 
-  Trail& trail = trails_[step.site];
+  AccessHistory& history = histories_[step.site];
   Group& own = groups_[site.kind];
-  if (trail.empty() && !spans.empty()) own.sites.push_back(step.site);
+  if (history.empty() && !spans.empty()) own.sites.push_back(step.site);
   ByteRange hull;
   for (const Span& span : spans) {
     hull.include({span.address, span.address + span.bytes});
-    trail.add({span.address, span.bytes}, time);
+    history.add({span.address, span.bytes}, time);
   }
   // A load races only with stores, which are every other kind.
-  const size_t stride = site.party.write ? 1 : 2;
+  const size_t stride = site.accessor.write ? 1 : 2;
   for (size_t kind = stride - 1; kind < kAccessKinds; kind += stride) {
     if (groups_[kind].hull.meets(hull)) compare(site, spans, hull, groups_[kind]);
   }
@@ -94,7 +94,7 @@ void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span>
   const auto only = [&](uint32_t column) {
     return (Quad{0, 1, 2, 3} == static_cast<Time>(column % 4)) & time;
   };
-  if (!site.party.write) mine[site.column / 4] = later_of(mine[site.column / 4], only(site.column));
+  if (!site.accessor.write) mine[site.column / 4] = later_of(mine[site.column / 4], only(site.column));
   for (size_t i = 0; i < step.outputs; ++i) std::copy_n(mine, quads, clocks + in[step.inputs + i] * quads);
   join(finished, mine, quads);
   finished[0] = later_of(finished[0], only(site.kind));
@@ -107,17 +107,17 @@ void FunctionOrder::compare(const FunctionPlan::Site& site, std::span<const Span
   if (races_.is_full()) return;
   const Quad* const mine = current();
   for (const uint32_t index : group.sites) {
-    Trail& trail = trails_[index];
-    if (!trail.hull().meets(hull)) continue;
+    AccessHistory& history = histories_[index];
+    if (!history.hull().meets(hull)) continue;
     const FunctionPlan::Site& other = plan_->sites[index];
     const Time ordered = std::max<Time>(mine[0][other.kind], mine[other.column / 4][other.column % 4]);
-    if (trail.latest() <= ordered || other.party.space != site.party.space ||
-        share_register(*site.party.inst, *other.party.inst))
+    if (history.latest() <= ordered || other.accessor.space != site.accessor.space ||
+        share_register(*site.accessor.inst, *other.accessor.inst))
       continue;
     for (const Span& span : spans) {
-      const ByteRange bytes = trail.touched_after(ordered, {span.address, span.bytes});
+      const ByteRange bytes = history.touched_after(ordered, {span.address, span.bytes});
       if (bytes.empty()) continue;
-      races_.add({other.party, site.party, bytes, block_, block_});
+      races_.add({other.accessor, site.accessor, bytes, block_, block_});
       break;
     }
   }

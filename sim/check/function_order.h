@@ -1,8 +1,8 @@
 // Finds the races among the loads and stores of one launch of a vector function.
 #pragma once
 
+#include "sim/check/access_history.h"
 #include "sim/check/function_plan.h"
-#include "sim/check/trail.h"
 
 namespace aivsim {
 
@@ -17,13 +17,13 @@ class FunctionOrder {
   /// Their spans have one row each.
   void follow(const Event*& event, const Event* end, const Span*& span);
 
-  /// Calls `visit(party, trail)` for each load and store that has touched anything.
+  /// Calls `visit(accessor, history)` for each load and store that has touched anything.
   template <class Visitor>
   void end(const Visitor& visit) {
     for (Group& group : groups_) {
       for (const uint32_t site : group.sites) {
-        visit(plan_->sites[site].party, trails_[site]);
-        trails_[site].clear();
+        visit(plan_->sites[site].accessor, histories_[site]);
+        histories_[site].clear();
       }
       group.sites.clear();
       group.hull = {};
@@ -63,7 +63,7 @@ class FunctionOrder {
   Time time_ = 0;
   size_t quads_ = 0;
   std::vector<Quad> clocks_;
-  std::vector<Trail> trails_;
+  std::vector<AccessHistory> histories_;
   std::array<Group, kAccessKinds> groups_;
 };
 

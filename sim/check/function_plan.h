@@ -28,7 +28,7 @@ struct FunctionPlan {
 
   /// A load or store that the kernel's author wrote.
   struct Site {
-    Party party;
+    Accessor accessor;
     uint32_t kind = 0;
     uint32_t column = 0;  ///< A load's own; for a store, that of its kind.
   };

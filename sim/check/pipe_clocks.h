@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/check/trail.h"
+#include "sim/check/access_history.h"
 #include "sim/stream/piece.h"
 
 namespace aivsim {

@@ -9,9 +9,9 @@ const SourceLoc& loc_of(const Inst* inst) { return inst->form.loc; }
 bool between_blocks(const Race& race) { return race.earlier_block != race.later_block; }
 
 /// The spelling in a mem_bar's kind.
-std::string mem_bar_side(const Party& party) {
-  return std::string(party.inst->form.info->role == Role::kScalarMemory ? "" : "V") +
-         (party.write ? "ST" : "LD");
+std::string mem_bar_side(const Accessor& accessor) {
+  return std::string(accessor.inst->form.info->role == Role::kScalarMemory ? "" : "V") +
+         (accessor.write ? "ST" : "LD");
 }
 
 /// Words the places of one diagnostic, which has already named the file that it is in.
@@ -21,13 +21,13 @@ class Wording {
       : here_(here), memory_(memory), used_(used) {}
 
   std::string problem(const Race& race) const {
-    const auto who = [&](const Party& party, uint64_t block) {
+    const auto who = [&](const Accessor& accessor, uint64_t block) {
       return fmt::format(
-          "{} ({})", party.inst->form.info->name,
-          between_blocks(race) ? fmt::format("block {}", block) : std::string(name_of(party.pipe)));
+          "{} ({})", accessor.inst->form.info->name,
+          between_blocks(race) ? fmt::format("block {}", block) : std::string(name_of(accessor.pipe)));
     };
-    const auto verb = [](const Party& party) {
-      return party.atomic ? "atomically updates" : party.write ? "writes" : "reads";
+    const auto verb = [](const Accessor& accessor) {
+      return accessor.atomic ? "atomically updates" : accessor.write ? "writes" : "reads";
     };
     const std::string bytes = race.later.space == Space::kGm
                                   ? memory_.describe(race.bytes.begin, race.bytes.end)
@@ -39,7 +39,7 @@ class Wording {
 
   std::string cure(const Race& race) const {
     if (between_blocks(race)) return cure_between_blocks(race);
-    const Party& later = race.later;
+    const Accessor& later = race.later;
     if (race.earlier.pipe != later.pipe) return cure_between_pipes(race);
     if (later.pipe == Pipe::kVector) {
       return fmt::format("put `pto.mem_bar \"{}_{}\"` before {}", mem_bar_side(race.earlier),

@@ -11,7 +11,7 @@
 namespace aivsim {
 
 /// One way in which one instruction touches memory.
-struct Party {
+struct Accessor {
   const Inst* inst = nullptr;
   /// What the scalar unit ran or handed over: the instruction itself, or the start of its vector function.
   const Inst* command = nullptr;
@@ -20,23 +20,23 @@ struct Party {
   bool write = false;
   bool atomic = false;
 
-  /// Differs between any two parties of a kernel.
+  /// Differs between any two accessors of a kernel.
   uint64_t key() const {
     return uint64_t{inst->id} << 3U | (space == Space::kGm ? 4U : 0U) | (write ? 2U : 0U) |
            (atomic ? 1U : 0U);
   }
-  bool conflicts_with(const Party& other) const {
+  bool conflicts_with(const Accessor& other) const {
     return space == other.space && (write || other.write) && !(atomic && other.atomic);
   }
 };
 
 struct Race {
-  Party earlier;
-  Party later;
+  Accessor earlier;
+  Accessor later;
   ByteRange bytes;
   uint64_t earlier_block = 0;
   uint64_t later_block = 0;
-  /// The later party had to wait for a set that comes after it in the program.
+  /// The later accessor had to wait for a set that comes after it in the program.
   bool deferred = false;
   /// The earlier of two copies into UB starts below the later and runs on into it. That is only a warning,
   /// because kernels of the PTO conformance suite count on the later copy landing last.

@@ -17,7 +17,7 @@ void SharedMemory::Blocks::add(uint32_t block) {
   first = std::min(first, block);
 }
 
-void SharedMemory::Site::sort() {
+void SharedMemory::Coverage::sort() {
   for (const Touch& touch : unsorted) {
     for (uint64_t i = 0; i < touch.rows.count; ++i) {
       const ByteRange row = touch.rows.row(i);
@@ -27,36 +27,37 @@ void SharedMemory::Site::sort() {
   unsorted.clear();
 }
 
-void SharedMemory::add(uint64_t round, uint64_t block, const Party& party, std::span<const Rows> touched) {
+void SharedMemory::add(uint64_t round, uint64_t block, const Accessor& accessor,
+                       std::span<const Rows> touched) {
   if (round != round_) settle();
   round_ = round;
-  Site& site = sites_.try_emplace(party.key(), Site{party}).first->second;
-  site.blocks.add(static_cast<uint32_t>(block));
+  Coverage& coverage = coverages_.try_emplace(accessor.key(), Coverage{accessor}).first->second;
+  coverage.blocks.add(static_cast<uint32_t>(block));
   for (const Rows& rows : touched) {
-    site.hull.include(rows.hull());
-    site.unsorted.push_back({rows, static_cast<uint32_t>(block)});
-    if (site.unsorted.size() == kMostUnsorted) site.sort();
+    coverage.hull.include(rows.hull());
+    coverage.unsorted.push_back({rows, static_cast<uint32_t>(block)});
+    if (coverage.unsorted.size() == kMostUnsorted) coverage.sort();
   }
 }
 
 void SharedMemory::settle() {
-  for (auto earlier = sites_.begin(); earlier != sites_.end(); ++earlier) {
-    for (auto later = earlier; later != sites_.end(); ++later) compare(earlier->second, later->second);
+  for (auto earlier = coverages_.begin(); earlier != coverages_.end(); ++earlier) {
+    for (auto later = earlier; later != coverages_.end(); ++later) compare(earlier->second, later->second);
   }
-  sites_.clear();
+  coverages_.clear();
 }
 
 /// Most kernels share nothing, and this shows it without taking their tiles apart into rows. It gives up,
 /// and says yes, once that would have been cheaper.
-bool SharedMemory::may_share(const Site& a, const Site& b) {
+bool SharedMemory::may_share(const Coverage& a, const Coverage& b) {
   struct Tile {
     const Touch* touch;
-    const Site* site;
+    const Coverage* coverage;
     uint64_t end;
   };
   std::vector<Tile> tiles;
-  for (const Site* site : std::set<const Site*>{&a, &b}) {
-    for (const Touch& touch : site->unsorted) tiles.push_back({&touch, site, touch.rows.hull().end});
+  for (const Coverage* coverage : std::set<const Coverage*>{&a, &b}) {
+    for (const Touch& touch : coverage->unsorted) tiles.push_back({&touch, coverage, touch.rows.hull().end});
   }
   std::sort(tiles.begin(), tiles.end(),
             [](const Tile& x, const Tile& y) { return x.touch->rows.address < y.touch->rows.address; });
@@ -64,7 +65,7 @@ bool SharedMemory::may_share(const Site& a, const Site& b) {
   uint64_t budget = 0;
   for (const Tile& tile : tiles) budget += kComparisonsPerRow * tile.touch->rows.count;
   for (const Tile& tile : tiles) {
-    std::vector<Tile>& others = open[&a != &b && tile.site == &a ? 1 : 0];
+    std::vector<Tile>& others = open[&a != &b && tile.coverage == &a ? 1 : 0];
     std::erase_if(others, [&](const Tile& other) { return other.end <= tile.touch->rows.address; });
     if (others.size() > budget) return true;
     budget -= others.size();
@@ -73,20 +74,20 @@ bool SharedMemory::may_share(const Site& a, const Site& b) {
           !first_overlap(other.touch->rows, tile.touch->rows).empty())
         return true;
     }
-    open[tile.site == &a ? 0 : 1].push_back(tile);
+    open[tile.coverage == &a ? 0 : 1].push_back(tile);
   }
   return false;
 }
 
-void SharedMemory::compare(Site& earlier, Site& later) {
+void SharedMemory::compare(Coverage& earlier, Coverage& later) {
   const auto one_block = [](const Blocks& a, const Blocks& b) { return a == b && a.second == kNobody; };
-  if (!earlier.party.conflicts_with(later.party) || !earlier.hull.meets(later.hull) ||
+  if (!earlier.accessor.conflicts_with(later.accessor) || !earlier.hull.meets(later.hull) ||
       one_block(earlier.blocks, later.blocks))
     return;
   if (earlier.by_byte.empty() && later.by_byte.empty() && !may_share(earlier, later)) return;
   earlier.sort();
   later.sort();
-  Race race{.earlier = earlier.party, .later = later.party, .bytes = {}, .count = 0};
+  Race race{.earlier = earlier.accessor, .later = later.accessor, .bytes = {}, .count = 0};
   earlier.by_byte.any_of(later.hull.begin, later.hull.end, [&](uint64_t from, uint64_t to, const Blocks& a) {
     return later.by_byte.any_of(from, to, [&](uint64_t begin, uint64_t end, const Blocks& b) {
       if (one_block(a, b) || race.count++ != 0) return false;

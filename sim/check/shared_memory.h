@@ -16,7 +16,7 @@ class SharedMemory {
   explicit SharedMemory(Races& races) : races_(races) {}
 
   /// What `block` touched after passing `round` barriers. All calls for a round come before any for the next.
-  void add(uint64_t round, uint64_t block, const Party& party, std::span<const Rows> touched);
+  void add(uint64_t round, uint64_t block, const Accessor& accessor, std::span<const Rows> touched);
   /// Reports the races of the round so far, and forgets its accesses.
   void settle();
 
@@ -37,8 +37,8 @@ class SharedMemory {
     uint32_t block;
   };
 
-  struct Site {
-    Party party;
+  struct Coverage {
+    Accessor accessor;
     ByteRange hull{};
     Blocks blocks{};
     /// They go into `by_byte` only if there is a race, or too many to keep.
@@ -48,12 +48,12 @@ class SharedMemory {
     void sort();
   };
 
-  static bool may_share(const Site& a, const Site& b);
-  void compare(Site& earlier, Site& later);
+  static bool may_share(const Coverage& a, const Coverage& b);
+  void compare(Coverage& earlier, Coverage& later);
 
   Races& races_;
   uint64_t round_ = 0;
-  std::map<uint64_t, Site> sites_;  ///< By Party::key(), and so in the order of the code.
+  std::map<uint64_t, Coverage> coverages_;  ///< By Accessor::key(), and so in the order of the code.
 };
 
 }  // namespace aivsim

@@ -26,10 +26,10 @@ void Barriers::reset() {
 }
 
 void Barriers::dispatch_barrier(Cycle earliest, MemBar kind) {
-  Stretch& closed = epochs_.back();
+  EpochState& closed = epochs_.back();
   closed.barrier = kind;
   closed.earliest = earliest;
-  Stretch next;
+  EpochState next;
   for (size_t store = 0; store < 2; ++store)
     next.allowed_from[store] = includes(kind.after, store) ? kNever : closed.allowed_from[store];
   epochs_.push_back(next);
@@ -41,17 +41,17 @@ Barriers::Epoch Barriers::dispatch_access(bool store) {
 }
 
 void Barriers::issue_access(Epoch epoch, bool store, Cycle now, Cycle completion) {
-  Stretch& stretch = epochs_[epoch - first_];
-  --stretch.unissued[store ? 1 : 0];
-  stretch.latest.issue[store ? 1 : 0] = now;
-  Cycle& latest = stretch.latest.completion[store ? 1 : 0];
+  EpochState& own = epochs_[epoch - first_];
+  --own.unissued[store ? 1 : 0];
+  own.latest.issue[store ? 1 : 0] = now;
+  Cycle& latest = own.latest.completion[store ? 1 : 0];
   latest = std::max(latest, completion);
 }
 
 void Barriers::decide() {
   for (; decided_ + 1 < first_ + epochs_.size(); ++decided_) {
     const size_t index = decided_ - first_;
-    Stretch& closed = epochs_[index];
+    EpochState& closed = epochs_[index];
     // A barrier that holds back stores is the slower kind.
     const BarrierTiming& timing =
         includes(closed.barrier.after, 1) ? config_.store_barrier : config_.load_barrier;

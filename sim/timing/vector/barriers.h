@@ -43,7 +43,7 @@ class Barriers {
   };
 
   /// A stretch of accesses, and the barrier that ends it.
-  struct Stretch {
+  struct EpochState {
     std::array<Cycle, 2> allowed_from{};
     std::array<uint32_t, 2> unissued{};
     Latest latest;
@@ -57,7 +57,7 @@ class Barriers {
   size_t retire(Cycle now);
 
   const Config::Vector& config_;
-  std::vector<Stretch> epochs_{Stretch{}};
+  std::vector<EpochState> epochs_{EpochState{}};
   Epoch first_ = 0;
   Epoch decided_ = 0;  ///< The barriers that end earlier stretches have their release times.
   Epoch retired_ = 0;

@@ -355,7 +355,7 @@ TEST(RaceRules, BlocksThatShareACoreStillRace) {
   EXPECT_EQ(summary_of(run.result, kinds::kRace), "error race 2 2");
 }
 
-TEST(RaceMessages, NameBothPartiesTheBytesTheCureAndTheCount) {
+TEST(RaceMessages, NameBothAccessorsTheBytesTheCureAndTheCount) {
   const Outcome run = run_script({loop("%i", 5), copy_in("%g0", "%u64"), function(), load("%a", "%u0"), kEnd,
                                   flag("MTE2", "V") + flag("V", "MTE2"), kEnd});
   ASSERT_EQ(run.result.diagnostics.size(), 1U);

@@ -1,5 +1,5 @@
 // The compressed record of an instruction's accesses, against a time for every byte.
-#include "sim/check/trail.h"
+#include "sim/check/access_history.h"
 
 #include <random>
 
@@ -17,20 +17,20 @@ void for_each_byte(const Rows& rows, const Visitor& visit) {
   }
 }
 
-TEST(Trail, AgreesWithATimeForEveryByte) {
+TEST(AccessHistory, AgreesWithATimeForEveryByte) {
   for (uint32_t seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
-    // In UB, in GM, or across the address at which the trail's way of keeping them changes.
+    // In UB, in GM, or across the address at which the history's way of keeping them changes.
     const uint64_t base = std::array<uint64_t, 3>{3072, uint64_t{1} << 40, (1 << 20) - 1024}[seed % 3];
     const auto some_rows = [&] {
       return Rows::of(base + random() % 1500, 1 + random() % 24, random() % 5 * 16, 1 + random() % 6);
     };
-    Trail trail;
+    AccessHistory history;
     std::vector<Time> latest(kBytes);
     Time now = 1;
     const auto add = [&](const Rows& rows) {
-      trail.add(rows, now);
+      history.add(rows, now);
       for_each_byte(rows, [&](uint64_t byte) { latest.at(byte - base) = now; });
     };
     // Whole blocks first, so that finer accesses find coarse ones there.
@@ -49,41 +49,41 @@ TEST(Trail, AgreesWithATimeForEveryByte) {
       const Rows asked = some_rows();
       std::vector<bool> races(kBytes);
       for_each_byte(asked, [&](uint64_t byte) { races.at(byte - base) = latest[byte - base] > ordered; });
-      const ByteRange found = trail.touched_after(ordered, asked);
+      const ByteRange found = history.touched_after(ordered, asked);
       ASSERT_EQ(!found.empty(), std::count(races.begin(), races.end(), true) != 0);
       for (uint64_t byte = found.begin; byte < found.end; ++byte) ASSERT_TRUE(races.at(byte - base));
     }
     std::vector<Rows> all;
-    trail.list(all);
+    history.list(all);
     std::vector<bool> listed(kBytes);
     for (const Rows& rows : all) for_each_byte(rows, [&](uint64_t byte) { listed.at(byte - base) = true; });
     for (uint64_t byte = 0; byte < kBytes; ++byte) ASSERT_EQ(listed[byte], latest[byte] != 0) << byte;
   }
 }
 
-TEST(Trail, DoesNotGrowWithTheLengthOfTheRun) {
+TEST(AccessHistory, DoesNotGrowWithTheLengthOfTheRun) {
   std::mt19937 random(1);
-  Trail trail;
-  for (Time time = 1; time < 100'000; ++time) trail.add({random() % 256 * 8, 4}, time);
+  AccessHistory history;
+  for (Time time = 1; time < 100'000; ++time) history.add({random() % 256 * 8, 4}, time);
   std::vector<Rows> all;
-  trail.list(all);
+  history.list(all);
   EXPECT_LE(all.size(), 2 * 256U);
 }
 
-TEST(Trail, JoinsTheTilesOfAMatrix) {
-  Trail trail;
+TEST(AccessHistory, JoinsTheTilesOfAMatrix) {
+  AccessHistory history;
   Time time = 0;
   for (uint64_t band = 0; band < 4; ++band) {
-    for (uint64_t tile = 0; tile < 16; ++tile) trail.add({band * 65536 + tile * 64, 64, 1024, 64}, ++time);
+    for (uint64_t tile = 0; tile < 16; ++tile) history.add({band * 65536 + tile * 64, 64, 1024, 64}, ++time);
   }
   std::vector<Rows> all;
-  trail.list(all);
+  history.list(all);
   ASSERT_EQ(all.size(), 1U);
   EXPECT_EQ(all[0].bytes, 4 * 65536U);
 
-  trail.clear();
-  for (uint64_t band = 0; band < 4; ++band) trail.add({band * 65536, 64, 1024, 64}, ++time);
-  trail.list(all);
+  history.clear();
+  for (uint64_t band = 0; band < 4; ++band) history.add({band * 65536, 64, 1024, 64}, ++time);
+  history.list(all);
   ASSERT_EQ(all.size(), 1U);
   EXPECT_EQ(all[0].count, 4 * 64U);
 }

@@ -1,9 +1,9 @@
-#include "sim/check/trail.h"
+#include "sim/check/access_history.h"
 
 namespace aivsim {
 namespace {
 
-/// A trail keeps one run for each so many bytes of its hull, within limits: a loop over tiles of GM then
+/// A history keeps one run for each so many bytes of its hull, within limits: a loop over tiles of GM then
 /// stays in runs, and a loop that goes round in UB soon stops growing.
 constexpr uint64_t kBytesPerRun = 256;
 constexpr uint64_t kFewestRunsKept = 64;
@@ -14,19 +14,19 @@ constexpr size_t kRepeatWindow = 4;
 
 }  // namespace
 
-Rows Trail::Run::tail(uint32_t rows) const {
+Rows AccessHistory::Run::tail(uint32_t rows) const {
   if (stride < 0) return Rows::of(last_address, bytes, -stride, rows);
   return Rows::of(last_address - stride * (rows - 1), bytes, stride, rows);
 }
 
-void Trail::clear() {
+void AccessHistory::clear() {
   runs_.clear();
   folded_.clear();
   latest_ = latest_folded_ = 0;
   hull_ = {};
 }
 
-void Trail::start_run(const Rows& rows, Time time) {
+void AccessHistory::start_run(const Rows& rows, Time time) {
   for (size_t back = 2; back <= std::min(runs_.size(), kRepeatWindow + 1); ++back) {
     const Run& last = runs_.back();
     const auto earlier = runs_.end() - static_cast<ptrdiff_t>(back);
@@ -42,7 +42,7 @@ void Trail::start_run(const Rows& rows, Time time) {
                    static_cast<uint32_t>(rows.count), time, 0});
 }
 
-void Trail::fold() {
+void AccessHistory::fold() {
   for (const Run& run : runs_) {
     if (run.period == 0) {
       const Rows rows = run.tail(run.count);
@@ -58,7 +58,7 @@ void Trail::fold() {
   runs_.clear();
 }
 
-ByteRange Trail::search(Time ordered, const Rows& rows) {
+ByteRange AccessHistory::search(Time ordered, const Rows& rows) {
   if (runs_.size() > kMostRunsSearched && runs_[runs_.size() - kMostRunsSearched].last_time > ordered) fold();
   for (auto run = runs_.rbegin(); run != runs_.rend() && run->last_time > ordered; ++run) {
     const uint32_t unordered =
@@ -73,7 +73,7 @@ ByteRange Trail::search(Time ordered, const Rows& rows) {
   return found;
 }
 
-void Trail::list(std::vector<Rows>& all) const {
+void AccessHistory::list(std::vector<Rows>& all) const {
   all.clear();
   const auto append = [&](const Rows& rows) {
     if (all.empty() || !all.back().absorb(rows)) return all.push_back(rows);

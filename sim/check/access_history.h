@@ -10,7 +10,7 @@
 
 namespace aivsim {
 
-class Trail {
+class AccessHistory {
  public:
   bool empty() const { return latest_ == 0; }
   Time latest() const { return latest_; }
