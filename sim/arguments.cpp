@@ -38,9 +38,9 @@ Arguments::Arguments(const Code& code, const std::vector<std::string>& specs) {
   }
   for (size_t i = 0; i < specs.size(); ++i) {
     const Value& parameter = code.values[code.parameters[i]];
-    const bool in_gm = parameter.type.is(TypeKind::kPointer) && parameter.type.space == Space::kGm;
     try {
-      values_.push_back(in_gm ? add_buffer(specs[i], parameter) : read_scalar(specs[i], parameter.type));
+      values_.push_back(is_gm_pointer(parameter.type) ? RunArgument(add_buffer(specs[i], parameter))
+                                                      : read_scalar(specs[i], parameter.type));
     } catch (const InputError& error) {
       throw InputError(code.loc, "argument {} ({}), '{}': {}", i + 1, described[i], printable(specs[i]),
                        error.what());
@@ -48,7 +48,7 @@ Arguments::Arguments(const Code& code, const std::vector<std::string>& specs) {
   }
 }
 
-uint64_t Arguments::add_buffer(const std::string& spec, const Value& parameter) {
+HostBuffer Arguments::add_buffer(const std::string& spec, const Value& parameter) {
   const size_t colon = spec.find(':');
   const std::string kind = colon == std::string::npos ? "" : spec.substr(0, colon);
   const std::string rest = spec.substr(colon + 1);
@@ -75,8 +75,7 @@ uint64_t Arguments::add_buffer(const std::string& spec, const Value& parameter) 
     if (buffer.is_saved() && other.is_saved() && same_file(buffer.path, other.path))
       throw InputError({}, "{} is saved to the same file", other.name);
   }
-  Buffer& added = buffers_.emplace_back(std::move(buffer));
-  return memory_.add(added.name, added.tensor.bytes);
+  return {buffers_.emplace_back(std::move(buffer)).tensor.bytes};
 }
 
 void Arguments::save() const {

@@ -3,9 +3,8 @@
 
 #include <deque>
 
-#include "isa/lower/code.h"
 #include "sim/io/tensor.h"
-#include "sim/stream/buffers.h"
+#include "sim/run.h"
 
 namespace aivsim {
 
@@ -24,20 +23,18 @@ class Arguments {
   /// parameter.
   Arguments(const Code& code, const std::vector<std::string>& specs);
 
-  Buffers& memory() { return memory_; }
-  /// One for each parameter, as a scalar register holds it.
-  const std::vector<uint64_t>& values() const { return values_; }
+  /// For run_kernel(), which changes the buffers in place.
+  const std::vector<RunArgument>& values() { return values_; }
   const std::deque<Buffer>& buffers() const { return buffers_; }
 
   /// Replaces the `out` and `inout` files: all of them, or none.
   void save() const;
 
  private:
-  uint64_t add_buffer(const std::string& spec, const Value& parameter);
+  HostBuffer add_buffer(const std::string& spec, const Value& parameter);
 
   std::deque<Buffer> buffers_;
-  Buffers memory_;
-  std::vector<uint64_t> values_;
+  std::vector<RunArgument> values_;
 };
 
 }  // namespace aivsim

@@ -1,59 +1,18 @@
 #include "runtime/acl/launches.h"
 
-#include <algorithm>
-
 #include "isa/base/strings.h"
 #include "sim/output/report/writers.h"
 
 namespace aivsim::rt {
 namespace {
 
-constexpr size_t kNamesShown = 3;
-
-/// Arguments whose bytes overlap become one buffer, so that the checker and the L2 see them as the same.
-std::vector<uint64_t> map_arguments(const std::vector<BoundArgument>& arguments, Buffers& buffers) {
-  std::vector<uint64_t> values;
-  std::vector<size_t> pointers;
-  for (const BoundArgument& argument : arguments) {
-    if (argument.range) pointers.push_back(values.size());
-    values.push_back(argument.value);
-  }
-  const auto range = [&](size_t argument) -> const Range& { return *arguments[argument].range; };
-  std::sort(pointers.begin(), pointers.end(), [&](size_t a, size_t b) {
-    return std::pair(number_of_address(range(a).begin), range(a).bytes) <
-           std::pair(number_of_address(range(b).begin), range(b).bytes);
-  });
-  struct Group {
-    Range whole;
-    std::vector<size_t> members{};
-  };
-  std::vector<Group> groups;
-  for (const size_t argument : pointers) {
-    if (groups.empty() || !groups.back().whole.overlaps(range(argument))) groups.push_back({range(argument)});
-    Group& group = groups.back();
-    group.whole.bytes = std::max<uint64_t>(group.whole.bytes, range(argument).end() - group.whole.begin);
-    group.members.push_back(argument);
-  }
-  // In the order of the parameters, so that nothing depends on where the host put the memory.
-  for (Group& group : groups) std::sort(group.members.begin(), group.members.end());
-  std::sort(groups.begin(), groups.end(),
-            [](const Group& a, const Group& b) { return a.members < b.members; });
-  for (const Group& group : groups) {
-    std::vector<std::string> names;
-    for (const size_t argument : group.members) {
-      const std::string& name = range(argument).name;
-      if (names.size() < kNamesShown && std::find(names.begin(), names.end(), name) == names.end())
-        names.push_back(name);
-    }
-    const Range& whole = group.whole;
-    // The address is aligned as it is on the device, where that decides faults and the lines that a copy
-    // touches.
-    const uint64_t skew = whole.allocation ? (whole.begin - whole.allocation->data()) % kDeviceAlignment : 0;
-    const uint64_t base = buffers.add(join(names, " and "), {whole.begin, whole.bytes}, skew);
-    for (const size_t argument : group.members)
-      values[argument] += base + (range(argument).begin - whole.begin);
-  }
-  return values;
+RunArgument run_argument_of(const BoundArgument& argument) {
+  if (!argument.range) return argument.value;
+  const Range& range = *argument.range;
+  // The address is aligned as it is on the device, where that decides faults and the lines that a copy
+  // touches.
+  const uint64_t skew = range.allocation ? (range.begin - range.allocation->data()) % kDeviceAlignment : 0;
+  return HostBuffer{{range.begin, range.bytes}, range.name, argument.value, static_cast<uint32_t>(skew)};
 }
 
 Fault fault_of(const std::string& name, const LaunchResult& result, bool werror) {
@@ -73,9 +32,9 @@ Fault fault_of(const std::string& name, const LaunchResult& result, bool werror)
 }
 
 LaunchResult run_code(const BoundLaunch& bound, const Settings& settings, const LaunchOptions& options) {
-  Buffers buffers;
-  const std::vector<uint64_t> values = map_arguments(bound.arguments, buffers);
-  return launch(*bound.code, settings.config, buffers, values, options);
+  std::vector<RunArgument> arguments;
+  for (const BoundArgument& argument : bound.arguments) arguments.push_back(run_argument_of(argument));
+  return run_kernel(*bound.code, settings.config, arguments, options);
 }
 
 void run_call(State& state, Queue& queue, const Call& call) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/acl/state.h"
+#include "sim/run.h"
 
 namespace aivsim::rt {
 
@@ -27,10 +28,6 @@ struct Call {
   /// Each runs if no launch faulted.
   std::vector<std::function<void()>> afterwards{};
 };
-
-inline bool is_gm_pointer(const Type& type) {
-  return type.is(TypeKind::kPointer) && type.space == Space::kGm;
-}
 
 /// Each throws InputError unless a kernel can be launched so.
 void check_blocks(int64_t blocks, const SourceLoc& loc = {});

@@ -59,8 +59,8 @@ void run_program(const Program& program) {
   }
   Arguments arguments(code, specs);
   const LaunchResult result =
-      launch(code, small_chip(), arguments.memory(), arguments.values(),
-             {.blocks = 2, .report_needless_sync = true, .max_instructions = kBudget});
+      run_kernel(code, small_chip(), arguments.values(),
+                 {.blocks = 2, .report_needless_sync = true, .max_instructions = kBudget});
   terminal_report(result, small_chip());
 }
 
@@ -141,7 +141,7 @@ std::string yaml(const std::string& input) {
     const Config config = load_config(path);
     const Code code = lower(program, program.entry(), config.target());
     Arguments data(code, {"zero:f32[200]", "zero:f32[200]", "zero:f32[200]", "200"});
-    launch(code, config, data.memory(), data.values());
+    run_kernel(code, config, data.values());
   });
   return as_study.empty() || as_config.empty() ? "" : as_study + "\n" + as_config;
 }

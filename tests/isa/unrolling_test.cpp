@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "isa/text/reader.h"
+#include "sim/run.h"
 #include "tests/support/kernel.h"
 
 namespace aivsim::testing {
@@ -50,9 +51,8 @@ uint64_t hash_of_trips(int64_t trips) {
 
 uint64_t run_hashing(const Code& code, int64_t trips) {
   Bytes out(sizeof(uint64_t));
-  Buffers memory;
-  const std::vector<uint64_t> arguments{memory.add("%out", out), static_cast<uint64_t>(trips)};
-  EXPECT_THAT(launch(code, config_with(), memory, arguments, {}).diagnostics, ::testing::IsEmpty());
+  const std::vector<RunArgument> arguments{HostBuffer{out}, static_cast<uint64_t>(trips)};
+  EXPECT_THAT(run_kernel(code, config_with(), arguments).diagnostics, ::testing::IsEmpty());
   return values_from<uint64_t>(out)[0];
 }
 

@@ -1,9 +1,9 @@
 #include "tests/support/kernel.h"
 
-#include "isa/text/reader.h"
 #include "sim/config/load.h"
 #include "sim/io/files.h"
 #include "sim/output/report/writers.h"
+#include "sim/run.h"
 
 namespace aivsim::testing {
 
@@ -23,23 +23,20 @@ Code lower_text(const std::string& text, const std::vector<std::string>& setting
   // tools/fuzz starts from the tests' kernels.
   if (const char* folder = std::getenv("AIVSIM_KEEP_KERNELS"))
     replace_file(fmt::format("{}/{}-{}", folder, text.size(), std::hash<std::string>()(text) % 2), text);
-  const Program program = read_program(text, kTestFile);
-  return lower(program, program.entry(), config_with(settings).target());
+  return lower_kernel(text, kTestFile, {}, config_with(settings));
 }
 
 Outcome run_text(const std::string& text, Setup setup) {
   const Code code = lower_text(text, setup.settings);
-  Buffers memory;
-  std::vector<uint64_t> arguments;
+  std::vector<RunArgument> arguments;
   size_t buffers = 0;
   size_t scalars = 0;
   for (const uint32_t slot : code.parameters) {
-    const Value& parameter = code.values[slot];
-    const bool in_gm = parameter.type.is(TypeKind::kPointer) && parameter.type.space == Space::kGm;
-    arguments.push_back(in_gm ? memory.add("%" + parameter.name, setup.buffers.at(buffers++))
-                              : setup.scalars.at(scalars++));
+    arguments.push_back(is_gm_pointer(code.values[slot].type)
+                            ? RunArgument(HostBuffer{setup.buffers.at(buffers++)})
+                            : setup.scalars.at(scalars++));
   }
-  LaunchResult result = launch(code, config_with(setup.settings), memory, arguments, setup.options);
+  LaunchResult result = run_kernel(code, config_with(setup.settings), arguments, setup.options);
   return {std::move(result), std::move(setup.buffers)};
 }
 

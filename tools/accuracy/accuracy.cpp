@@ -5,11 +5,10 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include "isa/text/reader.h"
 #include "sim/arguments.h"
 #include "sim/config/load.h"
 #include "sim/io/files.h"
-#include "sim/launch.h"
+#include "sim/run.h"
 
 namespace aivsim {
 namespace {
@@ -35,11 +34,10 @@ double simulated(const std::string& measure, const LaunchResult& result, const C
 
 LaunchResult run_case(const YAML::Node& run, const std::filesystem::path& folder, const Config& config) {
   const std::filesystem::path path = folder / run["kernel"].as<std::string>();
-  const Program program = read_program(read_text(path, kMaxFileBytes), path.string());
-  const Code code = lower(program, program.entry(run["entry"].as<std::string>("")), config.target());
+  const Code code = lower_kernel_file(path, run["entry"].as<std::string>(""), config);
   Arguments arguments(code, list_of(run["args"]));
-  LaunchResult result = launch(code, config, arguments.memory(), arguments.values(),
-                               {.blocks = run["blocks"].as<uint64_t>(1), .check = false});
+  LaunchResult result =
+      run_kernel(code, config, arguments.values(), {.blocks = run["blocks"].as<uint64_t>(1), .check = false});
   for (const Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.severity == Severity::kError)
       throw InputError({}, "@{} of {} faulted: {}", result.kernel, path.string(), diagnostic.message);

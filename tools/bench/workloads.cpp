@@ -1,10 +1,8 @@
 #include "tools/bench/workloads.h"
 
-#include "isa/text/reader.h"
 #include "kernels/host/specs.h"
 #include "runtime/acl/session.h"
 #include "sim/arguments.h"
-#include "sim/io/files.h"
 
 namespace aivsim {
 namespace {
@@ -19,20 +17,18 @@ class PreparedKernel final : public Prepared {
   explicit PreparedKernel(const Workload& workload)
       : blocks_(workload.blocks),
         config_(load_config(kDefaultConfig, workload.settings)),
-        program_(read_program(read_text(workload.command()[1], kMaxKernelBytes), workload.subject)),
-        code_(lower(program_, program_.entry(), config_.target())),
+        code_(lower_kernel_file(workload.command()[1], {}, config_)),
         arguments_(code_, workload.specs) {}
 
   uint64_t run(bool timing, bool check) override {
-    return vector_instructions_of(launch(code_, config_, arguments_.memory(), arguments_.values(),
-                                         {.blocks = blocks_, .check = check, .timing = timing}));
+    return vector_instructions_of(run_kernel(code_, config_, arguments_.values(),
+                                             {.blocks = blocks_, .check = check, .timing = timing}));
   }
   Code code() const override { return code_; }
 
  private:
   uint64_t blocks_;
   Config config_;
-  Program program_;
   Code code_;
   Arguments arguments_;
 };

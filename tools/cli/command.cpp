@@ -3,8 +3,8 @@
 #include <boost/program_options/variables_map.hpp>
 
 #include "isa/base/strings.h"
-#include "isa/text/reader.h"
 #include "sim/io/files.h"
+#include "sim/run.h"
 
 namespace aivsim {
 namespace {
@@ -62,9 +62,7 @@ std::vector<std::string> Command::parse_several(std::string_view what, size_t le
 }
 
 Code Command::load_kernel(const std::string& path, const std::string& entry, const Config& config) const {
-  const Program program = read_program(read_document(path, kMaxKernelBytes), path);
-  log.debug("read {} functions from {}", program.functions.size(), path);
-  Code code = lower(program, program.entry(entry), config.target());
+  Code code = lower_kernel_file(path, entry, config);
   log.debug("lowered @{} to {} instructions in {} vector functions", code.name, code.insts.size(),
             code.functions.size());
   return code;

@@ -1,9 +1,10 @@
 // `aivsim run` and `aivsim disasm`.
+#include "sim/run.h"
+
 #include "isa/base/strings.h"
 #include "sim/arguments.h"
 #include "sim/io/files.h"
 #include "sim/io/tensor_text.h"
-#include "sim/launch.h"
 #include "sim/output/report/writers.h"
 #include "tools/cli/expectations.h"
 #include "tools/cli/progress.h"
@@ -96,7 +97,7 @@ int run_command(Command& command) {
   run.launch.listeners = outputs.listeners();
   ProgressBar progress(command.terminal, run.launch);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
-  const LaunchResult result = launch(code, config, arguments.memory(), arguments.values(), run.launch);
+  const LaunchResult result = run_kernel(code, config, arguments.values(), run.launch);
   progress.clear();
 
   for (const Diagnostic& diagnostic : result.diagnostics)

@@ -1,11 +1,9 @@
 #include "tools/sweep/job.h"
 
 #include "isa/base/strings.h"
-#include "isa/text/reader.h"
 #include "kernels/host/specs.h"
 #include "runtime/acl/session.h"
 #include "sim/arguments.h"
-#include "sim/io/files.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/writers.h"
 #include "sim/output/trace/reader.h"
@@ -123,8 +121,7 @@ std::string Job::tuning() const {
 }
 
 Code Job::lowered(const Config& config) const {
-  const Program program = read_program(read_document(workload_.subject, kMaxKernelBytes), workload_.subject);
-  return lower(program, program.entry(workload_.entry), config.target());
+  return lower_kernel_file(workload_.subject, workload_.entry, config);
 }
 
 Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& config) const {
@@ -174,7 +171,7 @@ std::vector<LaunchResult> Job::launches(const Config& config) const {
   if (workload_.kind == Kind::kKernel) {
     const Code code = lowered(config);
     Arguments arguments(code, workload_.specs);
-    results.push_back(launch(code, config, arguments.memory(), arguments.values(), options_.launch));
+    results.push_back(run_kernel(code, config, arguments.values(), options_.launch));
   } else if (workload_.kind == Kind::kTrace) {
     replay_trace(workload_.subject, config, options_.launch,
                  [&](const LaunchLabel&, LaunchResult result) { results.push_back(std::move(result)); });

@@ -46,7 +46,7 @@ template <class T>
 std::string bind(const rt::State& state, rt::BoundLaunch& bound, const Value& parameter, T argument) {
   const Type& type = parameter.type;
   const std::string name = "%" + printable(parameter.name);
-  if (rt::is_gm_pointer(type) != std::is_pointer_v<T>) {
+  if (is_gm_pointer(type) != std::is_pointer_v<T>) {
     throw InputError(bound.code->loc, "{} is {}, but got a {}", name, to_string(type),
                      std::is_pointer_v<T> ? "pointer" : "number");
   }

@@ -1,16 +1,14 @@
 #include "aivsim/simulator.h"
 
-#include "isa/text/reader.h"
 #include "sim/arguments.h"
 #include "sim/config/load.h"
-#include "sim/launch.h"
 #include "sim/output/report/writers.h"
+#include "sim/run.h"
 
 namespace aivsim {
 
 struct Simulator::Chip {
   Config config;
-  Target target = config.target();
 };
 
 Simulator::Simulator(const std::string& config, const std::vector<std::string>& settings) noexcept {
@@ -26,13 +24,11 @@ Simulator::Result Simulator::run(std::string_view pto, const Options& options) c
   result.messages = refusal_;
   if (!chip_) return result;
   try {
-    if (options.blocks < 1 || options.blocks > kMaxBlocks)
-      throw InputError({}, "blocks must be from 1 to {}, not {}", kMaxBlocks, options.blocks);
-    const Program program = read_program(pto, options.file);
-    const Code code = lower(program, program.entry(options.entry), chip_->target);
+    require_block_count(options.blocks);
+    const Code code = lower_kernel(pto, options.file, options.entry, chip_->config);
     Arguments arguments(code, options.args);
-    const LaunchResult ran = launch(
-        code, chip_->config, arguments.memory(), arguments.values(),
+    const LaunchResult ran = run_kernel(
+        code, chip_->config, arguments.values(),
         {.blocks = options.blocks, .check = options.check, .max_instructions = options.max_instructions});
     for (const Diagnostic& diagnostic : ran.diagnostics)
       result.messages += format_diagnostic(diagnostic) + "\n";
