@@ -2,11 +2,23 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "sim/config/config.h"
 
 namespace aivsim {
+
+struct Key {
+  using Field = std::variant<uint32_t*, double*, bool*, std::string*, std::vector<std::string>*>;
+
+  std::string name;
+  Field field;
+  /// Only numbers have a range.
+  double least = 0;
+  double most = 0;
+  std::string_view meaning;
+};
 
 /// The keys outside `timing.`, pointing into `config`.
 std::vector<Key> fixed_keys(Config& config);
