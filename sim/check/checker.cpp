@@ -25,8 +25,9 @@ void check_stacks(const Code& code, const Config& config, Findings& findings) {
 }  // namespace
 
 struct Checker::Parts {
-  explicit Parts(const Code& code) : plans(code), races(plans) {}
+  explicit Parts(const Code& checked) : code(checked), plans(checked), races(plans) {}
 
+  const Code& code;
   FunctionPlans plans;
   RaceFinder races;
   std::optional<NeedlessSync> needless;
@@ -49,7 +50,7 @@ void Checker::consume(const Piece& piece) {
 
 void Checker::finish() {
   parts_->races.finish();
-  for (Diagnostic& race : parts_->races.describe(memory_)) findings_.add(std::move(race));
+  for (Diagnostic& race : parts_->races.describe(parts_->code, memory_)) findings_.add(std::move(race));
   // A run that was cut short has not shown what its barriers are for.
   if (!parts_->needless || faulted_) return;
   for (Diagnostic& note : parts_->needless->finish()) findings_.add(std::move(note));

@@ -1,5 +1,7 @@
 #include "sim/check/needless_sync.h"
 
+#include "sim/stream/cures.h"
+
 namespace aivsim {
 namespace {
 
@@ -30,7 +32,7 @@ void NeedlessSync::consume(const Piece& piece) {
     if (sync && !holds_a_pipe(event.on.kind)) {
       others.insert(&inst);
     } else if ((sync || is_mem_bar(inst)) && !ran_.contains(inst.id)) {
-      ran_[inst.id] = sync ? subject_of(event.on) : inst.form.info->name;
+      ran_[inst.id] = sync ? as_called(inst.form.loc, subject_of(event.on)) : as_called(inst);
     }
   }
   trials_.remove_if([&](const RaceFinder& trial) { return others.contains(trial.ignored()); });

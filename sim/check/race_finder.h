@@ -17,8 +17,8 @@ class RaceFinder {
   /// Call once after the last piece. Blocks that a fault cut short count as far as they came.
   void finish();
   size_t count() const { return launch_.races.size(); }
-  std::vector<Diagnostic> describe(const Buffers& memory) const {
-    return launch_.races.describe(memory, launch_.used_flags);
+  std::vector<Diagnostic> describe(const Code& code, const Buffers& memory) const {
+    return launch_.races.describe(code, memory, launch_.used_flags);
   }
   const Inst* ignored() const { return launch_.ignored; }
 

@@ -1,6 +1,10 @@
 #include "sim/check/races.h"
 
+#include <algorithm>
+
 #include "isa/base/strings.h"
+#include "sim/stream/cures.h"
+#include "sim/stream/stacks.h"
 
 namespace aivsim {
 namespace {
@@ -14,16 +18,30 @@ std::string mem_bar_side(const Accessor& accessor) {
          (accessor.write ? "ST" : "LD");
 }
 
+Cures cures_for(const Race& race) { return Cures(loc_of(race.later.inst), loc_of(race.earlier.inst)); }
+
+/// The library function whose own vector function holds both accesses, so that the user can put nothing
+/// between them. Otherwise empty.
+std::string_view call_around(const Race& race) {
+  const SourceLoc& call = loc_of(race.later.command);
+  const std::string_view called = called_function(call);
+  const auto is_inside = [&](const Accessor& accessor) {
+    const SourceLoc& loc = loc_of(accessor.inst);
+    return loc.line == call.line && loc.file == call.file && called_function(loc) == called;
+  };
+  return is_inside(race.earlier) && is_inside(race.later) ? called : "";
+}
+
 /// Words the places of one diagnostic, which has already named the file that it is in.
 class Wording {
  public:
-  Wording(const SourceLoc& here, const Buffers& memory, const UsedFlags& used)
-      : here_(here), memory_(memory), used_(used) {}
+  Wording(const SourceLoc& here, const Code& code, const Buffers& memory, const UsedFlags& used)
+      : here_(here), code_(code), memory_(memory), used_(used) {}
 
   std::string problem(const Race& race) const {
     const auto who = [&](const Accessor& accessor, uint64_t block) {
       return fmt::format(
-          "{} ({})", accessor.inst->form.info->name,
+          "{} ({})", as_called(*accessor.inst),
           between_blocks(race) ? fmt::format("block {}", block) : std::string(name_of(accessor.pipe)));
     };
     const auto verb = [](const Accessor& accessor) {
@@ -40,12 +58,13 @@ class Wording {
   std::string cure(const Race& race) const {
     if (between_blocks(race)) return cure_between_blocks(race);
     const Accessor& later = race.later;
-    if (race.earlier.pipe != later.pipe) return cure_between_pipes(race);
-    if (later.pipe == Pipe::kVector) {
-      return fmt::format("put `pto.mem_bar \"{}_{}\"` before {}", mem_bar_side(race.earlier),
-                         mem_bar_side(later), line(later.inst));
-    }
-    return fmt::format("put `pto.barrier #pto.pipe<{}>` before {}", name_of(later.pipe), line(later.inst));
+    if (race.earlier.pipe != later.pipe) return cure_by_queue(race) + cure_between_pipes(race);
+    const Cures cures = cures_for(race);
+    if (later.pipe != Pipe::kVector) return put_before(cures.pipe_barrier(later.pipe), later.inst);
+    if (const std::string_view called = call_around(race); !called.empty())
+      return fmt::format("both are inside one call of {}, so give it operands that do not overlap",
+                         printable(called));
+    return put_before(cures.memory_barrier(mem_bar_side(race.earlier), mem_bar_side(later)), later.inst);
   }
 
  private:
@@ -55,31 +74,48 @@ class Wording {
                                   : fmt::format("line {} of {}", loc.line, loc.file);
   }
 
+  std::string put_before(const std::string& statement, const Inst* inst) const {
+    return fmt::format("put `{}` before {}", statement, line(inst));
+  }
+
   std::string cure_between_blocks(const Race& race) const {
     const bool copies_out = race.earlier.pipe == Pipe::kMte3 && race.later.pipe == Pipe::kMte3;
     std::string apart =
         fmt::format("give each block its own bytes{}", copies_out ? " or make the copies atomic" : "");
     if (race.earlier.command == race.later.command) return apart;
-    return fmt::format(
-        "{}, or put `aiv.sync_all` before {}, where every block passes it (in a loop, ahead of {} too)",
-        apart, line(race.later.command), line(race.earlier.command));
+    return fmt::format("{}, or {}, where every block passes it (in a loop, ahead of {} too)", apart,
+                       put_before(cures_for(race).barrier_across_cores(), race.later.command),
+                       line(race.earlier.command));
+  }
+
+  /// Leads up to the cure by a flag. Empty unless the bytes are a queue's.
+  std::string cure_by_queue(const Race& race) const {
+    const auto holds_them = [&](const QueueBuffer& buffer) {
+      return race.bytes.begin >= buffer.address && race.bytes.begin - buffer.address < buffer.bytes;
+    };
+    const auto calls = Cures::queue_calls(race.earlier.pipe, race.later.pipe);
+    if (!calls || race.later.space != Space::kUb ||
+        std::none_of(code_.queue_buffers.begin(), code_.queue_buffers.end(), holds_them))
+      return {};
+    return fmt::format("the bytes are a queue's tensor, so call `{}` after {} and `{}` before {}, or else ",
+                       calls->first, line(race.earlier.command), calls->second, line(race.later.command));
   }
 
   std::string cure_between_pipes(const Race& race) const {
+    const Cures cures = cures_for(race);
     Sync flag{SyncKind::kSet, race.earlier.pipe, race.later.pipe};
     while (flag.id < kFlagIds && used_[subject_index(flag)]) ++flag.id;
     const std::string place = line(race.later.command);
-    if (flag.id == kFlagIds) return fmt::format("put `pto.barrier #pto.pipe<PIPE_ALL>` before {}", place);
-    const std::string operands =
-        fmt::format(R"(["{}", "{}", "EVENT_ID{}"])", name_of(flag.pipe), name_of(flag.peer), flag.id);
+    if (flag.id == kFlagIds) return put_before(cures.barrier_of_all_pipes(), race.later.command);
     if (race.deferred && race.earlier.command->id > race.later.command->id) {
-      return fmt::format("put `pto.wait_flag{0}` before {1} and `pto.set_flag{0}` after the operation on {2}",
-                         operands, place, line(race.earlier.command));
+      return fmt::format("put `{}` before {} and `{}` after the operation on {}", cures.wait_flag(flag),
+                         place, cures.set_flag(flag), line(race.earlier.command));
     }
-    return fmt::format("put `pto.set_flag{0}` and `pto.wait_flag{0}` before {1}", operands, place);
+    return fmt::format("put `{}` and `{}` before {}", cures.set_flag(flag), cures.wait_flag(flag), place);
   }
 
   SourceLoc here_;
+  const Code& code_;
   const Buffers& memory_;
   const UsedFlags& used_;
 };
@@ -99,11 +135,12 @@ void Races::add(const Race& race) {
   if (!added && race.later_block < example->second.later_block) example->second = race;
 }
 
-std::vector<Diagnostic> Races::describe(const Buffers& memory, const UsedFlags& used) const {
+std::vector<Diagnostic> Races::describe(const Code& code, const Buffers& memory,
+                                        const UsedFlags& used) const {
   std::vector<Diagnostic> all;
   for (const auto& [lines, entry] : by_lines_) {
     const Race& first = entry.examples.begin()->second;
-    const Wording wording(loc_of(first.later.inst), memory, used);
+    const Wording wording(loc_of(first.later.inst), code, memory, used);
     std::vector<std::string> cures;
     for (const auto& example : entry.examples) {
       std::string cure = wording.cure(example.second);

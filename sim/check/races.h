@@ -55,7 +55,7 @@ class Races {
   /// Unrolled code can have millions of pairs of lines that race. After this many errors, no more are kept.
   static constexpr size_t kMostErrors = 1000;
   bool is_full() const { return errors_ == kMostErrors; }
-  std::vector<Diagnostic> describe(const Buffers& memory, const UsedFlags& used) const;
+  std::vector<Diagnostic> describe(const Code& code, const Buffers& memory, const UsedFlags& used) const;
 
  private:
   using Line = std::pair<uint32_t, std::string_view>;

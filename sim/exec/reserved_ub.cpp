@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/exec/operands.h"
+#include "sim/stream/cures.h"
 
 namespace aivsim {
 namespace {
@@ -32,10 +33,11 @@ void check_reserved_ub(const Context& x, const Code& code, uint64_t usable, std:
   throw KernelFault(
       kinds::kOutOfBounds,
       "{}{} UB bytes [{:#x}, {:#x}), but those from {:#x} up are reserved for the compiler{}; keep "
-      "buffers below that address, or, if the device's compiler is told to give them up, use --set "
+      "{} below that address, or, if the device's compiler is told to give them up, use --set "
       "ub.reserved_bytes=0",
       lane_of(x, stray - spans.begin()), stray->write ? "writes" : "reads", stray->address, stray->end(),
-      usable, on_spills ? ", and this kernel's spilled registers are there" : "");
+      usable, on_spills ? ", and this kernel's spilled registers are there" : "",
+      Cures(x.form().loc).words().buffers);
 }
 
 }  // namespace aivsim

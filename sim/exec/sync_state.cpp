@@ -1,5 +1,9 @@
 #include "sim/exec/sync_state.h"
 
+#include "isa/base/strings.h"
+#include "sim/stream/cures.h"
+#include "sim/stream/stacks.h"
+
 namespace aivsim {
 
 SyncRequest SyncState::request(const Inst& inst, const Sync& sync) {
@@ -30,8 +34,10 @@ void SyncState::pass(const SyncRequest& request) {
 std::string SyncState::explain(const SyncRequest& request) const {
   const Sync& sync = request.sync;
   const Counts& counts = counts_[subject_index(sync)];
-  const std::string who =
-      fmt::format("{} waits on line {} for ", name_of(sync.pipe), request.inst->form.loc.line);
+  const SourceLoc& loc = request.inst->form.loc;
+  const std::string_view called = called_function(loc);
+  const std::string who = fmt::format("{} waits {}on line {} for ", name_of(sync.pipe),
+                                      called.empty() ? "" : "in " + printable(called) + " ", loc.line);
   if (sync.kind == SyncKind::kWait)
     return who + fmt::format("{} (sets: {}, waits: {})", subject_of(sync), counts.given, counts.taken + 1);
   if (sync.kind != SyncKind::kAcquire) return who + "the other pipes to finish";
@@ -43,27 +49,29 @@ std::vector<Diagnostic> SyncState::leftovers() const {
   std::vector<Diagnostic> found;
   for (const Counts& counts : counts_) {
     if (counts.given == counts.taken) continue;
-    const auto warn = [&](const std::string& state) {
+    const SourceLoc& loc = counts.opened.inst->form.loc;
+    const Cures cures(loc);
+    const auto warn = [&](const std::string& state, const char* call) {
       found.push_back({Severity::kWarning,
                        kinds::kDeadlock,
-                       subject_of(counts.opened.sync) + " is " + state,
-                       {counts.opened.inst->form.loc}});
+                       fmt::format("{} is {}; add {}", as_called(loc, subject_of(counts.opened.sync)), state,
+                                   cures.one(call)),
+                       {loc}});
     };
     if (counts.opened.sync.kind == SyncKind::kSet) {
-      warn(
-          fmt::format("still set at exit (sets: {}, waits: {}), so the next kernel's wait would pass too "
-                      "early; add a wait_flag",
-                      counts.given, counts.taken));
+      warn(fmt::format("still set at exit (sets: {}, waits: {}), so the next kernel's wait would pass too "
+                       "early",
+                       counts.given, counts.taken),
+           cures.words().wait);
     } else if (counts.given < counts.taken) {
-      warn(
-          fmt::format("still held at exit (acquires: {}, releases: {}), so the next kernel would hang on it; "
-                      "add a rls_buf",
-                      counts.taken, counts.given));
+      warn(fmt::format("still held at exit (acquires: {}, releases: {}), so the next kernel would hang on it",
+                       counts.taken, counts.given),
+           cures.words().release);
     } else {
-      warn(
-          fmt::format("released more often than acquired (acquires: {}, releases: {}), which the hardware "
-                      "leaves undefined; add a get_buf",
-                      counts.taken, counts.given));
+      warn(fmt::format("released more often than acquired (acquires: {}, releases: {}), which the hardware "
+                       "leaves undefined",
+                       counts.taken, counts.given),
+           cures.words().acquire);
     }
   }
   return found;
