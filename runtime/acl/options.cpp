@@ -47,16 +47,19 @@ void add_output_options(Flags& flags, CommonOptions& options) {
     std::tie(outputs.excerpt.from, outputs.excerpt.to) = range_from(text, kNever, "--trace-cycles");
   };
   const auto take_pipeline = [&](const std::string& text) {
-    outputs.pipeline_line = text == "hot" ? 0 : parse_number<uint32_t>(text);
+    outputs.pipeline_line = text == "hot" || text == "0" ? LineChoice{} : LineChoice::parse(text);
     if (!outputs.pipeline_line)
-      throw InputError({}, "--pipeline takes a source line or 'hot', not '{}'", printable(text));
+      throw InputError({}, "--pipeline takes a source line, as LINE or FILE:LINE, or 'hot', not '{}'",
+                       printable(text));
   };
   const auto take_watch = [&](const std::string& text) {
-    const size_t at = text.find('@');
+    const size_t at = text.find('@', text.rfind(':') + 1);
     const auto block = at == std::string::npos ? 0 : parse_number<uint64_t>(text.substr(at + 1));
-    options.launch.watched_line = parse_number<uint32_t>(text.substr(0, at)).value_or(0);
-    if (options.launch.watched_line == 0 || !block)
-      throw InputError({}, "--watch takes LINE or LINE@BLOCK, not '{}'", printable(text));
+    outputs.watched_line = LineChoice::parse(text.substr(0, at));
+    if (!outputs.watched_line || !block)
+      throw InputError({}, "--watch takes LINE or FILE:LINE, perhaps with @BLOCK, not '{}'", printable(text));
+    options.launch.watched_file = outputs.watched_line->file;
+    options.launch.watched_line = outputs.watched_line->line;
     options.launch.watched_block = *block;
   };
   auto add = flags.add_options();
@@ -68,9 +71,9 @@ void add_output_options(Flags& flags, CommonOptions& options) {
   add("trace-cores", text_option("0,2:5", take_cores),
       "limit the trace, timeline and HTML detail to these cores");
   add("trace-cycles", text_option("FROM:TO", take_cycles), "and to these cycles of each launch");
-  add("pipeline", text_option("LINE|hot", take_pipeline),
+  add("pipeline", text_option("[FILE:]LINE|hot", take_pipeline),
       "show some trips of the loop at this line, cycle by cycle");
-  add("watch", text_option("LINE[@BLOCK]", take_watch), "print the registers that this line makes");
+  add("watch", text_option("[FILE:]LINE[@BLOCK]", take_watch), "print the registers that this line makes");
 }
 
 }  // namespace

@@ -128,6 +128,12 @@ TEST_F(Explain, ThePipelineViewShowsTripsAndTheirCost) {
   EXPECT_THAT(out, HasSubstr(fmt::format("Cycles in a trip: {}.00\n", per_trip)));
   bottleneck(chain(), "--pipeline 4");
   EXPECT_EQ(out, hot);
+  bottleneck(chain(), "--pipeline k.pto:4");
+  EXPECT_EQ(out, hot);
+  EXPECT_EQ(run_script_with(chain(), "--pipeline other.pto:4"), 2);
+  EXPECT_THAT(err, HasSubstr("a file whose path ends in 'other.pto'; they come from k.pto"));
+  EXPECT_EQ(run_script_with(chain(), "--pipeline k.pto:99"), 2);
+  EXPECT_THAT(err, HasSubstr("k.pto:99: error: --pipeline: no instruction begins on this line"));
   bottleneck(chain(), "--pipeline 99");
   EXPECT_THAT(out, HasSubstr("No instruction of a vector function was timed at line 99."));
 }
@@ -140,6 +146,12 @@ TEST_F(Explain, WatchPrintsTheRegistersOfALine) {
   EXPECT_THAT(err, ContainsRegex("^k.pto:3:[0-9]+: note: .*i32\\[64\\].* 10 +11 +12 .* 73"));
   EXPECT_EQ(run_script_with(script, "--watch 4@1 --blocks 2"), 0);
   EXPECT_THAT(err, ContainsRegex("^k.pto:4:.*mask of 64 lanes, from lane 0:\n  11100000 00000000"));
+  const std::string by_line = err;
+  EXPECT_EQ(run_script_with(script, "--watch ./k.pto:4@1 --blocks 2"), 0);
+  EXPECT_EQ(err, by_line);
+  EXPECT_EQ(run_script_with(script, "--watch a@b.pto:4"), 2);
+  EXPECT_THAT(err, HasSubstr("--watch: no instruction comes from a file whose path ends in 'a@b.pto'"));
+  EXPECT_EQ(run_script_with(script, "--watch k.pto"), 2);
   EXPECT_EQ(run_script_with(script, "--watch 99"), 2);
   EXPECT_EQ(run_script_with(script, "--watch 3@1"), 2);
   EXPECT_THAT(err, HasSubstr("there is no block 1"));

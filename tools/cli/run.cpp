@@ -61,12 +61,26 @@ std::vector<Expectations::Subject> subjects_of(const Arguments& arguments) {
   return subjects;
 }
 
+void require_file(const char* flag, const LineChoice& choice, const Code& code) {
+  if (choice.file.empty()) return;
+  KernelFiles files;
+  files.add(code);
+  if (const std::string missing = files.missing(choice); !missing.empty())
+    throw InputError({}, "{}: {}", flag, missing);
+}
+
+/// A bare line that has nothing is only remarked on, after the run.
+void require_pipeline_line(const LineChoice& choice, const Code& code) {
+  require_file("--pipeline", choice, code);
+  const auto is_there = [&](const Inst& inst) { return choice.has(inst.form.loc); };
+  if (!choice.file.empty() && std::none_of(code.insts.begin(), code.insts.end(), is_there))
+    throw InputError({code.loc.file, choice.line}, "--pipeline: no instruction begins on this line");
+}
+
 void require_watchable(const LaunchOptions& options, const Code& code) {
-  const auto makes_registers = [&](const Inst& inst) {
-    return inst.form.loc.line == options.watched_line && inst.step == Step::kRun &&
-           (!inst.out.empty() || inst.form.info->role == Role::kStore);
-  };
-  if (options.watched_line != 0 && std::none_of(code.insts.begin(), code.insts.end(), makes_registers))
+  const LineChoice choice{options.watched_file, options.watched_line};
+  require_file("--watch", choice, code);
+  if (choice.line != 0 && !can_watch(code, choice))
     throw InputError({code.loc.file, options.watched_line},
                      "--watch: no instruction that makes or stores a register begins on this line");
   if (options.watched_block >= options.blocks)
@@ -92,6 +106,7 @@ int run_command(Command& command) {
   Arguments arguments(code, run.specs);
   check_outputs(run, arguments);
   require_watchable(run.launch, code);
+  if (run.outputs.pipeline_line) require_pipeline_line(*run.outputs.pipeline_line, code);
   run.expectations.load(subjects_of(arguments));
   Outputs outputs(run.outputs);
   run.launch.listeners = outputs.listeners();

@@ -19,6 +19,7 @@ Outputs::Outputs(const OutputOptions& options) {
   if (!options.html.empty()) listeners_.push_back(make_html_report(options.html, options.excerpt));
   if (options.pipeline_line)
     listeners_.push_back(make_pipeline_view(*options.pipeline_line, options.excerpt));
+  if (options.watched_line) listeners_.push_back(make_watch_reminder(*options.watched_line));
 }
 
 std::vector<Listener*> Outputs::listeners() const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "sim/output/report/line_choice.h"
 #include "sim/stream/listener.h"
 
 namespace aivsim {
@@ -28,8 +29,10 @@ struct OutputOptions {
   std::string instr_csv;
   std::string html;
   Excerpt excerpt;
-  /// The source line of a loop, or of any instruction in it, whose trips to show; 0 for the hottest.
-  std::optional<uint32_t> pipeline_line;
+  /// The source line of a loop, or of any instruction in it, whose trips to show; line 0 for the hottest.
+  std::optional<LineChoice> pipeline_line;
+  /// That of LaunchOptions, to say if no launch has it.
+  std::optional<LineChoice> watched_line;
 
   std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html}; }
 };

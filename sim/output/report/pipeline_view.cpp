@@ -55,7 +55,8 @@ std::string resource_of(const Row& row) {
 
 class PipelineView final : public Listener {
  public:
-  PipelineView(uint32_t line, Excerpt excerpt) : line_(line), excerpt_(std::move(excerpt)) {}
+  PipelineView(LineChoice choice, Excerpt excerpt)
+      : choice_(std::move(choice)), excerpt_(std::move(excerpt)) {}
 
   void begin_launch(const RecordedLaunch& launch) override {
     code_ = &launch.code;
@@ -63,10 +64,12 @@ class PipelineView final : public Listener {
     trips_.assign(1, {});
     run_ = {};
     done_ = false;
+    if (text_.empty() && !choice_.file.empty()) files_.add(launch.code);
     const std::vector<InstCost>& costs = launch.result.insts;
     for (uint32_t id = 0; id < costs.size(); ++id) {
       const InstCost& cost = costs[id];
-      const bool wanted = line_ != 0 ? cost.loc.line == line_ : code_->insts[id].step != Step::kBeginFunction;
+      const bool wanted =
+          choice_.line != 0 ? choice_.has(cost.loc) : code_->insts[id].step != Step::kBeginFunction;
       if (!wanted || cost.pipe != Pipe::kVector || cost.executions == 0 || cost.cycles + 1 <= best_) continue;
       const std::optional<Scope> scope = scope_around(*code_, id);
       if (!scope) continue;
@@ -96,8 +99,11 @@ class PipelineView final : public Listener {
 
   std::string finish() override {
     if (!text_.empty()) return text_;
-    return line_ == 0 ? "\nNo vector function was timed, so there is no pipeline to show.\n"
-                      : fmt::format("\nNo instruction of a vector function was timed at line {}.\n", line_);
+    if (const std::string missing = files_.missing(choice_); !missing.empty())
+      return fmt::format("\n--pipeline: {}.\n", missing);
+    return choice_.line == 0
+               ? "\nNo vector function was timed, so there is no pipeline to show.\n"
+               : fmt::format("\nNo instruction of a vector function was timed at {}.\n", choice_.text());
   }
 
  private:
@@ -151,7 +157,8 @@ class PipelineView final : public Listener {
     return text + "\n";
   }
 
-  uint32_t line_;
+  LineChoice choice_;
+  KernelFiles files_;
   Excerpt excerpt_;
   const Code* code_ = nullptr;
   std::optional<Scope> scope_;
@@ -164,8 +171,8 @@ class PipelineView final : public Listener {
 
 }  // namespace
 
-std::unique_ptr<Listener> make_pipeline_view(uint32_t line, const Excerpt& excerpt) {
-  return std::make_unique<PipelineView>(line, excerpt);
+std::unique_ptr<Listener> make_pipeline_view(const LineChoice& choice, const Excerpt& excerpt) {
+  return std::make_unique<PipelineView>(choice, excerpt);
 }
 
 }  // namespace aivsim

@@ -5,7 +5,7 @@
 
 namespace aivsim {
 
-/// Shows the loop that holds `line`, or with 0 the costliest line of a vector function.
-std::unique_ptr<Listener> make_pipeline_view(uint32_t line, const Excerpt& excerpt);
+/// Shows the loop that holds the line, or with line 0 the costliest line of a vector function.
+std::unique_ptr<Listener> make_pipeline_view(const LineChoice& choice, const Excerpt& excerpt);
 
 }  // namespace aivsim
