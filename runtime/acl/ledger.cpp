@@ -41,11 +41,12 @@ void merge(LaunchResult& sum, const FunctionCost& added) {
   for (size_t cause = 0; cause < added.causes.size(); ++cause) known->causes[cause] += added.causes[cause];
 }
 
-/// Launches have instructions of their own, so the sum keeps one entry for each line, pipe and name.
+/// Launches have instructions of their own, so the sum keeps one entry for each line, stack, pipe and name.
 void merge(LaunchResult& sum, const InstCost& added) {
   const auto known = std::find_if(sum.insts.begin(), sum.insts.end(), [&](const InstCost& inst) {
-    return inst.name.data() == added.name.data() && inst.pipe == added.pipe &&
-           inst.from_allocator == added.from_allocator && same_place(inst.loc, added.loc);
+    return inst.loc.stack == added.loc.stack && inst.name.data() == added.name.data() &&
+           inst.pipe == added.pipe && inst.from_allocator == added.from_allocator &&
+           same_place(inst.loc, added.loc);
   });
   if (known == sum.insts.end()) return sum.insts.push_back(added);
   known->executions += added.executions;

@@ -3,6 +3,7 @@
 
 #include "isa/base/strings.h"
 #include "runtime/acl/ledger.h"
+#include "sim/output/report/profile.h"
 #include "sim/output/report/writers.h"
 
 namespace aivsim::rt {
@@ -96,7 +97,8 @@ std::string table_of(const Ledger& ledger, const Config& config) {
   }
   if (ledger.rows().size() > 1) lines.push_back(cells_of(total, timed));
   const double assumed = assumed_share(total.cost.sum);
-  return title + "\n" + aligned(lines) +
+  const std::string estimate = estimate_sentence(total.cost.sum);
+  return title + "\n" + aligned(lines) + (estimate.empty() ? "" : estimate + "\n") +
          (assumed < kNotableShare
               ? ""
               : fmt::format("About {:.0f}% of these cycles rest on assumed timings.\n", 100 * assumed));

@@ -40,6 +40,16 @@ const cases = {
     expect(textOf('dropped').startsWith('Detail was dropped'), 'a word on dropped detail');
     checkZoom();
   },
+  stacked() {
+    const shown = () => [...document.querySelectorAll('#source .call')].filter((row) => row.clientHeight > 0);
+    const button = /** @type {HTMLElement} */ (document.querySelector('#source .hot button'));
+    expect(textOf('source').includes('estimated') && shown().length === 0, 'estimates, and no calls at first');
+    button.click();
+    expect(shown().length === 1 && shown()[0].previousElementSibling === button.closest('tr'), 'the calls of one line');
+    expect((shown()[0].textContent || '').endsWith('in <img src=x>'), 'a call as text');
+    button.click();
+    expect(shown().length === 0, 'the calls to close');
+  },
   raced() {
     expect(textOf('diagnostics').includes(hostileName) && textOf('diagnostics').includes('[race'), 'the race');
     expect(textOf('facts').startsWith('Not timed') && byId('timed').hidden, 'no timeline');

@@ -4,6 +4,7 @@
 #include "sim/config/keys.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/writers.h"
+#include "sim/stream/stacks.h"
 
 namespace aivsim {
 namespace {
@@ -28,15 +29,30 @@ Json causes_json(const CauseCycles& cycles) {
   return causes;
 }
 
+/// Adds `stack` to an object, if the place has one.
+Json with_stack(Json json, const SourceLoc& loc) {
+  for (const CallFrame& frame : public_frames(loc)) {
+    json["stack"].push_back({{"function", frame.function},
+                             {"file", frame.file},
+                             {"line", frame.line},
+                             {"library", frame.in_library}});
+  }
+  return json;
+}
+
 Json line_json(const LineCost& line) {
-  return {{"file", line.loc.file},
-          {"line", line.loc.line},
-          {"pipe", name_of(line.pipe)},
-          {"instruction", line.name},
-          {"executions", line.executions},
-          {"cycles", line.cycles},
-          {"spill_cycles", line.spill_cycles},
-          {"causes", causes_json(line.causes)}};
+  Json json{{"file", line.loc.file},
+            {"line", line.loc.line},
+            {"pipe", name_of(line.pipe)},
+            {"instruction", line.name},
+            {"executions", line.executions},
+            {"cycles", line.cycles},
+            {"spill_cycles", line.spill_cycles},
+            {"estimated_cycles", line.estimated_cycles},
+            {"causes", causes_json(line.causes)}};
+  for (const auto& [loc, cycles] : stack_costs(line))
+    json["calls"].push_back(with_stack({{"cycles", cycles}}, loc));
+  return json;
 }
 
 Json function_json(const FunctionCost& function) {
@@ -55,7 +71,7 @@ Json function_json(const FunctionCost& function) {
 Json diagnostic_json(const Diagnostic& diagnostic) {
   Json locations = Json::array();
   for (const SourceLoc& loc : diagnostic.locations)
-    locations.push_back({{"file", loc.file}, {"line", loc.line}, {"column", loc.column}});
+    locations.push_back(with_stack({{"file", loc.file}, {"line", loc.line}, {"column", loc.column}}, loc));
   return {{"severity", name_of(diagnostic.severity)},
           {"kind", diagnostic.kind},
           {"message", diagnostic.message},
@@ -85,20 +101,22 @@ std::string json_report(const LaunchResult& result, const Config& config) {
     json["pipes"][std::string(name_of(pipe))] = {{"busy", time.busy},
                                                  {"waiting", time.total_waiting()},
                                                  {"idle", time.idle},
+                                                 {"estimated", estimated_cycles(result, pipe)},
                                                  {"waiting_for", time.waiting}};
   }
   json["vector_functions"] = Json::array();
   for (const FunctionCost& function : result.functions)
-    json["vector_functions"].push_back(function_json(function));
+    json["vector_functions"].push_back(with_stack(function_json(function), function.loc));
   json["lines"] = Json::array();
   for (const LineCost& line : line_costs(result)) json["lines"].push_back(line_json(line));
   json["bottleneck"] = nullptr;
   if (const Bottleneck limit = bottleneck_of(result, config); !limit.cause.empty())
-    json["bottleneck"] = {{"cause", limit.cause},
-                          {"file", limit.loc.file},
-                          {"line", limit.loc.line},
-                          {"bound", limit.bound},
-                          {"sentence", limit.sentence}};
+    json["bottleneck"] = with_stack({{"cause", limit.cause},
+                                     {"file", limit.loc.file},
+                                     {"line", limit.loc.line},
+                                     {"bound", limit.bound},
+                                     {"sentence", limit.sentence}},
+                                    limit.loc);
   json["assumed"] = {{"share", assumed_share(result)}, {"keys", result.assumed}};
   json["counters"] = result.counters;
   json["diagnostics"] = Json::array();

@@ -60,6 +60,7 @@ class PipelineView final : public Listener {
 
   void begin_launch(const RecordedLaunch& launch) override {
     code_ = &launch.code;
+    result_ = &launch.result;
     scope_.reset();
     trips_.assign(1, {});
     run_ = {};
@@ -140,7 +141,8 @@ class PipelineView final : public Listener {
       for (const Row& row : trips_[trip]) {
         text += fmt::format("{:4} {:5} {} {:6} {}\n", trip, row.inst->form.loc.line,
                             chart_of(row.times, start, columns), resource_of(row),
-                            disassemble(*code_, *row.inst));
+                            result_->insts[row.inst->id].estimated ? "scalar code (an estimate)"
+                                                                   : disassemble(*code_, *row.inst));
       }
     }
     return text;
@@ -161,6 +163,7 @@ class PipelineView final : public Listener {
   KernelFiles files_;
   Excerpt excerpt_;
   const Code* code_ = nullptr;
+  const LaunchResult* result_ = nullptr;
   std::optional<Scope> scope_;
   uint64_t best_ = 0;  ///< One more than the cycles of the line that is shown, in any launch.
   std::deque<Trip> trips_;

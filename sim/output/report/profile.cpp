@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "isa/base/strings.h"
+#include "sim/stream/stacks.h"
 
 namespace aivsim {
 namespace {
@@ -104,6 +105,11 @@ std::string grouped(uint64_t number) {
   return digits;
 }
 
+std::string percent_text(uint64_t part, uint64_t whole) {
+  const double percent = 100 * (static_cast<double>(part) / static_cast<double>(whole));
+  return percent < 1 ? "<1%" : fmt::format("{:.0f}%", percent);
+}
+
 std::string short_place(const SourceLoc& loc) {
   return fmt::format("{}:{}", printable(loc.file.substr(loc.file.rfind('/') + 1)), loc.line);
 }
@@ -113,20 +119,54 @@ std::vector<LineCost> line_costs(const LaunchResult& result) {
   for (const InstCost& inst : result.insts) {
     if (inst.executions == 0) continue;
     auto& [line, most] = merged[{inst.loc.file, inst.loc.line, inst.pipe}];
-    if (line.executions == 0 || inst.cycles > most)
-      std::tie(line.name, line.executions) = std::pair{inst.name, inst.executions};
+    if (line.executions == 0 || inst.cycles > most) {
+      line.loc = {inst.loc.file, inst.loc.line, 0, inst.loc.stack};
+      line.name = inst.name;
+      line.executions = inst.executions;
+      line.is_estimate = inst.estimated;
+    }
     most = std::max(most, inst.cycles);
-    line.loc = {inst.loc.file, inst.loc.line};
+    if (inst.loc.stack != nullptr) line.parts.emplace_back(inst.loc, inst.cycles);
+    line.estimated_cycles += inst.estimated ? inst.cycles : 0;
     line.pipe = inst.pipe;
     line.cycles += inst.cycles;
     line.spill_cycles += inst.from_allocator ? inst.cycles : 0;
     for (size_t cause = 0; cause < line.causes.size(); ++cause) line.causes[cause] += inst.causes[cause];
   }
   std::vector<LineCost> lines;
-  for (const auto& entry : merged) lines.push_back(entry.second.first);
+  for (auto& entry : merged) lines.push_back(std::move(entry.second.first));
   std::stable_sort(lines.begin(), lines.end(),
                    [](const LineCost& a, const LineCost& b) { return a.cycles > b.cycles; });
   return lines;
+}
+
+std::vector<std::pair<SourceLoc, uint64_t>> stack_costs(const LineCost& line) {
+  std::map<std::vector<CallFrame>, uint64_t> merged;
+  for (const auto& [loc, cycles] : line.parts) merged[public_frames(loc)] += cycles;
+  std::vector<std::pair<SourceLoc, uint64_t>> stacks;
+  for (const auto& [frames, cycles] : merged) stacks.emplace_back(intern(frames), cycles);
+  std::stable_sort(stacks.begin(), stacks.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  return stacks;
+}
+
+uint64_t estimated_cycles(const LaunchResult& result, Pipe pipe) {
+  uint64_t cycles = 0;
+  for (const InstCost& inst : result.insts) cycles += inst.estimated && inst.pipe == pipe ? inst.cycles : 0;
+  return cycles;
+}
+
+std::string estimate_sentence(const LaunchResult& result) {
+  std::vector<std::string> shares;
+  for (const auto& [pipe, name] :
+       {std::pair(Pipe::kScalar, "scalar unit"), std::pair(Pipe::kVector, "vector pipe")}) {
+    const uint64_t cycles = estimated_cycles(result, pipe);
+    if (cycles == 0) continue;
+    shares.push_back(fmt::format("{} of the {}'s busy time",
+                                 percent_text(cycles, std::max(result.pipes[index_of(pipe)].busy, cycles)),
+                                 name));
+  }
+  return shares.empty() ? "" : fmt::format("Scalar code is an estimate: {}.", join(shares, " and "));
 }
 
 Bottleneck bottleneck_of(const LaunchResult& result, const Config& config) {
@@ -134,7 +174,9 @@ Bottleneck bottleneck_of(const LaunchResult& result, const Config& config) {
   if (lines.empty() || result.cycles == 0) return {};
   const Finding limit = limit_of(result, config, lines);
   const uint64_t bound = std::min(limit.cycles / result.cores, result.cycles);
-  const std::string_view name = limit.cause == "spills" ? "spill" : limit.line.name;
+  const std::string_view name = limit.cause == "spills"  ? "spill"
+                                : limit.line.is_estimate ? "scalar code (an estimate)"
+                                                         : limit.line.name;
   return {limit.cause, limit.line.loc, bound,
           fmt::format("Bound by {} {} at {}, which alone would take {} of the {} cycles.", limit.explanation,
                       name, short_place(limit.line.loc), grouped(bound), grouped(result.cycles))};

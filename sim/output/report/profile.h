@@ -8,20 +8,34 @@ namespace aivsim {
 
 /// All instructions of one line on one pipe, summed over cores.
 struct LineCost {
+  /// With the stack of its costliest instruction.
   SourceLoc loc;
   Pipe pipe = Pipe::kScalar;
-  /// Both of its costliest instruction.
+  /// These three are of its costliest instruction.
   std::string_view name;
   uint64_t executions = 0;
+  bool is_estimate = false;
   uint64_t cycles = 0;
   /// In a vector function, `cycles` by cause.
   CauseCycles causes{};
   /// The part of `cycles` that is due to spills and reloads.
   uint64_t spill_cycles = 0;
+  /// The part of `cycles` that is the estimate for a compiled kernel's scalar code.
+  uint64_t estimated_cycles = 0;
+  /// In a compiled kernel, each instruction's place and cycles.
+  std::vector<std::pair<SourceLoc, uint64_t>> parts{};
 };
 
 /// The lines that ran, the costliest first.
 std::vector<LineCost> line_costs(const LaunchResult& result);
+
+/// A line's cycles for each of its stacks, as public_frames() has them, the costliest first.
+std::vector<std::pair<SourceLoc, uint64_t>> stack_costs(const LineCost& line);
+
+/// The part of the pipe's busy time that is the estimate for a compiled kernel's scalar code.
+uint64_t estimated_cycles(const LaunchResult& result, Pipe pipe);
+/// A sentence on the share of those cycles; empty if there are none.
+std::string estimate_sentence(const LaunchResult& result);
 
 struct Bottleneck {
   /// A name of kCauseNames, or `spills`, `dma`, `memory`, `transfer` or `scalar`. Empty if nothing was timed.
@@ -36,6 +50,8 @@ Bottleneck bottleneck_of(const LaunchResult& result, const Config& config);
 
 /// Such as `1,234`.
 std::string grouped(uint64_t number);
+/// Such as `12%` or `<1%`, for a part that is not 0.
+std::string percent_text(uint64_t part, uint64_t whole);
 /// `file:line`, with only the file's name.
 std::string short_place(const SourceLoc& loc);
 

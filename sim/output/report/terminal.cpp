@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "isa/base/strings.h"
+#include "isa/ops/scalar/print.h"
+#include "sim/output/report/call_notes.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/writers.h"
 
@@ -54,10 +56,8 @@ std::vector<std::string> cause_shares(const CauseCycles& causes) {
   std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return causes[a] > causes[b]; });
   std::vector<std::string> shares;
   for (const size_t cause : order) {
-    const double percent = 100 * ratio(causes[cause], total);
     if (causes[cause] != 0)
-      shares.push_back(
-          fmt::format("{} {}%", kCauseNames[cause], percent < 1 ? "<1" : fmt::format("{:.0f}", percent)));
+      shares.push_back(fmt::format("{} {}", kCauseNames[cause], percent_text(causes[cause], total)));
   }
   return shares;
 }
@@ -71,6 +71,11 @@ std::string wrapped(std::string line, const std::vector<std::string>& items, con
     line += item;
   }
   return text + line + "\n";
+}
+
+std::string wrapped_sentence(const std::string& sentence) {
+  const std::vector<std::string> words = split(sentence);
+  return words.empty() ? "" : wrapped(words[0], {words.begin() + 1, words.end()}, "");
 }
 
 std::string function_row(const FunctionCost& f) {
@@ -98,6 +103,12 @@ std::string function_table(std::vector<FunctionCost> functions) {
   return shares.empty() ? text : text + wrapped("vector cycles by cause:", shares);
 }
 
+std::string estimate_remark(const LineCost& line) {
+  if (line.estimated_cycles == 0) return {};
+  if (line.estimated_cycles == line.cycles) return ", estimated";
+  return fmt::format(", {} estimated", percent_text(line.estimated_cycles, line.cycles));
+}
+
 std::string hottest_lines(const LaunchResult& result, const Config& config) {
   constexpr size_t kLinesShown = 4;
   std::vector<LineCost> lines = line_costs(result);
@@ -105,12 +116,14 @@ std::string hottest_lines(const LaunchResult& result, const Config& config) {
   std::string text = fmt::format("\n{:24} {:16} {:>5}  main cause\n", "hottest lines", "", "busy");
   for (const LineCost& line : lines) {
     const std::vector<std::string> causes = cause_shares(line.causes);
-    text += fmt::format("{:24} {:16} {:4.0f}%  {}\n", short_place(line.loc), line.name,
+    text += fmt::format("{:24} {:16} {:4.0f}%  {}{}\n", short_place(line.loc), line.name,
                         100 * ratio(line.cycles, result.cycles * result.cores),
-                        causes.empty() ? std::string(name_of(line.pipe)) : causes[0]);
+                        causes.empty() ? std::string(name_of(line.pipe)) : causes[0], estimate_remark(line));
   }
-  std::vector<std::string> words = split(bottleneck_of(result, config).sentence);
-  return words.empty() ? "" : text + "\n" + wrapped(words[0], {words.begin() + 1, words.end()}, "");
+  const Bottleneck limit = bottleneck_of(result, config);
+  if (limit.sentence.empty()) return {};
+  const std::vector<std::string> calls = short_call_notes(limit.loc);
+  return text + "\n" + wrapped_sentence(limit.sentence) + (calls.empty() ? "" : wrapped("That is", calls));
 }
 
 std::string assumed_note(const LaunchResult& result) {
@@ -154,7 +167,7 @@ std::string terminal_report(const LaunchResult& result, const Config& config) {
   text +=
       fmt::format(" ({:.1f} GB/s)\n", static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000);
   return text + pipe_table(result) + function_table(result.functions) + hottest_lines(result, config) +
-         assumed_note(result);
+         wrapped_sentence(estimate_sentence(result)) + assumed_note(result);
 }
 
 std::string format_diagnostic(const Diagnostic& diagnostic) {
@@ -162,9 +175,15 @@ std::string format_diagnostic(const Diagnostic& diagnostic) {
   std::string text =
       fmt::format("{}: {}: {} [{}{}]", place, name_of(diagnostic.severity), diagnostic.message,
                   diagnostic.kind, diagnostic.count > 1 ? ", " + counted(diagnostic.count, "time") : "");
-  for (size_t i = 1; i < diagnostic.locations.size(); ++i) {
-    text += fmt::format("\n{}: note: {}", to_string(diagnostic.locations[i]),
-                        diagnostic.kind == kinds::kRace ? "the other access" : "also here");
+  const auto add_note = [&](const SourceLoc& loc, std::string_view note) {
+    text += fmt::format("\n{}: note: {}", to_string(loc), note);
+  };
+  for (size_t i = 0; i < diagnostic.locations.size(); ++i) {
+    const SourceLoc& loc = diagnostic.locations[i];
+    if (i != 0) add_note(loc, diagnostic.kind == kinds::kRace ? "the other access" : "also here");
+    if (diagnostic.kind == kPrintKind) continue;
+    for (const CallNote& note : call_notes(loc, i == 0 ? SourceLoc{} : diagnostic.locations[0]))
+      add_note(note.place, note.text);
   }
   return text;
 }

@@ -17,7 +17,7 @@ std::string terminal_report(const LaunchResult& result, const Config& config);
 /// The keys are in docs/cli.md.
 std::string json_report(const LaunchResult& result, const Config& config);
 
-/// `file:line:column: severity: message`, and a line for each further location.
+/// `file:line:column: severity: message`, and a line for each further location and each call note.
 std::string format_diagnostic(const Diagnostic& diagnostic);
 /// The same for an exception that ended a command.
 std::string format_failure(const std::exception& error);

@@ -8,6 +8,7 @@
 #include "isa/lower/recorded.h"
 #include "isa/ops/table.h"
 #include "sim/config/keys.h"
+#include "sim/stream/stacks.h"
 
 namespace aivsim::trace {
 namespace {
@@ -35,10 +36,24 @@ uint64_t number(const Json& json, uint64_t most) {
 
 uint32_t word_from(const Json& json) { return static_cast<uint32_t>(number(json, UINT32_MAX)); }
 
-Json place_json(const SourceLoc& loc) { return {loc.file, loc.line, loc.column}; }
+Json place_json(const SourceLoc& loc) {
+  Json json{loc.file, loc.line, loc.column};
+  for (const CallFrame& frame : public_frames(loc))
+    json.push_back({frame.function, frame.file, frame.line, frame.in_library});
+  return json;
+}
 
 SourceLoc place_from(const Json& json) {
-  return {intern(json.at(0).get<std::string>()), word_from(json.at(1)), word_from(json.at(2))};
+  const auto text = [](const Json& word) { return intern(word.get<std::string>()); };
+  SourceLoc loc{text(json.at(0)), word_from(json.at(1)), word_from(json.at(2))};
+  std::vector<CallFrame> frames;
+  for (size_t i = 3; i < json.size(); ++i) {
+    const Json& frame = json[i];
+    frames.push_back(
+        {text(frame.at(0)), text(frame.at(1)), word_from(frame.at(2)), 0, frame.at(3).get<bool>()});
+  }
+  loc.stack = intern(frames).stack;
+  return loc;
 }
 
 std::vector<std::string> register_names(const std::vector<RegId>& registers, bool with_scalars) {
@@ -158,6 +173,8 @@ void read_launch(const Json& json, Header& header) {
   header.blocks = number(json.at("blocks"), kMostSlots);
   header.whole = json.at("whole").get<bool>();
   header.made_for = json.at("made_for").get<std::map<std::string, std::string>>();
+  for (const Json& buffer : json.value("queue_buffers", Json::array()))
+    header.code.queue_buffers.push_back({word_from(buffer.at(0)), word_from(buffer.at(1))});
 }
 
 VectorFunction function_from(const Json& json) {
@@ -221,19 +238,22 @@ std::map<std::string, std::string> shaping_keys(Config config, bool tiled) {
 std::vector<std::string> header_lines(const RecordedLaunch& launch, bool whole) {
   const Code& code = launch.code;
   const LaunchLabel& label = launch.label;
-  std::vector<std::string> lines{line_of("launch", {{"kernel", code.name},
-                                                    {"operator", label.operator_name},
-                                                    {"operands", label.operands},
-                                                    {"blocks", launch.result.blocks},
-                                                    {"config", launch.config.name},
-                                                    {"whole", whole},
-                                                    {"checked", label.checked},
-                                                    {"tiled", label.tiled},
-                                                    {"parameters", code.parameters.size()},
-                                                    {"scalars", code.values.size()},
-                                                    {"chains", code.chains},
-                                                    {"made_for", shaping_keys(launch.config, label.tiled)},
-                                                    {"at", place_json(code.loc)}})};
+  Json first{{"kernel", code.name},
+             {"operator", label.operator_name},
+             {"operands", label.operands},
+             {"blocks", launch.result.blocks},
+             {"config", launch.config.name},
+             {"whole", whole},
+             {"checked", label.checked},
+             {"tiled", label.tiled},
+             {"parameters", code.parameters.size()},
+             {"scalars", code.values.size()},
+             {"chains", code.chains},
+             {"made_for", shaping_keys(launch.config, label.tiled)},
+             {"at", place_json(code.loc)}};
+  for (const QueueBuffer& buffer : code.queue_buffers)
+    first["queue_buffers"].push_back({buffer.address, buffer.bytes});
+  std::vector<std::string> lines{line_of("launch", first)};
   for (const Buffers::Buffer& buffer : launch.memory.all())
     lines.push_back(
         line_of("buffer", {{"name", buffer.name}, {"bytes", buffer.bytes.size()}, {"skew", buffer.skew()}}));

@@ -17,7 +17,7 @@ constexpr size_t kMostKernelsCounted = 10000;
 constexpr size_t kMostKernelsShown = 40;
 constexpr size_t kMostKernelBytes = 3'000'000;
 constexpr size_t kMostOfEachSeverity = 50;
-constexpr size_t kLongestMessage = 1000;
+constexpr size_t kLongestMessage = 1500;
 constexpr size_t kLongestName = 200;
 
 /// The launches of one kernel or operator on operands of the same types and shapes.

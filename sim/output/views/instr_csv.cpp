@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/io/text_stream.h"
+#include "sim/output/report/call_notes.h"
 #include "sim/output/report/writers.h"
 #include "sim/output/views/slice.h"
 #include "sim/output/views/views.h"
@@ -30,9 +31,11 @@ class InstrCsv final : public Listener {
       if (cost.executions == 0) continue;
       const Inst& inst = launch.code.insts[id];
       // A cell that starts with a word of ours is never taken for a formula.
-      Row& row =
-          rows_[{id, fmt::format("in {} at {}: {}", name_of(launch),
-                                 to_string({cost.loc.file, cost.loc.line}), disassemble(launch.code, inst))}];
+      std::string detail = fmt::format(
+          "in {} at {}: {}", name_of(launch), to_string({cost.loc.file, cost.loc.line}),
+          cost.estimated ? "an estimate, from the host's instructions" : disassemble(launch.code, inst));
+      for (const std::string& note : short_call_notes(cost.loc)) detail += "; " + note;
+      Row& row = rows_[{id, std::move(detail)}];
       row.name = cost.name;
       row.lane = lane_of(cost.pipe, inst);
       row.calls += cost.executions;

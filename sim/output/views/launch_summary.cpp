@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "isa/base/strings.h"
 #include "sim/io/files.h"
+#include "sim/output/report/call_notes.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/writers.h"
 
@@ -12,6 +14,8 @@ namespace {
 
 constexpr size_t kMostLines = 300;
 constexpr size_t kMostFunctions = 50;
+constexpr size_t kMostStacks = 4;
+constexpr size_t kLongestStack = 280;
 constexpr size_t kMostColumns = 160;
 constexpr uint32_t kContextLines = 2;
 constexpr uint64_t kLargestSource = 16 << 20;
@@ -30,6 +34,24 @@ Costliest costliest_of(const std::vector<InstCost>& insts) {
   return found;
 }
 
+/// Empty if no stack of the line has anything to say.
+Json calls_of(const LineCost& line) {
+  Json calls = Json::array();
+  uint64_t left = line.cycles;
+  bool tells = false;
+  for (const auto& [loc, cycles] : stack_costs(line)) {
+    if (calls.size() == kMostStacks) {
+      calls.push_back({{"cycles", left}, {"text", "other calls"}});
+      break;
+    }
+    const std::string text = clipped(join(short_call_notes(loc)), kLongestStack);
+    tells = tells || !text.empty();
+    calls.push_back({{"cycles", cycles}, {"text", text.empty() ? "the line itself" : text}});
+    left -= cycles;
+  }
+  return tells ? calls : Json::array();
+}
+
 /// The costliest file first.
 Json files_of(const RecordedLaunch& launch, std::span<const LineCost> lines) {
   const Costliest costliest = costliest_of(launch.result.insts);
@@ -42,11 +64,13 @@ Json files_of(const RecordedLaunch& launch, std::span<const LineCost> lines) {
     files[position->second]["lines"].push_back(
         {{"line", line.loc.line},
          {"lane", lane_of(line.pipe, inst)},
-         {"code", clipped(disassemble(launch.code, inst), kMostColumns)},
+         {"code", line.is_estimate ? "scalar code" : clipped(disassemble(launch.code, inst), kMostColumns)},
          {"runs", launch.result.insts[inst.id].executions},
          {"cycles", line.cycles},
          {"causes", line.causes},
-         {"spillCycles", line.spill_cycles}});
+         {"spillCycles", line.spill_cycles},
+         {"estimatedCycles", line.estimated_cycles},
+         {"calls", calls_of(line)}});
   }
   return files;
 }
@@ -98,6 +122,7 @@ Json summarise(const RecordedLaunch& launch, const std::vector<CoreWork>& cores)
   for (const CoreWork& core : cores) balance.push_back({{"end", core.end}, {"busy", core.busy}});
   const double cycles_per_ns = config.chip.clock_mhz / 1000;
   return {{"sentence", bottleneck.sentence},
+          {"estimate", estimate_sentence(result)},
           {"hotFile", bottleneck.loc.file},
           {"hotLine", bottleneck.loc.line},
           {"cycles", result.cycles},

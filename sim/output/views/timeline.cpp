@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "isa/base/strings.h"
 #include "sim/io/text_stream.h"
+#include "sim/output/report/call_notes.h"
 #include "sim/output/views/json_text.h"
 #include "sim/output/views/slice.h"
 #include "sim/output/views/views.h"
@@ -98,16 +100,24 @@ class Timeline final : public Listener {
     return {pid, tid};
   }
 
+  std::string place_arguments(const Inst& inst) const {
+    const SourceLoc& loc = inst.form.loc;
+    std::string text = R"("line":)" + json_text(to_string({loc.file, loc.line}));
+    if (const std::string calls = join(short_call_notes(loc)); !calls.empty())
+      text += R"(,"calls":)" + json_text(calls);
+    const std::vector<InstCost>& costs = launch_->result.insts;
+    return inst.id < costs.size() && costs[inst.id].estimated ? text + R"(,"estimated":true)" : text;
+  }
+
   /// Gives the slice's last cycle.
   Anchor put_slice(size_t core, const Event& event, const Slice& slice) {
     const Cycle start = origin_ + slice.start;
     const Cycle end = origin_ + slice.end;
     const Thread thread = thread_for(core, slice.lane, start, end);
     std::string& place = places_[event.inst->id];
-    const SourceLoc& loc = event.inst->form.loc;
-    if (place.empty()) place = json_text(to_string({loc.file, loc.line}));
+    if (place.empty()) place = place_arguments(*event.inst);
     const std::string subject = subject_of(event);
-    put(R"({{"ph":"X","pid":{},"tid":{},"ts":{},"dur":{},"name":"{}","args":{{"line":{}{}}}}})", thread.pid,
+    put(R"({{"ph":"X","pid":{},"tid":{},"ts":{},"dur":{},"name":"{}","args":{{{}{}}}}})", thread.pid,
         thread.tid, start, end - start, name_of(event), place,
         subject.empty() ? "" : fmt::format(R"(,"on":"{}")", subject));
     // An arrow points to the start of a slice, so a long wait gets a short one inside its end.
@@ -142,7 +152,7 @@ class Timeline final : public Listener {
   Cycle origin_ = 0;
   Cycle end_ = 0;
   std::optional<uint64_t> block_;
-  /// As JSON, by Inst::id.
+  /// What place_arguments() gave, by Inst::id.
   std::vector<std::string> places_;
   /// By core and lane: when each thread's last slice ends.
   std::map<size_t, std::array<std::vector<Cycle>, kLanes>> rows_;

@@ -18,7 +18,7 @@
  * @property {Row} launches
  *
  * @typedef {{line: number, lane: number, code: string, runs: number, cycles: number, causes: number[],
- *   spillCycles: number}} Line
+ *   spillCycles: number, estimatedCycles: number, calls: {cycles: number, text: string}[]}} Line
  * @typedef {{name: string, lines: Line[], text: [number, string][]}} SourceFile
  * @typedef {{place: string, cycles: number, causes: number[], registers: number, masks: number,
  *   spills: number, reloads: number}} VectorFunction
@@ -27,6 +27,7 @@
  *
  * @typedef {object} Launch
  * @property {string} sentence
+ * @property {string} estimate
  * @property {string} hotFile
  * @property {number} hotLine
  * @property {number} cycles

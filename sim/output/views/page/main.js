@@ -26,7 +26,7 @@ function showKernel(kernel) {
   byId('sentence').textContent = launch.sentence;
   const time = launch.cycles ? `${counted(launch.cycles, 'cycle')} (${launch.microseconds.toFixed(3)} µs)` : 'Not timed';
   byId('facts').textContent = `${time} on ${launch.chip.name}, ${counted(launch.instructions, 'instruction')}, ` +
-    `${counted(launch.bytes, 'byte')} of DMA.` +
+    `${counted(launch.bytes, 'byte')} of DMA.` + (launch.estimate && ` ${launch.estimate}`) +
     (launch.assumedShare >= 0.1 ? ` About ${percent(launch.assumedShare, 1)} of it rests on assumed timings.` : '');
   showKernels(kernel);
   const sections = {source: sourceOf, registers: registersOf, banks: banksOf, roofline: rooflineOf, balance: balanceOf};
@@ -39,7 +39,7 @@ function showKernel(kernel) {
 function showDiagnostics() {
   const {diagnostics, diagnosticsDropped} = report;
   byId('diagnostics').append(...diagnostics.map(({severity, text, count}) =>
-    element('pre', severity, count > 1 ? `${text} (${counted(count, 'time')})` : text)));
+    element('pre', severity, count > 1 ? text.replace(/$/m, ` (${counted(count, 'time')})`) : text)));
   if (diagnosticsDropped) byId('diagnostics').append(note(`Left out: ${grouped(diagnosticsDropped)} more.`));
   if (diagnostics.length) return;
   // With nothing to say, the section makes way for the timeline.

@@ -15,7 +15,23 @@ function causesOf(line) {
   /** @param {string} name @param {number} cycles */
   const share = (name, cycles) => `${name} ${Math.round(100 * cycles / line.cycles)}%`;
   const texts = main.map((cause) => share(cause, cyclesFor(line, cause)));
-  return (line.spillCycles ? [...texts, share('spills', line.spillCycles)] : texts).join(', ');
+  if (line.spillCycles) texts.push(share('spills', line.spillCycles));
+  if (line.estimatedCycles) texts.push(share('estimated', line.estimatedCycles));
+  return texts.join(', ');
+}
+
+/** A button that shows and hides the rows after its own. @param {number} count */
+function callsButton(count) {
+  const button = element('button', 'calls', 'calls');
+  button.setAttribute('aria-expanded', 'false');
+  button.onclick = () => {
+    const open = button.getAttribute('aria-expanded') === 'false';
+    button.setAttribute('aria-expanded', String(open));
+    const row = /** @type {HTMLTableRowElement} */ (button.closest('tr'));
+    const {rows} = /** @type {HTMLTableElement} */ (row.closest('table'));
+    for (let i = 1; i <= count; i++) rows[row.rowIndex + i].hidden = !open;
+  };
+  return button;
 }
 
 /** @param {Line} line @param {number} most The cycles that fill the bar. */
@@ -36,7 +52,7 @@ function listingOf(file, launch, most) {
     const costs = file.lines.filter(({line}) => line === number);
     const gap = i > 0 && numbers[i - 1] + 1 < number ? ' gap' : '';
     if (!costs.length) {
-      rows.push(['', '', '', '', '', String(number), text.get(number) || '']);
+      rows.push(['', '', '', '', '', '', String(number), text.get(number) || '']);
       classes.push('context' + gap);
     }
     // A pipe's instruction also takes the scalar unit a moment, which has a row of its own only if it matters.
@@ -44,12 +60,16 @@ function listingOf(file, launch, most) {
       const code = element('span', '', (rank === 0 && text.get(number)) || cost.code);
       code.title = cost.code;
       rows.push([grouped(cost.cycles), costBar(cost, most), causesOf(cost), report.activity.lanes[cost.lane],
-        grouped(cost.runs), String(number), code]);
+        grouped(cost.runs), cost.calls.length ? callsButton(cost.calls.length) : '', String(number), code]);
       classes.push(rank > 0 ? '' : (number === launch.hotLine && file.name === launch.hotFile ? 'hot' : '') + gap);
+      for (const call of cost.calls) {
+        rows.push([grouped(call.cycles), bar([call.cycles / most, '#a9b2be']), '', '', '', '', '', call.text]);
+        classes.push('call');
+      }
     });
   });
-  const listing = table(['#cycles', '', 'causes', 'lane', '#runs', '#line', '>'], rows);
-  classes.forEach((name, i) => { listing.rows[i + 1].className = name; });
+  const listing = table(['#cycles', '', 'causes', 'lane', '#runs', '', '#line', '>'], rows);
+  classes.forEach((name, i) => Object.assign(listing.rows[i + 1], {className: name, hidden: name === 'call'}));
   return [element('p', 'file', file.name + (text.size ? '' : ' (not read: this is the disassembly)')), listing];
 }
 
