@@ -27,7 +27,7 @@ void FunctionOrder::begin(const FunctionPlan& plan, uint64_t block) {
   time_ = 0;
   quads_ = (plan.columns + 3) / 4;
   clocks_.assign((plan.clock_count + 2 * kAccessKinds + 1) * quads_, Quad{});
-  if (histories_.size() < plan.sites.size()) histories_.resize(plan.sites.size());
+  if (histories_.size() < plan.memory_ops.size()) histories_.resize(plan.memory_ops.size());
 }
 
 void FunctionOrder::follow(const Event*& event, const Event* end, const Span*& span) {
@@ -67,57 +67,58 @@ void FunctionOrder::follow_with(const Event*& next, const Event* end, const Span
 template <size_t Quads>
 void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span> spans) {
   const size_t quads = Quads != 0 ? Quads : quads_;
-  const FunctionPlan::Site& site = plan_->sites[step.site];
+  const FunctionPlan::MemoryOp& memory_op = plan_->memory_ops[step.memory_op];
   const uint32_t* const in = plan_->clocks.data() + step.first_clock;
   Quad* const clocks = clocks_.data();
   Quad* const mine = current();
-  Quad* const finished = past(site.kind);
+  Quad* const finished = past(memory_op.kind);
   const Time time = time_ = next_time(time_);
-  std::copy_n(gate(site.kind), quads, mine);
+  std::copy_n(gate(memory_op.kind), quads, mine);
   for (size_t i = 0; i < step.inputs; ++i) join(mine, clocks + in[i] * quads, quads);
 
-  AccessHistory& history = histories_[step.site];
-  Group& own = groups_[site.kind];
-  if (history.empty() && !spans.empty()) own.sites.push_back(step.site);
+  AccessHistory& history = histories_[step.memory_op];
+  Group& own = groups_[memory_op.kind];
+  if (history.empty() && !spans.empty()) own.memory_ops.push_back(step.memory_op);
   ByteRange hull;
   for (const Span& span : spans) {
     hull.include({span.address, span.address + span.bytes});
     history.add({span.address, span.bytes}, time);
   }
   // A load races only with stores, which are every other kind.
-  const size_t stride = site.accessor.write ? 1 : 2;
+  const size_t stride = memory_op.accessor.write ? 1 : 2;
   for (size_t kind = stride - 1; kind < kAccessKinds; kind += stride) {
-    if (groups_[kind].hull.meets(hull)) compare(site, spans, hull, groups_[kind]);
+    if (groups_[kind].hull.meets(hull)) compare(memory_op, spans, hull, groups_[kind]);
   }
   own.hull.include(hull);
 
   const auto only = [&](uint32_t column) {
     return (Quad{0, 1, 2, 3} == static_cast<Time>(column % 4)) & time;
   };
-  if (!site.accessor.write) mine[site.column / 4] = later_of(mine[site.column / 4], only(site.column));
+  if (!memory_op.accessor.write)
+    mine[memory_op.column / 4] = later_of(mine[memory_op.column / 4], only(memory_op.column));
   for (size_t i = 0; i < step.outputs; ++i) std::copy_n(mine, quads, clocks + in[step.inputs + i] * quads);
   join(finished, mine, quads);
-  finished[0] = later_of(finished[0], only(site.kind));
+  finished[0] = later_of(finished[0], only(memory_op.kind));
   constexpr uint8_t kScalar = MemBar::kScalarLoad | MemBar::kScalarStore;
-  if (is_scalar_kind(site.kind)) pass({kScalar, kScalar});
+  if (is_scalar_kind(memory_op.kind)) pass({kScalar, kScalar});
 }
 
-void FunctionOrder::compare(const FunctionPlan::Site& site, std::span<const Span> spans,
+void FunctionOrder::compare(const FunctionPlan::MemoryOp& memory_op, std::span<const Span> spans,
                             const ByteRange& hull, const Group& group) {
   if (races_.is_full()) return;
   const Quad* const mine = current();
-  for (const uint32_t index : group.sites) {
+  for (const uint32_t index : group.memory_ops) {
     AccessHistory& history = histories_[index];
     if (!history.hull().meets(hull)) continue;
-    const FunctionPlan::Site& other = plan_->sites[index];
+    const FunctionPlan::MemoryOp& other = plan_->memory_ops[index];
     const Time ordered = std::max<Time>(mine[0][other.kind], mine[other.column / 4][other.column % 4]);
-    if (history.latest() <= ordered || other.accessor.space != site.accessor.space ||
-        share_register(*site.accessor.inst, *other.accessor.inst))
+    if (history.latest() <= ordered || other.accessor.space != memory_op.accessor.space ||
+        share_register(*memory_op.accessor.inst, *other.accessor.inst))
       continue;
     for (const Span& span : spans) {
       const ByteRange bytes = history.touched_after(ordered, {span.address, span.bytes});
       if (bytes.empty()) continue;
-      races_.add({other.accessor, site.accessor, bytes, block_, block_});
+      races_.add({other.accessor, memory_op.accessor, bytes, block_, block_});
       break;
     }
   }

@@ -21,11 +21,11 @@ class FunctionOrder {
   template <class Visitor>
   void end(const Visitor& visit) {
     for (Group& group : groups_) {
-      for (const uint32_t site : group.sites) {
-        visit(plan_->sites[site].accessor, histories_[site]);
-        histories_[site].clear();
+      for (const uint32_t memory_op : group.memory_ops) {
+        visit(plan_->memory_ops[memory_op].accessor, histories_[memory_op]);
+        histories_[memory_op].clear();
       }
-      group.sites.clear();
+      group.memory_ops.clear();
       group.hull = {};
     }
     plan_ = nullptr;
@@ -34,9 +34,9 @@ class FunctionOrder {
  private:
   /// Four columns of a clock.
   using Quad = Time __attribute__((vector_size(4 * sizeof(Time))));
-  /// The sites of one kind that have touched anything.
+  /// The memory operations of one kind that have touched anything.
   struct Group {
-    std::vector<uint32_t> sites;
+    std::vector<uint32_t> memory_ops;
     ByteRange hull;
   };
 
@@ -44,7 +44,7 @@ class FunctionOrder {
   void follow_with(const Event*& next, const Event* end, const Span*& next_span);
   template <size_t Quads>
   void access(const FunctionPlan::Step& step, std::span<const Span> spans);
-  void compare(const FunctionPlan::Site& site, std::span<const Span> spans, const ByteRange& hull,
+  void compare(const FunctionPlan::MemoryOp& memory_op, std::span<const Span> spans, const ByteRange& hull,
                const Group& group);
   void pass(MemBar barrier);
 

@@ -52,10 +52,10 @@ class Planner {
     const FunctionPlan::Step step{
         accesses ? Action::kAccess : Action::kFlow, {},
         static_cast<uint16_t>(inputs.size()),       static_cast<uint16_t>(outputs.size()),
-        static_cast<uint32_t>(plan_.clocks.size()), static_cast<uint32_t>(plan_.sites.size())};
+        static_cast<uint32_t>(plan_.clocks.size()), static_cast<uint32_t>(plan_.memory_ops.size())};
     plan_.clocks.insert(plan_.clocks.end(), inputs.begin(), inputs.end());
     plan_.clocks.insert(plan_.clocks.end(), outputs.begin(), outputs.end());
-    if (accesses) add_site(inst);
+    if (accesses) add_memory_op(inst);
     return step;
   }
 
@@ -98,13 +98,13 @@ class Planner {
     return outputs;
   }
 
-  void add_site(const Inst& inst) {
+  void add_memory_op(const Inst& inst) {
     const bool scalar = inst.form.info->role == Role::kScalarMemory;
     const bool write = scalar ? !is_scalar_load(inst) : inst.form.info->role == Role::kStore;
     const uint32_t kind = (scalar ? 2 : 0) + (write ? 1 : 0);
-    plan_.sites.push_back({{&inst, &begin_, Pipe::kVector, scalar ? inst.form.space : Space::kUb, write},
-                           kind,
-                           write ? kind : plan_.columns++});
+    plan_.memory_ops.push_back({{&inst, &begin_, Pipe::kVector, scalar ? inst.form.space : Space::kUb, write},
+                                kind,
+                                write ? kind : plan_.columns++});
   }
 
   FunctionPlan& plan_;

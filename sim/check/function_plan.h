@@ -23,11 +23,11 @@ struct FunctionPlan {
     uint16_t inputs = 0;
     uint16_t outputs = 0;
     uint32_t first_clock = 0;  ///< In `clocks`: its inputs, then its outputs.
-    uint32_t site = 0;
+    uint32_t memory_op = 0;
   };
 
   /// A load or store that the kernel's author wrote.
-  struct Site {
+  struct MemoryOp {
     Accessor accessor;
     uint32_t kind = 0;
     uint32_t column = 0;  ///< A load's own; for a store, that of its kind.
@@ -38,7 +38,7 @@ struct FunctionPlan {
   uint32_t first_id;  ///< The instruction of steps[0].
   std::vector<Step> steps;
   std::vector<uint32_t> clocks;
-  std::vector<Site> sites;
+  std::vector<MemoryOp> memory_ops;
   uint32_t clock_count = 0;
   uint32_t columns = kAccessKinds;
 };
