@@ -112,7 +112,6 @@ class Lexer {
 }  // namespace
 
 Tokens::Tokens(std::string_view text, std::string_view file) : file_(intern(file)) {
-  if (is_utf16(text)) throw InputError({file_, 1, 1}, "the file is UTF-16; save it as UTF-8");
   Lexer lexer(text, file_);
   do {
     if (tokens_.size() == kMaxTokens)

@@ -91,14 +91,6 @@ void require_one_document(const std::string& text, std::string_view file) {
   }
 }
 
-/// yaml-cpp does not end a line at a lone carriage return, so a first comment would swallow the whole file.
-void mend_line_ends(std::string& text) {
-  const bool is_wide = text.find('\0') != std::string::npos;
-  for (size_t at = 0; !is_wide && at < text.size(); ++at) {
-    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
-  }
-}
-
 /// Names what is hard to see, and what yaml-cpp's messages do not mention, up to the line that it refused.
 std::string hint_for(const std::string& text, const YAML::Mark& refused) {
   std::istringstream lines(text);
@@ -112,8 +104,7 @@ std::string hint_for(const std::string& text, const YAML::Mark& refused) {
 
 }  // namespace
 
-YAML::Node parse_yaml(std::string text, std::string_view file) {
-  mend_line_ends(text);
+YAML::Node parse_yaml(const std::string& text, std::string_view file) {
   try {
     require_one_document(text, file);
     return YAML::Load(text);

@@ -11,7 +11,7 @@
 namespace aivsim {
 
 /// The one document of `text`. Throws InputError if it is malformed, or if anything follows it.
-YAML::Node parse_yaml(std::string text, std::string_view file);
+YAML::Node parse_yaml(const std::string& text, std::string_view file);
 
 SourceLoc place_of(const YAML::Node& node, std::string_view file);
 

@@ -1,5 +1,6 @@
 #include "sim/io/files.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -7,6 +8,7 @@
 #include <memory>
 #include <random>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fcntl.h>
 #include <iconv.h>
 #include <sys/stat.h>
@@ -40,6 +42,25 @@ Container read_all(const fs::path& path, uint64_t limit) {
   if (std::ferror(file.get()) != 0) fail_on(path, "read", errno);
   bytes.resize(size);
   return bytes;
+}
+
+std::string from_utf16(std::string text, const fs::path& path) {
+  std::string converted(2 * text.size(), '\0');
+  char* from = text.data();
+  char* to = converted.data();
+  size_t left = text.size();
+  size_t room = converted.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<intptr_t>(converter) != -1) {
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+  }
+  if (left != 0) {
+    throw InputError({intern(path.string())}, "the UTF-16 at byte {} cannot be read; save the file as UTF-8",
+                     text.size() - left);
+  }
+  converted.resize(converted.size() - room);
+  return converted;
 }
 
 /// Devices and pipes, such as /dev/null, are written in place.
@@ -86,23 +107,13 @@ std::string read_text(const fs::path& path, uint64_t limit) { return read_all<st
 
 std::string read_document(const fs::path& path, uint64_t limit) {
   std::string text = read_text(path, limit);
-  if (!is_utf16(text)) return text;
-  std::string converted(2 * text.size(), '\0');
-  char* from = text.data();
-  char* to = converted.data();
-  size_t left = text.size();
-  size_t room = converted.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<intptr_t>(converter) != -1) {
-    iconv(converter, &from, &left, &to, &room);
-    iconv_close(converter);
-  }
-  if (left != 0) {
-    throw InputError({intern(path.string())}, "the UTF-16 at byte {} cannot be read; save the file as UTF-8",
-                     text.size() - left);
-  }
-  converted.resize(converted.size() - room);
-  return converted;
+  if (is_utf16(text)) text = from_utf16(std::move(text), path);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  // yaml-cpp reads wider encodings by itself, and in those this byte may be part of any character.
+  if (text.find('\0') != std::string::npos) return text;
+  boost::replace_all(text, "\r\n", "\n");
+  std::replace(text.begin(), text.end(), '\r', '\n');
+  return text;
 }
 
 void require_writable(const fs::path& path) {

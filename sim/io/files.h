@@ -12,6 +12,7 @@
 namespace aivsim {
 
 inline constexpr uint64_t kMaxKernelBytes = 64 << 20;
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
@@ -24,7 +25,7 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 // Each throws InputError that names the file and the cause.
 std::vector<uint8_t> read_bytes(const std::filesystem::path& path, uint64_t limit);
 std::string read_text(const std::filesystem::path& path, uint64_t limit);
-/// For a file that a person wrote: UTF-16 becomes UTF-8.
+/// For a file that a person wrote. UTF-16 becomes UTF-8, a byte order mark goes, and every line ends in `\n`.
 std::string read_document(const std::filesystem::path& path, uint64_t limit);
 
 /// Refuses now what replacing the file later would certainly refuse.

@@ -5,7 +5,6 @@
 
 #include <zstd.h>
 
-#include "isa/base/strings.h"
 #include "sim/io/files.h"
 
 namespace aivsim {
@@ -14,7 +13,6 @@ namespace {
 constexpr size_t kBufferBytes = 1 << 18;
 constexpr size_t kLongestLine = 1 << 26;
 constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 }  // namespace
 
@@ -111,7 +109,6 @@ LineReader::LineReader(const std::string& path) : parts_(std::make_unique<Parts>
   parts_->file.reset(std::fopen(path.c_str(), "rb"));
   if (!parts_->file) fail_on(path, "read", errno);
   parts_->read_raw();
-  if (is_utf16(parts_->raw)) throw InputError(parts_->loc, "the file is UTF-16; save it as UTF-8");
   if (parts_->raw.starts_with(kZstdMagic)) parts_->decompressor.reset(ZSTD_createDCtx());
 }
 

@@ -177,7 +177,7 @@ TEST(Reader, RefusesFilesThatHoldNothingToRun) {
       {"func.func @f() attributes {pto.simt_entry} { return }", "SIMT mode"},
       {"func.func @f(%v: !pto.mask<b8>) { return }", "cannot take a parameter of type !pto.mask<b8>"},
       {"!t = i32 !t = i64", "!t is already defined"},
-      {"\xff\xfem", "UTF-16"},
+      {"\xff\xfem", "unexpected byte 0xff"},
   };
   for (const Pair& file : files) EXPECT_THAT(error_of(file.text), HasSubstr(file.expected));
   std::string deep;

@@ -14,7 +14,9 @@ namespace {
 
 using ::testing::HasSubstr;
 
-std::string with_crlf(const std::string& text) { return join(split(text, "\n"), "\r\n") + "\r\n"; }
+std::string with_line_ends(const std::string& text, const char* end) {
+  return join(split(text, "\n"), end) + end;
+}
 
 /// `text` is ASCII, and each `~` in it stands for a Chinese character.
 std::string saved_as(std::string_view form, const std::string& text) {
@@ -23,7 +25,7 @@ std::string saved_as(std::string_view form, const std::string& text) {
                       : big                ? "\xfe\xff"
                       : form == "UTF-16LE" ? "\xff\xfe"
                                            : "";
-  for (const char c : form == "UTF-8" ? text : with_crlf(text)) {
+  for (const char c : form == "UTF-8" ? text : with_line_ends(text, form == "CR" ? "\r" : "\r\n")) {
     const std::array<char, 2> unit = c == '~' ? std::array{'\x38', '\x68'} : std::array{c, '\0'};
     bytes += form.starts_with("UTF-16") ? std::string{unit[big ? 1 : 0], unit[big ? 0 : 1]}
              : c != '~'                 ? std::string{c}
@@ -71,7 +73,7 @@ TEST_F(Input, AnyUsualEncodingGivesTheSameResults) {
   const std::string folder = "a b: \xe6\xa0\xb8";
   make_folder(folder);
   std::string clean;
-  for (const char* form : {"UTF-8", "CRLF", "BOM", "GBK", "UTF-16LE", "UTF-16BE"}) {
+  for (const char* form : {"UTF-8", "CRLF", "CR", "BOM", "GBK", "UTF-16LE", "UTF-16BE"}) {
     replace_file(folder + "/k.pto",
                  saved_as(form, "\t// ~~\n" + join(split(source_file("kernels/unsqueeze.pto"), "\n"), "\n")));
     replace_file(folder + "/c.yaml", saved_as(form, "# ~~\nchip:\n  clock_mhz:\t1000 # ~\n"));
@@ -86,7 +88,7 @@ TEST_F(Input, AnyUsualEncodingGivesTheSameResults) {
 
 TEST_F(Input, WhatCannotBeReadIsNamed) {
   expect_refused("disasm", "\xff\xfe\x01", "UTF-16");
-  expect_refused("trace replay", saved_as("UTF-16LE", "aivsim-trace 1\n"), "UTF-16");
+  expect_refused("trace replay", saved_as("UTF-16LE", "aivsim-trace 1\n"), "in UTF-8");
   expect_refused("config show --config", "chip:\n\tcores: 2\n", "indent with spaces");
   expect_refused("config show --config", "chip: {cores: 2, cores: 3}", "given twice");
   expect_refused("sweep --dry-run", "vary: {}\nvary: {}", "given twice");

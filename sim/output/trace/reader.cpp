@@ -52,7 +52,7 @@ Reader::Reader(const std::string& path) : lines_(path) {
   std::string_view first = lines_.next().value_or("");
   const SourceLoc start{place().file, 1};
   if (!drop(first, kMagic))
-    throw InputError(start, "this is not a trace: it does not begin with '{}{}'", kMagic, kVersion);
+    throw InputError(start, "this is not a trace: it does not begin with '{}{}' in UTF-8", kMagic, kVersion);
   const uint64_t version = parse_number<uint64_t>(first).value_or(0);
   if (version == 0) throw InputError(start, "'{}' is not a version", printable(first));
   if (version > kVersion)
