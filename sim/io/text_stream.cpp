@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <utility>
 
+#include <boost/iostreams/filter/zstd.hpp>
 #include <zstd.h>
 
 #include "sim/io/files.h"
@@ -10,107 +11,131 @@
 namespace aivsim {
 namespace {
 
+namespace io = boost::iostreams;
+
 constexpr size_t kBufferBytes = 1 << 18;
 constexpr size_t kLongestLine = 1 << 26;
 constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
 
 }  // namespace
 
-struct TextWriter::Parts {
-  explicit Parts(const std::string& target) : path(target), file(batch.open(target)) {}
+struct FileSink {
+  using char_type = char;
+  using category = io::sink_tag;
 
-  void put(std::string_view bytes) const {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) fail_on(path, "write", errno);
+  std::streamsize write(const char* bytes, std::streamsize count) const {
+    if (std::fwrite(bytes, 1, count, file.get()) != static_cast<size_t>(count)) fail_on(path, "write", errno);
+    return count;
   }
 
-  void flush(ZSTD_EndDirective directive) {
-    if (compressor == nullptr) put(pending);
-    ZSTD_inBuffer in{pending.data(), pending.size(), 0};
-    for (bool more = compressor != nullptr; more;) {
-      ZSTD_outBuffer out{compressed.data(), compressed.size(), 0};
-      const size_t left = ZSTD_compressStream2(compressor.get(), &out, &in, directive);
-      if (ZSTD_isError(left) != 0) fail_on(path, "compress", ENOMEM);
-      put({compressed.data(), out.pos});
-      more = directive == ZSTD_e_end ? left != 0 : in.pos < in.size;
+  std::string path;
+  File file;
+};
+
+/// The file may be a pipe, so its first bytes are kept once they have been looked at.
+class FileSource {
+ public:
+  using char_type = char;
+  using category = io::source_tag;
+
+  explicit FileSource(const std::string& path) : path_(path), file_(std::fopen(path.c_str(), "rb")) {
+    if (!file_) fail_on(path, "read", errno);
+    head_.resize(read_file(head_.data(), head_.size()));
+  }
+
+  bool is_compressed() const { return head_ == kZstdMagic; }
+
+  /// -1 at the end.
+  std::streamsize read(char* bytes, std::streamsize room) {
+    const size_t count = head_.empty() ? read_file(bytes, room) : head_.copy(bytes, room);
+    head_.erase(0, count);
+    return count == 0 ? -1 : static_cast<std::streamsize>(count);
+  }
+
+ private:
+  size_t read_file(char* bytes, size_t room) {
+    const size_t count = std::fread(bytes, 1, room, file_.get());
+    if (std::ferror(file_.get()) != 0) fail_on(path_, "read", errno);
+    return count;
+  }
+
+  std::string path_;
+  File file_;
+  std::string head_ = std::string(kZstdMagic.size(), '\0');
+};
+
+struct TextWriter::Parts {
+  explicit Parts(const std::string& path) : sink{path, batch.open(path)} {
+    if (path.ends_with(".zst")) compressor.emplace(io::zstd_params(), kBufferBytes);
+  }
+
+  void flush() {
+    if (compressor) {
+      compressor->write(sink, pending.data(), std::ssize(pending));
+    } else {
+      sink.write(pending.data(), std::ssize(pending));
     }
     pending.clear();
   }
 
-  std::string path;
   FileBatch batch;
-  File file;
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> compressor{nullptr, ZSTD_freeCCtx};
+  FileSink sink;
+  std::optional<io::zstd_compressor> compressor;
   std::string pending;
-  std::string compressed = std::string(kBufferBytes, '\0');
 };
 
-TextWriter::TextWriter(const std::string& path) : parts_(std::make_unique<Parts>(path)) {
-  if (!path.ends_with(".zst")) return;
-  parts_->compressor.reset(ZSTD_createCCtx());
-  ZSTD_CCtx_setParameter(parts_->compressor.get(), ZSTD_c_checksumFlag, 1);
-}
+TextWriter::TextWriter(const std::string& path) : parts_(std::make_unique<Parts>(path)) {}
 
 TextWriter::~TextWriter() = default;
 
 void TextWriter::write(std::string_view text) {
   parts_->pending += text;
-  if (parts_->pending.size() >= kBufferBytes) parts_->flush(ZSTD_e_continue);
+  if (parts_->pending.size() >= kBufferBytes) parts_->flush();
 }
 
 void TextWriter::commit() {
-  parts_->flush(ZSTD_e_end);
-  if (std::fclose(parts_->file.release()) != 0) fail_on(parts_->path, "write", errno);
+  FileSink& sink = parts_->sink;
+  parts_->flush();
+  if (parts_->compressor) parts_->compressor->close(sink, std::ios::out);
+  if (std::fclose(sink.file.release()) != 0) fail_on(sink.path, "write", errno);
   parts_->batch.commit();
 }
 
 struct LineReader::Parts {
-  bool read_raw() {
-    raw.resize(kBufferBytes);
-    raw.resize(std::fread(raw.data(), 1, raw.size(), file.get()));
-    if (std::ferror(file.get()) != 0) fail_on(loc.file, "read", errno);
-    in = {raw.data(), raw.size(), 0};
-    return !raw.empty();
+  explicit Parts(const std::string& path) : loc{intern(path)}, source(path) {
+    if (source.is_compressed()) decompressor.emplace(kBufferBytes);
+  }
+
+  std::streamsize decompress(char* bytes) {
+    const SourceLoc next{loc.file, loc.line + 1};
+    try {
+      const std::streamsize count = decompressor->read(source, bytes, kBufferBytes);
+      if (count < 0 && loc.line == 0 && bytes == text.data())
+        throw InputError(next, "the compressed data is empty or cut short");
+      return count;
+    } catch (const io::zstd_error& error) {
+      throw InputError(next, "the compressed data is corrupt: {}", ZSTD_getErrorName(error.error()));
+    }
   }
 
   /// Adds to `text`; false at the end of the file.
   bool refill() {
-    const bool has_input = in.pos < in.size || read_raw();
-    if (decompressor == nullptr) {
-      text += raw;
-      in.pos = in.size;
-      return has_input;
-    }
-    if (!has_input && !in_frame) return false;
     const size_t old = text.size();
     text.resize(old + kBufferBytes);
-    ZSTD_outBuffer out{text.data() + old, kBufferBytes, 0};
-    const size_t status = ZSTD_decompressStream(decompressor.get(), &out, &in);
-    text.resize(old + out.pos);
-    const SourceLoc next{loc.file, loc.line + 1};
-    if (ZSTD_isError(status) != 0)
-      throw InputError(next, "the compressed data is corrupt: {}", ZSTD_getErrorName(status));
-    in_frame = status != 0;
-    if (in_frame && !has_input && out.pos == 0) throw InputError(next, "the compressed data is cut short");
-    return true;
+    const std::streamsize count =
+        decompressor ? decompress(&text[old]) : source.read(&text[old], kBufferBytes);
+    text.resize(old + std::max<std::streamsize>(count, 0));
+    return count >= 0;
   }
 
   SourceLoc loc;
-  File file;
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> decompressor{nullptr, ZSTD_freeDCtx};
-  std::string raw;
-  ZSTD_inBuffer in{};
-  bool in_frame = false;
+  FileSource source;
+  std::optional<io::zstd_decompressor> decompressor;
   std::string text;
   size_t start = 0;
 };
 
-LineReader::LineReader(const std::string& path) : parts_(std::make_unique<Parts>()) {
-  parts_->loc = {intern(path)};
-  parts_->file.reset(std::fopen(path.c_str(), "rb"));
-  if (!parts_->file) fail_on(path, "read", errno);
-  parts_->read_raw();
-  if (parts_->raw.starts_with(kZstdMagic)) parts_->decompressor.reset(ZSTD_createDCtx());
-}
+LineReader::LineReader(const std::string& path) : parts_(std::make_unique<Parts>(path)) {}
 
 LineReader::~LineReader() = default;
 

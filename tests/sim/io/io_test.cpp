@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/io/npy.h"
+#include "sim/io/text_stream.h"
 #include "tests/support/kernel.h"
 #include "tests/support/scratch.h"
 
@@ -66,6 +67,23 @@ TEST(Files, ReadingNamesTheFileAndTheCause) {
             "five: the file is larger than the limit of 4 bytes");
   EXPECT_EQ(input_error_of([] { read_text("none", 4); }), "none: cannot read: No such file or directory");
   EXPECT_EQ(input_error_of([] { read_text(".", UINT32_MAX); }), ".: cannot read: Is a directory");
+}
+
+TEST(Files, CompressedLinesComeBackAndDamageIsNamed) {
+  const Scratch scratch;
+  // Several buffers, even when compressed.
+  constexpr uint64_t kLines = 100'000;
+  const auto line = [](uint64_t number) { return std::to_string(number * 0x9e3779b97f4a7c15); };
+  TextWriter writer("a.zst");
+  for (uint64_t i = 0; i < kLines; ++i) writer.write(line(i) + "\n");
+  writer.commit();
+  LineReader reader("a.zst");
+  for (uint64_t i = 0; i < kLines; ++i) ASSERT_EQ(reader.next(), line(i));
+  EXPECT_EQ(reader.next(), std::nullopt);
+
+  replace_file("bad", contents("a.zst").substr(0, 4) + std::string(100, '\xff'));
+  EXPECT_THAT(input_error_of([] { LineReader("bad").next(); }),
+              HasSubstr("bad:1: the compressed data is corrupt"));
 }
 
 Bytes npy_file(const std::string& descr, const std::string& shape, const Bytes& data, bool fortran = false,
