@@ -137,7 +137,7 @@ std::vector<Key> ub_keys(Config& config) {
   auto& ub = config.ub;
   return {
       {"ub.bytes", &ub.bytes, 4096, 1 << 26, "Size of the unified buffer"},
-      {"ub.reserved_bytes", &ub.reserved_bytes, 0, 1 << 26, "Its top, which kernels may not touch"},
+      {"ub.reserved_bytes", &ub.reserved_bytes, 0, (1 << 26) - 256, "Its top, which kernels may not touch"},
       {"ub.stack_bytes", &ub.stack_bytes, 0, 1 << 26, "How much of that top may hold spilled registers"},
       {"ub.ports", &ub.ports, 1, 16, "Vector accesses in a cycle"},
       {"ub.write_ports", &ub.write_ports, 1, 16, "How many of them may be stores"},

@@ -1,14 +1,15 @@
 // Every config key moves the model, and the model runs at both ends of the key's range.
 #include "sim/config/keys.h"
 
-#include <bit>
-#include <cmath>
-#include <set>
+#include <algorithm>
+#include <array>
+#include <map>
 
 #include <gtest/gtest.h>
 
+#include "isa/base/strings.h"
 #include "isa/text/reader.h"
-#include "sim/config/load.h"
+#include "sim/run.h"
 #include "tests/support/script.h"
 
 namespace aivsim::testing {
@@ -47,6 +48,7 @@ std::vector<Script> probes() {
   return {
       in_function(many, 8),
       in_function(masks, 16),
+      in_function({loaded, masks[1], masks.back()}),
       in_function({store("%ones", "%u0"), store("%ones", "%u256")}),
       in_function({advance("%beside", "%u256", "%i", 32), loaded, load("%second", "%beside")}),
       in_function({loop("%j", 2), loaded, kEnd}, 8),
@@ -82,71 +84,103 @@ std::vector<Script> probes() {
   };
 }
 
-class Probes {
- public:
-  Probes() {
-    for (const Script& script : probes()) programs_.push_back(read_program(kernel_of(script), kTestFile));
-  }
+using Settings = std::vector<std::string>;
 
-  /// Each probe's cycles, with -1 where it is refused or faults.
-  std::vector<int64_t> cycles(const Config& config, uint64_t blocks) {
-    std::vector<int64_t> all;
-    for (const Program& program : programs_) {
-      Buffers memory;
-      const uint64_t address = memory.add("%gm", data_);
-      all.push_back(-1);
-      input_error_of([&] {
-        const LaunchResult result = launch(lower(program, program.entry(), config.target()), config, memory,
-                                           {address}, {.blocks = blocks, .check = false});
-        if (!result.faulted()) all.back() = static_cast<int64_t>(result.cycles);
-      });
-    }
-    return all;
-  }
-
- private:
-  std::vector<Program> programs_;
-  Bytes data_ = Bytes(1 << 17);
-};
-
-/// The value nearest to `end` that the other keys allow.
-std::optional<Config> furthest(const Config& base, const Key& key, double end) {
-  const double usual = std::stod(value_text(key));
-  for (double value = end; value != usual && (value < usual) == (end < usual);
-       value = end < usual ? std::floor(value) + 1
-                           : static_cast<double>(std::bit_floor(static_cast<uint64_t>(value - 1)))) {
-    std::optional<Config> config;
-    input_error_of([&] { config = with_settings(base, {{key.name, fmt::format("{}", value), {}}}); });
-    if (config) return config;
-  }
-  return std::nullopt;
+/// Of two blocks, unless they must meet and there is one core. A refusal or a fault fails the test.
+Cycle cycles_of(const Program& program, const Config& config, bool blocks_meet = false) {
+  static Bytes data(1 << 17);
+  const uint64_t blocks = blocks_meet ? std::min(config.chip.cores, 2U) : 2;
+  const LaunchResult result = run_kernel(lower(program, program.entry(), config.target()), config,
+                                         {HostBuffer{data}}, {.blocks = blocks, .check = false});
+  EXPECT_FALSE(result.faulted()) << summary_of(result);
+  return result.cycles;
 }
 
-TEST(ConfigKeys, EachMovesSomeKernelAndBothEndsOfItsRangeRun) {
-  Probes kernels;
-  std::set<std::string> idle;
+std::vector<Cycle> cycles_of_probes(const Settings& settings) {
+  static const auto programs = [] {
+    std::vector<std::pair<Program, bool>> read;
+    for (const Script& script : probes())
+      read.emplace_back(read_program(kernel_of(script), kTestFile), script.back() == kSyncAll);
+    return read;
+  }();
+  SCOPED_TRACE(join(settings));
+  const Config config = config_with(settings);
+  std::vector<Cycle> all;
+  all.reserve(programs.size());
+  for (const auto& [program, blocks_meet] : programs) all.push_back(cycles_of(program, config, blocks_meet));
+  return all;
+}
+
+/// These say what fits, not how long it takes.
+bool is_capacity(const Key& key) {
+  return key.name == "ub.bytes" || key.name == "ub.reserved_bytes" || key.name == "ub.stack_bytes";
+}
+
+/// `settings`, and what the rules between keys need for `key` to reach both ends of its range.
+Settings with_room_for(const Key& key, Settings settings) {
+  static const std::map<std::string, std::string> room{
+      {"vector.registers", "vector.physical_registers=258"},
+      {"vector.physical_registers", "vector.registers=4"},
+      {"vector.mask_registers", "vector.physical_masks=66"},
+      {"vector.physical_masks", "vector.mask_registers=4"},
+      {"ub.bytes", "ub.reserved_bytes=0"},
+      {"ub.reserved_bytes", "ub.bytes=67108864"},
+      {"ub.bank_groups", "ub.banks_per_group=1"},
+      {"ub.banks_per_group", "ub.bank_groups=1"},
+  };
+  if (room.contains(key.name)) settings.push_back(room.at(key.name));
+  return settings;
+}
+
+std::array<Settings, 2> ends_of(const Key& key, const Settings& base = {}) {
+  const bool is_switch = std::holds_alternative<bool*>(key.field);
+  std::array ends{with_room_for(key, base), with_room_for(key, base)};
+  ends[0].push_back(key.name + "=" + (is_switch ? "false" : fmt::format("{}", key.least)));
+  ends[1].push_back(key.name + "=" + (is_switch ? "true" : fmt::format("{}", key.most)));
+  return ends;
+}
+
+TEST(ConfigKeys, BothEndsOfEachRangeRunAndSomeKernelTellsThemApart) {
+  // Some keys matter only on a chip that is short of something else.
+  const std::vector<Settings> bases{{},
+                                    {"ub.bank_groups=16"},
+                                    {"chip.cores=1", "vector.registers=4", "vector.physical_registers=6",
+                                     "memory.l2_mib=0", "memory.read_gbps=20"}};
   Config usual = config_with();
   for (const Key& key : fixed_keys(usual)) {
-    if (!key.name.starts_with("chip.missing")) idle.insert(key.name);
+    if (key.name.starts_with("chip.missing") || is_capacity(key)) continue;
+    EXPECT_TRUE(std::any_of(bases.begin(), bases.end(),
+                            [&](const Settings& base) {
+                              const auto [least, most] = ends_of(key, base);
+                              return cycles_of_probes(least) != cycles_of_probes(most);
+                            }))
+        << key.name << " moves nothing";
   }
-  for (const int64_t cycles : kernels.cycles(usual, 2)) EXPECT_GT(cycles, 0);
-  // Some keys matter only on a chip that is short of something else.
-  for (Config base : {usual, config_with({"ub.bank_groups=16"}),
-                      config_with({"chip.cores=1", "vector.registers=4", "vector.physical_registers=6",
-                                   "memory.l2_mib=0", "memory.read_gbps=20"})}) {
-    const std::vector<int64_t> before = kernels.cycles(base, 2);
-    for (const Key& key : fixed_keys(base)) {
-      if (!idle.contains(key.name)) continue;
-      SCOPED_TRACE(key.name);
-      const bool is_switch = std::holds_alternative<bool*>(key.field);
-      for (const double end : {key.least, key.most}) {
-        const std::optional<Config> changed =
-            is_switch ? with_settings(base, {{key.name, "true", {}}}) : furthest(base, key, end);
-        if (changed && kernels.cycles(*changed, 2) != before) idle.erase(key.name);
-      }
-    }
+}
+
+TEST(ConfigKeys, AKernelThatFitsTakesAsLongAtBothEndsOfACapacity) {
+  const Program program = read_program(kernel_of(in_function({store("%ones", "%u0")}, 1)), kTestFile);
+  Config usual = config_with();
+  for (const Key& key : fixed_keys(usual)) {
+    if (!is_capacity(key)) continue;
+    for (const Settings& end : ends_of(key))
+      EXPECT_EQ(cycles_of(program, config_with(end)), cycles_of(program, usual)) << end.back();
   }
-  EXPECT_EQ(idle, std::set<std::string>());
+}
+
+TEST(ConfigKeys, CapacitiesDecideWhatFits) {
+  const auto fits = [](const Script& script, const Settings& settings) {
+    bool ran = false;
+    input_error_of([&] { ran = !run_script(script, {.settings = settings}).result.faulted(); });
+    return ran;
+  };
+  const Script past_4096{vector_write("%u4096")};
+  EXPECT_TRUE(fits(past_4096, {"ub.bytes=4352", "ub.reserved_bytes=0"}));
+  EXPECT_FALSE(fits(past_4096, {"ub.bytes=4096", "ub.reserved_bytes=0"}));
+  EXPECT_FALSE(fits(past_4096, {"ub.bytes=4352", "ub.reserved_bytes=256"}));
+  const Script twelve_live_registers = probes().front();
+  EXPECT_TRUE(fits(twelve_live_registers, {"vector.registers=4"}));
+  EXPECT_FALSE(fits(twelve_live_registers, {"vector.registers=4", "ub.stack_bytes=0"}));
 }
 
 }  // namespace
