@@ -87,7 +87,7 @@ size_t guard_loop(Source& source, size_t keyword, const std::string& guard, cons
       source[keyword] == "for" ? counted(source, source.inside(keyword + 1)) : "false";
 
   source.insert_before(keyword,
-                       "{ ::aivsim::native::Loop " + guard + "({}, " + is_counted + ", " + unroll + "); ");
+                       "{ ::aivsim::native::Loop " + guard + "(" + is_counted + ", " + unroll + "); ");
   source.insert_after(end, " " + guard + ".trip(false); }");
   source.insert_after(before_body, " { " + guard + ".trip(true); ");
   source.insert_after(body_end, " }");

@@ -44,8 +44,8 @@ class Rewriter {
   std::string new_name(const std::string& kind) { return "aivsim_" + kind + std::to_string(++names_); }
 
   std::string vector_scope(size_t at) {
-    return " const ::aivsim::native::VectorScope " + new_name("scope") + "({__builtin_FILE(), " +
-           std::to_string(source_.place(at).line) + "}, __PRETTY_FUNCTION__);";
+    return " const ::aivsim::native::VectorScope " + new_name("scope") + "(__PRETTY_FUNCTION__, " +
+           std::to_string(source_.place(at).line) + ");";
   }
 
   void extend_device_code(size_t from, size_t to) {

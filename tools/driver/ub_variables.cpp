@@ -48,7 +48,7 @@ std::string storage(const std::string& name, const std::string& attributes) {
                                     ? "32"
                                     : "[] { struct aivsim_type { alignas(32) " + attributes +
                                           "char aivsim_byte; }; return alignof(aivsim_type); }()";
-  return "::aivsim::native::static_ub({}, " + key + ", sizeof(" + name + "), " + alignment + ")";
+  return "::aivsim::native::static_ub(" + key + ", sizeof(" + name + "), " + alignment + ")";
 }
 
 }  // namespace

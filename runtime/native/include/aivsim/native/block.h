@@ -46,15 +46,23 @@ T& block_local() {
 }
 
 /// For the rest of the block, `hook` is called before each vector function begins. It may issue.
-void before_vector_functions(void (*hook)(Site));
+void before_vector_functions(void (*hook)());
+/// The same before each load or store of UB or GM that the kernel makes through a pointer or a reference.
+void before_raw_accesses(void (*hook)(uintptr_t address, size_t bytes, bool writes));
+
+/// Says that a queue hands out these bytes of UB, so that the cure for a race on them can name its calls.
+void declare_queue_buffer(uint64_t offset, uint64_t bytes);
+
+/// Where the user's code is now, as `file:line`, for a later message. It lives as long as the process.
+const char* place();
 
 /// UB for a `__ubuf__` array that a kernel declares. The same `key` gets the same bytes throughout a block.
-void* static_ub(Site site, const void* key, size_t bytes, size_t alignment);
+void* static_ub(const void* key, size_t bytes, size_t alignment);
 /// How much of UB, from address 0, static_ub() leaves for tensors.
 uint64_t dynamic_ub_bytes();
 
 /// Ends the block and the launch. `kind` is that of a diagnostic, such as `invalid-operand` or `deadlock`.
-[[noreturn]] void fault(Site site, const char* kind, const std::string& message);
-void warn(Site site, const char* kind, const std::string& message);
+[[noreturn]] void fault(const char* kind, const std::string& message);
+void warn(const char* kind, const std::string& message);
 
 }  // namespace aivsim::native

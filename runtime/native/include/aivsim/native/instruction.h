@@ -1,9 +1,10 @@
 // How natively compiled kernels run the simulator's instructions. The Ascend C headers are written on this:
 //
-//     issue(site, "pto.vadd", vec<float>(a), vec<float>(b), mask<float>(m), vec_out<float>(sum));
+//     issue("pto.vadd", vec<float>(a), vec<float>(b), mask<float>(m), vec_out<float>(sum));
 //
 // Operands come in the order of docs/instructions.md, and so do results; the two may be mixed with each other
 // and with attributes. The instruction runs at once. A fault ends the block, and the call never returns.
+// Its place in the source comes from the call stack.
 #pragma once
 
 #include <array>
@@ -13,15 +14,6 @@
 #include "aivsim/native/numbers.h"
 
 namespace aivsim::native {
-
-/// As a default argument, the place of the call.
-struct Site {
-  constexpr Site(const char* file_name = __builtin_FILE(), uint32_t line_number = __builtin_LINE())
-      : file(file_name), line(line_number) {}
-
-  const char* file;
-  uint32_t line;
-};
 
 enum class ArgKind : uint8_t {
   kVector,
@@ -56,7 +48,7 @@ struct Arg : ArgWords {
 };
 
 /// `tags` is static and ends with ArgKind::kEnd. `name` and the texts of attributes must be literals.
-void issue_words(Site site, const char* name, const ArgTag* tags, const ArgWords* words);
+void issue_words(const char* name, const ArgTag* tags, const ArgWords* words);
 /// The assignment of one register variable to another, which costs nothing unless a loop needs a move for it.
 void copy_register(ArgKind kind, void* to, const void* from, size_t bytes);
 
@@ -148,10 +140,10 @@ auto as_arg(T value) {
 }
 
 template <class... Args>
-void issue(Site site, const char* name, Args... args) {
+void issue(const char* name, Args... args) {
   static constexpr std::array<ArgTag, sizeof...(Args) + 1> kTags{decltype(as_arg(args))::kTag...};
   const std::array<ArgWords, sizeof...(Args)> words{as_arg(args)...};
-  issue_words(site, name, kTags.data(), words.data());
+  issue_words(name, kTags.data(), words.data());
 }
 
 }  // namespace aivsim::native

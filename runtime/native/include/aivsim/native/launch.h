@@ -25,8 +25,9 @@ class Launch {
   };
 
   Launch(const char* kernel, std::initializer_list<const char*> argument_names, int64_t blocks,
-         Ignored /*ub*/ = {}, void* stream = nullptr, Site site = {})
-      : kernel_(kernel), names_(argument_names), blocks_(blocks), stream_(stream), site_(site) {}
+         Ignored /*ub*/ = {}, void* stream = nullptr, const char* file = __builtin_FILE(),
+         uint32_t line = __builtin_LINE())
+      : kernel_(kernel), names_(argument_names), blocks_(blocks), stream_(stream), file_(file), line_(line) {}
 
   /// Queues it with copies of the arguments. If that fails, the stream's next synchronisation does too.
   template <class Kernel, class... Args>
@@ -61,7 +62,8 @@ class Launch {
   std::vector<const char*> names_;
   int64_t blocks_;
   void* stream_;
-  Site site_;
+  const char* file_;
+  uint32_t line_;
 };
 
 }  // namespace aivsim::native

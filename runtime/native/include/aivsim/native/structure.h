@@ -9,8 +9,9 @@ namespace aivsim::native {
 /// A vector function, for as long as it lives. One inside another is part of that.
 class VectorScope {
  public:
-  /// `instance` is a literal that tells apart the instantiations of a template.
-  explicit VectorScope(Site site = {}, const char* instance = "");
+  /// `instance` is a literal that tells apart the instantiations of a template. `line` is that of the
+  /// function's name, or 0 for the line of this call.
+  explicit VectorScope(const char* instance = "", uint32_t line = 0);
   VectorScope(const VectorScope&) = delete;
   VectorScope& operator=(const VectorScope&) = delete;
   ~VectorScope();
@@ -24,8 +25,7 @@ class Loop {
   static constexpr uint32_t kWhole = 0;
 
   /// `counted`: the header is that of a hardware loop, with a uint16_t counter from 0 in steps of 1.
-  constexpr explicit Loop(Site site = {}, bool counted = true, uint32_t unroll = 1)
-      : site_(site), counted_(counted), unroll_(unroll) {}
+  constexpr explicit Loop(bool counted = true, uint32_t unroll = 1) : counted_(counted), unroll_(unroll) {}
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   constexpr ~Loop() {
@@ -42,7 +42,6 @@ class Loop {
   void note(bool another);
   void close();
 
-  Site site_;
   bool counted_;
   bool open_ = false;
   uint32_t unroll_;
