@@ -57,7 +57,6 @@ struct Unseen {
 };
 
 struct Loan {
-  Site site;
   Element element;
   uint64_t bits;  ///< When it was lent.
 };
@@ -80,9 +79,9 @@ constexpr std::array kCopyPipes{PIPE_MTE2, PIPE_MTE3};
 
 State& state() { return native::block_local<State>(); }
 
-void order(Site site, pipe_t from, pipe_t to) {
-  issue_flag(site, "pto.set_flag_dyn", from, to, kReservedEvent);
-  issue_flag(site, "pto.wait_flag_dyn", from, to, kReservedEvent);
+void order(pipe_t from, pipe_t to) {
+  issue_flag("pto.set_flag_dyn", from, to, kReservedEvent);
+  issue_flag("pto.wait_flag_dyn", from, to, kReservedEvent);
 }
 
 uint8_t* host_pointer(const Element& element) {
@@ -94,7 +93,7 @@ void watch_vector_functions(State& now) {
     native::before_vector_functions(before_vector_work);
 }
 
-void before_scalar_access(Site site, const Element& element, bool writes) {
+void before_scalar_access(const Element& element, bool writes) {
   if (!element.auto_sync || native::in_vector_function()) return;
   State& now = state();
   const uintptr_t address = native::address_of(element.base) + element.offset_bytes;
@@ -104,21 +103,21 @@ void before_scalar_access(Site site, const Element& element, bool writes) {
   for (size_t i = 0; i < kCopyPipes.size(); ++i) {
     now.scalars[i].add(read, written);
     if (!now.copies[i].conflicts(read, written)) continue;
-    order(site, kCopyPipes[i], PIPE_S);
+    order(kCopyPipes[i], PIPE_S);
     now.copies[i] = {};
   }
   if (!element.in_ub) return;
   watch_vector_functions(now);
-  if (!std::exchange(now.vector_work_seen, true)) order(site, PIPE_V, PIPE_S);
+  if (!std::exchange(now.vector_work_seen, true)) order(PIPE_V, PIPE_S);
   now.scalars_unseen_by_vector = true;
 }
 
-void before_copy(Site site, size_t pipe, Extent read, Extent written) {
+void before_copy(size_t pipe, Extent read, Extent written) {
   settle_lent_elements();
   State& now = state();
   now.copies[pipe].add(read, written);
   if (!now.scalars[pipe].conflicts(read, written)) return;
-  order(site, PIPE_S, kCopyPipes[pipe]);
+  order(PIPE_S, kCopyPipes[pipe]);
   now.scalars[pipe] = {};
 }
 
@@ -142,40 +141,40 @@ void settle(const Loan& loan) {
   // Writing all ones over undefined UB changes nothing, and must not count as reading it.
   const bool maybe_undefined = loan.element.in_ub && bits == ~uint64_t{0} >> (64 - 8 * loan.element.bytes);
   if (bits != loan.bits || maybe_undefined) {
-    store_element(loan.site, loan.element, bits);
+    store_element(loan.element, bits);
   } else if (loan.element.in_ub) {
-    load_element(loan.site, loan.element);
+    load_element(loan.element);
   }
 }
 
 }  // namespace
 
-uint64_t load_element(Site site, const Element& element) {
-  before_scalar_access(site, element, false);
+uint64_t load_element(const Element& element) {
+  before_scalar_access(element, false);
   uint64_t bits = 0;
   access_element(element, [&](auto value, auto pointer) {
-    native::issue(site, "pto.load_scalar", pointer, int64_t{0}, native::scalar_out(value));
+    native::issue("pto.load_scalar", pointer, int64_t{0}, native::scalar_out(value));
     bits = value;
   });
   return bits;
 }
 
-void store_element(Site site, const Element& element, uint64_t bits) {
-  before_scalar_access(site, element, true);
+void store_element(const Element& element, uint64_t bits) {
+  before_scalar_access(element, true);
   access_element(element, [&]<class T>(T, auto pointer) {
-    native::issue(site, "pto.store_scalar", static_cast<T>(bits), pointer, int64_t{0});
+    native::issue("pto.store_scalar", static_cast<T>(bits), pointer, int64_t{0});
   });
 }
 
-void* lend_element(Site site, const Element& element) {
+void* lend_element(const Element& element) {
   if (!element.in_ub && rt::Memory::side_of(element.base) == rt::Side::kDevice) {
-    refuse(site, kinds::kInvalidOperand,
+    refuse(kinds::kInvalidOperand,
            "operator() needs a pointer that came from the launch's arguments; use GetValue and SetValue");
   }
   // The load checks the address. In UB it would also take a write for a use of undefined bytes.
   if (!element.in_ub ||
       static_cast<uint64_t>(element.offset_bytes) + element.bytes > native::block().usable_ub_bytes)
-    load_element(site, element);
+    load_element(element);
   if (native::in_vector_function()) return host_pointer(element);
   State& now = state();
   watch_vector_functions(now);
@@ -184,7 +183,7 @@ void* lend_element(Site site, const Element& element) {
     std::move(now.loans.begin() + 1, now.loans.end(), now.loans.begin());
     --now.loan_count;
   }
-  now.loans[now.loan_count++] = {site, element, current_bits(element)};
+  now.loans[now.loan_count++] = {element, current_bits(element)};
   return host_pointer(element);
 }
 
@@ -194,13 +193,13 @@ void settle_lent_elements() {
   std::for_each_n(now.loans.begin(), std::exchange(now.loan_count, 0), settle);
 }
 
-void before_copy_in(Site site, Extent read, Extent written) { before_copy(site, 0, read, written); }
-void before_copy_out(Site site, Extent read, Extent written) { before_copy(site, 1, read, written); }
+void before_copy_in(Extent read, Extent written) { before_copy(0, read, written); }
+void before_copy_out(Extent read, Extent written) { before_copy(1, read, written); }
 
-void before_vector_work(Site site) {
+void before_vector_work() {
   settle_lent_elements();
   State& now = state();
-  if (std::exchange(now.scalars_unseen_by_vector, false)) order(site, PIPE_S, PIPE_V);
+  if (std::exchange(now.scalars_unseen_by_vector, false)) order(PIPE_S, PIPE_V);
   now.vector_work_seen = false;
 }
 

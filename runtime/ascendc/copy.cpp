@@ -49,12 +49,12 @@ CopyEnds advanced(CopyEnds ends, uint64_t gm_bytes, uint64_t ub_bytes) {
 
 /// Calls `copy` with a zero of the element's size and the two pointers, for a copy that stays within `reach`.
 template <class Copy>
-void with_pointers(Site site, const CopyEnds& ends, Registers::Reach reach, Copy copy) {
+void with_pointers(const CopyEnds& ends, Registers::Reach reach, Copy copy) {
   const uintptr_t in_gm = native::address_of(ends.gm_base) + ends.gm_offset;
   const uintptr_t in_ub = native::address_of(ub_at(ends.ub_offset));
   const Extent gm{in_gm, in_gm + reach.gm};
   const Extent ub{in_ub, in_ub + reach.ub};
-  ends.inward ? before_copy_in(site, gm, ub) : before_copy_out(site, ub, gm);
+  ends.inward ? before_copy_in(gm, ub) : before_copy_out(ub, gm);
   with_unsigned(ends.element_bytes, [&]<class T>(T zero) {
     copy(zero, native::gm(static_cast<const T*>(ends.gm_base), ends.gm_offset),
          native::ub(reinterpret_cast<T*>(ub_at(ends.ub_offset))));
@@ -62,7 +62,7 @@ void with_pointers(Site site, const CopyEnds& ends, Registers::Reach reach, Copy
 }
 
 /// A padded copy takes its value from the register.
-void copy_bursts(Site site, const CopyEnds& ends, const Bursts& bursts, const Padding& padding = {},
+void copy_bursts(const CopyEnds& ends, const Bursts& bursts, const Padding& padding = {},
                  PaddingMode mode = PaddingMode::Normal) {
   const int64_t count = bursts.count;
   const int64_t bytes = bursts.bytes;
@@ -73,17 +73,16 @@ void copy_bursts(Site site, const CopyEnds& ends, const Bursts& bursts, const Pa
   if (ends.inward) reach.ub = ceil_align(reach.ub, ONE_BLK_SIZE);
   const int64_t l2 = l2_control(ends);
   const int64_t padded = padding.has_value ? 1 : 0;
-  with_pointers(site, ends, reach, [&](auto, auto gm, auto ub) {
+  with_pointers(ends, reach, [&](auto, auto gm, auto ub) {
     if (mode == PaddingMode::Compact && ends.inward) {
-      issue(site, "aiv.copy_in_compact", gm, ub, count, bytes, padded, l2, bursts.gm_stride);
+      issue("aiv.copy_in_compact", gm, ub, count, bytes, padded, l2, bursts.gm_stride);
     } else if (mode == PaddingMode::Compact) {
-      issue(site, "aiv.copy_out_compact", ub, gm, count, bytes, l2, bursts.gm_stride);
+      issue("aiv.copy_out_compact", ub, gm, count, bytes, l2, bursts.gm_stride);
     } else if (ends.inward) {
-      issue(site, "pto.copy_gm_to_ubuf", gm, ub, kNoStream, count, bytes, int64_t{padding.left},
+      issue("pto.copy_gm_to_ubuf", gm, ub, kNoStream, count, bytes, int64_t{padding.left},
             int64_t{padding.right}, padded, l2, bursts.gm_stride, bursts.ub_stride);
     } else {
-      issue(site, "pto.copy_ubuf_to_gm", ub, gm, kNoStream, count, bytes, l2, bursts.gm_stride,
-            bursts.ub_stride);
+      issue("pto.copy_ubuf_to_gm", ub, gm, kNoStream, count, bytes, l2, bursts.gm_stride, bursts.ub_stride);
     }
   });
 }
@@ -95,14 +94,14 @@ struct SliceRows {
   std::vector<uint64_t> starts{0};
 };
 
-SliceRows rows_of(Site site, const Slice& slice, uint32_t rank, uint64_t element_bytes) {
+SliceRows rows_of(const Slice& slice, uint32_t rank, uint64_t element_bytes) {
   SliceRows rows;
   uint64_t pitch = element_bytes;
   for (uint32_t axis = 0; axis < rank; ++axis) {
     const SliceInfo& info = slice.dimensions[axis];
     const uint64_t size = slice.dimensions[0].shapeValue != 0 ? info.shapeValue : slice.shape.shape[axis];
     if (info.startIndex > info.endIndex || info.endIndex >= size || info.burstLen == 0) {
-      refuse(site, kinds::kInvalidOperand,
+      refuse(kinds::kInvalidOperand,
              "dimension {} of a slice runs from {} to {} in bursts of {}, and its size is {}; the size comes "
              "from "
              "shapeValue or from SetShapeInfo",
@@ -113,7 +112,7 @@ SliceRows rows_of(Site site, const Slice& slice, uint32_t rank, uint64_t element
     if (axis == 0) std::tie(rows.bursts, rows.stride) = std::pair(count, step * pitch);
     const uint64_t repeats = axis == 0 ? 1 : count;
     if (rows.starts.size() * repeats * ONE_BLK_SIZE > native::block().usable_ub_bytes)
-      refuse(site, kinds::kOutOfBounds, "the slice has more rows than fit in UB");
+      refuse(kinds::kOutOfBounds, "the slice has more rows than fit in UB");
     std::vector<uint64_t> starts;
     for (uint64_t i = 0; i < repeats; ++i) {
       for (const uint64_t inner : rows.starts) starts.push_back(inner + (info.startIndex + i * step) * pitch);
@@ -126,13 +125,12 @@ SliceRows rows_of(Site site, const Slice& slice, uint32_t rank, uint64_t element
 
 }  // namespace
 
-DataCopyParams whole_blocks(Site site, uint64_t bytes) {
+DataCopyParams whole_blocks(uint64_t bytes) {
   const uint64_t blocks = bytes / ONE_BLK_SIZE;
-  if (blocks > UINT16_MAX)
-    refuse(site, kinds::kOutOfBounds, "DataCopy of {} bytes, far more than UB has", bytes);
+  if (blocks > UINT16_MAX) refuse(kinds::kOutOfBounds, "DataCopy of {} bytes, far more than UB has", bytes);
   if (bytes % ONE_BLK_SIZE != 0) {
     native::warn(
-        site, kinds::kMisaligned,
+        kinds::kMisaligned,
         fmt::format("DataCopy moves whole 32-byte blocks, so only {} of these {} bytes; round the count "
                     "up, or use DataCopyPad",
                     blocks * ONE_BLK_SIZE, bytes));
@@ -140,14 +138,14 @@ DataCopyParams whole_blocks(Site site, uint64_t bytes) {
   return {1, static_cast<uint16_t>(blocks), 0, 0};
 }
 
-void copy_blocks(Site site, const CopyEnds& ends, const DataCopyParams& params) {
+void copy_blocks(const CopyEnds& ends, const DataCopyParams& params) {
   const int64_t bytes = params.blockLen * ONE_BLK_SIZE;
   const int64_t from = bytes + params.srcStride * ONE_BLK_SIZE;
   const int64_t to = bytes + params.dstStride * ONE_BLK_SIZE;
-  copy_bursts(site, ends, {params.blockCount, bytes, ends.inward ? from : to, ends.inward ? to : from});
+  copy_bursts(ends, {params.blockCount, bytes, ends.inward ? from : to, ends.inward ? to : from});
 }
 
-void copy_bytes(Site site, const CopyEnds& ends, const AscendC::DataCopyExtParams& params, PaddingMode mode,
+void copy_bytes(const CopyEnds& ends, const AscendC::DataCopyExtParams& params, PaddingMode mode,
                 const Padding& padding) {
   const bool compact = mode == PaddingMode::Compact;
   const int64_t bytes = params.blockLen;
@@ -158,42 +156,41 @@ void copy_bytes(Site site, const CopyEnds& ends, const AscendC::DataCopyExtParam
   const int64_t left = used.left * ends.element_bytes;
   const int64_t right = used.right * ends.element_bytes;
   if (std::max(left, right) > ONE_BLK_SIZE) {
-    refuse(site, kinds::kInvalidOperand,
+    refuse(kinds::kInvalidOperand,
            "DataCopyPad pads {} bytes on the left and {} on the right, and each may be at most 32", left,
            right);
   }
-  if (padding.has_value) issue(site, "pto.set_mov_pad_val", padding.value);
+  if (padding.has_value) issue("pto.set_mov_pad_val", padding.value);
   const int64_t ub_stride =
       compact ? bytes : ceil_align(left + bytes + right, ONE_BLK_SIZE) + ub_gap * ONE_BLK_SIZE;
-  copy_bursts(site, ends, {params.blockCount, bytes, bytes + gm_gap, ub_stride}, used, mode);
+  copy_bursts(ends, {params.blockCount, bytes, bytes + gm_gap, ub_stride}, used, mode);
 }
 
-void copy_within_ub(Site site, uint32_t to, uint32_t from, const DataCopyParams& params) {
-  before_vector_work(site);
-  issue(site, "pto.mte_ub_ub", native::ub(ub_at(from)), native::ub(ub_at(to)), int64_t{params.blockLen},
+void copy_within_ub(uint32_t to, uint32_t from, const DataCopyParams& params) {
+  before_vector_work();
+  issue("pto.mte_ub_ub", native::ub(ub_at(from)), native::ub(ub_at(to)), int64_t{params.blockLen},
         int64_t{params.blockCount}, int64_t{params.srcStride}, int64_t{params.dstStride});
 }
 
 /// As on the device, a copy for each strip of each matrix.
-void copy_nd_to_nz(Site site, const CopyEnds& ends, const AscendC::Nd2NzParams& params) {
+void copy_nd_to_nz(const CopyEnds& ends, const AscendC::Nd2NzParams& params) {
   const int64_t element = ends.element_bytes;
   const int64_t row_bytes = params.dValue * element;
   const auto row_stride = static_cast<int64_t>(params.srcDValue) * element;
-  issue(site, "pto.set_mov_pad_val", uint64_t{0});
+  issue("pto.set_mov_pad_val", uint64_t{0});
   for (uint64_t matrix = 0; matrix < params.ndNum; ++matrix) {
     for (int64_t at = 0; at < row_bytes; at += ONE_BLK_SIZE) {
       const CopyEnds strip =
           advanced(ends, matrix * params.srcNdMatrixStride * element + at,
                    matrix * params.dstNzMatrixStride * element + at * params.dstNzC0Stride);
       const int64_t bytes = std::min<int64_t>(ONE_BLK_SIZE, row_bytes - at);
-      copy_bursts(site, strip, {params.nValue, bytes, row_stride, params.dstNzNStride * ONE_BLK_SIZE},
-                  {true});
+      copy_bursts(strip, {params.nValue, bytes, row_stride, params.dstNzNStride * ONE_BLK_SIZE}, {true});
     }
   }
 }
 
 /// Here a strip is 16 elements wide, whatever their size.
-void copy_nz_to_nd(Site site, const CopyEnds& ends, const AscendC::Nz2NdParamsFull& params) {
+void copy_nz_to_nd(const CopyEnds& ends, const AscendC::Nz2NdParamsFull& params) {
   constexpr int64_t kWidth = AscendC::BLOCK_CUBE;
   const int64_t element = ends.element_bytes;
   for (int64_t matrix = 0; matrix < params.ndNum; ++matrix) {
@@ -202,30 +199,28 @@ void copy_nz_to_nd(Site site, const CopyEnds& ends, const AscendC::Nz2NdParamsFu
           ends, (matrix * params.dstNdMatrixStride + column) * element,
           (matrix * params.srcNdMatrixStride * kWidth * kWidth + column * params.srcNStride) * element);
       const int64_t bytes = std::min(kWidth, params.dValue - column) * element;
-      copy_bursts(site, strip, {params.nValue, bytes, params.dstDStride * element, kWidth * element});
+      copy_bursts(strip, {params.nValue, bytes, params.dstDStride * element, kWidth * element});
     }
   }
 }
 
-void copy_slices(Site site, const CopyEnds& ends, const Slice& to, const Slice& from, uint32_t rank) {
+void copy_slices(const CopyEnds& ends, const Slice& to, const Slice& from, uint32_t rank) {
   if (rank == 0 || rank > AscendC::K_MAX_DIM)
-    refuse(site, kinds::kInvalidOperand, "a slice has from 1 to {} dimensions, not {}", AscendC::K_MAX_DIM,
-           rank);
-  const SliceRows dest = rows_of(site, to, rank, ends.element_bytes);
-  const SliceRows source = rows_of(site, from, rank, ends.element_bytes);
+    refuse(kinds::kInvalidOperand, "a slice has from 1 to {} dimensions, not {}", AscendC::K_MAX_DIM, rank);
+  const SliceRows dest = rows_of(to, rank, ends.element_bytes);
+  const SliceRows source = rows_of(from, rank, ends.element_bytes);
   if (dest.starts.size() != source.starts.size()) {
-    refuse(site, kinds::kInvalidOperand,
-           "the source slice has {} rows and the destination {}; they must agree", source.starts.size(),
-           dest.starts.size());
+    refuse(kinds::kInvalidOperand, "the source slice has {} rows and the destination {}; they must agree",
+           source.starts.size(), dest.starts.size());
   }
   const SliceRows& gm = ends.inward ? source : dest;
   const SliceRows& ub = ends.inward ? dest : source;
   const Bursts bursts{source.bursts, int64_t{from.dimensions->burstLen} * ONE_BLK_SIZE, gm.stride, ub.stride};
   for (size_t row = 0; row < gm.starts.size(); ++row)
-    copy_bursts(site, advanced(ends, gm.starts[row], ub.starts[row]), bursts);
+    copy_bursts(advanced(ends, gm.starts[row], ub.starts[row]), bursts);
 }
 
-void copy_elements(Site site, const CopyEnds& ends, const Axes& axes, const Padding& padding) {
+void copy_elements(const CopyEnds& ends, const Axes& axes, const Padding& padding) {
   Registers::Reach reach{ends.element_bytes, ends.element_bytes};
   for (const Axis& axis : axes) {
     if (axis.count == 0) return;
@@ -237,28 +232,28 @@ void copy_elements(Site site, const CopyEnds& ends, const Axes& axes, const Padd
                       axis.left, axis.right);
   };
   const auto loops = std::apply([&](const auto&... axis) { return std::tuple_cat(loop(axis)...); }, axes);
-  with_pointers(site, ends, reach, [&](auto, auto gm, auto ub) {
+  with_pointers(ends, reach, [&](auto, auto gm, auto ub) {
     const auto copy = [&](auto... rest) {
-      if (!padding.has_value) return issue(site, "aiv.nddma", gm, ub, l2_control(ends), rest...);
-      issue(site, "aiv.nddma", gm, ub, l2_control(ends), rest..., padding.value);
+      if (!padding.has_value) return issue("aiv.nddma", gm, ub, l2_control(ends), rest...);
+      issue("aiv.nddma", gm, ub, l2_control(ends), rest..., padding.value);
     };
     std::apply(copy, loops);
   });
 }
 
-void set_pad_bits(Site site, uint64_t bits) {
-  issue(site, "pto.set_mov_pad_val", bits);
+void set_pad_bits(uint64_t bits) {
+  issue("pto.set_mov_pad_val", bits);
   registers().pad_value_given = true;
 }
 
-void set_atomic_type(Site site, DType type) {
+void set_atomic_type(DType type) {
   switch (type) {
-    case DType::kF32: return issue(site, "pto.set_atomic_f32");
-    case DType::kF16: return issue(site, "pto.set_atomic_f16");
-    case DType::kBF16: return issue(site, "pto.set_atomic_bf16");
-    case DType::kI8: return issue(site, "pto.set_atomic_s8");
-    case DType::kI16: return issue(site, "pto.set_atomic_s16");
-    default: return issue(site, "pto.set_atomic_s32");
+    case DType::kF32: return issue("pto.set_atomic_f32");
+    case DType::kF16: return issue("pto.set_atomic_f16");
+    case DType::kBF16: return issue("pto.set_atomic_bf16");
+    case DType::kI8: return issue("pto.set_atomic_s8");
+    case DType::kI16: return issue("pto.set_atomic_s16");
+    default: return issue("pto.set_atomic_s32");
   }
 }
 
@@ -268,17 +263,16 @@ namespace AscendC {
 
 using aivsim::ascendc::registers;
 using aivsim::native::issue;
-using aivsim::native::Site;
 
-void NdDmaDci(Site site) { issue(site, "pto.cmo.cacheinvalid", aivsim::native::attr("extent", "all")); }
+void NdDmaDci() { issue("pto.cmo.cacheinvalid", aivsim::native::attr("extent", "all")); }
 
-void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction, Site site) {
+void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
   const bool inward = direction == DataCopyMVType::OUT_TO_UB;
-  issue(site, inward ? "pto.set_loop_size_outtoub" : "pto.set_loop_size_ubtoout", params.loop1Size,
+  issue(inward ? "pto.set_loop_size_outtoub" : "pto.set_loop_size_ubtoout", params.loop1Size,
         params.loop2Size);
-  issue(site, inward ? "pto.set_loop1_stride_outtoub" : "pto.set_loop1_stride_ubtoout", params.loop1SrcStride,
+  issue(inward ? "pto.set_loop1_stride_outtoub" : "pto.set_loop1_stride_ubtoout", params.loop1SrcStride,
         params.loop1DstStride);
-  issue(site, inward ? "pto.set_loop2_stride_outtoub" : "pto.set_loop2_stride_ubtoout", params.loop2SrcStride,
+  issue(inward ? "pto.set_loop2_stride_outtoub" : "pto.set_loop2_stride_ubtoout", params.loop2SrcStride,
         params.loop2DstStride);
   const uint64_t steps1 = std::max(params.loop1Size, 1U) - 1;
   const uint64_t steps2 = std::max(params.loop2Size, 1U) - 1;
@@ -291,9 +285,9 @@ void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction, Sit
   }
 }
 
-void ResetLoopModePara(DataCopyMVType direction, Site site) {
+void ResetLoopModePara(DataCopyMVType direction) {
   const bool inward = direction == DataCopyMVType::OUT_TO_UB;
-  issue(site, inward ? "pto.set_loop_size_outtoub" : "pto.set_loop_size_ubtoout", 1U, 1U);
+  issue(inward ? "pto.set_loop_size_outtoub" : "pto.set_loop_size_ubtoout", 1U, 1U);
   (inward ? registers().reach_in : registers().reach_out) = {};
 }
 

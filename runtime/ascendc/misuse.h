@@ -9,9 +9,8 @@
 namespace aivsim::ascendc {
 
 template <class... Args>
-[[noreturn]] void refuse(native::Site site, const char* kind, fmt::format_string<Args...> format,
-                         Args&&... args) {
-  native::fault(site, kind, fmt::format(format, std::forward<Args>(args)...));
+[[noreturn]] void refuse(const char* kind, fmt::format_string<Args...> format, Args&&... args) {
+  native::fault(kind, fmt::format(format, std::forward<Args>(args)...));
 }
 
 }  // namespace aivsim::ascendc

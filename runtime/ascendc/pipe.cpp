@@ -16,38 +16,38 @@ uint64_t in_whole_blocks(uint64_t bytes) { return AscendC::Std::ceil_align(bytes
 
 }  // namespace
 
-void require_ub_room(Site site, uint64_t address, uint64_t bytes) {
+void require_ub_room(uint64_t address, uint64_t bytes) {
   const uint64_t room = native::dynamic_ub_bytes();
   if (address + bytes <= room) return;
   refuse(
-      site, kinds::kOutOfBounds,
+      kinds::kOutOfBounds,
       "UB is exhausted: {} bytes at {} run past the {} that tensors can have; use smaller or fewer buffers",
       bytes, address, room);
 }
 
-void require_allocator_room(Site site, uint64_t address, uint64_t bytes) {
+void require_allocator_room(uint64_t address, uint64_t bytes) {
   const uint64_t room = native::dynamic_ub_bytes();
   const bool has_arrays = room != native::block().usable_ub_bytes;
   if (has_arrays || address >= room || address + bytes > native::chip().ub_bytes)
-    require_ub_room(site, address, bytes);
+    require_ub_room(address, bytes);
 }
 
-uint32_t Arena::take_bytes(Site site, uint64_t bytes) {
+uint32_t Arena::take_bytes(uint64_t bytes) {
   if (is_pipe_) {
-    require_ub_room(site, next_, bytes);
+    require_ub_room(next_, bytes);
   } else if (next_ + bytes > end_) {
-    refuse(site, kinds::kOutOfBounds,
+    refuse(kinds::kOutOfBounds,
            "the TBufPool is exhausted: {} bytes are wanted, and {} are left of the {} from InitBufPool",
            bytes, end_ - next_, end_ - begin_);
   }
   return std::exchange(next_, next_ + static_cast<uint32_t>(bytes));
 }
 
-Buffer* Arena::add_buffers(Site site, uint32_t count, uint64_t bytes) {
+Buffer* Arena::add_buffers(uint32_t count, uint64_t bytes) {
   const uint64_t each = in_whole_blocks(bytes);
-  const uint32_t address = take_bytes(site, count * each);
+  const uint32_t address = take_bytes(count * each);
   if (used_ + count > capacity_) {
-    refuse(site, kinds::kInvalidOperand, "this makes {} buffers, and the {} has room for {}", used_ + count,
+    refuse(kinds::kInvalidOperand, "this makes {} buffers, and the {} has room for {}", used_ + count,
            is_pipe_ ? "TPipe" : "TBufPool, by its second template argument,", capacity_);
   }
   Buffer* const first = buffers_ + std::exchange(used_, used_ + count);
@@ -56,12 +56,12 @@ Buffer* Arena::add_buffers(Site site, uint32_t count, uint64_t bytes) {
   return first;
 }
 
-Buffer* Arena::add_queue_buffers(Site site, uint32_t count, uint64_t bytes) {
-  if (count == 0) refuse(site, kinds::kInvalidOperand, "InitBuffer must give a queue at least one buffer");
-  Buffer* const first = add_buffers(site, count, bytes);
-  if (is_pipe_) free_ids_ = take_buffer_ids(site, count);
+Buffer* Arena::add_queue_buffers(uint32_t count, uint64_t bytes) {
+  if (count == 0) refuse(kinds::kInvalidOperand, "InitBuffer must give a queue at least one buffer");
+  Buffer* const first = add_buffers(count, bytes);
+  if (is_pipe_) free_ids_ = take_buffer_ids(count);
   if (count > static_cast<uint32_t>(std::popcount(free_ids_))) {
-    refuse(site, kinds::kInvalidOperand,
+    refuse(kinds::kInvalidOperand,
            "the TBufPool has {} buffer ids left, and this needs {}; raise the second template argument of "
            "the pool "
            "that it came from",
@@ -72,7 +72,7 @@ Buffer* Arena::add_queue_buffers(Site site, uint32_t count, uint64_t bytes) {
 }
 
 void Arena::place(Buffer& buffer, uint64_t address, uint64_t bytes) const {
-  require_ub_room(site_, address, bytes);
+  require_ub_room(address, bytes);
   buffer.address = static_cast<uint32_t>(address);
   buffer.bytes = static_cast<uint32_t>(bytes);
 }
@@ -90,15 +90,15 @@ void Arena::rewind() {
   free_ids_ = ids_;
 }
 
-bool Arena::InitBufPool(Arena& pool, uint32_t bytes, Site site) {
-  const uint32_t begin = take_bytes(site, in_whole_blocks(bytes));
-  pool.assign(begin, next_, is_pipe_ ? take_buffer_ids(site, pool.capacity_) : free_ids_);
+bool Arena::InitBufPool(Arena& pool, uint32_t bytes) {
+  const uint32_t begin = take_bytes(in_whole_blocks(bytes));
+  pool.assign(begin, next_, is_pipe_ ? take_buffer_ids(pool.capacity_) : free_ids_);
   return true;
 }
 
-bool Arena::InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared, Site site) {
+bool Arena::InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared) {
   if (bytes > shared.end_ - shared.begin_) {
-    refuse(site, kinds::kOutOfBounds, "a TBufPool of {} bytes cannot share one of {}", bytes,
+    refuse(kinds::kOutOfBounds, "a TBufPool of {} bytes cannot share one of {}", bytes,
            shared.end_ - shared.begin_);
   }
   pool.assign(shared.begin_, shared.end_, shared.free_ids_);
@@ -113,13 +113,13 @@ using aivsim::ascendc::CurrentPipe;
 using aivsim::ascendc::refuse;
 using aivsim::native::block_local;
 
-TPipe::TPipe(Site site) : Arena(site, records.data(), records.size(), true) {
-  InitSocState(site);
+TPipe::TPipe() : Arena(records.data(), records.size(), true) {
+  InitSocState();
   Init();
 }
 
 TPipe::~TPipe() {
-  if (!destroyed_) Destroy(site_);
+  if (!destroyed_) Destroy();
   TPipe*& current = block_local<CurrentPipe>().pipe;
   if (current == this) current = nullptr;
 }
@@ -132,13 +132,13 @@ void TPipe::Init() {
   block_local<CurrentPipe>().pipe = this;
 }
 
-void TPipe::Reset(Site site) {
+void TPipe::Reset() {
   // As on the device, this is less than a barrier on all pipes.
-  aivsim::ascendc::hand_over(site, 0, PIPE_V);
-  aivsim::ascendc::take_over(site, 0, PIPE_MTE3);
-  pipe_barrier(PIPE_MTE2, site);
-  pipe_barrier(PIPE_MTE3, site);
-  InitSocState(site);
+  aivsim::ascendc::hand_over(0, PIPE_V);
+  aivsim::ascendc::take_over(0, PIPE_MTE3);
+  pipe_barrier(PIPE_MTE2);
+  pipe_barrier(PIPE_MTE3);
+  InitSocState();
   Init();
 }
 
@@ -147,23 +147,23 @@ void TPipe::DestroyWithoutPipeAll() {
   aivsim::ascendc::return_buffer_ids(~0U);
 }
 
-void TPipe::Destroy(Site site) {
+void TPipe::Destroy() {
   DestroyWithoutPipeAll();
-  pipe_barrier(PIPE_ALL, site);
+  pipe_barrier(PIPE_ALL);
 }
 
-TEventID TPipe::FetchEventID(HardEvent event, Site site) const {
+TEventID TPipe::FetchEventID(HardEvent event) const {
   const int id = std::countr_one(events_.at(static_cast<size_t>(event)));
   if (id >= QUE_MAX_EVENT) {
-    refuse(site, aivsim::kinds::kInvalidOperand,
+    refuse(aivsim::kinds::kInvalidOperand,
            "all {} ids of this event are allocated; ReleaseEventID gives one back", QUE_MAX_EVENT);
   }
   return static_cast<TEventID>(id);
 }
 
-void TPipe::release_event(Site site, HardEvent event, TEventID id) {
+void TPipe::release_event(HardEvent event, TEventID id) {
   if (id < 0 || id >= QUE_MAX_EVENT)
-    refuse(site, aivsim::kinds::kInvalidOperand, "event id {} is outside 0 to {}", id, QUE_MAX_EVENT - 1);
+    refuse(aivsim::kinds::kInvalidOperand, "event id {} is outside 0 to {}", id, QUE_MAX_EVENT - 1);
   events_.at(static_cast<size_t>(event)) &= ~(1U << id);
 }
 
@@ -174,10 +174,9 @@ TBuffAddr TPipe::spare_ub() const {
 
 }  // namespace AscendC
 
-AscendC::TPipe* GetTPipePtr(aivsim::native::Site site) {
+AscendC::TPipe* GetTPipePtr() {
   AscendC::TPipe* const pipe = aivsim::native::block_local<aivsim::ascendc::CurrentPipe>().pipe;
   if (pipe == nullptr)
-    aivsim::ascendc::refuse(site, aivsim::kinds::kInvalidOperand,
-                            "the kernel has no TPipe; declare one first");
+    aivsim::ascendc::refuse(aivsim::kinds::kInvalidOperand, "the kernel has no TPipe; declare one first");
   return pipe;
 }

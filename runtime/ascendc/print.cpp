@@ -92,15 +92,15 @@ int print(const char* format, std::initializer_list<Printable> arguments) {
   return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout));
 }
 
-void fail_assertion(Site site, const char* condition, const std::string& message) {
+void fail_assertion(const char* file, int line, const char* condition, const std::string& message) {
   std::string text = fmt::format("assert({}) failed", condition);
   if (!message.empty()) text += ": " + message.substr(0, message.find_last_not_of('\n') + 1);
-  if (native::in_kernel()) native::fault(site, "trap", text);
-  fmt::print(stderr, "{}:{}: {}\n", site.file, site.line, text);
+  if (native::in_kernel()) native::fault("trap", text);
+  fmt::print(stderr, "{}:{}: {}\n", file, line, text);
   std::abort();
 }
 
-void print_dump(Site site, const Dump& dump) {
+void print_dump(const Dump& dump) {
   const uint64_t element = bytes_of(dump.type);
   const uint64_t bytes = dump.count * element;
   const uint64_t ub_offset = native::address_of(dump.data) - native::address_of(native::block().ub);
@@ -109,7 +109,7 @@ void print_dump(Site site, const Dump& dump) {
   const uint64_t ub_bytes = native::block().usable_ub_bytes;
   if (in_register ? bytes > AscendC::VECTOR_REG_WIDTH
                   : in_ub && (ub_offset > ub_bytes || bytes > ub_bytes - ub_offset)) {
-    refuse(site, kinds::kOutOfBounds, "a dump of {} elements runs past the end of {}", dump.count,
+    refuse(kinds::kOutOfBounds, "a dump of {} elements runs past the end of {}", dump.count,
            in_ub ? "UB" : "the register");
   }
   std::vector<std::string> values;
@@ -119,7 +119,7 @@ void print_dump(Site site, const Dump& dump) {
       std::memcpy(&bits, static_cast<const uint8_t*>(dump.data) + at, element);
     } else {
       // Only an instruction can tell whether the address is in an allocation.
-      bits = load_element(site, {dump.data, static_cast<int64_t>(at), static_cast<uint8_t>(element), false});
+      bits = load_element({dump.data, static_cast<int64_t>(at), static_cast<uint8_t>(element), false});
     }
     values.push_back(text_of(bits, dump.type));
   }

@@ -13,23 +13,23 @@ uint64_t field(unsigned first_bit, unsigned last_bit) {
 
 }  // namespace
 
-uint64_t read_ctrl(Site site, unsigned first_bit, unsigned last_bit) {
+uint64_t read_ctrl(unsigned first_bit, unsigned last_bit) {
   int64_t bits = 0;
-  native::issue(site, "pto.get_ctrl", native::scalar_out(bits));
+  native::issue("pto.get_ctrl", native::scalar_out(bits));
   return (bits & field(first_bit, last_bit)) >> first_bit;
 }
 
-void write_ctrl(Site site, unsigned first_bit, unsigned last_bit, uint64_t value) {
+void write_ctrl(unsigned first_bit, unsigned last_bit, uint64_t value) {
   const uint64_t place = field(first_bit, last_bit);
-  const uint64_t bits = (read_ctrl(site, 0, 63) & ~place) | (value << first_bit & place);
-  native::issue(site, "pto.set_ctrl", static_cast<int64_t>(bits));
+  const uint64_t bits = (read_ctrl(0, 63) & ~place) | (value << first_bit & place);
+  native::issue("pto.set_ctrl", static_cast<int64_t>(bits));
 }
 
-void clean_cache(Site site, const Element& element, AscendC::CacheLine extent, AscendC::DcciDst target) {
+void clean_cache(const Element& element, AscendC::CacheLine extent, AscendC::DcciDst target) {
   constexpr std::array kExtents{"SINGLE_CACHE_LINE", "ENTIRE_DATA_CACHE"};
   constexpr std::array kTargets{"CACHELINE_ALL", "CACHELINE_UB", "CACHELINE_OUT", "CACHELINE_ATOMIC"};
   const auto clean = [&](auto pointer) {
-    native::issue(site, "pto.dcci", pointer, native::attr("cache", kExtents.at(static_cast<size_t>(extent))),
+    native::issue("pto.dcci", pointer, native::attr("cache", kExtents.at(static_cast<size_t>(extent))),
                   native::attr("dst", kTargets.at(static_cast<size_t>(target))));
   };
   settle_lent_elements();
@@ -40,12 +40,12 @@ void clean_cache(Site site, const Element& element, AscendC::CacheLine extent, A
 
 }  // namespace aivsim::ascendc
 
-void AscendC::InitSocState(aivsim::native::Site site) {
+void AscendC::InitSocState() {
   constexpr uint64_t kKept = uint64_t{1} << aivsim::ascendc::kFloatBit;
   const uint64_t bits =
-      (aivsim::native::kCtrlAtLaunch & ~kKept) | (aivsim::ascendc::read_ctrl(site, 0, 63) & kKept);
-  aivsim::native::issue(site, "pto.set_ctrl", static_cast<int64_t>(bits));
-  aivsim::native::issue(site, "aiv.set_mask_bits", int64_t{-1}, int64_t{-1});
-  ResetLoopModePara(DataCopyMVType::UB_TO_OUT, site);
-  ResetLoopModePara(DataCopyMVType::OUT_TO_UB, site);
+      (aivsim::native::kCtrlAtLaunch & ~kKept) | (aivsim::ascendc::read_ctrl(0, 63) & kKept);
+  aivsim::native::issue("pto.set_ctrl", static_cast<int64_t>(bits));
+  aivsim::native::issue("aiv.set_mask_bits", int64_t{-1}, int64_t{-1});
+  ResetLoopModePara(DataCopyMVType::UB_TO_OUT);
+  ResetLoopModePara(DataCopyMVType::OUT_TO_UB);
 }

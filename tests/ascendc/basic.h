@@ -35,18 +35,17 @@ inline std::string at_line(int line) { return "_test.cpp:" + std::to_string(line
 
 /// A vector function: `to` = 2 * `from`, on whole vectors.
 inline void twice(const AscendC::LocalTensor<int32_t>& to, const AscendC::LocalTensor<int32_t>& from,
-                  int count, native::Site site = {}) {
+                  int count) {
   using namespace native;
-  const VectorScope scope(site);
+  const VectorScope scope;
   Vector value;
   Predicate all;
-  issue(site, "pto.pset_b32", attr("pattern", "PAT_ALL"), mask_out<int32_t>(all));
+  issue("pto.pset_b32", attr("pattern", "PAT_ALL"), mask_out<int32_t>(all));
   int at = 0;
-  for (Loop loop(site); loop.trip(at < count); at += 64) {
-    issue(site, "pto.vlds", ub(ascendc::pointer_of(from)), at, vec_out<int32_t>(value));
-    issue(site, "pto.vadd", vec<int32_t>(value), vec<int32_t>(value), mask<int32_t>(all),
-          vec_out<int32_t>(value));
-    issue(site, "pto.vsts", vec<int32_t>(value), ub(ascendc::pointer_of(to)), at, mask<int32_t>(all));
+  for (Loop loop; loop.trip(at < count); at += 64) {
+    issue("pto.vlds", ub(ascendc::pointer_of(from)), at, vec_out<int32_t>(value));
+    issue("pto.vadd", vec<int32_t>(value), vec<int32_t>(value), mask<int32_t>(all), vec_out<int32_t>(value));
+    issue("pto.vsts", vec<int32_t>(value), ub(ascendc::pointer_of(to)), at, mask<int32_t>(all));
   }
 }
 

@@ -17,45 +17,41 @@ constexpr int kLanes = 64;
 
 int32_t* in_ub(size_t index) { return reinterpret_cast<int32_t*>(block().ub) + index; }
 
-void order(const char* from, const char* to, Site site = {}) {
+void order(const char* from, const char* to) {
   for (const char* name : {"pto.set_flag", "pto.wait_flag"})
-    issue(site, name, attr("src_pipe", from), attr("dst_pipe", to), attr("event_id", "EVENT_ID0"));
+    issue(name, attr("src_pipe", from), attr("dst_pipe", to), attr("event_id", "EVENT_ID0"));
 }
 
-void copy_in(int32_t* to, int32_t* from, int64_t count, Site site = {}) {
-  issue(site, "pto.mte_gm_ub", gm(from), ub(to), 0, 4 * count, 1, 0, 0);
-  order("PIPE_MTE2", "PIPE_V", site);
+void copy_in(int32_t* to, int32_t* from, int64_t count) {
+  issue("pto.mte_gm_ub", gm(from), ub(to), 0, 4 * count, 1, 0, 0);
+  order("PIPE_MTE2", "PIPE_V");
 }
 
-void copy_out(int32_t* to, int32_t* from, int64_t count, Site site = {}) {
-  order("PIPE_V", "PIPE_MTE3", site);
-  issue(site, "pto.mte_ub_gm", ub(from), gm(to), 4 * count, 1, 0, 0);
+void copy_out(int32_t* to, int32_t* from, int64_t count) {
+  order("PIPE_V", "PIPE_MTE3");
+  issue("pto.mte_ub_gm", ub(from), gm(to), 4 * count, 1, 0, 0);
 }
 
 /// A vector function on 32-bit integers with all lanes on.
 struct Lanes : VectorScope {
-  explicit Lanes(Site site = {}) : VectorScope(site) {
-    issue(site, "pto.pset_b32", attr("pattern", "PAT_ALL"), mask_out<int32_t>(all));
+  explicit Lanes() : VectorScope() {
+    issue("pto.pset_b32", attr("pattern", "PAT_ALL"), mask_out<int32_t>(all));
   }
-  static void load(Vector& to, int32_t* from, Site site = {}) {
-    issue(site, "pto.vlds", ub(from), 0, vec_out<int32_t>(to));
+  static void load(Vector& to, int32_t* from) { issue("pto.vlds", ub(from), 0, vec_out<int32_t>(to)); }
+  void store(int32_t* to, const Vector& from) const {
+    issue("pto.vsts", vec<int32_t>(from), ub(to), 0, mask<int32_t>(all));
   }
-  void store(int32_t* to, const Vector& from, Site site = {}) const {
-    issue(site, "pto.vsts", vec<int32_t>(from), ub(to), 0, mask<int32_t>(all));
+  void add(Vector& to, const Vector& a, const Vector& b) const {
+    issue("pto.vadd", vec<int32_t>(a), vec<int32_t>(b), mask<int32_t>(all), vec_out<int32_t>(to));
   }
-  void add(Vector& to, const Vector& a, const Vector& b, Site site = {}) const {
-    issue(site, "pto.vadd", vec<int32_t>(a), vec<int32_t>(b), mask<int32_t>(all), vec_out<int32_t>(to));
-  }
-  static void fill(Vector& to, int32_t value, Site site = {}) {
-    issue(site, "pto.vbr", value, vec_out<int32_t>(to));
-  }
+  static void fill(Vector& to, int32_t value) { issue("pto.vbr", value, vec_out<int32_t>(to)); }
   /// Faults in the second pass unless that has the value that the first had, which must be `expected`.
-  void require(const Vector& value, int32_t expected, Site site = {}) const {
+  void require(const Vector& value, int32_t expected) const {
     constexpr int32_t kFar = 1 << 20;
     Vector offsets;
-    issue(site, "pto.vadds", vec<int32_t>(value), -expected, mask<int32_t>(all), vec_out<int32_t>(offsets));
-    issue(site, "pto.vmuls", vec<int32_t>(offsets), kFar, mask<int32_t>(all), vec_out<int32_t>(offsets));
-    issue(site, "pto.vgather2", ub(in_ub(0)), vec<uint32_t>(offsets), mask<int32_t>(all),
+    issue("pto.vadds", vec<int32_t>(value), -expected, mask<int32_t>(all), vec_out<int32_t>(offsets));
+    issue("pto.vmuls", vec<int32_t>(offsets), kFar, mask<int32_t>(all), vec_out<int32_t>(offsets));
+    issue("pto.vgather2", ub(in_ub(0)), vec<uint32_t>(offsets), mask<int32_t>(all),
           vec_out<int32_t>(offsets));
   }
 
@@ -138,19 +134,17 @@ void random_nest(const Lanes& lanes, std::array<Vector, 4>& registers, std::arra
     const size_t from = source() % 4;
     const uint32_t inner = source();
     const uint32_t kind = source() % (depth < 2 ? 6 : 4);
-    const Site site("nest", inner % 10000 + 1);
     if (kind == 0) {
       registers[to] = registers[from];
       values[to] = values[from];
     } else if (kind == 1) {
-      Lanes::fill(registers[to], values[to] = static_cast<int32_t>(inner % 2 == 0 ? 3 : run_time() % 3),
-                  site);
+      Lanes::fill(registers[to], values[to] = static_cast<int32_t>(inner % 2 == 0 ? 3 : run_time() % 3));
     } else if (kind == 2 || (kind == 3 && (inner % 4 != 0 || run_time() % 2 == 0))) {
-      lanes.add(registers[to], registers[to], registers[from], site);
+      lanes.add(registers[to], registers[to], registers[from]);
       values[to] = static_cast<int32_t>(static_cast<uint32_t>(values[to]) + values[from]);
     } else if (kind > 3) {
       uint32_t trips = inner % 5 == 0 ? 3 : run_time() % 4;
-      for (Loop loop(site, true, inner % 3 == 0 ? 2 : 1); loop.trip(trips != 0); --trips)
+      for (Loop loop(true, inner % 3 == 0 ? 2 : 1); loop.trip(trips != 0); --trips)
         random_nest(lanes, registers, values, inner, run_time, depth + 1);
     }
   }
@@ -179,7 +173,7 @@ NativeOutcome run_loop(bool counted, uint32_t unroll, int trips) {
     const Lanes lanes;
     Vector value;
     int i = 0;
-    for (Loop loop({}, counted, unroll); loop.trip(i < trips); ++i) {
+    for (Loop loop(counted, unroll); loop.trip(i < trips); ++i) {
       Lanes::fill(value, 7);
       lanes.store(in_ub(i * kLanes), value);
     }
@@ -217,7 +211,7 @@ TEST(Native, APostUpdateAdvancesTheKernelsOwnPointer) {
                 const Vector zeros;
                 int32_t* to = in_ub(0);
                 for (Loop loop; loop.trip(to != in_ub(3 * kLanes));)
-                  issue({}, "pto.vsts", vec<int32_t>(zeros), ub(to), kLanes, mask<int32_t>(lanes.all),
+                  issue("pto.vsts", vec<int32_t>(zeros), ub(to), kLanes, mask<int32_t>(lanes.all),
                         ub_out<int32_t>(to));
                 advanced = to - in_ub(0);
               }).is_clean());
@@ -248,7 +242,7 @@ TEST(Native, BlocksMeetAtABarrierAndWorkInPlaceOnce) {
   Ints data = counting(4 * kLanes);
   const auto kernel = [](int32_t* all) {
     copy_in(in_ub(0), all + (block().index + 1) % 4 * kLanes, kLanes);
-    issue({}, "aiv.sync_all");
+    issue("aiv.sync_all");
     {
       const Lanes lanes;
       Vector value;
@@ -271,9 +265,8 @@ TEST(Native, FaultsNameTheLineOfTheCall) {
     EXPECT_TRUE(outcome.says(at_line(line)));
     EXPECT_TRUE(outcome.says(cause));
   };
-  const auto flag = [](const char* name, Site site = {}) {
-    issue(site, name, attr("src_pipe", "PIPE_V"), attr("dst_pipe", "PIPE_MTE2"),
-          attr("event_id", "EVENT_ID1"));
+  const auto flag = [](const char* name) {
+    issue(name, attr("src_pipe", "PIPE_V"), attr("dst_pipe", "PIPE_MTE2"), attr("event_id", "EVENT_ID1"));
   };
   using Vectors = std::array<Vector, 1>;
   static Vector global;
@@ -284,7 +277,7 @@ TEST(Native, FaultsNameTheLineOfTheCall) {
   fails(__LINE__, "must be a local variable", [](int32_t*) { Lanes().store(in_ub(0), global); });
   fails(__LINE__, "must be in a vector function", [](int32_t*) { Lanes::fill(*Vectors().data(), 1); });
   fails(__LINE__, "cannot stand inside", [](int32_t* in) { Lanes(), copy_in(in_ub(0), in, 1); });
-  fails(__LINE__, "my cause (block", [](int32_t*) { fault({}, "trap", "my cause"); });
+  fails(__LINE__, "my cause (block", [](int32_t*) { fault("trap", "my cause"); });
   fails(__LINE__, "can never finish", [&](int32_t*) { flag("pto.wait_flag"); });
   fails(__LINE__, "comes later", [&](int32_t*) { flag("pto.wait_flag"), flag("pto.set_flag"); });
   fails(__LINE__ + 1, "more than 5000 instructions", [](int32_t*) {
@@ -293,17 +286,21 @@ TEST(Native, FaultsNameTheLineOfTheCall) {
 }
 
 TEST(Native, AMissingBarrierIsARaceUnlessOneVariableCarriesBothAccesses) {
+  const int store_line = __LINE__ + 6;
   const auto run = [](bool same_variable) {
     return run_kernel({}, [=] {
       const Lanes lanes;
       Vector stored;
       Vector loaded;
-      lanes.store(in_ub(0), stored, {"kernel.asc", 10});
-      Lanes::load(same_variable ? stored : loaded, in_ub(0), {"kernel.asc", 20});
+      lanes.store(in_ub(0), stored);
+      Lanes::load(same_variable ? stored : loaded, in_ub(0));
     });
   };
   EXPECT_TRUE(run(true).is_clean());
-  for (const char* part : {"[race]", "kernel.asc:10", "kernel.asc:20"}) EXPECT_TRUE(run(false).says(part));
+  const NativeOutcome race = run(false);
+  EXPECT_TRUE(race.says("[race]"));
+  for (const int line : {store_line, store_line + 1})
+    EXPECT_TRUE(race.says("native_test.cpp:" + std::to_string(line)));
 }
 
 TEST(Native, AFifthUnalignedLoadRegisterIsRefused) {
@@ -314,10 +311,9 @@ TEST(Native, AFifthUnalignedLoadRegisterIsRefused) {
       const Lanes lanes;
       std::array<Stream, 5> streams;
       Vector value;
-      for (size_t i = 0; i < count; ++i) issue({}, "pto.vldas", ub(in_ub(i)), stream_out(streams[i]));
+      for (size_t i = 0; i < count; ++i) issue("pto.vldas", ub(in_ub(i)), stream_out(streams[i]));
       for (size_t i = 0; i < count; ++i)
-        issue({}, "pto.vldus", ub(in_ub(i)), stream(streams[i]), vec_out<int32_t>(value),
-              stream_out(streams[i]));
+        issue("pto.vldus", ub(in_ub(i)), stream(streams[i]), vec_out<int32_t>(value), stream_out(streams[i]));
     };
     return run_kernel({}, kernel, x);
   };

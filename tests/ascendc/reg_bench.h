@@ -63,11 +63,11 @@ class RegBench {
   NativeOutcome run(const std::function<void()>& function, const std::function<void()>& before = {},
                     const std::function<void()>& after = {}) {
     using namespace native;
-    const auto wait = [] { issue({}, "pto.barrier", attr("pipe", "PIPE_ALL")); };
+    const auto wait = [] { issue("pto.barrier", attr("pipe", "PIPE_ALL")); };
     const auto kernel = [&](uint8_t* image) {
-      issue({}, "pto.mte_gm_ub", gm(image), ub(block().ub), 0, bytes_.size(), 1, 0, 0);
+      issue("pto.mte_gm_ub", gm(image), ub(block().ub), 0, bytes_.size(), 1, 0, 0);
       wait();
-      issue({}, "pto.set_ctrl", int64_t{8});  // Casts then follow their traits.
+      issue("pto.set_ctrl", int64_t{8});  // Casts then follow their traits.
       if (before) before();
       {
         const VectorScope scope;
@@ -75,7 +75,7 @@ class RegBench {
       }
       wait();
       if (after) after();
-      issue({}, "pto.mte_ub_gm", ub(block().ub), gm(image), bytes_.size(), 1, 0, 0);
+      issue("pto.mte_ub_gm", ub(block().ub), gm(image), bytes_.size(), 1, 0, 0);
     };
     return run_kernel({.flags = "--set chip.cores=1"}, kernel, bytes_);
   }

@@ -57,7 +57,7 @@ TEST_F(RegMoves, MasksFromPatternsAndCounts) {
                     MaskGenWithRegTensor<uint32_t, 1>(generated, loaded<Words>(0));
                     keep(12, generated);
                   },
-                  [] { native::issue({}, "aiv.set_mask_bits", uint64_t{1}, uint64_t{2}); })
+                  [] { native::issue("aiv.set_mask_bits", uint64_t{1}, uint64_t{2}); })
                   .is_clean());
   EXPECT_TRUE(has_bits(4, [](int bit) { return bit % 2 == 0 && bit < 6; }));
   EXPECT_TRUE(has_bits(5, [](int bit) { return bit % 12 == 0; }));

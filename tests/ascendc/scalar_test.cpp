@@ -103,7 +103,7 @@ TEST(AutoSync, OnlyAConflictWaitsAndWithoutItThatIsARace) {
       DataCopy(local(32), global(gm), 16384);
       ascendc::Element element = local().element(index);
       element.auto_sync = auto_sync;
-      ascendc::store_element({}, element, 0);
+      ascendc::store_element(element, 0);
       twice(local(128 * 1024), local(128 * 1024), 16384);
     };
     return run_kernel({}, kernel, x);

@@ -250,12 +250,13 @@ TEST(VectorCycles, ACountIsAHardwareLoopOfFiveInstructions) {
 
 TEST(VectorCycles, ModesAtOneLineCostWhatTheyDoAtTwo) {
   Floats x(64 * 50, 1);
-  const auto round = [](auto t, RoundMode mode, native::Site site = {}) { Cast(t, t, mode, 64 * 50, site); };
+  const auto round = [](auto t, RoundMode mode) { Cast(t, t, mode, 64 * 50); };
   const auto one_line = [&](auto t) {
-    for (const RoundMode mode : {RoundMode::CAST_CEIL, RoundMode::CAST_FLOOR}) round(t, mode, {"a", 1});
+    for (const RoundMode mode : {RoundMode::CAST_CEIL, RoundMode::CAST_FLOOR}) round(t, mode);
   };
   const auto two_lines = [&](auto t) {
-    round(t, RoundMode::CAST_CEIL, {"a", 1}), round(t, RoundMode::CAST_FLOOR, {"a", 2});
+    round(t, RoundMode::CAST_CEIL);
+    round(t, RoundMode::CAST_FLOOR);
   };
   EXPECT_EQ(on_tensors(one_line, x).function_cycles, on_tensors(two_lines, x).function_cycles);
 }

@@ -23,13 +23,13 @@ inline NativeOutcome run_in_ub(const std::vector<Shared>& vectors,
     std::array<uint32_t, kMostShared + 1> at{};
     for (size_t i = 0; i < vectors.size(); ++i) {
       at[i + 1] = at[i] + (vectors[i].bytes + 31) / 32 * 32;
-      issue({}, "pto.mte_gm_ub", gm(in_gm[i]), ub(block().ub + at[i]), 0, vectors[i].bytes, 1, 0, 0);
+      issue("pto.mte_gm_ub", gm(in_gm[i]), ub(block().ub + at[i]), 0, vectors[i].bytes, 1, 0, 0);
     }
     pipe_barrier(PIPE_ALL);
     body(at.data());
     pipe_barrier(PIPE_ALL);
     for (size_t i = 0; i < vectors.size(); ++i)
-      issue({}, "pto.mte_ub_gm", ub(block().ub + at[i]), gm(in_gm[i]), vectors[i].bytes, 1, 0, 0);
+      issue("pto.mte_ub_gm", ub(block().ub + at[i]), gm(in_gm[i]), vectors[i].bytes, 1, 0, 0);
   });
 }
 

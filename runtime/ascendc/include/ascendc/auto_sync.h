@@ -6,8 +6,6 @@
 
 namespace aivsim::ascendc {
 
-using native::Site;
-
 #ifdef AIVSIM_NO_AUTO_SYNC
 constexpr bool kAutoSync = false;
 #else
@@ -22,12 +20,12 @@ struct Element {
   bool auto_sync = kAutoSync;
 };
 
-uint64_t load_element(Site site, const Element& element);
-void store_element(Site site, const Element& element, uint64_t bits);
+uint64_t load_element(const Element& element);
+void store_element(const Element& element, uint64_t bits);
 
 /// For a C++ reference to the element. Whether that was read or written shows only later, so its load or
 /// store is issued before the block's next copy, vector function or synchronisation.
-void* lend_element(Site site, const Element& element);
+void* lend_element(const Element& element);
 void settle_lent_elements();
 
 /// Addresses from `begin` up to `end`, in UB or GM.
@@ -36,9 +34,9 @@ struct Extent {
   uintptr_t end = 0;
 };
 
-void before_copy_in(Site site, Extent read, Extent written);
-void before_copy_out(Site site, Extent read, Extent written);
+void before_copy_in(Extent read, Extent written);
+void before_copy_out(Extent read, Extent written);
 /// Vector functions need no call, but other work on PIPE_V does.
-void before_vector_work(Site site);
+void before_vector_work();
 
 }  // namespace aivsim::ascendc

@@ -49,20 +49,20 @@ inline AscendC::DataCopyExtParams extended(const AscendC::DataCopyParams& params
 }
 
 /// One burst of the whole blocks in `bytes`, with a warning if that is not all of them.
-AscendC::DataCopyParams whole_blocks(Site site, uint64_t bytes);
+AscendC::DataCopyParams whole_blocks(uint64_t bytes);
 
-void copy_blocks(Site site, const CopyEnds& ends, const AscendC::DataCopyParams& params);
-void copy_bytes(Site site, const CopyEnds& ends, const AscendC::DataCopyExtParams& params,
+void copy_blocks(const CopyEnds& ends, const AscendC::DataCopyParams& params);
+void copy_bytes(const CopyEnds& ends, const AscendC::DataCopyExtParams& params,
                 AscendC::PaddingMode mode = {}, const Padding& padding = {});
-void copy_within_ub(Site site, uint32_t to, uint32_t from, const AscendC::DataCopyParams& params);
-void copy_nd_to_nz(Site site, const CopyEnds& ends, const AscendC::Nd2NzParams& params);
-void copy_nz_to_nd(Site site, const CopyEnds& ends, const AscendC::Nz2NdParamsFull& params);
+void copy_within_ub(uint32_t to, uint32_t from, const AscendC::DataCopyParams& params);
+void copy_nd_to_nz(const CopyEnds& ends, const AscendC::Nd2NzParams& params);
+void copy_nz_to_nd(const CopyEnds& ends, const AscendC::Nz2NdParamsFull& params);
 
 struct Slice {
   const AscendC::SliceInfo* dimensions;
   AscendC::ShapeInfo shape;  ///< For when the dimensions do not give their sizes.
 };
-void copy_slices(Site site, const CopyEnds& ends, const Slice& to, const Slice& from, uint32_t rank);
+void copy_slices(const CopyEnds& ends, const Slice& to, const Slice& from, uint32_t rank);
 
 struct Axis {
   uint64_t count = 1;
@@ -73,10 +73,10 @@ struct Axis {
 };
 using Axes = std::array<Axis, 5>;
 /// Without a value, padding repeats the nearest element.
-void copy_elements(Site site, const CopyEnds& ends, const Axes& axes, const Padding& padding);
+void copy_elements(const CopyEnds& ends, const Axes& axes, const Padding& padding);
 
-void set_pad_bits(Site site, uint64_t bits);
-void set_atomic_type(Site site, DType type);
+void set_pad_bits(uint64_t bits);
+void set_atomic_type(DType type);
 
 }  // namespace aivsim::ascendc
 
@@ -85,48 +85,42 @@ namespace AscendC {
 // Each of these is for both directions, so `To` and `From` are LocalTensor and GlobalTensor in either order.
 
 template <class T, template <class> class To, template <class> class From>
-auto DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params,
-              aivsim::native::Site site = {}) -> decltype(void(aivsim::ascendc::ends_of(dst, src))) {
-  aivsim::ascendc::copy_blocks(site, aivsim::ascendc::ends_of(dst, src), params);
+auto DataCopy(const To<T>& dst, const From<T>& src, const DataCopyParams& params)
+    -> decltype(void(aivsim::ascendc::ends_of(dst, src))) {
+  aivsim::ascendc::copy_blocks(aivsim::ascendc::ends_of(dst, src), params);
 }
 template <class T, template <class> class To, template <class> class From>
 auto DataCopy(const To<T>& dst, const From<T>& src, const SliceInfo* dst_slice, const SliceInfo* src_slice,
-              uint32_t rank = 1, aivsim::native::Site site = {})
-    -> decltype(void(aivsim::ascendc::ends_of(dst, src))) {
-  aivsim::ascendc::copy_slices(site, aivsim::ascendc::ends_of(dst, src), {dst_slice, dst.GetShapeInfo()},
+              uint32_t rank = 1) -> decltype(void(aivsim::ascendc::ends_of(dst, src))) {
+  aivsim::ascendc::copy_slices(aivsim::ascendc::ends_of(dst, src), {dst_slice, dst.GetShapeInfo()},
                                {src_slice, src.GetShapeInfo()}, rank);
 }
 
 template <class T>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
-              aivsim::native::Site site = {}) {
-  aivsim::ascendc::copy_within_ub(site, dst.address_.bufferAddr, src.address_.bufferAddr, params);
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+  aivsim::ascendc::copy_within_ub(dst.address_.bufferAddr, src.address_.bufferAddr, params);
 }
 
 /// In any of the three directions.
 template <class T, template <class> class To, template <class> class From>
-auto DataCopy(const To<T>& dst, const From<T>& src, uint32_t count, aivsim::native::Site site = {})
+auto DataCopy(const To<T>& dst, const From<T>& src, uint32_t count)
     -> decltype(DataCopy(dst, src, DataCopyParams())) {
-  DataCopy(dst, src,
-           aivsim::ascendc::whole_blocks(site, aivsim::ascendc::bytes_in<PrimT<T>>(uint64_t{count})), site);
+  DataCopy(dst, src, aivsim::ascendc::whole_blocks(aivsim::ascendc::bytes_in<PrimT<T>>(uint64_t{count})));
 }
 
 template <class T, bool SmallC0 = false>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params,
-              aivsim::native::Site site = {}) {
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
   static_assert(!SmallC0,
                 "DataCopy with enableSmallC0 goes to the cube (matrix) unit, which is not supported");
-  aivsim::ascendc::copy_nd_to_nz(site, aivsim::ascendc::ends_of(dst, src), params);
+  aivsim::ascendc::copy_nd_to_nz(aivsim::ascendc::ends_of(dst, src), params);
 }
 template <class T>
-void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params,
-              aivsim::native::Site site = {}) {
-  aivsim::ascendc::copy_nz_to_nd(site, aivsim::ascendc::ends_of(dst, src), params);
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params) {
+  aivsim::ascendc::copy_nz_to_nd(aivsim::ascendc::ends_of(dst, src), params);
 }
 
 template <class T, uint8_t Rank, const NdDmaConfig& Config = kDefaultNdDmaConfig>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, Rank>& params,
-              aivsim::native::Site site = {}) {
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, Rank>& params) {
   const auto margin = [](uint16_t common, uint8_t own) {
     return common == NdDmaConfig::unsetPad ? own : common;
   };
@@ -138,68 +132,64 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDma
     axes[i].right = margin(Config.loopRpSize, loops.loopRpSize[i]);
   }
   aivsim::ascendc::copy_elements(
-      site, aivsim::ascendc::ends_of(dst, src), axes,
+      aivsim::ascendc::ends_of(dst, src), axes,
       {!Config.isNearestValueMode, 0, 0, aivsim::ascendc::bit_pattern(params.constantValue)});
 }
 /// Costs a scalar instruction; the model has no stale caches.
-void NdDmaDci(aivsim::native::Site site = {});
+void NdDmaDci();
 
 template <class T, PaddingMode Mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                 const DataCopyPadExtParams<PrimT<T>>& padding, aivsim::native::Site site = {}) {
-  aivsim::ascendc::copy_bytes(site, aivsim::ascendc::ends_of(dst, src), params, Mode,
+                 const DataCopyPadExtParams<PrimT<T>>& padding) {
+  aivsim::ascendc::copy_bytes(aivsim::ascendc::ends_of(dst, src), params, Mode,
                               aivsim::ascendc::padding_of(padding));
 }
 template <class T, PaddingMode Mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
-                 const DataCopyPadParams& padding, aivsim::native::Site site = {}) {
-  aivsim::ascendc::copy_bytes(site, aivsim::ascendc::ends_of(dst, src), aivsim::ascendc::extended(params),
-                              Mode, aivsim::ascendc::padding_of(padding));
+                 const DataCopyPadParams& padding) {
+  aivsim::ascendc::copy_bytes(aivsim::ascendc::ends_of(dst, src), aivsim::ascendc::extended(params), Mode,
+                              aivsim::ascendc::padding_of(padding));
 }
 template <class T, PaddingMode Mode = PaddingMode::Normal>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
-                 aivsim::native::Site site = {}) {
-  aivsim::ascendc::copy_bytes(site, aivsim::ascendc::ends_of(dst, src), params, Mode);
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params) {
+  aivsim::ascendc::copy_bytes(aivsim::ascendc::ends_of(dst, src), params, Mode);
 }
 template <class T, PaddingMode Mode = PaddingMode::Normal>
-void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
-                 aivsim::native::Site site = {}) {
-  DataCopyPad<T, Mode>(dst, src, aivsim::ascendc::extended(params), site);
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+  DataCopyPad<T, Mode>(dst, src, aivsim::ascendc::extended(params));
 }
 
 /// For the later copies whose isPad is false.
 template <class T, TPosition Position = TPosition::MAX>
-void SetPadValue(T value, aivsim::native::Site site = {}) {
-  aivsim::ascendc::set_pad_bits(site, aivsim::ascendc::bit_pattern(value));
+void SetPadValue(T value) {
+  aivsim::ascendc::set_pad_bits(aivsim::ascendc::bit_pattern(value));
 }
 
-void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction, aivsim::native::Site site = {});
-void ResetLoopModePara(DataCopyMVType direction, aivsim::native::Site site = {});
+void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction);
+void ResetLoopModePara(DataCopyMVType direction);
 
 template <class T>
-void SetAtomicType(aivsim::native::Site site = {}) {
+void SetAtomicType() {
   static_assert(SupportType<T, float, half, bfloat16_t, int8_t, int16_t, int32_t>(),
                 "atomic copies take float, half, bfloat16_t, int8_t, int16_t or int32_t");
-  aivsim::ascendc::set_atomic_type(site, aivsim::native::dtype_of<T>());
+  aivsim::ascendc::set_atomic_type(aivsim::native::dtype_of<T>());
 }
 template <class T>
-void SetAtomicAdd(aivsim::native::Site site = {}) {
-  SetAtomicType<T>(site);
-  aivsim::native::issue(site, "pto.set_atomic_add");
+void SetAtomicAdd() {
+  SetAtomicType<T>();
+  aivsim::native::issue("pto.set_atomic_add");
 }
 template <class T>
-void SetAtomicMax(aivsim::native::Site site = {}) {
-  SetAtomicType<T>(site);
-  aivsim::native::issue(site, "pto.set_atomic_max");
+void SetAtomicMax() {
+  SetAtomicType<T>();
+  aivsim::native::issue("pto.set_atomic_max");
 }
 template <class T>
-void SetAtomicMin(aivsim::native::Site site = {}) {
-  SetAtomicType<T>(site);
-  aivsim::native::issue(site, "pto.set_atomic_min");
+void SetAtomicMin() {
+  SetAtomicType<T>();
+  aivsim::native::issue("pto.set_atomic_min");
 }
-inline void DisableDmaAtomic(aivsim::native::Site site = {}) {
-  aivsim::native::issue(site, "pto.set_atomic_none");
-}
-inline void SetAtomicNone(aivsim::native::Site site = {}) { DisableDmaAtomic(site); }
+inline void DisableDmaAtomic() { aivsim::native::issue("pto.set_atomic_none"); }
+inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 }  // namespace AscendC

@@ -16,8 +16,8 @@ class TensorDesc {
 
   uint64_t GetDim() const { return rank_; }
   uint64_t GetIndex() const { return index_; }
-  uint64_t GetShape(uint32_t axis, aivsim::native::Site site = {}) const {
-    if (axis >= rank_) aivsim::native::fault(site, "invalid-operand", "the tensor has no such dimension");
+  uint64_t GetShape(uint32_t axis) const {
+    if (axis >= rank_) aivsim::native::fault("invalid-operand", "the tensor has no such dimension");
     return sizes_[axis];
   }
   T* GetDataPtr() const { return data_; }
@@ -40,43 +40,40 @@ class TensorDesc {
 };
 
 class ListTensorDesc {
-  using Site = aivsim::native::Site;
-
  public:
   ListTensorDesc() = default;
-  ListTensorDesc(void* description, uint32_t bytes = ~0U, uint32_t length = ~0U, Site site = {}) {
-    Init(description, bytes, length, site);
+  ListTensorDesc(void* description, uint32_t bytes = ~0U, uint32_t length = ~0U) {
+    Init(description, bytes, length);
   }
 
   /// The two numbers only repeat what the description says.
-  void Init(void* description, uint32_t /*bytes*/ = ~0U, uint32_t /*length*/ = ~0U, Site site = {}) {
+  void Init(void* description, uint32_t /*bytes*/ = ~0U, uint32_t /*length*/ = ~0U) {
     words_.SetGlobalBuffer(static_cast<uint64_t*>(description));
-    pointers_ = words_.GetValue(0, site) / sizeof(uint64_t);
-    const uint64_t first = words_.GetValue(1, site);
+    pointers_ = words_.GetValue(0) / sizeof(uint64_t);
+    const uint64_t first = words_.GetValue(1);
     rank_ = static_cast<uint32_t>(first);
-    length_ = first >> 32U != 0 ? first >> 32U : (words_.GetValue(pointers_ - words_each(), site) >> 32U) + 1;
+    length_ = first >> 32U != 0 ? first >> 32U : (words_.GetValue(pointers_ - words_each()) >> 32U) + 1;
   }
 
   uint32_t GetSize() const { return length_; }
 
   /// A device address, which tensors can use but C++ cannot follow.
   template <class T>
-  T* GetDataPtr(uint32_t index, Site site = {}) const {
-    if (index >= length_)
-      aivsim::native::fault(site, "invalid-operand", "the list has no tensor of this number");
-    return aivsim::ascendc::from_bit_pattern<T*>(words_.GetValue(pointers_ + index, site));
+  T* GetDataPtr(uint32_t index) const {
+    if (index >= length_) aivsim::native::fault("invalid-operand", "the list has no tensor of this number");
+    return aivsim::ascendc::from_bit_pattern<T*>(words_.GetValue(pointers_ + index));
   }
 
   template <class T>
-  void GetDesc(TensorDesc<T>& tensor, uint32_t index, Site site = {}) const {
+  void GetDesc(TensorDesc<T>& tensor, uint32_t index) const {
     if (tensor.sizes_ == nullptr)
-      aivsim::native::fault(site, "invalid-operand",
+      aivsim::native::fault("invalid-operand",
                             "GetDesc has nowhere to put the sizes; call SetShapeAddr first");
-    tensor.data_ = GetDataPtr<T>(index, site);
+    tensor.data_ = GetDataPtr<T>(index);
     tensor.rank_ = rank_;
     tensor.index_ = index;
     for (uint32_t axis = 0; axis < rank_; ++axis)
-      tensor.sizes_[axis] = words_.GetValue(2 + index * words_each() + axis, site);
+      tensor.sizes_[axis] = words_.GetValue(2 + index * words_each() + axis);
   }
 
  private:

@@ -15,14 +15,13 @@ enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, 
 
 struct ShapeInfo {
   ShapeInfo() = default;
-  ShapeInfo(uint8_t rank, const uint32_t* sizes, DataFormat format = DataFormat::ND,
-            aivsim::native::Site site = {})
-      : ShapeInfo(rank, sizes, rank, sizes, format, site) {}
+  ShapeInfo(uint8_t rank, const uint32_t* sizes, DataFormat format = DataFormat::ND)
+      : ShapeInfo(rank, sizes, rank, sizes, format) {}
   ShapeInfo(uint8_t rank, const uint32_t* sizes, uint8_t original_rank, const uint32_t* original_sizes,
-            DataFormat format, aivsim::native::Site site = {})
+            DataFormat format)
       : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
     if (rank > K_MAX_SHAPE_DIM || original_rank > K_MAX_SHAPE_DIM)
-      aivsim::native::fault(site, "invalid-operand", "a ShapeInfo has at most K_MAX_SHAPE_DIM dimensions");
+      aivsim::native::fault("invalid-operand", "a ShapeInfo has at most K_MAX_SHAPE_DIM dimensions");
     for (int i = 0; i < rank; ++i) shape[i] = sizes[i];
     for (int i = 0; i < original_rank; ++i) originalShape[i] = original_sizes[i];
   }

@@ -12,45 +12,42 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
 
   template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config>
-  bool InitBuffer(AscendC::TQueBind<From, To, Depth, Config>& queue, uint8_t count, uint32_t bytes,
-                  Site site = {}) {
-    queue.queue_.attach(add_queue_buffers(site, count, bytes), count);
+  bool InitBuffer(AscendC::TQueBind<From, To, Depth, Config>& queue, uint8_t count, uint32_t bytes) {
+    queue.queue_.attach(add_queue_buffers(count, bytes), count);
     return true;
   }
   /// Each buffer's place is a Std::tuple of its address and its bytes.
   template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config, class... Places>
   requires(AscendC::Std::is_tuple_v<Places>&&...) bool InitBuffer(
       AscendC::TQueBind<From, To, Depth, Config>& queue, const Places&... places) {
-    Buffer* const first = add_queue_buffers(site_, sizeof...(places), 0);
+    Buffer* const first = add_queue_buffers(sizeof...(places), 0);
     Buffer* buffer = first;
     (place(*buffer++, std::get<0>(places), std::get<1>(places)), ...);
     queue.queue_.attach(first, sizeof...(places));
     return true;
   }
   template <AscendC::TPosition Position>
-  bool InitBuffer(AscendC::TBuf<Position>& buffer, uint32_t bytes, Site site = {}) {
-    buffer.buffer_ = add_buffers(site, 1, bytes);
+  bool InitBuffer(AscendC::TBuf<Position>& buffer, uint32_t bytes) {
+    buffer.buffer_ = add_buffers(1, bytes);
     return true;
   }
 
-  bool InitBufPool(Arena& pool, uint32_t bytes, Site site = {});
+  bool InitBufPool(Arena& pool, uint32_t bytes);
   /// `pool` gets the same bytes as `shared`.
-  static bool InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared, Site site = {});
+  static bool InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared);
 
  protected:
-  Arena(Site site, Buffer* buffers, uint32_t capacity, bool is_pipe)
-      : site_(site), buffers_(buffers), capacity_(capacity), is_pipe_(is_pipe) {}
+  Arena(Buffer* buffers, uint32_t capacity, bool is_pipe)
+      : buffers_(buffers), capacity_(capacity), is_pipe_(is_pipe) {}
   ~Arena() = default;
 
   void rewind();
   uint32_t next_address() const { return next_; }
 
-  Site site_;  ///< Of its declaration, for the calls that cannot have their own.
-
  private:
-  uint32_t take_bytes(Site site, uint64_t bytes);
-  Buffer* add_buffers(Site site, uint32_t count, uint64_t bytes);
-  Buffer* add_queue_buffers(Site site, uint32_t count, uint64_t bytes);
+  uint32_t take_bytes(uint64_t bytes);
+  Buffer* add_buffers(uint32_t count, uint64_t bytes);
+  Buffer* add_queue_buffers(uint32_t count, uint64_t bytes);
   void place(Buffer& buffer, uint64_t address, uint64_t bytes) const;
   void assign(uint32_t begin, uint32_t end, uint32_t ids);
 
@@ -80,50 +77,47 @@ class TBufPool : aivsim::ascendc::BufferStore<BufferCount>, public aivsim::ascen
   static_assert(Position != TPosition::GM, "a TBufPool must be in UB");
 
  public:
-  TBufPool(aivsim::native::Site site = {}) : Arena(site, this->records.data(), BufferCount, false) {}
+  TBufPool() : Arena(this->records.data(), BufferCount, false) {}
 
-  void Reset(aivsim::native::Site site = {}) {
-    pipe_barrier(PIPE_MTE2, site);
-    pipe_barrier(PIPE_MTE3, site);
+  void Reset() {
+    pipe_barrier(PIPE_MTE2);
+    pipe_barrier(PIPE_MTE3);
     rewind();
   }
 };
 
 class TPipe : aivsim::ascendc::BufferStore<64>, public aivsim::ascendc::Arena {
-  using Site = aivsim::native::Site;
-
  public:
-  TPipe(Site site = {});
-  /// The barrier that ends it is put on the line of its declaration.
+  TPipe();
   ~TPipe();
 
   void Init();
-  void Reset(Site site = {});
-  void Destroy(Site site = {});
+  void Reset();
+  void Destroy();
   void DestroyWithoutPipeAll();
 
   /// The lowest id that is not allocated.
-  TEventID FetchEventID(HardEvent event, Site site = {}) const;
+  TEventID FetchEventID(HardEvent event) const;
   template <HardEvent Event>
-  TEventID FetchEventID(Site site = {}) const {
-    return FetchEventID(Event, site);
+  TEventID FetchEventID() const {
+    return FetchEventID(Event);
   }
   template <HardEvent Event>
-  TEventID AllocEventID(Site site = {}) {
-    const TEventID id = FetchEventID(Event, site);
+  TEventID AllocEventID() {
+    const TEventID id = FetchEventID(Event);
     events_[static_cast<size_t>(Event)] |= 1U << id;
     return id;
   }
   template <HardEvent Event>
-  void ReleaseEventID(TEventID id, Site site = {}) {
-    release_event(site, Event, id);
+  void ReleaseEventID(TEventID id) {
+    release_event(Event, id);
   }
 
   /// Not of Ascend C: the part of UB that no buffer has.
   TBuffAddr spare_ub() const;
 
  private:
-  void release_event(Site site, HardEvent event, TEventID id);
+  void release_event(HardEvent event, TEventID id);
 
   std::array<uint8_t, static_cast<size_t>(HardEvent::MAX) + 1> events_{};  ///< A bit for each id in use.
   bool destroyed_ = false;
@@ -132,15 +126,15 @@ class TPipe : aivsim::ascendc::BufferStore<64>, public aivsim::ascendc::Arena {
 }  // namespace AscendC
 
 /// The block's latest TPipe. Without one it faults, since the caller would follow a null pointer.
-AscendC::TPipe* GetTPipePtr(aivsim::native::Site site = {});
+AscendC::TPipe* GetTPipePtr();
 
 namespace AscendC {
 
 using ::GetTPipePtr;
 
 template <class T, TPosition Position>
-bool PopStackBuffer(LocalTensor<T>& tensor, aivsim::native::Site site = {}) {
-  tensor.SetAddr(GetTPipePtr(site)->spare_ub());
+bool PopStackBuffer(LocalTensor<T>& tensor) {
+  tensor.SetAddr(GetTPipePtr()->spare_ub());
   tensor.address_.logicPos = static_cast<uint8_t>(Position);
   return true;
 }

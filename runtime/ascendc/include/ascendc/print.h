@@ -33,12 +33,14 @@ struct Printable {
 
 std::string formatted(const char* format, std::initializer_list<Printable> arguments);
 int print(const char* format, std::initializer_list<Printable> arguments);
-[[noreturn]] void fail_assertion(Site site, const char* condition, const std::string& message);
+/// `file` and `line` are for a failure on the host.
+[[noreturn]] void fail_assertion(const char* file, int line, const char* condition,
+                                 const std::string& message);
 
 template <class Condition, class... Args>
-constexpr void check_assertion(Site site, const char* text, const Condition& holds, const char* format = "",
-                               Args... args) {
-  if (!holds) fail_assertion(site, text, formatted(format, {args...}));
+constexpr void check_assertion(const char* file, int line, const char* text, const Condition& holds,
+                               const char* format = "", Args... args) {
+  if (!holds) fail_assertion(file, line, text, formatted(format, {args...}));
 }
 
 enum class Dumped : uint8_t { kUb, kGm, kRegister, kUbOrGm };
@@ -51,14 +53,14 @@ struct Dump {
   uint32_t count;
   const AscendC::ShapeInfo* shape = nullptr;
 };
-void print_dump(Site site, const Dump& dump);
+void print_dump(const Dump& dump);
 
 template <class T>
-void dump(Site site, const T* data, Dumped place, uint32_t label, uint32_t count,
+void dump(const T* data, Dumped place, uint32_t label, uint32_t count,
           const AscendC::ShapeInfo* shape = nullptr) {
   static_assert(std::is_arithmetic_v<T> || std::is_convertible_v<T, float>,
                 "a dump takes integers, or floats of at least 8 bits");
-  if (kPrints) print_dump(site, {data, place, native::dtype_of<T>(), label, count, shape});
+  if (kPrints) print_dump({data, place, native::dtype_of<T>(), label, count, shape});
 }
 
 template <class T>
@@ -81,20 +83,18 @@ int PRINTF(const char* format, Args... args) {
 }
 
 template <class T, template <class> class Tensor>
-void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count) {
   using aivsim::ascendc::Dumped;
-  aivsim::ascendc::dump(site, aivsim::ascendc::pointer_of(tensor), Dumped::kUbOrGm, label, count);
+  aivsim::ascendc::dump(aivsim::ascendc::pointer_of(tensor), Dumped::kUbOrGm, label, count);
 }
 template <class T, template <class> class Tensor>
-void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape,
-                aivsim::native::Site site = {}) {
+void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape) {
   using aivsim::ascendc::Dumped;
-  aivsim::ascendc::dump(site, aivsim::ascendc::pointer_of(tensor), Dumped::kUbOrGm, label, count, &shape);
+  aivsim::ascendc::dump(aivsim::ascendc::pointer_of(tensor), Dumped::kUbOrGm, label, count, &shape);
 }
 template <class T, template <class> class Tensor>
-void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count,
-                     aivsim::native::Site site = {}) {
-  DumpTensor(tensor[offset], label, count, site);
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count) {
+  DumpTensor(tensor[offset], label, count);
 }
 
 }  // namespace AscendC
@@ -108,34 +108,31 @@ requires(std::is_class_v<Args> || ...) int printf(const char* format, Args... ar
 }
 
 template <class T>
-void asc_dump_gm(const T* data, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
-  aivsim::ascendc::dump(site, data, aivsim::ascendc::Dumped::kGm, label, count);
+void asc_dump_gm(const T* data, uint32_t label, uint32_t count) {
+  aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::kGm, label, count);
 }
 template <class T>
-void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
-  aivsim::ascendc::dump(site, data, aivsim::ascendc::Dumped::kUb, label, count);
+void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count) {
+  aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::kUb, label, count);
 }
 template <class T, class Register>
-void asc_dump_reg(const Register& reg, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
+void asc_dump_reg(const Register& reg, uint32_t label, uint32_t count) {
   static_assert(sizeof(reg) >= AscendC::VECTOR_REG_WIDTH, "asc_dump_reg takes a vector register");
-  aivsim::ascendc::dump(site, reinterpret_cast<const T*>(&reg), aivsim::ascendc::Dumped::kRegister, label,
-                        count);
+  aivsim::ascendc::dump(reinterpret_cast<const T*>(&reg), aivsim::ascendc::Dumped::kRegister, label, count);
 }
 template <class T>
-void asc_dump(const T* data, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
-  aivsim::ascendc::dump(site, data, aivsim::ascendc::Dumped::kUbOrGm, label, count);
+void asc_dump(const T* data, uint32_t label, uint32_t count) {
+  aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::kUbOrGm, label, count);
 }
 template <class T, class Register>
 requires std::is_class_v<Register>
-void asc_dump(const Register& reg, uint32_t label, uint32_t count, aivsim::native::Site site = {}) {
-  asc_dump_reg<T>(reg, label, count, site);
-}
+void asc_dump(const Register& reg, uint32_t label, uint32_t count) { asc_dump_reg<T>(reg, label, count); }
 
 // The condition may be followed by a format and its arguments. In a kernel, a failure is a fault.
 #if defined(NDEBUG) || (defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0)
 #define ascendc_assert(...) static_cast<void>(0)
 #else
-#define ascendc_assert(...) ::aivsim::ascendc::check_assertion({}, #__VA_ARGS__, __VA_ARGS__)
+#define ascendc_assert(...) ::aivsim::ascendc::check_assertion(__FILE__, __LINE__, #__VA_ARGS__, __VA_ARGS__)
 #endif
 #undef assert
 #define assert(...) ascendc_assert(__VA_ARGS__)

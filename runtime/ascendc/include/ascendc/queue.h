@@ -36,8 +36,8 @@ struct Buffer {
 
 /// Each buffer of a queue has an id. A pipe that takes it over waits for what the others did before they
 /// handed it over.
-void hand_over(Site site, uint8_t id, pipe_t pipe);
-void take_over(Site site, uint8_t id, pipe_t pipe);
+void hand_over(uint8_t id, pipe_t pipe);
+void take_over(uint8_t id, pipe_t pipe);
 
 /// All of a queue that does not depend on its type.
 class Queue {
@@ -47,14 +47,14 @@ class Queue {
 
   void attach(Buffer* buffers, uint8_t count);
 
-  Buffer& allocate(Site site, pipe_t producer);
-  void push(Site site, AscendC::TBufHandle handle, pipe_t producer, int32_t depth);
-  Buffer& pop(Site site, pipe_t consumer);
+  Buffer& allocate(pipe_t producer);
+  void push(AscendC::TBufHandle handle, pipe_t producer, int32_t depth);
+  Buffer& pop(pipe_t consumer);
   /// For a queue of depth 0, whose buffers may leave in any order.
-  void take(Site site, AscendC::TBufHandle handle, pipe_t consumer);
-  void free(Site site, AscendC::TBufHandle handle, pipe_t consumer);
+  void take(AscendC::TBufHandle handle, pipe_t consumer);
+  void free(AscendC::TBufHandle handle, pipe_t consumer);
 
-  Buffer& own(Site site, AscendC::TBufHandle handle, const char* call) const;
+  Buffer& own(AscendC::TBufHandle handle, const char* call) const;
   int32_t length() const { return length_; }
   bool has_free_buffer() const;
 
@@ -86,7 +86,7 @@ constexpr pipe_t pipe_at(AscendC::TPosition end, AscendC::TPosition other_end) {
 constexpr bool has_one_consumer(std::integral auto /*mask*/) { return true; }
 constexpr bool has_one_consumer(const AscendC::TQueConfig* config) { return config->consumerSize <= 1; }
 
-[[noreturn]] void refuse_view(Site site, const Buffer* buffer, uint64_t offset, uint64_t bytes);
+[[noreturn]] void refuse_view(const Buffer* buffer, uint64_t offset, uint64_t bytes);
 
 class Arena;
 
@@ -96,7 +96,6 @@ namespace AscendC {
 
 template <TPosition From, TPosition To, int32_t Depth, auto Config = 0>
 class TQueBind {
-  using Site = aivsim::native::Site;
   static_assert(From != TPosition::GM || To != TPosition::GM, "a queue's buffers must be in UB");
   static_assert(aivsim::ascendc::has_one_consumer(Config),
                 "TQueConfig::consumerSize above 1 is not supported");
@@ -108,47 +107,46 @@ class TQueBind {
 
  public:
   template <class T>
-  LocalTensor<T> AllocTensor(Site site = {}) {
+  LocalTensor<T> AllocTensor() {
     static_assert(Depth != 0, "a queue of depth 0 has only AllocTensor(tensor)");
-    return aivsim::ascendc::tensor_on<T>(queue_.allocate(site, kProducer), kPosition);
+    return aivsim::ascendc::tensor_on<T>(queue_.allocate(kProducer), kPosition);
   }
   template <class T>
-  void AllocTensor(LocalTensor<T>& tensor, Site site = {}) {
+  void AllocTensor(LocalTensor<T>& tensor) {
     static_assert(Depth == 0, "AllocTensor(tensor) is for a queue of depth 0");
-    tensor = aivsim::ascendc::tensor_on<T>(queue_.allocate(site, kProducer), kPosition);
+    tensor = aivsim::ascendc::tensor_on<T>(queue_.allocate(kProducer), kPosition);
   }
 
   template <class T>
-  bool EnQue(const LocalTensor<T>& tensor, Site site = {}) {
-    queue_.push(site, tensor.GetBufferHandle(), kProducer, Depth);
+  bool EnQue(const LocalTensor<T>& tensor) {
+    queue_.push(tensor.GetBufferHandle(), kProducer, Depth);
     return true;
   }
   template <TPosition StepFrom, TPosition StepTo, class T>
-  bool EnQue(const LocalTensor<T>& tensor, Site site = {}) {
-    queue_.push(site, tensor.GetBufferHandle(), aivsim::ascendc::pipe_at(StepFrom, StepTo), Depth);
+  bool EnQue(const LocalTensor<T>& tensor) {
+    queue_.push(tensor.GetBufferHandle(), aivsim::ascendc::pipe_at(StepFrom, StepTo), Depth);
     return true;
   }
 
   template <class T>
-  LocalTensor<T> DeQue(Site site = {}) {
+  LocalTensor<T> DeQue() {
     static_assert(Depth != 0, "a queue of depth 0 has only DeQue(tensor)");
-    return aivsim::ascendc::tensor_on<T>(queue_.pop(site, kConsumer), kPosition);
+    return aivsim::ascendc::tensor_on<T>(queue_.pop(kConsumer), kPosition);
   }
   template <TPosition StepFrom, TPosition StepTo, class T>
-  LocalTensor<T> DeQue(Site site = {}) {
+  LocalTensor<T> DeQue() {
     static_assert(Depth != 0, "a queue of depth 0 has only DeQue(tensor)");
-    return aivsim::ascendc::tensor_on<T>(queue_.pop(site, aivsim::ascendc::pipe_at(StepTo, StepFrom)),
-                                         kPosition);
+    return aivsim::ascendc::tensor_on<T>(queue_.pop(aivsim::ascendc::pipe_at(StepTo, StepFrom)), kPosition);
   }
   template <class T>
-  void DeQue(LocalTensor<T>& tensor, Site site = {}) {
+  void DeQue(LocalTensor<T>& tensor) {
     static_assert(Depth == 0, "DeQue(tensor) is for a queue of depth 0");
-    queue_.take(site, tensor.GetBufferHandle(), kConsumer);
+    queue_.take(tensor.GetBufferHandle(), kConsumer);
   }
 
   template <class T>
-  void FreeTensor(const LocalTensor<T>& tensor, Site site = {}) {
-    queue_.free(site, tensor.GetBufferHandle(), kConsumer);
+  void FreeTensor(const LocalTensor<T>& tensor) {
+    queue_.free(tensor.GetBufferHandle(), kConsumer);
   }
   /// On this chip a queue holds no flags, so there is none to free.
   void FreeAllEvent() {}
@@ -158,9 +156,9 @@ class TQueBind {
   int32_t GetTensorCountInQue() const { return queue_.length(); }
   bool HasIdleBuffer() const { return queue_.has_free_buffer(); }
   template <class T>
-  TBufState GetState(const LocalTensor<T>& tensor, Site site = {}) const {
+  TBufState GetState(const LocalTensor<T>& tensor) const {
     TBufHandle handle = tensor.GetBufferHandle();
-    return handle == nullptr ? TBufState::FREE : queue_.own(site, handle, "GetState").state;
+    return handle == nullptr ? TBufState::FREE : queue_.own(handle, "GetState").state;
   }
 
  private:
@@ -176,25 +174,24 @@ class TQue : public TQueBind<Position == TPosition::VECIN ? TPosition::GM : Posi
 /// One buffer, with no orderings.
 template <TPosition Position = TPosition::LCM>
 class TBuf {
-  using Site = aivsim::native::Site;
   static_assert(Position != TPosition::GM, "a TBuf must be in UB");
 
  public:
   template <class T>
-  LocalTensor<T> Get(Site site = {}) const {
-    if (buffer_ == nullptr) aivsim::ascendc::refuse_view(site, buffer_, 0, 0);
+  LocalTensor<T> Get() const {
+    if (buffer_ == nullptr) aivsim::ascendc::refuse_view(buffer_, 0, 0);
     return aivsim::ascendc::tensor_on<T>(*buffer_, Position);
   }
   template <class T>
-  LocalTensor<T> Get(uint32_t size, Site site = {}) const {
-    return GetWithOffset<T>(size, 0, site);
+  LocalTensor<T> Get(uint32_t size) const {
+    return GetWithOffset<T>(size, 0);
   }
   /// `size` counts elements and `offset` bytes.
   template <class T>
-  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t offset, Site site = {}) const {
-    LocalTensor<T> tensor = Get<T>(site);
+  LocalTensor<T> GetWithOffset(uint32_t size, uint32_t offset) const {
+    LocalTensor<T> tensor = Get<T>();
     const auto bytes = aivsim::ascendc::bytes_in<PrimT<T>>(uint64_t{size});
-    if (offset + bytes > buffer_->bytes) aivsim::ascendc::refuse_view(site, buffer_, offset, bytes);
+    if (offset + bytes > buffer_->bytes) aivsim::ascendc::refuse_view(buffer_, offset, bytes);
     tensor.address_.bufferAddr += offset;
     tensor.SetSize(size);
     return tensor;
@@ -202,12 +199,12 @@ class TBuf {
 
   // So that a template can take a TBuf in place of a queue.
   template <class T>
-  LocalTensor<T> AllocTensor(Site site = {}) const {
-    return Get<T>(site);
+  LocalTensor<T> AllocTensor() const {
+    return Get<T>();
   }
   template <class T>
-  LocalTensor<T> DeQue(Site site = {}) const {
-    return Get<T>(site);
+  LocalTensor<T> DeQue() const {
+    return Get<T>();
   }
   template <class T>
   void EnQue(const LocalTensor<T>& /*tensor*/) const {}

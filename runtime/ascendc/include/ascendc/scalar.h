@@ -125,11 +125,9 @@ class NumericLimits {
   }
 
  public:
-#define AIVSIM_LIMIT(Name, value)                                                               \
-  static constexpr T Name() { return value; }                                                   \
-  static void Name(const LocalTensor<T>& dst, uint32_t count, aivsim::native::Site site = {}) { \
-    Duplicate(dst, Name(), count, site);                                                        \
-  }
+#define AIVSIM_LIMIT(Name, value)             \
+  static constexpr T Name() { return value; } \
+  static void Name(const LocalTensor<T>& dst, uint32_t count) { Duplicate(dst, Name(), count); }
   AIVSIM_LIMIT(Max, of_float(0x7bff, 0x7f7f, Standard::max()))
   AIVSIM_LIMIT(Lowest, of_float(0xfbff, 0xff7f, Standard::lowest()))
   AIVSIM_LIMIT(Min, of_float(0x0400, 0x0080, Standard::min()))

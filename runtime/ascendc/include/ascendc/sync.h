@@ -17,11 +17,11 @@ enum event_t : int32_t {
 };
 
 // The compiler's built-in functions, on which the rest is written.
-void set_flag(pipe_t from, pipe_t to, int32_t id, aivsim::native::Site site = {});
-void wait_flag(pipe_t from, pipe_t to, int32_t id, aivsim::native::Site site = {});
-void pipe_barrier(pipe_t pipe, aivsim::native::Site site = {});
-void get_buf(pipe_t pipe, uint8_t id, bool no_wait, aivsim::native::Site site = {});
-void rls_buf(pipe_t pipe, uint8_t id, bool no_wait, aivsim::native::Site site = {});
+void set_flag(pipe_t from, pipe_t to, int32_t id);
+void wait_flag(pipe_t from, pipe_t to, int32_t id);
+void pipe_barrier(pipe_t pipe);
+void get_buf(pipe_t pipe, uint8_t id, bool no_wait);
+void rls_buf(pipe_t pipe, uint8_t id, bool no_wait);
 
 namespace AscendC {
 
@@ -82,13 +82,13 @@ constexpr Route route_of(AscendC::HardEvent event) {
   }
 }
 
-void issue_flag(Site site, const char* name, pipe_t from, pipe_t to, int32_t id);
+void issue_flag(const char* name, pipe_t from, pipe_t to, int32_t id);
 /// `participants` is 0 for all of the launch's blocks.
-void sync_blocks(Site site, int32_t participants);
-void data_barrier(Site site, AscendC::MemDsbT memory);
+void sync_blocks(int32_t participants);
+void data_barrier(AscendC::MemDsbT memory);
 
 /// Queues' buffers and mutexes draw on the same ids, a bit for each.
-uint32_t take_buffer_ids(Site site, uint32_t count);
+uint32_t take_buffer_ids(uint32_t count);
 void return_buffer_ids(uint32_t ids);
 
 }  // namespace aivsim::ascendc
@@ -96,15 +96,15 @@ void return_buffer_ids(uint32_t ids);
 namespace AscendC {
 
 template <HardEvent Event>
-void SetFlag(int32_t id, aivsim::native::Site site = {}) {
+void SetFlag(int32_t id) {
   constexpr auto route = aivsim::ascendc::route_of(Event);
   // PIPE_V keeps its own order.
-  if constexpr (route.from != route.to) set_flag(route.from, route.to, id, site);
+  if constexpr (route.from != route.to) set_flag(route.from, route.to, id);
 }
 template <HardEvent Event>
-void WaitFlag(int32_t id, aivsim::native::Site site = {}) {
+void WaitFlag(int32_t id) {
   constexpr auto route = aivsim::ascendc::route_of(Event);
-  if constexpr (route.from != route.to) wait_flag(route.from, route.to, id, site);
+  if constexpr (route.from != route.to) wait_flag(route.from, route.to, id);
 }
 
 template <pipe_t From, pipe_t To>
@@ -112,55 +112,55 @@ class TQueSync {
   static_assert(From != To && From != PIPE_ALL && To != PIPE_ALL, "a TQueSync joins two different pipes");
 
  public:
-  void SetFlag(TEventID id, aivsim::native::Site site = {}) { set_flag(From, To, id, site); }
-  void WaitFlag(TEventID id, aivsim::native::Site site = {}) { wait_flag(From, To, id, site); }
+  void SetFlag(TEventID id) { set_flag(From, To, id); }
+  void WaitFlag(TEventID id) { wait_flag(From, To, id); }
 };
 
 /// For PIPE_V the vendor's compiler emits nothing either.
 template <pipe_t Pipe>
-void PipeBarrier(aivsim::native::Site site = {}) {
+void PipeBarrier() {
   static_assert(Pipe != PIPE_S, "PipeBarrier<PIPE_S> does not exist on this chip");
-  if constexpr (Pipe != PIPE_V) pipe_barrier(Pipe, site);
+  if constexpr (Pipe != PIPE_V) pipe_barrier(Pipe);
 }
 
 /// Only its barrier takes time.
 template <int Count = 1>
-void Nop(aivsim::native::Site site = {}) {
-  if constexpr (Count > 0) pipe_barrier(PIPE_ALL, site);
+void Nop() {
+  if constexpr (Count > 0) pipe_barrier(PIPE_ALL);
 }
 
 template <MemDsbT Memory>
-void DataSyncBarrier(aivsim::native::Site site = {}) {
-  aivsim::ascendc::data_barrier(site, Memory);
+void DataSyncBarrier() {
+  aivsim::ascendc::data_barrier(Memory);
 }
 
 struct Mutex {
   template <pipe_t Pipe>
-  static void Lock(MutexID id, aivsim::native::Site site = {}) {
-    get_buf(Pipe, id, false, site);
+  static void Lock(MutexID id) {
+    get_buf(Pipe, id, false);
   }
   template <pipe_t Pipe>
-  static void Unlock(MutexID id, aivsim::native::Site site = {}) {
-    rls_buf(Pipe, id, false, site);
+  static void Unlock(MutexID id) {
+    rls_buf(Pipe, id, false);
   }
 };
 
-MutexID AllocMutexID(aivsim::native::Site site = {});
-void ReleaseMutexID(MutexID id, aivsim::native::Site site = {});
+MutexID AllocMutexID();
+void ReleaseMutexID(MutexID id);
 
 /// All of a block's pipes take part, whichever the config names.
 template <bool VectorCoresOnly = true, const SyncAllConfig& Config = DEFAULT_SYNC_ALL_CONFIG>
-void SyncAll(aivsim::native::Site site = {}) {
+void SyncAll() {
   static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
-  aivsim::ascendc::sync_blocks(site, 0);
+  aivsim::ascendc::sync_blocks(0);
 }
 
 /// The software barrier runs as the hardware one, and leaves its workspaces alone.
 template <bool VectorCoresOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& /*workspace*/, const LocalTensor<int32_t>& /*scratch*/,
-             int32_t used_cores = 0, aivsim::native::Site site = {}) {
+             int32_t used_cores = 0) {
   static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
-  aivsim::ascendc::sync_blocks(site, used_cores);
+  aivsim::ascendc::sync_blocks(used_cores);
 }
 
 }  // namespace AscendC

@@ -61,9 +61,9 @@ inline constexpr int32_t g_coreType = AscendC::AIV;
 
 namespace aivsim::ascendc {
 
-uint64_t read_ctrl(Site site, unsigned first_bit, unsigned last_bit);
-void write_ctrl(Site site, unsigned first_bit, unsigned last_bit, uint64_t value);
-void clean_cache(Site site, const Element& element, AscendC::CacheLine extent, AscendC::DcciDst target);
+uint64_t read_ctrl(unsigned first_bit, unsigned last_bit);
+void write_ctrl(unsigned first_bit, unsigned last_bit, uint64_t value);
+void clean_cache(const Element& element, AscendC::CacheLine extent, AscendC::DcciDst target);
 
 inline constexpr unsigned kOverrideBit = 60;
 
@@ -99,67 +99,66 @@ inline uint32_t GetRuntimeUBSize() { return static_cast<uint32_t>(aivsim::native
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
 
 /// Puts CTRL, the vector mask and the copies' loops back as a launch has them.
-void InitSocState(aivsim::native::Site site = {});
+void InitSocState();
 
-inline void Trap(aivsim::native::Site site = {}) { aivsim::native::issue(site, "pto.trap"); }
+inline void Trap() { aivsim::native::issue("pto.trap"); }
 
 template <int8_t First, int8_t Last>
-int64_t GetCtrlSpr(aivsim::native::Site site = {}) {
+int64_t GetCtrlSpr() {
   static_assert(0 <= First && First <= Last && Last < 64,
                 "GetCtrlSpr takes bits from 0 to 63, the lower first");
-  return static_cast<int64_t>(aivsim::ascendc::read_ctrl(site, First, Last));
+  return static_cast<int64_t>(aivsim::ascendc::read_ctrl(First, Last));
 }
 template <int8_t First, int8_t Last>
-void SetCtrlSpr(int64_t value, aivsim::native::Site site = {}) {
+void SetCtrlSpr(int64_t value) {
   static_assert((6 <= First && First <= Last && Last <= 10) ||
                     (First == Last && SupportEnum<int{First}, 45, 48, 50, 53, 59, 60>()),
                 "SetCtrlSpr and ResetCtrlSpr take bits 6 to 10, or one of 45, 48, 50, 53, 59 and 60");
-  aivsim::ascendc::write_ctrl(site, First, Last, static_cast<uint64_t>(value));
+  aivsim::ascendc::write_ctrl(First, Last, static_cast<uint64_t>(value));
 }
 template <int8_t First, int8_t Last>
-void ResetCtrlSpr(aivsim::native::Site site = {}) {
-  SetCtrlSpr<First, Last>(First == aivsim::ascendc::kOverrideBit ? 1 : 0, site);
+void ResetCtrlSpr() {
+  SetCtrlSpr<First, Last>(First == aivsim::ascendc::kOverrideBit ? 1 : 0);
 }
 
 // Only for integers does a set bit mean saturation.
 template <SaturationMode Mode>
-void SetSaturationFlag(bool saturate, aivsim::native::Site site = {}) {
+void SetSaturationFlag(bool saturate) {
   constexpr auto bit = aivsim::ascendc::saturation_bit(Mode);
-  SetCtrlSpr<bit, bit>(saturate == (Mode == SaturationMode::INT) ? 1 : 0, site);
+  SetCtrlSpr<bit, bit>(saturate == (Mode == SaturationMode::INT) ? 1 : 0);
 }
 template <SaturationMode Mode>
-bool GetSaturationFlag(aivsim::native::Site site = {}) {
+bool GetSaturationFlag() {
   constexpr auto bit = aivsim::ascendc::saturation_bit(Mode);
-  return (GetCtrlSpr<bit, bit>(site) != 0) == (Mode == SaturationMode::INT);
+  return (GetCtrlSpr<bit, bit>() != 0) == (Mode == SaturationMode::INT);
 }
 template <OverrideStrategy Strategy>
-void SetSaturationStrategy(aivsim::native::Site site = {}) {
-  SetCtrlSpr<aivsim::ascendc::kOverrideBit, aivsim::ascendc::kOverrideBit>(static_cast<int64_t>(Strategy),
-                                                                           site);
+void SetSaturationStrategy() {
+  SetCtrlSpr<aivsim::ascendc::kOverrideBit, aivsim::ascendc::kOverrideBit>(static_cast<int64_t>(Strategy));
 }
-inline OverrideStrategy GetSaturationStrategy(aivsim::native::Site site = {}) {
+inline OverrideStrategy GetSaturationStrategy() {
   return static_cast<OverrideStrategy>(
-      GetCtrlSpr<aivsim::ascendc::kOverrideBit, aivsim::ascendc::kOverrideBit>(site));
+      GetCtrlSpr<aivsim::ascendc::kOverrideBit, aivsim::ascendc::kOverrideBit>());
 }
 
 template <class T, CacheLine Extent, DcciDst Target = DcciDst::CACHELINE_OUT>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, aivsim::native::Site site = {}) {
-  aivsim::ascendc::clean_cache(site, tensor.element(), Extent, Target);
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
+  aivsim::ascendc::clean_cache(tensor.element(), Extent, Target);
 }
 template <class T, CacheLine Extent, DcciDst Target>
-void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor, aivsim::native::Site site = {}) {
-  aivsim::ascendc::clean_cache(site, tensor.element(0), Extent, Target);
+void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor) {
+  aivsim::ascendc::clean_cache(tensor.element(0), Extent, Target);
 }
 
 template <class T>
-T ReadGmByPassDCache(const T* address, aivsim::native::Site site = {}) {
+T ReadGmByPassDCache(const T* address) {
   static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes an integer type");
-  return static_cast<T>(aivsim::ascendc::load_element(site, {address, 0, sizeof(T), false}));
+  return static_cast<T>(aivsim::ascendc::load_element({address, 0, sizeof(T), false}));
 }
 template <class T>
-void WriteGmByPassDCache(T* address, T value, aivsim::native::Site site = {}) {
+void WriteGmByPassDCache(T* address, T value) {
   static_assert(std::is_integral_v<T>, "WriteGmByPassDCache takes an integer type");
-  aivsim::ascendc::store_element(site, {address, 0, sizeof(T), false}, aivsim::ascendc::bit_pattern(value));
+  aivsim::ascendc::store_element({address, 0, sizeof(T), false}, aivsim::ascendc::bit_pattern(value));
 }
 
 }  // namespace AscendC

@@ -25,12 +25,12 @@ enum class CacheRwMode { READ = 1, WRITE, RW };
 namespace aivsim::ascendc {
 
 /// Faults unless the buffer is one of a queue or a TBuf.
-AscendC::TTagType& user_tag(Site site, AscendC::TBufHandle buffer);
+AscendC::TTagType& user_tag(AscendC::TBufHandle buffer);
 /// Faults unless a tensor can have these bytes of UB.
-void require_ub_room(Site site, uint64_t address, uint64_t bytes);
+void require_ub_room(uint64_t address, uint64_t bytes);
 /// The same, but the tensor may reach into the compiler's top of UB, as long as the kernel touches none of
 /// that.
-void require_allocator_room(Site site, uint64_t address, uint64_t bytes);
+void require_allocator_room(uint64_t address, uint64_t bytes);
 
 template <class T>
 Element element_at(const void* base, int64_t offset_bytes, uint64_t index, bool in_ub) {
@@ -38,19 +38,19 @@ Element element_at(const void* base, int64_t offset_bytes, uint64_t index, bool 
 }
 
 template <class T>
-T get_value(Site site, const Element& element, uint64_t index) {
-  const uint64_t bits = load_element(site, element);
+T get_value(const Element& element, uint64_t index) {
+  const uint64_t bits = load_element(element);
   return from_bit_pattern<T>(AscendC::IsHalfByteDataType<T>() ? (bits >> (index % 2 * 4)) & 15U : bits);
 }
 
 template <class T>
-void set_value(Site site, const Element& element, uint64_t index, const T& value) {
+void set_value(const Element& element, uint64_t index, const T& value) {
   uint64_t bits = bit_pattern(value);
   if constexpr (AscendC::IsHalfByteDataType<T>()) {
     const unsigned shift = index % 2 * 4;
-    bits = (load_element(site, element) & (0xf0U >> shift)) | (bits & 15U) << shift;
+    bits = (load_element(element) & (0xf0U >> shift)) | (bits & 15U) << shift;
   }
-  store_element(site, element, bits);
+  store_element(element, bits);
 }
 
 }  // namespace aivsim::ascendc
@@ -59,8 +59,6 @@ namespace AscendC {
 
 template <class T>
 class LocalTensor : public aivsim::ascendc::Shaped<T> {
-  using Site = aivsim::native::Site;
-
  public:
   using PrimType = PrimT<T>;
 
@@ -83,15 +81,15 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
     return aivsim::native::address_of(aivsim::native::block().ub) + address;
   }
 
-  PrimType GetValue(uint32_t index, Site site = {}) const {
-    return aivsim::ascendc::get_value<PrimType>(site, element(index), index);
+  PrimType GetValue(uint32_t index) const {
+    return aivsim::ascendc::get_value<PrimType>(element(index), index);
   }
   template <class Value>
-  void SetValue(uint32_t index, Value value, Site site = {}) const {
-    aivsim::ascendc::set_value(site, element(index), index, static_cast<PrimType>(value));
+  void SetValue(uint32_t index, Value value) const {
+    aivsim::ascendc::set_value(element(index), index, static_cast<PrimType>(value));
   }
-  PrimType& operator()(uint32_t index, Site site = {}) const {
-    return *static_cast<PrimType*>(aivsim::ascendc::lend_element(site, element(index)));
+  PrimType& operator()(uint32_t index) const {
+    return *static_cast<PrimType*>(aivsim::ascendc::lend_element(element(index)));
   }
 
   LocalTensor operator[](uint32_t offset) const {
@@ -121,8 +119,8 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
     address_.bufferAddr += aivsim::ascendc::bytes_in<PrimT<U>>(offset);
   }
 
-  void SetUserTag(TTagType tag, Site site = {}) { aivsim::ascendc::user_tag(site, GetBufferHandle()) = tag; }
-  TTagType GetUserTag(Site site = {}) const { return aivsim::ascendc::user_tag(site, GetBufferHandle()); }
+  void SetUserTag(TTagType tag) { aivsim::ascendc::user_tag(GetBufferHandle()) = tag; }
+  TTagType GetUserTag() const { return aivsim::ascendc::user_tag(GetBufferHandle()); }
 
   /// Not of Ascend C.
   aivsim::ascendc::Element element(uint32_t index) const {
@@ -135,8 +133,6 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
 
 template <class T>
 class GlobalTensor : public aivsim::ascendc::Shaped<T> {
-  using Site = aivsim::native::Site;
-
  public:
   using PrimType = PrimT<T>;
 
@@ -158,14 +154,14 @@ class GlobalTensor : public aivsim::ascendc::Shaped<T> {
   }
   uint64_t GetSize() const { return bufferSize_; }
 
-  PrimType GetValue(uint64_t index, Site site = {}) const {
-    return aivsim::ascendc::get_value<PrimType>(site, element(index), index);
+  PrimType GetValue(uint64_t index) const {
+    return aivsim::ascendc::get_value<PrimType>(element(index), index);
   }
-  void SetValue(uint64_t index, PrimType value, Site site = {}) const {
-    aivsim::ascendc::set_value(site, element(index), index, value);
+  void SetValue(uint64_t index, PrimType value) const {
+    aivsim::ascendc::set_value(element(index), index, value);
   }
-  PrimType& operator()(uint64_t index, Site site = {}) const {
-    return *static_cast<PrimType*>(aivsim::ascendc::lend_element(site, element(index)));
+  PrimType& operator()(uint64_t index) const {
+    return *static_cast<PrimType*>(aivsim::ascendc::lend_element(element(index)));
   }
 
   GlobalTensor operator[](uint64_t offset) const {
@@ -201,37 +197,36 @@ class GlobalTensor : public aivsim::ascendc::Shaped<T> {
 template <Hardware Memory = Hardware::UB>
 class LocalMemAllocator {
   static_assert(Memory == Hardware::UB, "a LocalMemAllocator is for Hardware::UB");
-  using Site = aivsim::native::Site;
 
  public:
   uint32_t GetCurAddr() const { return next_; }
 
   template <TPosition Position, class T>
-  LocalTensor<T> Alloc(uint32_t size, Site site = {}) {
-    return {Position, take<T>(site, size), size};
+  LocalTensor<T> Alloc(uint32_t size) {
+    return {Position, take<T>(size), size};
   }
   template <TPosition Position, class T, uint32_t Size>
-  LocalTensor<T> Alloc(Site site = {}) {
-    return Alloc<Position, T>(Size, site);
+  LocalTensor<T> Alloc() {
+    return Alloc<Position, T>(Size);
   }
   template <class T>
-  LocalTensor<T> Alloc(uint32_t size, Site site = {}) {
-    return Alloc<TPosition::VECCALC, T>(size, site);
+  LocalTensor<T> Alloc(uint32_t size) {
+    return Alloc<TPosition::VECCALC, T>(size);
   }
   template <class T, uint32_t Size>
-  LocalTensor<T> Alloc(Site site = {}) {
-    return Alloc<TPosition::VECCALC, T>(Size, site);
+  LocalTensor<T> Alloc() {
+    return Alloc<TPosition::VECCALC, T>(Size);
   }
   template <class Trait>
-  LocalTensor<Trait> Alloc(const typename Trait::LiteLayoutType& layout = {}, Site site = {}) {
-    return {take<Trait>(site, layout.GetSize()), layout};
+  LocalTensor<Trait> Alloc(const typename Trait::LiteLayoutType& layout = {}) {
+    return {take<Trait>(layout.GetSize()), layout};
   }
 
  private:
   template <class T>
-  uint32_t take(Site site, uint64_t size) {
+  uint32_t take(uint64_t size) {
     const uint64_t bytes = aivsim::ascendc::bytes_in<PrimT<T>>(size);
-    aivsim::ascendc::require_allocator_room(site, next_, bytes);
+    aivsim::ascendc::require_allocator_room(next_, bytes);
     return std::exchange(next_, next_ + static_cast<uint32_t>(bytes));
   }
 

@@ -20,7 +20,7 @@
 #define __ubuf__
 #define __local_mem__
 #define __gm__
-#define __VEC_SCOPE__ if (const ::aivsim::native::VectorScope aivsim_scope({}, __PRETTY_FUNCTION__); true)
+#define __VEC_SCOPE__ if (const ::aivsim::native::VectorScope aivsim_scope(__PRETTY_FUNCTION__); true)
 #endif
 
 #define __forceinline__ inline

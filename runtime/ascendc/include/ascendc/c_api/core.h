@@ -43,15 +43,13 @@ struct CacheMode {
 };
 
 /// Makes the two other pipes wait for `pipe`, and `pipe` for itself.
-inline void finish_copies(Site site, pipe_t pipe, pipe_t other, int32_t id) {
-  for (const pipe_t waiting : {other, PIPE_V}) set_flag(pipe, waiting, id, site);
-  for (const pipe_t waiting : {other, PIPE_V}) wait_flag(pipe, waiting, id, site);
-  pipe_barrier(pipe, site);
+inline void finish_copies(pipe_t pipe, pipe_t other, int32_t id) {
+  for (const pipe_t waiting : {other, PIPE_V}) set_flag(pipe, waiting, id);
+  for (const pipe_t waiting : {other, PIPE_V}) wait_flag(pipe, waiting, id);
+  pipe_barrier(pipe);
 }
 
 }  // namespace aivsim::c_api
-
-#define AIVSIM_SITE aivsim::native::Site site = {}
 
 inline constexpr aivsim::c_api::BuiltIn<get_block_idx> block_idx;
 inline constexpr aivsim::c_api::BuiltIn<get_block_num> block_num;
@@ -65,33 +63,29 @@ inline uint64_t asc_get_phy_buf_addr(uint64_t offset) {
   return aivsim::native::address_of(aivsim::native::block().ub) + offset;
 }
 
-inline void asc_init(AIVSIM_SITE) {
-  aivsim::native::issue(site, "pto.set_atomic_none");
-  AscendC::SetMaskNorm(site);
-  AscendC::ResetMask(site);
+inline void asc_init() {
+  aivsim::native::issue("pto.set_atomic_none");
+  AscendC::SetMaskNorm();
+  AscendC::ResetMask();
 }
 
-inline void asc_sync_notify(pipe_t from, pipe_t to, int32_t id, AIVSIM_SITE) { set_flag(from, to, id, site); }
-inline void asc_sync_wait(pipe_t from, pipe_t to, int32_t id, AIVSIM_SITE) { wait_flag(from, to, id, site); }
-inline void asc_sync_pipe(pipe_t pipe, AIVSIM_SITE) { pipe_barrier(pipe, site); }
-inline void asc_sync(AIVSIM_SITE) { pipe_barrier(PIPE_ALL, site); }
-inline void asc_sync_vec(AIVSIM_SITE) { pipe_barrier(PIPE_ALL, site); }
-inline void asc_sync_mte2(int32_t id, AIVSIM_SITE) {
-  aivsim::c_api::finish_copies(site, PIPE_MTE2, PIPE_MTE3, id);
+inline void asc_sync_notify(pipe_t from, pipe_t to, int32_t id) { set_flag(from, to, id); }
+inline void asc_sync_wait(pipe_t from, pipe_t to, int32_t id) { wait_flag(from, to, id); }
+inline void asc_sync_pipe(pipe_t pipe) { pipe_barrier(pipe); }
+inline void asc_sync() { pipe_barrier(PIPE_ALL); }
+inline void asc_sync_vec() { pipe_barrier(PIPE_ALL); }
+inline void asc_sync_mte2(int32_t id) { aivsim::c_api::finish_copies(PIPE_MTE2, PIPE_MTE3, id); }
+inline void asc_sync_mte3(int32_t id) { aivsim::c_api::finish_copies(PIPE_MTE3, PIPE_MTE2, id); }
+inline void asc_lock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK) {
+  get_buf(pipe, id, mode == ASC_LOCK_NON_BLOCK);
 }
-inline void asc_sync_mte3(int32_t id, AIVSIM_SITE) {
-  aivsim::c_api::finish_copies(site, PIPE_MTE3, PIPE_MTE2, id);
-}
-inline void asc_lock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK, AIVSIM_SITE) {
-  get_buf(pipe, id, mode == ASC_LOCK_NON_BLOCK, site);
-}
-inline void asc_unlock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK, AIVSIM_SITE) {
-  rls_buf(pipe, id, mode == ASC_LOCK_NON_BLOCK, site);
+inline void asc_unlock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_LOCK_BLOCK) {
+  rls_buf(pipe, id, mode == ASC_LOCK_NON_BLOCK);
 }
 
 template <class T>
-void asc_set_copy_pad_val(T value, AIVSIM_SITE) {
-  aivsim::native::issue(site, "pto.set_mov_pad_val", value);
+void asc_set_copy_pad_val(T value) {
+  aivsim::native::issue("pto.set_mov_pad_val", value);
 }
 
 // Lengths are in bytes, and strides in bytes from the start of one burst to that of the next.
@@ -99,43 +93,43 @@ template <class T>
 void asc_copy_gm2ub_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes, uint8_t left_padding,
                           uint8_t right_padding, bool constant_pad,
                           aivsim::c_api::CacheMode<asc_load_l2_cache_mode> l2, uint64_t src_stride,
-                          uint32_t dst_stride, AIVSIM_SITE) {
+                          uint32_t dst_stride) {
   using namespace aivsim::native;
-  issue(site, "pto.copy_gm_to_ubuf", gm(src), ub(dst), 0, bursts, bytes, left_padding, right_padding,
+  issue("pto.copy_gm_to_ubuf", gm(src), ub(dst), 0, bursts, bytes, left_padding, right_padding,
         constant_pad ? 1 : 0, l2.number, src_stride, dst_stride);
 }
 
 template <class T>
 void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes,
                           aivsim::c_api::CacheMode<asc_store_l2_cache_mode> l2, uint64_t dst_stride,
-                          uint32_t src_stride, AIVSIM_SITE) {
+                          uint32_t src_stride) {
   using namespace aivsim::native;
-  issue(site, "pto.copy_ubuf_to_gm", ub(src), gm(dst), 0, bursts, bytes, l2.number, dst_stride, src_stride);
+  issue("pto.copy_ubuf_to_gm", ub(src), gm(dst), 0, bursts, bytes, l2.number, dst_stride, src_stride);
 }
 
 inline void asc_copy_gm2ub(void* dst, const void* src, uint16_t bursts, uint32_t bytes, uint32_t src_stride,
-                           uint32_t dst_stride, AIVSIM_SITE) {
-  asc_copy_gm2ub_align(dst, src, bursts, bytes, 0, 0, false, uint8_t{0}, src_stride, dst_stride, site);
+                           uint32_t dst_stride) {
+  asc_copy_gm2ub_align(dst, src, bursts, bytes, 0, 0, false, uint8_t{0}, src_stride, dst_stride);
 }
 inline void asc_copy_ub2gm(void* dst, const void* src, uint16_t bursts, uint32_t bytes, uint32_t dst_stride,
-                           uint32_t src_stride, AIVSIM_SITE) {
-  asc_copy_ub2gm_align(dst, src, bursts, bytes, uint8_t{0}, dst_stride, src_stride, site);
+                           uint32_t src_stride) {
+  asc_copy_ub2gm_align(dst, src, bursts, bytes, uint8_t{0}, dst_stride, src_stride);
 }
 /// Here the length and the gaps count 32-byte blocks.
 inline void asc_copy_ub2ub(void* dst, const void* src, uint16_t bursts, uint16_t blocks, uint16_t src_gap,
-                           uint16_t dst_gap, AIVSIM_SITE) {
+                           uint16_t dst_gap) {
   using namespace aivsim::native;
-  issue(site, "pto.copy_ubuf_to_ubuf", ub(src), ub(dst), 0, bursts, blocks, src_gap, dst_gap);
+  issue("pto.copy_ubuf_to_ubuf", ub(src), ub(dst), 0, bursts, blocks, src_gap, dst_gap);
 }
 
 // One burst of `bytes`, and the same followed by asc_sync().
-#define AIVSIM_WHOLE_COPY(name, strided, unit)                                       \
-  inline void name(void* dst, const void* src, uint32_t bytes, AIVSIM_SITE) {        \
-    strided(dst, src, 1, bytes / (unit), 0, 0, site);                                \
-  }                                                                                  \
-  inline void name##_sync(void* dst, const void* src, uint32_t bytes, AIVSIM_SITE) { \
-    name(dst, src, bytes, site);                                                     \
-    asc_sync(site);                                                                  \
+#define AIVSIM_WHOLE_COPY(name, strided, unit)                          \
+  inline void name(void* dst, const void* src, uint32_t bytes) {        \
+    strided(dst, src, 1, bytes / (unit), 0, 0);                         \
+  }                                                                     \
+  inline void name##_sync(void* dst, const void* src, uint32_t bytes) { \
+    name(dst, src, bytes);                                              \
+    asc_sync();                                                         \
   }
 
 AIVSIM_WHOLE_COPY(asc_copy_gm2ub, asc_copy_gm2ub, 1)
@@ -145,4 +139,3 @@ AIVSIM_WHOLE_COPY(asc_copy_ub2gm_align, asc_copy_ub2gm, 1)
 AIVSIM_WHOLE_COPY(asc_copy_ub2ub, asc_copy_ub2ub, AscendC::ONE_BLK_SIZE)
 
 #undef AIVSIM_WHOLE_COPY
-#undef AIVSIM_SITE

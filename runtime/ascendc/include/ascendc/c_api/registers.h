@@ -12,9 +12,9 @@ struct VectorOf : Vector {};
 struct Bools : Predicate {};
 
 template <class T>
-Bools updated_mask(Site site, uint32_t& count) {
+Bools updated_mask(uint32_t& count) {
   Bools result;
-  AscendC::memvec::take_lanes<T>(site, result, count);
+  AscendC::memvec::take_lanes<T>(result, count);
   return result;
 }
 
@@ -23,9 +23,9 @@ struct Pattern {
 };
 
 template <class T>
-Bools pattern_mask(Site site, Pattern pattern) {
+Bools pattern_mask(Pattern pattern) {
   Bools result;
-  AscendC::memvec::set_pattern<T>(site, result, pattern.token);
+  AscendC::memvec::set_pattern<T>(result, pattern.token);
   return result;
 }
 
@@ -53,30 +53,29 @@ inline constexpr aivsim::c_api::Pattern PAT_ALL{"PAT_ALL"}, PAT_ALLF{"PAT_ALLF"}
 inline constexpr aivsim::c_api::Barrier VV_ALL{"VV_ALL"}, VST_VLD{"VST_VLD"}, VLD_VST{"VLD_VST"},
     VST_VST{"VST_VST"};
 
-#define AIVSIM_SITE aivsim::native::Site site = {}
-#define AIVSIM_MASKS(bits)                                                                  \
-  inline vector_bool asc_update_mask_b##bits(uint32_t& count, AIVSIM_SITE) {                \
-    return aivsim::c_api::updated_mask<uint##bits##_t>(site, count);                        \
-  }                                                                                         \
-  inline vector_bool asc_create_mask_b##bits(aivsim::c_api::Pattern pattern, AIVSIM_SITE) { \
-    return aivsim::c_api::pattern_mask<uint##bits##_t>(site, pattern);                      \
+#define AIVSIM_MASKS(bits)                                                     \
+  inline vector_bool asc_update_mask_b##bits(uint32_t& count) {                \
+    return aivsim::c_api::updated_mask<uint##bits##_t>(count);                 \
+  }                                                                            \
+  inline vector_bool asc_create_mask_b##bits(aivsim::c_api::Pattern pattern) { \
+    return aivsim::c_api::pattern_mask<uint##bits##_t>(pattern);               \
   }
 
 AIVSIM_MASKS(8)
 AIVSIM_MASKS(16)
 AIVSIM_MASKS(32)
 
-inline void asc_mem_bar(aivsim::c_api::Barrier kind, AIVSIM_SITE) {
-  aivsim::native::issue(site, "pto.mem_bar", aivsim::native::attr("kind", kind.token));
+inline void asc_mem_bar(aivsim::c_api::Barrier kind) {
+  aivsim::native::issue("pto.mem_bar", aivsim::native::attr("kind", kind.token));
 }
 
 // The last arguments are the instruction's operands and attributes, without the mask.
 #define AIVSIM_CALL(name, types, Result, parameters, instruction, ...)                     \
   template <class T>                                                                       \
-  void name(Result& dst, AIVSIM_LIST parameters, const vector_bool& active, AIVSIM_SITE) { \
+  void name(Result& dst, AIVSIM_LIST parameters, const vector_bool& active) {              \
     using namespace aivsim;                                                                \
     static_assert(AscendC::memvec::is_one_of<T>(types), #name " does not take this type"); \
-    AscendC::memvec::Lanes<T>{site, active}(instruction, dst, __VA_ARGS__);                \
+    AscendC::memvec::Lanes<T>{active}(instruction, dst, __VA_ARGS__);                      \
   }
 #define AIVSIM_LIST(...) __VA_ARGS__
 #define AIVSIM_V aivsim::c_api::VectorOf<T>
@@ -132,21 +131,21 @@ AIVSIM_COMPARE(gt)
 AIVSIM_COMPARE(ge)
 
 template <class T>
-void asc_duplicate_scalar(AIVSIM_V& dst, std::type_identity_t<T> value, AIVSIM_SITE) {
-  aivsim::native::issue(site, "pto.vbr", value, aivsim::native::vec_out<T>(dst));
+void asc_duplicate_scalar(AIVSIM_V& dst, std::type_identity_t<T> value) {
+  aivsim::native::issue("pto.vbr", value, aivsim::native::vec_out<T>(dst));
 }
 
 template <class T>
-void asc_arange(AIVSIM_V& dst, std::type_identity_t<T> first, AIVSIM_SITE) {
-  aivsim::native::issue(site, "pto.vci", first, aivsim::native::vec_out<T>(dst));
+void asc_arange(AIVSIM_V& dst, std::type_identity_t<T> first) {
+  aivsim::native::issue("pto.vci", first, aivsim::native::vec_out<T>(dst));
 }
 
 // Offsets count elements.
-#define AIVSIM_LOAD(name, dist)                                                    \
-  template <class T>                                                               \
-  void name(AIVSIM_V& dst, const T* src, int32_t offset = 0, AIVSIM_SITE) {        \
-    using namespace aivsim::native;                                                \
-    issue(site, "pto.vlds", ub(src), offset, attr("dist", dist), vec_out<T>(dst)); \
+#define AIVSIM_LOAD(name, dist)                                              \
+  template <class T>                                                         \
+  void name(AIVSIM_V& dst, const T* src, int32_t offset = 0) {               \
+    using namespace aivsim::native;                                          \
+    issue("pto.vlds", ub(src), offset, attr("dist", dist), vec_out<T>(dst)); \
   }
 
 AIVSIM_LOAD(asc_loadalign, "NORM")
@@ -154,33 +153,32 @@ AIVSIM_LOAD(asc_loadalign_brc, "BRC")
 AIVSIM_LOAD(asc_loadalign_brc_elem, "BRC")
 
 template <class T>
-void asc_storealign(T* dst, const AIVSIM_V& src, int32_t offset, const vector_bool& active, AIVSIM_SITE) {
+void asc_storealign(T* dst, const AIVSIM_V& src, int32_t offset, const vector_bool& active) {
   using namespace aivsim::native;
-  issue(site, "pto.vsts", vec<T>(src), ub(dst), offset, mask<T>(active));
+  issue("pto.vsts", vec<T>(src), ub(dst), offset, mask<T>(active));
 }
 
 template <class T>
-void asc_storealign(T* dst, const AIVSIM_V& src, const vector_bool& active, AIVSIM_SITE) {
-  asc_storealign(dst, src, 0, active, site);
+void asc_storealign(T* dst, const AIVSIM_V& src, const vector_bool& active) {
+  asc_storealign(dst, src, 0, active);
 }
 
 /// From any element's address.
 template <class T>
-void asc_load(AIVSIM_V& dst, const T* src, AIVSIM_SITE) {
+void asc_load(AIVSIM_V& dst, const T* src) {
   using namespace aivsim::native;
   Stream state;
-  issue(site, "pto.vldas", ub(src), stream_out(state));
-  issue(site, "pto.vldus", ub(src), stream(state), vec_out<T>(dst), stream_out(state));
+  issue("pto.vldas", ub(src), stream_out(state));
+  issue("pto.vldus", ub(src), stream(state), vec_out<T>(dst), stream_out(state));
 }
 
 template <class T>
-void asc_store(T* dst, const AIVSIM_V& src, uint32_t count = AscendC::memvec::kLanes<T>, AIVSIM_SITE) {
-  AscendC::memvec::Appender<T> out(site, dst);
+void asc_store(T* dst, const AIVSIM_V& src, uint32_t count = AscendC::memvec::kLanes<T>) {
+  AscendC::memvec::Appender<T> out(dst);
   out.append(src, count);
   out.finish();
 }
 
-#undef AIVSIM_SITE
 #undef AIVSIM_MASKS
 #undef AIVSIM_CALL
 #undef AIVSIM_LIST

@@ -23,11 +23,11 @@ int32_t in_lanes(int64_t elements) {
 /// As perform(), with `pointer` as one more result if Mode says so. The instruction then takes its offset as
 /// the step.
 template <class L, PostLiteral Mode, class T, class... Operands>
-void access(Site site, const char* name, T*& pointer, const Operands&... operands) {
+void access(const char* name, T*& pointer, const Operands&... operands) {
   if constexpr (Mode == PostLiteral::POST_MODE_UPDATE) {
-    perform<L>(site, name, operands..., ub_out<L>(pointer));
+    perform<L>(name, operands..., ub_out<L>(pointer));
   } else {
-    perform<L>(site, name, operands...);
+    perform<L>(name, operands...);
   }
 }
 
@@ -65,23 +65,23 @@ AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1, uint32
 }
 
 template <MemType src, MemType dst>
-void LocalMemBar(Site site = {}) {
+void LocalMemBar() {
   constexpr const char* kKind = detail::barrier_token(src, dst);
   static_assert(kKind != nullptr, "Reg::LocalMemBar does not take this pair of MemTypes");
-  issue(site, "pto.mem_bar", detail::attr("kind", kKind));
+  issue("pto.mem_bar", detail::attr("kind", kKind));
 }
 
 template <SpecialPurposeReg spr>
-void ClearSpr(Site site = {}) {
-  const aivsim::native::VectorScope scope(site);  // Kernels also call this outside their vector functions.
-  issue(site, "pto.sprclr", detail::attr("spr", "AR"));
+void ClearSpr() {
+  const aivsim::native::VectorScope scope;  // Kernels also call this outside their vector functions.
+  issue("pto.sprclr", detail::attr("spr", "AR"));
 }
 
 /// In bytes.
 template <SpecialPurposeReg spr>
-int64_t GetSpr(Site site = {}) {
+int64_t GetSpr() {
   int64_t value = 0;
-  issue(site, "aiv.get_ar", aivsim::native::scalar_out(value));
+  issue("aiv.get_ar", aivsim::native::scalar_out(value));
   return value;
 }
 

@@ -67,33 +67,33 @@ constexpr const char* dual_dist_token(StoreDist dist) {
 }
 
 template <PostLiteral Mode, LoadDist Dist, class R, class T>
-void load(Site site, R& dst, T*& pointer, int32_t stride, AddrReg offset = {}) {
+void load(R& dst, T*& pointer, int32_t stride, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kAnyType);
   constexpr const char* kDist = dist_token(Dist);
   static_assert(kDist != nullptr, "Reg::LoadAlign does not take this LoadDist for one register");
   using L = LaneOf<R>;
   if constexpr (kPaired<R>) {
-    access<L, Mode>(site, "pto.vldsx2", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
+    access<L, Mode>("pto.vldsx2", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
                     attr("dist", "DINTLV"), vec_out<L>(dst.reg[0]), vec_out<L>(dst.reg[1]));
   } else {
-    access<L, Mode>(site, "pto.vlds", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
+    access<L, Mode>("pto.vlds", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
                     attr("dist", kDist), vec_out<L>(dst));
   }
 }
 
 template <PostLiteral Mode, LoadDist Dist, class R, class T>
-void load_dual(Site site, R& even, R& odd, T*& pointer, int32_t stride, AddrReg offset = {}) {
+void load_dual(R& even, R& odd, T*& pointer, int32_t stride, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kAnyType);
   AIVSIM_REG_SINGLE(LoadAlign, R);
   constexpr const char* kDist = dual_dist_token(Dist);
   static_assert(kDist != nullptr, "Reg::LoadAlign does not take this LoadDist for two registers");
   using L = LaneOf<R>;
-  access<L, Mode>(site, "pto.vldsx2", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
+  access<L, Mode>("pto.vldsx2", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
                   attr("dist", kDist), vec_out<L>(even), vec_out<L>(odd));
 }
 
 template <PostLiteral Mode, StoreDist Dist, class R, class T>
-void store(Site site, T*& pointer, const R& src, const MaskReg& mask, int32_t stride, AddrReg offset = {}) {
+void store(T*& pointer, const R& src, const MaskReg& mask, int32_t stride, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kAnyType);
   constexpr const char* kDist = dist_token(Dist);
   static_assert(kDist != nullptr, "Reg::StoreAlign does not take this StoreDist for one register");
@@ -101,157 +101,153 @@ void store(Site site, T*& pointer, const R& src, const MaskReg& mask, int32_t st
   const auto address = ub_as<L>(pointer, offset);
   const int32_t step = in_lanes<L, T>(stride);
   if constexpr (kPaired<R>) {
-    const MemoryMasks<R> masks(site, mask);
-    const Planes halves = halves_of(site, src);
+    const MemoryMasks<R> masks(mask);
+    const Planes halves = halves_of(src);
     const int32_t second = (Mode == kInPlace ? step : 0) + int32_t{kVectorBytes / sizeof(L)};
-    access<L, Mode>(site, "pto.vsts", pointer, halves.low, address, step, masks.first, attr("dist", kDist));
-    perform<L>(site, "pto.vsts", halves.high, address, second, masks.second, attr("dist", kDist));
+    access<L, Mode>("pto.vsts", pointer, halves.low, address, step, masks.first, attr("dist", kDist));
+    perform<L>("pto.vsts", halves.high, address, second, masks.second, attr("dist", kDist));
   } else if constexpr (kTwoPart<R>) {
-    const MemoryMasks<R> masks(site, mask);
-    access<L, Mode>(site, "pto.vsts", pointer, src, address, step, masks.first, attr("dist", kDist));
+    const MemoryMasks<R> masks(mask);
+    access<L, Mode>("pto.vsts", pointer, src, address, step, masks.first, attr("dist", kDist));
   } else {
-    access<L, Mode>(site, "pto.vsts", pointer, src, address, step, mask, attr("dist", kDist));
+    access<L, Mode>("pto.vsts", pointer, src, address, step, mask, attr("dist", kDist));
   }
 }
 
 template <StoreDist Dist, class R, class T>
-void store_dual(Site site, T* pointer, const R& even, const R& odd, const MaskReg& mask,
-                AddrReg offset = {}) {
+void store_dual(T* pointer, const R& even, const R& odd, const MaskReg& mask, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kAnyType);
   AIVSIM_REG_SINGLE(StoreAlign, R);
   constexpr const char* kDist = dual_dist_token(Dist);
   static_assert(kDist != nullptr, "Reg::StoreAlign does not take this StoreDist for two registers");
   using L = LaneOf<R>;
-  perform<L>(site, "pto.vstsx2", even, odd, ub_as<L>(pointer, offset), 0, attr("dist", kDist), mask);
+  perform<L>("pto.vstsx2", even, odd, ub_as<L>(pointer, offset), 0, attr("dist", kDist), mask);
 }
 
 // Both strides count 32-byte blocks.
 template <PostLiteral Mode, class R, class T>
-void load_blocks(Site site, R& dst, T*& pointer, uint32_t block_stride, uint32_t repeat_stride,
-                 const MaskReg& mask) {
+void load_blocks(R& dst, T*& pointer, uint32_t block_stride, uint32_t repeat_stride, const MaskReg& mask) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kTwoPart<R> ? 0 : kAnyType);
   using L = LaneOf<R>;
-  access<L, Mode>(site, "pto.vsldb", pointer, ub_as<L>(pointer), block_stride, repeat_stride, mask,
+  access<L, Mode>("pto.vsldb", pointer, ub_as<L>(pointer), block_stride, repeat_stride, mask,
                   vec_out<L>(dst));
 }
 
 template <PostLiteral Mode, class R, class T>
-void store_blocks(Site site, T*& pointer, const R& src, uint32_t block_stride, uint32_t repeat_stride,
+void store_blocks(T*& pointer, const R& src, uint32_t block_stride, uint32_t repeat_stride,
                   const MaskReg& mask) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kTwoPart<R> ? 0 : kAnyType);
   using L = LaneOf<R>;
-  access<L, Mode>(site, "pto.vsstb", pointer, src, ub_as<L>(pointer), block_stride, repeat_stride, mask);
+  access<L, Mode>("pto.vsstb", pointer, src, ub_as<L>(pointer), block_stride, repeat_stride, mask);
 }
 
 template <PostLiteral Mode, MaskDist Dist, class T>
-void load_mask(Site site, MaskReg& mask, T*& pointer, int32_t bytes, AddrReg offset = {}) {
+void load_mask(MaskReg& mask, T*& pointer, int32_t bytes, AddrReg offset = {}) {
   constexpr const char* kDist = Dist == MaskDist::DIST_NORM ? "NORM"
                                 : Dist == MaskDist::DIST_US ? "US"
                                                             : "DS";
-  access<uint8_t, Mode>(site, "pto.plds", pointer, ub_as<uint8_t>(pointer, offset), bytes,
-                        attr("dist", kDist), mask_out<uint8_t>(mask));
+  access<uint8_t, Mode>("pto.plds", pointer, ub_as<uint8_t>(pointer, offset), bytes, attr("dist", kDist),
+                        mask_out<uint8_t>(mask));
 }
 
 template <PostLiteral Mode, MaskDist Dist, class T>
-void store_mask(Site site, T*& pointer, const MaskReg& mask, int32_t bytes, AddrReg offset = {}) {
+void store_mask(T*& pointer, const MaskReg& mask, int32_t bytes, AddrReg offset = {}) {
   static_assert(Dist != MaskDist::DIST_DS, "Reg::StoreAlign takes DIST_NORM or DIST_PACK for a mask");
-  access<uint8_t, Mode>(site, "pto.psts", pointer, mask, ub_as<uint8_t>(pointer, offset), bytes,
+  access<uint8_t, Mode>("pto.psts", pointer, mask, ub_as<uint8_t>(pointer, offset), bytes,
                         attr("dist", Dist == MaskDist::DIST_NORM ? "NORM" : "PK"));
 }
 
 }  // namespace detail
 
-#define AIVSIM_REG_LOADS(Name)                                                                            \
-  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                 \
-  void Name(U& dstReg, T* srcAddr, Site site = {}) {                                                      \
-    detail::load<detail::kInPlace, dist>(site, dstReg, srcAddr, 0);                                       \
-  }                                                                                                       \
-  template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM,             \
-            detail::Tensor U>                                                                             \
-  void Name(U& dstReg, T*& srcAddr, int32_t postUpdateStride, Site site = {}) {                           \
-    detail::load<postMode, dist>(site, dstReg, srcAddr, postUpdateStride);                                \
-  }                                                                                                       \
-  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                 \
-  void Name(U& dstReg, T* srcAddr, AddrReg offset, Site site = {}) {                                      \
-    detail::load<detail::kInPlace, dist>(site, dstReg, srcAddr, 0, offset);                               \
-  }                                                                                                       \
-  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                       \
-  void Name(U& dstReg0, U& dstReg1, T* srcAddr, Site site = {}) {                                         \
-    detail::load_dual<detail::kInPlace, dist>(site, dstReg0, dstReg1, srcAddr, 0);                        \
-  }                                                                                                       \
-  template <class T = DefaultType, PostLiteral postMode, LoadDist dist, detail::Tensor U>                 \
-  void Name(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride, Site site = {}) {              \
-    detail::load_dual<postMode, dist>(site, dstReg0, dstReg1, srcAddr, postUpdateStride);                 \
-  }                                                                                                       \
-  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                       \
-  void Name(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset, Site site = {}) {                         \
-    detail::load_dual<detail::kInPlace, dist>(site, dstReg0, dstReg1, srcAddr, 0, offset);                \
-  }                                                                                                       \
-  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                               \
-  void Name(U& dstReg, T* srcAddr, uint32_t dataBlockStride, const MaskReg& mask, Site site = {}) {       \
-    detail::load_blocks<detail::kInPlace>(site, dstReg, srcAddr, dataBlockStride, 0, mask);               \
-  }                                                                                                       \
-  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>         \
-  void Name(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, const MaskReg& mask, \
-            Site site = {}) {                                                                             \
-    detail::load_blocks<postMode>(site, dstReg, srcAddr, dataBlockStride, repeatStride, mask);            \
-  }                                                                                                       \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                 \
-  void Name(MaskReg& mask, T* srcAddr, Site site = {}) {                                                  \
-    detail::load_mask<detail::kInPlace, dist>(site, mask, srcAddr, 0);                                    \
-  }                                                                                                       \
-  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                           \
-  void Name(MaskReg& mask, T*& srcAddr, int32_t offset, Site site = {}) {                                 \
-    detail::load_mask<postMode, dist>(site, mask, srcAddr, offset);                                       \
-  }                                                                                                       \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                 \
-  void Name(MaskReg& mask, T* srcAddr, AddrReg offset, Site site = {}) {                                  \
-    detail::load_mask<detail::kInPlace, dist>(site, mask, srcAddr, 0, offset);                            \
+#define AIVSIM_REG_LOADS(Name)                                                                              \
+  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                   \
+  void Name(U& dstReg, T* srcAddr) {                                                                        \
+    detail::load<detail::kInPlace, dist>(dstReg, srcAddr, 0);                                               \
+  }                                                                                                         \
+  template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM,               \
+            detail::Tensor U>                                                                               \
+  void Name(U& dstReg, T*& srcAddr, int32_t postUpdateStride) {                                             \
+    detail::load<postMode, dist>(dstReg, srcAddr, postUpdateStride);                                        \
+  }                                                                                                         \
+  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                   \
+  void Name(U& dstReg, T* srcAddr, AddrReg offset) {                                                        \
+    detail::load<detail::kInPlace, dist>(dstReg, srcAddr, 0, offset);                                       \
+  }                                                                                                         \
+  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                         \
+  void Name(U& dstReg0, U& dstReg1, T* srcAddr) {                                                           \
+    detail::load_dual<detail::kInPlace, dist>(dstReg0, dstReg1, srcAddr, 0);                                \
+  }                                                                                                         \
+  template <class T = DefaultType, PostLiteral postMode, LoadDist dist, detail::Tensor U>                   \
+  void Name(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride) {                                \
+    detail::load_dual<postMode, dist>(dstReg0, dstReg1, srcAddr, postUpdateStride);                         \
+  }                                                                                                         \
+  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                         \
+  void Name(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset) {                                           \
+    detail::load_dual<detail::kInPlace, dist>(dstReg0, dstReg1, srcAddr, 0, offset);                        \
+  }                                                                                                         \
+  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                                 \
+  void Name(U& dstReg, T* srcAddr, uint32_t dataBlockStride, const MaskReg& mask) {                         \
+    detail::load_blocks<detail::kInPlace>(dstReg, srcAddr, dataBlockStride, 0, mask);                       \
+  }                                                                                                         \
+  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>           \
+  void Name(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, const MaskReg& mask) { \
+    detail::load_blocks<postMode>(dstReg, srcAddr, dataBlockStride, repeatStride, mask);                    \
+  }                                                                                                         \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                   \
+  void Name(MaskReg& mask, T* srcAddr) {                                                                    \
+    detail::load_mask<detail::kInPlace, dist>(mask, srcAddr, 0);                                            \
+  }                                                                                                         \
+  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                             \
+  void Name(MaskReg& mask, T*& srcAddr, int32_t offset) {                                                   \
+    detail::load_mask<postMode, dist>(mask, srcAddr, offset);                                               \
+  }                                                                                                         \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                   \
+  void Name(MaskReg& mask, T* srcAddr, AddrReg offset) {                                                    \
+    detail::load_mask<detail::kInPlace, dist>(mask, srcAddr, 0, offset);                                    \
   }
 
-#define AIVSIM_REG_STORES(Name)                                                                            \
-  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>                \
-  void Name(T* dstAddr, const U& srcReg, const MaskReg& mask, Site site = {}) {                            \
-    detail::store<detail::kInPlace, dist>(site, dstAddr, srcReg, mask, 0);                                 \
-  }                                                                                                        \
-  template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM,            \
-            detail::Tensor U>                                                                              \
-  void Name(T*& dstAddr, const U& srcReg, int32_t postUpdateStride, const MaskReg& mask, Site site = {}) { \
-    detail::store<postMode, dist>(site, dstAddr, srcReg, mask, postUpdateStride);                          \
-  }                                                                                                        \
-  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>                \
-  void Name(T* dstAddr, const U& srcReg, AddrReg offset, const MaskReg& mask, Site site = {}) {            \
-    detail::store<detail::kInPlace, dist>(site, dstAddr, srcReg, mask, 0, offset);                         \
-  }                                                                                                        \
-  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                                       \
-  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {         \
-    detail::store_dual<dist>(site, dstAddr, srcReg0, srcReg1, mask);                                       \
-  }                                                                                                        \
-  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                                       \
-  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, AddrReg offset, const MaskReg& mask,           \
-            Site site = {}) {                                                                              \
-    detail::store_dual<dist>(site, dstAddr, srcReg0, srcReg1, mask, offset);                               \
-  }                                                                                                        \
-  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                                \
-  void Name(T* dstAddr, const U& srcReg, uint32_t dataBlockStride, const MaskReg& mask, Site site = {}) {  \
-    detail::store_blocks<detail::kInPlace>(site, dstAddr, srcReg, dataBlockStride, 0, mask);               \
-  }                                                                                                        \
-  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>          \
-  void Name(T*& dstAddr, const U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride,                 \
-            const MaskReg& mask, Site site = {}) {                                                         \
-    detail::store_blocks<postMode>(site, dstAddr, srcReg, dataBlockStride, repeatStride, mask);            \
-  }                                                                                                        \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                  \
-  void Name(T* dstAddr, const MaskReg& mask, Site site = {}) {                                             \
-    detail::store_mask<detail::kInPlace, dist>(site, dstAddr, mask, 0);                                    \
-  }                                                                                                        \
-  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                            \
-  void Name(T*& dstAddr, const MaskReg& mask, int32_t offset, Site site = {}) {                            \
-    detail::store_mask<postMode, dist>(site, dstAddr, mask, offset);                                       \
-  }                                                                                                        \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                  \
-  void Name(T* dstAddr, const MaskReg& mask, AddrReg offset, Site site = {}) {                             \
-    detail::store_mask<detail::kInPlace, dist>(site, dstAddr, mask, 0, offset);                            \
+#define AIVSIM_REG_STORES(Name)                                                                    \
+  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>        \
+  void Name(T* dstAddr, const U& srcReg, const MaskReg& mask) {                                    \
+    detail::store<detail::kInPlace, dist>(dstAddr, srcReg, mask, 0);                               \
+  }                                                                                                \
+  template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM,    \
+            detail::Tensor U>                                                                      \
+  void Name(T*& dstAddr, const U& srcReg, int32_t postUpdateStride, const MaskReg& mask) {         \
+    detail::store<postMode, dist>(dstAddr, srcReg, mask, postUpdateStride);                        \
+  }                                                                                                \
+  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>        \
+  void Name(T* dstAddr, const U& srcReg, AddrReg offset, const MaskReg& mask) {                    \
+    detail::store<detail::kInPlace, dist>(dstAddr, srcReg, mask, 0, offset);                       \
+  }                                                                                                \
+  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                               \
+  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {                 \
+    detail::store_dual<dist>(dstAddr, srcReg0, srcReg1, mask);                                     \
+  }                                                                                                \
+  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                               \
+  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, AddrReg offset, const MaskReg& mask) { \
+    detail::store_dual<dist>(dstAddr, srcReg0, srcReg1, mask, offset);                             \
+  }                                                                                                \
+  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                        \
+  void Name(T* dstAddr, const U& srcReg, uint32_t dataBlockStride, const MaskReg& mask) {          \
+    detail::store_blocks<detail::kInPlace>(dstAddr, srcReg, dataBlockStride, 0, mask);             \
+  }                                                                                                \
+  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>  \
+  void Name(T*& dstAddr, const U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride,         \
+            const MaskReg& mask) {                                                                 \
+    detail::store_blocks<postMode>(dstAddr, srcReg, dataBlockStride, repeatStride, mask);          \
+  }                                                                                                \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                          \
+  void Name(T* dstAddr, const MaskReg& mask) {                                                     \
+    detail::store_mask<detail::kInPlace, dist>(dstAddr, mask, 0);                                  \
+  }                                                                                                \
+  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                    \
+  void Name(T*& dstAddr, const MaskReg& mask, int32_t offset) {                                    \
+    detail::store_mask<postMode, dist>(dstAddr, mask, offset);                                     \
+  }                                                                                                \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                          \
+  void Name(T* dstAddr, const MaskReg& mask, AddrReg offset) {                                     \
+    detail::store_mask<detail::kInPlace, dist>(dstAddr, mask, 0, offset);                          \
   }
 
 AIVSIM_REG_LOADS(LoadAlign)

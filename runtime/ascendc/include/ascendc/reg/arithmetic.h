@@ -11,10 +11,9 @@ template <class R>
 using Number = std::conditional_t<std::is_same_v<Element<R>, bool>, uint8_t, Element<R>>;
 
 template <class R>
-void compare_wide(Site site, CMPMODE mode, MaskReg& dst, const Planes& a, const Planes& b,
-                  const MaskReg& mask) {
-  dst = Wide<R>(site, mask).compare(mode, a, b);
-  if constexpr (!kPaired<R>) UnPack(dst, dst, site);
+void compare_wide(CMPMODE mode, MaskReg& dst, const Planes& a, const Planes& b, const MaskReg& mask) {
+  dst = Wide<R>(mask).compare(mode, a, b);
+  if constexpr (!kPaired<R>) UnPack(dst, dst);
 }
 
 inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLayout::ONE ? "ODD" : "EVEN"); }
@@ -25,14 +24,14 @@ inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLay
 // types.
 #define AIVSIM_REG_UNARY(Name, instruction, member, types)                                        \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                    \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                    \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
     AIVSIM_REG_ZEROES(Name, mode);                                                                \
     if constexpr (kWide<Element<U>>) {                                                            \
-      set_planes(site, dstReg, Wide<U>(site, mask).member(planes_of(site, srcReg)));              \
+      set_planes(dstReg, Wide<U>(mask).member(planes_of(srcReg)));                                \
     } else {                                                                                      \
-      emit<Number<U>>(site, instruction, dstReg, srcReg, mask);                                   \
+      emit<Number<U>>(instruction, dstReg, srcReg, mask);                                         \
     }                                                                                             \
   }
 
@@ -44,20 +43,20 @@ AIVSIM_REG_UNARY(Not, "pto.vnot", bit_not, kInts | kHalfAndSingle)
 
 #define AIVSIM_REG_BINARY(Name, instruction, member, types, merges)                               \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
+  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {                 \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
     if constexpr ((merges) && mode == MaskMergeMode::MERGING) {                                   \
       U result;                                                                                   \
-      Name(result, srcReg0, srcReg1, mask, site);                                                 \
-      merge(site, dstReg, result, mask);                                                          \
+      Name(result, srcReg0, srcReg1, mask);                                                       \
+      merge(dstReg, result, mask);                                                                \
     } else if constexpr (mode != MaskMergeMode::ZEROING) {                                        \
       AIVSIM_REG_ZEROES(Name, mode);                                                              \
     } else if constexpr (kWide<Element<U>>) {                                                     \
-      const Planes left = planes_of(site, srcReg0);                                               \
-      set_planes(site, dstReg, Wide<U>(site, mask).member(left, planes_of(site, srcReg1)));       \
+      const Planes left = planes_of(srcReg0);                                                     \
+      set_planes(dstReg, Wide<U>(mask).member(left, planes_of(srcReg1)));                         \
     } else {                                                                                      \
-      emit<Number<U>>(site, instruction, dstReg, srcReg0, srcReg1, mask);                         \
+      emit<Number<U>>(instruction, dstReg, srcReg0, srcReg1, mask);                               \
     }                                                                                             \
   }
 
@@ -76,16 +75,16 @@ AIVSIM_REG_BINARY(FusedAbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, fl
 #define AIVSIM_REG_WITH_SCALAR(Name, instruction, member, types, ScalarType)                      \
   template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, \
             detail::Tensor S>                                                                     \
-  void Name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {     \
+  void Name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {                     \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, S, types);                                                          \
     AIVSIM_REG_ZEROES(Name, mode);                                                                \
     const auto scalar = static_cast<ScalarType>(scalarValue);                                     \
     if constexpr (kWide<Element<S>>) {                                                            \
-      const Planes right = broadcast<Element<S>>(site, scalar);                                   \
-      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg), right));       \
+      const Planes right = broadcast<Element<S>>(scalar);                                         \
+      set_planes(dstReg, Wide<S>(mask).member(planes_of(srcReg), right));                         \
     } else {                                                                                      \
-      emit<Element<S>>(site, instruction, dstReg, srcReg, scalar, mask);                          \
+      emit<Element<S>>(instruction, dstReg, srcReg, scalar, mask);                                \
     }                                                                                             \
   }
 
@@ -100,7 +99,7 @@ AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
 #define AIVSIM_REG_SHIFT(Name, instruction, member)                                                    \
   template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, \
             detail::Tensor S, detail::Tensor V>                                                        \
-  void Name(S& dstReg, const S& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {      \
+  void Name(S& dstReg, const S& srcReg0, const V& srcReg1, const MaskReg& mask) {                      \
     using namespace detail;                                                                            \
     AIVSIM_REG_TAKES(Name, T, S, kInts);                                                               \
     AIVSIM_REG_TAKES(Name, U, V, kSignedInts);                                                         \
@@ -108,10 +107,10 @@ AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
     static_assert(sizeof(Element<S>) == sizeof(Element<V>),                                            \
                   "Reg::" #Name " takes counts as wide as the values");                                \
     if constexpr (kWide<Element<S>>) {                                                                 \
-      const Planes counts = planes_of(site, srcReg1);                                                  \
-      set_planes(site, dstReg, Wide<S>(site, mask).member(planes_of(site, srcReg0), counts));          \
+      const Planes counts = planes_of(srcReg1);                                                        \
+      set_planes(dstReg, Wide<S>(mask).member(planes_of(srcReg0), counts));                            \
     } else {                                                                                           \
-      emit<Element<S>>(site, instruction, dstReg, srcReg0, vec<Element<V>>(srcReg1), mask);            \
+      emit<Element<S>>(instruction, dstReg, srcReg0, vec<Element<V>>(srcReg1), mask);                  \
     }                                                                                                  \
   }
 
@@ -122,58 +121,58 @@ AIVSIM_REG_SHIFT(ShiftRight, "pto.vshr", shift_right)
 /// The modulus of complex elements.
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S, detail::Tensor V>
-requires(!std::is_same_v<S, V>) void Abs(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
+requires(!std::is_same_v<S, V>) void Abs(S& dstReg, const V& srcReg, const MaskReg& mask) {
   AIVSIM_REG_TAKES(Abs, U, V, detail::kComplexes);
   AIVSIM_REG_TAKES(Abs, T, S, detail::kSetOf<detail::Part<detail::Element<V>>>);
   AIVSIM_REG_ZEROES(Abs, mode);
-  dstReg.reg[0] = detail::Wide<V>(site, mask).modulus(detail::planes_of(site, srcReg));
+  dstReg.reg[0] = detail::Wide<V>(mask).modulus(detail::planes_of(srcReg));
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void Prelu(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+void Prelu(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
   AIVSIM_REG_TAKES(Prelu, T, U, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(Prelu, mode);
-  detail::emit<detail::Element<U>>(site, "pto.vprelu", dstReg, srcReg0, srcReg1, mask);
+  detail::emit<detail::Element<U>>("pto.vprelu", dstReg, srcReg0, srcReg1, mask);
 }
 
 template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S>
-void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {
+void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {
   AIVSIM_REG_TAKES(LeakyRelu, T, S, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(LeakyRelu, mode);
   using E = detail::Element<S>;
-  detail::emit<E>(site, "pto.vlrelu", dstReg, srcReg, static_cast<E>(scalarValue), mask);
+  detail::emit<E>("pto.vlrelu", dstReg, srcReg, static_cast<E>(scalarValue), mask);
 }
 
 /// dstReg += scalarValue * srcReg
 template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S>
-void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask, Site site = {}) {
+void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {
   AIVSIM_REG_TAKES(Axpy, T, S, detail::kHalfAndSingle | detail::kInt64);
   AIVSIM_REG_ZEROES(Axpy, mode);
   using E = detail::Element<S>;
   if constexpr (detail::kWide<E>) {
     S product;
-    Muls(product, srcReg, scalarValue, mask, site);
-    Add(dstReg, product, dstReg, mask, site);
+    Muls(product, srcReg, scalarValue, mask);
+    Add(dstReg, product, dstReg, mask);
   } else {
-    detail::emit<E>(site, "pto.vaxpy", dstReg, srcReg, dstReg, static_cast<E>(scalarValue), mask);
+    detail::emit<E>("pto.vaxpy", dstReg, srcReg, dstReg, static_cast<E>(scalarValue), mask);
   }
 }
 
 // The destination is an operand too. Only MulAddDst takes wide types.
 #define AIVSIM_REG_FUSED(Name, instruction, types)                                                \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) { \
+  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {                 \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
     AIVSIM_REG_ZEROES(Name, mode);                                                                \
     if constexpr (kWide<Element<U>>) {                                                            \
       U product;                                                                                  \
-      Mul(product, srcReg0, srcReg1, mask, site);                                                 \
-      Add(dstReg, dstReg, product, mask, site);                                                   \
+      Mul(product, srcReg0, srcReg1, mask);                                                       \
+      Add(dstReg, dstReg, product, mask);                                                         \
     } else {                                                                                      \
-      emit<Element<U>>(site, instruction, dstReg, dstReg, srcReg0, srcReg1, mask);                \
+      emit<Element<U>>(instruction, dstReg, dstReg, srcReg0, srcReg1, mask);                      \
     }                                                                                             \
   }
 
@@ -185,28 +184,26 @@ AIVSIM_REG_FUSED(FusedMulDstAdd, "pto.vmadd", kFloats)
 
 /// The low and the high words of the product.
 template <class T = DefaultType, detail::Tensor U>
-void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
   AIVSIM_REG_TAKES(Mull, T, U, detail::kInt32);
   using E = detail::Element<U>;
-  detail::emit<E>(site, "pto.vmull", dstReg0, detail::vec_out<E>(dstReg1), srcReg0, srcReg1, mask);
+  detail::emit<E>("pto.vmull", dstReg0, detail::vec_out<E>(dstReg1), srcReg0, srcReg1, mask);
 }
 
 // `Name` gives a carry, and `Chained` takes one as well.
-#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                       \
-  template <class T = DefaultType, detail::Tensor U>                                                       \
-  void Name(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask,            \
-            Site site = {}) {                                                                              \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                          \
-    using E = detail::Element<U>;                                                                          \
-    detail::emit<E>(site, instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);        \
-  }                                                                                                        \
-  template <class T = DefaultType, detail::Tensor U>                                                       \
-  void Chained(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& carrySrc,     \
-               const MaskReg& mask, Site site = {}) {                                                      \
-    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                       \
-    using E = detail::Element<U>;                                                                          \
-    detail::emit<E>(site, instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, \
-                    mask);                                                                                 \
+#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                        \
+  template <class T = DefaultType, detail::Tensor U>                                                        \
+  void Name(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {           \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                           \
+    using E = detail::Element<U>;                                                                           \
+    detail::emit<E>(instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);               \
+  }                                                                                                         \
+  template <class T = DefaultType, detail::Tensor U>                                                        \
+  void Chained(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& carrySrc,      \
+               const MaskReg& mask) {                                                                       \
+    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                        \
+    using E = detail::Element<U>;                                                                           \
+    detail::emit<E>(instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, mask); \
   }
 
 AIVSIM_REG_CARRY(Add, AddC, "pto.vaddc")
@@ -216,27 +213,27 @@ AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, "pto.vsubc")
 #undef AIVSIM_REG_CARRY
 
 // The fused functions whose result has another width than their operands, of which `layout` picks the lanes.
-#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                      \
-  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,         \
-            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>          \
-  void ExpSub(S& dstReg, const V& srcReg0, const V& srcReg1, const MaskReg& mask, Site site = {}) {   \
-    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                            \
-    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                           \
-    AIVSIM_REG_ZEROES(ExpSub, mode);                                                                  \
-    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                              \
-                  "Reg::" #ExpSub " takes layout ZERO or ONE");                                       \
-    detail::perform<detail::Element<V>>(site, "pto.vexpdif", detail::vec_out<float>(dstReg), srcReg0, \
-                                        srcReg1, mask, detail::layout_attr(layout));                  \
-  }                                                                                                   \
-  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2,                        \
-            RegLayout layout = RegLayout::ZERO, detail::Tensor T3, detail::Tensor T4>                 \
-  void MulsCast(T3& dstReg, const T4& srcReg, T2 scalarValue, const MaskReg& mask, Site site = {}) {  \
-    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                         \
-    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                        \
-    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                              \
-                  "Reg::" #MulsCast " takes layout ZERO or ONE");                                     \
-    detail::perform<float>(site, "pto.vmulscvt", detail::vec_out<half>(dstReg), srcReg,               \
-                           static_cast<float>(scalarValue), mask, detail::layout_attr(layout));       \
+#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                         \
+  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,            \
+            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>             \
+  void ExpSub(S& dstReg, const V& srcReg0, const V& srcReg1, const MaskReg& mask) {                      \
+    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                               \
+    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                              \
+    AIVSIM_REG_ZEROES(ExpSub, mode);                                                                     \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                                 \
+                  "Reg::" #ExpSub " takes layout ZERO or ONE");                                          \
+    detail::perform<detail::Element<V>>("pto.vexpdif", detail::vec_out<float>(dstReg), srcReg0, srcReg1, \
+                                        mask, detail::layout_attr(layout));                              \
+  }                                                                                                      \
+  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2,                           \
+            RegLayout layout = RegLayout::ZERO, detail::Tensor T3, detail::Tensor T4>                    \
+  void MulsCast(T3& dstReg, const T4& srcReg, T2 scalarValue, const MaskReg& mask) {                     \
+    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                            \
+    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                           \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                                 \
+                  "Reg::" #MulsCast " takes layout ZERO or ONE");                                        \
+    detail::perform<float>("pto.vmulscvt", detail::vec_out<half>(dstReg), srcReg,                        \
+                           static_cast<float>(scalarValue), mask, detail::layout_attr(layout));          \
   }
 
 AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)
@@ -244,33 +241,33 @@ AIVSIM_REG_FUSED_CASTS(FusedExpSub, FusedMulsCast)
 #undef AIVSIM_REG_FUSED_CASTS
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U>
-void Compare(MaskReg& dst, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+void Compare(MaskReg& dst, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Compare, T, U, kNumbers);
   if constexpr (kWide<Element<U>>) {
-    const Planes left = planes_of(site, srcReg0);
-    compare_wide<U>(site, mode, dst, left, planes_of(site, srcReg1), mask);
+    const Planes left = planes_of(srcReg0);
+    compare_wide<U>(mode, dst, left, planes_of(srcReg1), mask);
   } else {
-    emit<Element<U>>(site, "pto.vcmp", dst, srcReg0, srcReg1, mask, compare_attr(mode));
+    emit<Element<U>>("pto.vcmp", dst, srcReg0, srcReg1, mask, compare_attr(mode));
   }
 }
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U, detail::Scalar S>
-void Compares(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask, Site site = {}) {
+void Compares(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Compares, T, U, kNumbers);
   const auto scalar = static_cast<Element<U>>(scalarValue);
   if constexpr (kWide<Element<U>>) {
-    const Planes right = broadcast(site, scalar);
-    compare_wide<U>(site, mode, dst, planes_of(site, srcReg), right, mask);
+    const Planes right = broadcast(scalar);
+    compare_wide<U>(mode, dst, planes_of(srcReg), right, mask);
   } else {
-    emit<Element<U>>(site, "pto.vcmps", dst, srcReg, scalar, mask, compare_attr(mode));
+    emit<Element<U>>("pto.vcmps", dst, srcReg, scalar, mask, compare_attr(mode));
   }
 }
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U, detail::Scalar S>
-void CompareScalar(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask, Site site = {}) {
-  Compares<T, mode>(dst, srcReg, scalarValue, mask, site);
+void CompareScalar(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask) {
+  Compares<T, mode>(dst, srcReg, scalarValue, mask);
 }
 
 }  // namespace AscendC::Reg

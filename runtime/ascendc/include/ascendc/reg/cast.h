@@ -67,27 +67,26 @@ struct Conversion {
   }
 
   template <const CastTrait& Trait>
-  static void run(Site site, Vector& dst, const Vector& src, const MaskReg& mask, RegLayout layout) {
+  static void run(Vector& dst, const Vector& src, const MaskReg& mask, RegLayout layout) {
     static constexpr std::array kLayouts{"EVEN", "EVEN", "ODD", "P2", "P3"};
     constexpr const char* kRounding = kRounds ? rounding_token(Trait.roundMode) : nullptr;
     constexpr const char* kSaturation = !kSaturates || Trait.satMode == SatMode::UNKNOWN ? nullptr
                                         : Trait.satMode == SatMode::SAT                  ? "SAT"
                                                                                          : "NOSAT";
-    perform<From>(site, "pto.vcvt", vec_out<To>(dst), src, mask, attr("rnd", kRounding),
-                  attr("sat", kSaturation),
+    perform<From>("pto.vcvt", vec_out<To>(dst), src, mask, attr("rnd", kRounding), attr("sat", kSaturation),
                   attr("part", kParts == 1 ? nullptr : kLayouts[static_cast<int>(layout) + 1]));
   }
 };
 
 /// Between 64 elements of 32 bits and a pair of registers, half of them at a time.
 template <const CastTrait& Trait, class S, class V>
-void cast_pair(Site site, S& dst, const V& src, const MaskReg& mask) {
+void cast_pair(S& dst, const V& src, const MaskReg& mask) {
   using Cast = Conversion<Element<S>, Element<V>>;
-  const MemoryMasks<std::conditional_t<kPaired<S>, S, V>> masks(site, mask);
-  Planes halves = shuffle<uint32_t>(site, "pto.vintlv", src.reg[0], src.reg[V::REG_NUM - 1]);
-  Cast::template run<Trait>(site, halves.low, halves.low, masks.first, RegLayout::ZERO);
-  Cast::template run<Trait>(site, halves.high, halves.high, masks.second, RegLayout::ZERO);
-  const Planes planes = shuffle<uint32_t>(site, "pto.vdintlv", halves.low, halves.high);
+  const MemoryMasks<std::conditional_t<kPaired<S>, S, V>> masks(mask);
+  Planes halves = shuffle<uint32_t>("pto.vintlv", src.reg[0], src.reg[V::REG_NUM - 1]);
+  Cast::template run<Trait>(halves.low, halves.low, masks.first, RegLayout::ZERO);
+  Cast::template run<Trait>(halves.high, halves.high, masks.second, RegLayout::ZERO);
+  const Planes planes = shuffle<uint32_t>("pto.vdintlv", halves.low, halves.high);
   dst.reg[0] = planes.low;
   if constexpr (kPaired<S>) dst.reg[1] = planes.high;
 }
@@ -96,7 +95,7 @@ void cast_pair(Site site, S& dst, const V& src, const MaskReg& mask) {
 
 template <class T = DefaultType, class U = DefaultType, const CastTrait& trait = castTrait, detail::Tensor S,
           detail::Tensor V>
-void Cast(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
+void Cast(S& dstReg, const V& srcReg, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Cast, U, V, kAnyType);
   AIVSIM_REG_TAKES(Cast, T, S, kAnyType);
@@ -110,11 +109,11 @@ void Cast(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
                 "Reg::Cast takes layoutMode ZERO or ONE when one type is twice as wide as the other");
   static_assert(trait.mrgMode != MaskMergeMode::MERGING || trait.layoutMode <= RegLayout::ZERO,
                 "Reg::Cast takes MaskMergeMode::MERGING only with layoutMode ZERO");
-  with_mode<trait.mrgMode>(site, dstReg, mask, [&](S& result) {
+  with_mode<trait.mrgMode>(dstReg, mask, [&](S& result) {
     if constexpr (kInPairs) {
-      cast_pair<trait>(site, result, srcReg, mask);
+      cast_pair<trait>(result, srcReg, mask);
     } else {
-      Rules::template run<trait>(site, result, srcReg, mask, trait.layoutMode);
+      Rules::template run<trait>(result, srcReg, mask, trait.layoutMode);
     }
   });
 }
@@ -122,14 +121,14 @@ void Cast(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
 /// Rounds to a whole number of the same type.
 template <class T = DefaultType, RoundMode roundMode = RoundMode::CAST_NONE,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
-void Truncate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
+void Truncate(S& dstReg, const S& srcReg, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Truncate, T, S, kFloats);
   AIVSIM_REG_ZEROES(Truncate, mode);
   static_assert(roundMode <= RoundMode::CAST_TRUNC, "Reg::Truncate does not take this roundMode");
   constexpr const char* kRounding =
       rounding_token(roundMode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : roundMode);
-  emit<Element<S>>(site, "pto.vtrc", dstReg, srcReg, mask, attr("round_mode", kRounding));
+  emit<Element<S>>("pto.vtrc", dstReg, srcReg, mask, attr("round_mode", kRounding));
 }
 
 }  // namespace AscendC::Reg

@@ -14,17 +14,17 @@ inline constexpr DTypeSet kIndices = sizeof(T) <= 2   ? kSetOf<uint16_t>
 
 /// Where the two words of each 64-bit element lie, counted in words.
 template <class R, class Index>
-Planes word_indices(Site site, const Index& index, const MaskReg& mask) {
+Planes word_indices(const Index& index, const MaskReg& mask) {
   static_assert(!kPaired<R> || !kTwoPart<Index> || kPaired<Index>,
                 "Reg::Gather and Reg::Scatter need 64 indices for a register with RegTraitNumTwo");
   Planes words;
   if constexpr (kTwoPart<Index>) {
-    words.low = planes_of(site, index).low;
+    words.low = planes_of(index).low;
   } else {
     words.low = index.reg[0];
   }
-  emit<uint32_t>(site, "pto.vmuls", words.low, words.low, 2U, mask);
-  emit<uint32_t>(site, "pto.vadds", words.high, words.low, 1U, mask);
+  emit<uint32_t>("pto.vmuls", words.low, words.low, 2U, mask);
+  emit<uint32_t>("pto.vadds", words.high, words.low, 1U, mask);
   return words;
 }
 
@@ -32,7 +32,7 @@ Planes word_indices(Site site, const Index& index, const MaskReg& mask) {
 
 /// dstReg[i] = baseAddr[index[i]]. Bytes are extended to 16 bits with zeros.
 template <class T0 = DefaultType, class T1, class T2 = DefaultType, detail::Tensor T3, detail::Tensor T4>
-void Gather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask, Site site = {}) {
+void Gather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Gather, T0, T3, kAnyType);
   AIVSIM_REG_TAKES(Gather, T2, T4, kIndices<T1>);
@@ -40,28 +40,27 @@ void Gather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask, Site
                 "Reg::Gather gives elements as wide as those in UB, or of 16 bits for bytes");
   const auto base = ub_as<Lane<T1>>(baseAddr);
   if constexpr (sizeof(T1) == 8) {
-    const MaskReg active = plane_mask<T3>(site, mask);
-    const Planes words = word_indices<T3>(site, index, active);
-    set_planes(site, dstReg,
-               {make<uint32_t>(site, "pto.vgather2", base, words.low, active),
-                make<uint32_t>(site, "pto.vgather2", base, words.high, active)});
+    const MaskReg active = plane_mask<T3>(mask);
+    const Planes words = word_indices<T3>(index, active);
+    set_planes(dstReg, {make<uint32_t>("pto.vgather2", base, words.low, active),
+                        make<uint32_t>("pto.vgather2", base, words.high, active)});
   } else {
-    emit<Lane<Element<T3>>>(site, "pto.vgather2", dstReg, base, vec<Element<T4>>(index), mask);
+    emit<Lane<Element<T3>>>("pto.vgather2", dstReg, base, vec<Element<T4>>(index), mask);
   }
 }
 
 /// Block i of `dstReg` comes from index[i] bytes after `baseAddr`.
 template <class T = DefaultType, detail::Tensor U, detail::Tensor S>
-void GatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask, Site site = {}) {
+void GatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(GatherB, T, U, kAnyType);
   AIVSIM_REG_TAKES(GatherB, DefaultType, S, kSetOf<uint32_t>);
   AIVSIM_REG_SINGLE(GatherB, U);
   const auto gather = [&](const MaskReg& active) {
-    emit<Lane<T>>(site, "pto.vgatherb", dstReg, ub_as<Lane<T>>(baseAddr), vec<uint32_t>(index), active);
+    emit<Lane<T>>("pto.vgatherb", dstReg, ub_as<Lane<T>>(baseAddr), vec<uint32_t>(index), active);
   };
   if constexpr (kTwoPart<U>) {
-    gather(plane_mask<U>(site, mask));
+    gather(plane_mask<U>(mask));
   } else {
     gather(mask);
   }
@@ -69,34 +68,34 @@ void GatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask, Site s
 
 /// baseAddr[index[i]] = srcReg[i], or srcReg[2 * i] for bytes.
 template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
-void Scatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask, Site site = {}) {
+void Scatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Scatter, T, S, kAnyType);
   AIVSIM_REG_TAKES(Scatter, U, V, kIndices<T>);
   const auto base = ub_as<Lane<T>>(baseAddr);
   if constexpr (sizeof(T) == 8) {
-    const MaskReg active = plane_mask<S>(site, mask);
-    const Planes words = word_indices<S>(site, index, active);
-    const Planes values = planes_of(site, srcReg);
-    perform<uint32_t>(site, "pto.vscatter", values.low, base, words.low, active);
-    perform<uint32_t>(site, "pto.vscatter", values.high, base, words.high, active);
+    const MaskReg active = plane_mask<S>(mask);
+    const Planes words = word_indices<S>(index, active);
+    const Planes values = planes_of(srcReg);
+    perform<uint32_t>("pto.vscatter", values.low, base, words.low, active);
+    perform<uint32_t>("pto.vscatter", values.high, base, words.high, active);
   } else {
-    perform<Lane<T>>(site, "pto.vscatter", srcReg, base, vec<Element<V>>(index), mask);
+    perform<Lane<T>>("pto.vscatter", srcReg, base, vec<Element<V>>(index), mask);
   }
 }
 
 // The older names.
 template <class T0 = DefaultType, class T1, class T2 = DefaultType, detail::Tensor T3, detail::Tensor T4>
-void DataCopyGather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask, Site site = {}) {
-  Gather<T0, T1, T2>(dstReg, baseAddr, index, mask, site);
+void DataCopyGather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask) {
+  Gather<T0, T1, T2>(dstReg, baseAddr, index, mask);
 }
 template <class T = DefaultType, detail::Tensor U, detail::Tensor S>
-void DataCopyGatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask, Site site = {}) {
-  GatherB(dstReg, baseAddr, index, mask, site);
+void DataCopyGatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask) {
+  GatherB(dstReg, baseAddr, index, mask);
 }
 template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
-void DataCopyScatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask, Site site = {}) {
-  Scatter<T, U>(baseAddr, srcReg, index, mask, site);
+void DataCopyScatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask) {
+  Scatter<T, U>(baseAddr, srcReg, index, mask);
 }
 
 }  // namespace AscendC::Reg

@@ -16,23 +16,22 @@ using MaskLane = Unsigned<kWide<T> ? sizeof(T) / 2 : sizeof(T)>;
 
 }  // namespace detail
 
-#define AIVSIM_REG_MASK_LOGIC(Name, instruction)                                                \
-  inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1, const MaskReg& mask, \
-                   Site site = {}) {                                                            \
-    detail::emit<uint8_t>(site, instruction, dst, src0, src1, mask);                            \
+#define AIVSIM_REG_MASK_LOGIC(Name, instruction)                                                  \
+  inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1, const MaskReg& mask) { \
+    detail::emit<uint8_t>(instruction, dst, src0, src1, mask);                                    \
   }
-#define AIVSIM_REG_MASK_RESIZE(Name, instruction)                                \
-  template <HighLowPart part = HighLowPart::LOWEST>                              \
-  void Name(MaskReg& dst, const MaskReg& src, Site site = {}) {                  \
-    detail::emit<uint8_t>(site, instruction, dst, src, detail::half_attr(part)); \
+#define AIVSIM_REG_MASK_RESIZE(Name, instruction)                          \
+  template <HighLowPart part = HighLowPart::LOWEST>                        \
+  void Name(MaskReg& dst, const MaskReg& src) {                            \
+    detail::emit<uint8_t>(instruction, dst, src, detail::half_attr(part)); \
   }
 #define AIVSIM_REG_MASK_SHUFFLE(Name, instruction)                                                        \
   template <class T>                                                                                      \
-  void Name(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1, Site site = {}) {     \
+  void Name(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1) {                     \
     static_assert(sizeof(T) <= 4, "Reg::" #Name " takes masks for elements of 1, 2 or 4 bytes");          \
     using L = detail::Unsigned<sizeof(T)>;                                                                \
-    detail::emit<L>(site, detail::by_width<L>(instruction "_b8", instruction "_b16", instruction "_b32"), \
-                    dst0, detail::mask_out<L>(dst1), src0, src1);                                         \
+    detail::emit<L>(detail::by_width<L>(instruction "_b8", instruction "_b16", instruction "_b32"), dst0, \
+                    detail::mask_out<L>(dst1), src0, src1);                                               \
   }
 
 // Each has an older name too.
@@ -56,25 +55,17 @@ AIVSIM_REG_MASK_SHUFFLE(MaskDeInterleave, "pto.pdintlv")
 #undef AIVSIM_REG_MASK_RESIZE
 #undef AIVSIM_REG_MASK_SHUFFLE
 
-inline void Not(MaskReg& dst, const MaskReg& src, const MaskReg& mask, Site site = {}) {
-  detail::emit<uint8_t>(site, "pto.pnot", dst, src, mask);
+inline void Not(MaskReg& dst, const MaskReg& src, const MaskReg& mask) {
+  detail::emit<uint8_t>("pto.pnot", dst, src, mask);
 }
-inline void Move(MaskReg& dst, const MaskReg& src, Site site = {}) {
-  detail::emit<uint8_t>(site, "aiv.pmov", dst, src);
-}
-inline void Move(MaskReg& dst, const MaskReg& src, const MaskReg& mask, Site site = {}) {
-  And(dst, src, src, mask, site);
-}
-inline void MaskNot(MaskReg& dst, const MaskReg& src, const MaskReg& mask, Site site = {}) {
-  Not(dst, src, mask, site);
-}
-inline void MaskMov(MaskReg& dst, const MaskReg& src, Site site = {}) { Move(dst, src, site); }
-inline void MaskMov(MaskReg& dst, const MaskReg& src, const MaskReg& mask, Site site = {}) {
-  Move(dst, src, mask, site);
-}
+inline void Move(MaskReg& dst, const MaskReg& src) { detail::emit<uint8_t>("aiv.pmov", dst, src); }
+inline void Move(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { And(dst, src, src, mask); }
+inline void MaskNot(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { Not(dst, src, mask); }
+inline void MaskMov(MaskReg& dst, const MaskReg& src) { Move(dst, src); }
+inline void MaskMov(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { Move(dst, src, mask); }
 
 template <class T, MaskPattern mode = MaskPattern::ALL, const RegTrait& regTrait = RegTraitNumOne>
-MaskReg CreateMask(Site site = {}) {
+MaskReg CreateMask() {
   using L = detail::MaskLane<T>;
   constexpr bool kSpread = detail::kWide<T> && regTrait.REG_NUM == 1;
   // Spreading keeps only the lower half of the pattern.
@@ -83,23 +74,23 @@ MaskReg CreateMask(Site site = {}) {
                                        ? (sizeof(T) == 8 ? MaskPattern::VL8 : MaskPattern::VL16)
                                        : mode;
   MaskReg mask;
-  detail::emit<L>(site, detail::by_width<L>("pto.pset_b8", "pto.pset_b16", "pto.pset_b32"), mask,
+  detail::emit<L>(detail::by_width<L>("pto.pset_b8", "pto.pset_b16", "pto.pset_b32"), mask,
                   detail::attr("pattern", detail::kPatterns[static_cast<size_t>(kPattern)]));
-  if constexpr (kSpread) UnPack(mask, mask, site);
+  if constexpr (kSpread) UnPack(mask, mask);
   return mask;
 }
 
 /// The first `scalarValue` elements. It then takes a register's worth off `scalarValue`, stopping at 0.
 template <class T, const RegTrait& regTrait = RegTraitNumOne>
-MaskReg UpdateMask(uint32_t& scalarValue, Site site = {}) {
+MaskReg UpdateMask(uint32_t& scalarValue) {
   using L = detail::MaskLane<T>;
   const uint32_t count = scalarValue;
   MaskReg mask;
-  detail::emit<L>(site, detail::by_width<L>("pto.plt_b8", "pto.plt_b16", "pto.plt_b32"), mask, count,
+  detail::emit<L>(detail::by_width<L>("pto.plt_b8", "pto.plt_b16", "pto.plt_b32"), mask, count,
                   aivsim::native::scalar_out(scalarValue));
   if constexpr (detail::kWide<T> && regTrait.REG_NUM == 1) {
     constexpr uint32_t kElements = detail::kVectorBytes / sizeof(T);
-    UnPack(mask, mask, site);
+    UnPack(mask, mask);
     scalarValue = count > kElements ? count - kElements : 0;
   }
   return mask;
@@ -107,19 +98,19 @@ MaskReg UpdateMask(uint32_t& scalarValue, Site site = {}) {
 
 /// What SetVectorMask last wrote.
 template <class T>
-MaskReg MoveMask(Site site = {}) {
+MaskReg MoveMask() {
   static_assert(sizeof(T) == 2 || sizeof(T) == 4, "Reg::MoveMask takes elements of 2 or 4 bytes");
-  return detail::make<detail::Unsigned<sizeof(T)>, MaskReg>(site, "aiv.get_mask_spr");
+  return detail::make<detail::Unsigned<sizeof(T)>, MaskReg>("aiv.get_mask_spr");
 }
 
 template <class T = DefaultType, int16_t offset, detail::Tensor U>
-void MaskGenWithRegTensor(MaskReg& dst, const U& srcReg, Site site = {}) {
+void MaskGenWithRegTensor(MaskReg& dst, const U& srcReg) {
   AIVSIM_REG_TAKES(MaskGenWithRegTensor, T, U, detail::kAnyType);
   constexpr int kBytes = sizeof(detail::Element<U>);
   static_assert(kBytes == 2 || kBytes == 4, "Reg::MaskGenWithRegTensor takes elements of 2 or 4 bytes");
   static_assert(offset >= 0 && offset < 8 * kBytes,
                 "Reg::MaskGenWithRegTensor takes an offset below 16 for 2-byte elements, and below 32 for 4");
-  detail::emit<detail::Unsigned<kBytes>>(site, "aiv.movvp", dst, srcReg, int32_t{offset});
+  detail::emit<detail::Unsigned<kBytes>>("aiv.movvp", dst, srcReg, int32_t{offset});
 }
 
 }  // namespace AscendC::Reg

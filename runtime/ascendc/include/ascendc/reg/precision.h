@@ -38,31 +38,31 @@ constexpr Precision precision_of(Mode mode) {
 
 /// Scales denormals into the normal range first, and takes the logarithm of the scale off again.
 template <class T>
-void log_of_denormals(Site site, const char* name, float log_of_two, Vector& dst, const Vector& src,
+void log_of_denormals(const char* name, float log_of_two, Vector& dst, const Vector& src,
                       const MaskReg& mask) {
   constexpr int kBits = std::numeric_limits<T>::digits - 1;
-  const auto tiny = make<T, MaskReg>(site, "pto.vcmps", src, std::numeric_limits<T>::min(), mask,
-                                     compare_attr(CMPMODE::LT));
-  const Vector scaled = make<T>(site, "pto.vmuls", src, static_cast<T>(1 << kBits), mask);
-  const Vector log = make<T>(site, name, make<T>(site, "pto.vsel", scaled, src, tiny), mask);
-  const Vector lowered = make<T>(site, "pto.vadds", log, static_cast<T>(-kBits * log_of_two), mask);
-  emit<T>(site, "pto.vsel", dst, lowered, log, tiny);
+  const auto tiny =
+      make<T, MaskReg>("pto.vcmps", src, std::numeric_limits<T>::min(), mask, compare_attr(CMPMODE::LT));
+  const Vector scaled = make<T>("pto.vmuls", src, static_cast<T>(1 << kBits), mask);
+  const Vector log = make<T>(name, make<T>("pto.vsel", scaled, src, tiny), mask);
+  const Vector lowered = make<T>("pto.vadds", log, static_cast<T>(-kBits * log_of_two), mask);
+  emit<T>("pto.vsel", dst, lowered, log, tiny);
 }
 
 /// One instruction stands for the vendor's long routine, on elements as they lie in memory.
 template <class R>
-void divide_wide(Site site, R& dst, const R& a, const R& b, const MaskReg& mask) {
+void divide_wide(R& dst, const R& a, const R& b, const MaskReg& mask) {
   using T = Element<R>;
   using L = std::conditional_t<kComplex<T>, Part<T>, T>;
   const char* name = kComplex<T> ? "aiv.vdiv_complex" : "pto.vdiv";
-  const MemoryMasks<R> masks(site, mask);
+  const MemoryMasks<R> masks(mask);
   if constexpr (kPaired<R>) {
-    const Planes left = halves_of(site, a);
-    const Planes right = halves_of(site, b);
-    const Vector first = make<L>(site, name, left.low, right.low, masks.first);
-    set_halves(site, dst, first, make<L>(site, name, left.high, right.high, masks.second));
+    const Planes left = halves_of(a);
+    const Planes right = halves_of(b);
+    const Vector first = make<L>(name, left.low, right.low, masks.first);
+    set_halves(dst, first, make<L>(name, left.high, right.high, masks.second));
   } else {
-    emit<L>(site, name, dst, a, b, masks.first);
+    emit<L>(name, dst, a, b, masks.first);
   }
 }
 
@@ -74,15 +74,14 @@ void divide_wide(Site site, R& dst, const R& a, const R& b, const MaskReg& mask)
                 "Reg::" #Name " takes a MaskMergeMode or the address of a constexpr " #Name "SpecificMode"); \
   AIVSIM_REG_ZEROES(Name, kPrecision.merge)
 
-#define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                                       \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                  \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                            \
-    AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                              \
-    AIVSIM_REG_TAKES(Name, T, U,                                                                          \
-                     kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);      \
-    detail::emit<detail::Element<U>>(                                                                     \
-        site, kPrecision.denormals ? "aiv." instruction "_denormal" : "pto." instruction, dstReg, srcReg, \
-        mask);                                                                                            \
+#define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                                        \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                   \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                             \
+    AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                               \
+    AIVSIM_REG_TAKES(Name, T, U,                                                                           \
+                     kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);       \
+    detail::emit<detail::Element<U>>(                                                                      \
+        kPrecision.denormals ? "aiv." instruction "_denormal" : "pto." instruction, dstReg, srcReg, mask); \
   }
 
 AIVSIM_REG_FUNCTION(Exp, "vexp", ExpSpecificMode)
@@ -91,16 +90,16 @@ AIVSIM_REG_FUNCTION(Ln, "vln", LnSpecificMode, LogSpecificMode)
 AIVSIM_REG_FUNCTION(Log, "vln", LnSpecificMode, LogSpecificMode)
 #undef AIVSIM_REG_FUNCTION
 
-#define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                              \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                 \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                           \
-    AIVSIM_REG_PRECISION(Name, Name##SpecificMode);                                                      \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kHalfAndSingle);                                                \
-    if constexpr (kPrecision.denormals) {                                                                \
-      detail::log_of_denormals<detail::Element<U>>(site, instruction, log_of_two, dstReg, srcReg, mask); \
-    } else {                                                                                             \
-      detail::emit<detail::Element<U>>(site, instruction, dstReg, srcReg, mask);                         \
-    }                                                                                                    \
+#define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                        \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>           \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                     \
+    AIVSIM_REG_PRECISION(Name, Name##SpecificMode);                                                \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kHalfAndSingle);                                          \
+    if constexpr (kPrecision.denormals) {                                                          \
+      detail::log_of_denormals<detail::Element<U>>(instruction, log_of_two, dstReg, srcReg, mask); \
+    } else {                                                                                       \
+      detail::emit<detail::Element<U>>(instruction, dstReg, srcReg, mask);                         \
+    }                                                                                              \
   }
 
 AIVSIM_REG_LOGARITHM(Log2, "aiv.vlog2", 1.0F)
@@ -108,7 +107,7 @@ AIVSIM_REG_LOGARITHM(Log10, "aiv.vlog10", 0.30103F)
 #undef AIVSIM_REG_LOGARITHM
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_PRECISION(Div, DivSpecificMode);
   constexpr DTypeSet kTypes = (kWordsUp | kHalfAndSingle | kComplexes) &
@@ -116,11 +115,10 @@ void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Sit
                               (kPrecision.correctly_rounded ? kOnly<float, complex64> : kAnyType);
   AIVSIM_REG_TAKES(Div, T, U, kTypes);
   if constexpr (kWide<Element<U>>) {
-    divide_wide(site, dstReg, srcReg0, srcReg1, mask);
+    divide_wide(dstReg, srcReg0, srcReg1, mask);
   } else {
     const char* flushing = kPrecision.correctly_rounded ? "aiv.vdiv_exact" : "pto.vdiv";
-    emit<Element<U>>(site, kPrecision.denormals ? "aiv.vdiv_denormal" : flushing, dstReg, srcReg0, srcReg1,
-                     mask);
+    emit<Element<U>>(kPrecision.denormals ? "aiv.vdiv_denormal" : flushing, dstReg, srcReg0, srcReg1, mask);
   }
 }
 #undef AIVSIM_REG_PRECISION

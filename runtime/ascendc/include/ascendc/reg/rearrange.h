@@ -21,54 +21,53 @@ Lane<T> fill_value(Value value) {
 }
 
 template <class R>
-void shuffle_tensors(Site site, const char* name, R& dst0, R& dst1, const R& src0, const R& src1) {
+void shuffle_tensors(const char* name, R& dst0, R& dst1, const R& src0, const R& src1) {
   using L = LaneOf<R>;
-  emit<L>(site, name, dst0.reg[0], vec_out<L>(dst1.reg[0]), src0.reg[0], src1.reg[0]);
-  if constexpr (kPaired<R>)
-    emit<L>(site, name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
+  emit<L>(name, dst0.reg[0], vec_out<L>(dst1.reg[0]), src0.reg[0], src1.reg[0]);
+  if constexpr (kPaired<R>) emit<L>(name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
 }
 
 }  // namespace detail
 
 template <class T = DefaultType, detail::Scalar U, detail::Tensor S>
-void Duplicate(S& dstReg, U scalarValue, Site site = {}) {
+void Duplicate(S& dstReg, U scalarValue) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
   using E = Element<S>;
   if constexpr (kWide<E>) {
-    set_planes(site, dstReg, broadcast(site, static_cast<E>(scalarValue)));
+    set_planes(dstReg, broadcast(static_cast<E>(scalarValue)));
   } else {
-    emit<Lane<E>>(site, "pto.vbr", dstReg, fill_value<E>(scalarValue));
+    emit<Lane<E>>("pto.vbr", dstReg, fill_value<E>(scalarValue));
   }
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Scalar U,
           detail::Tensor S>
-void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask, Site site = {}) {
+void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
   using E = Element<S>;
   if constexpr (mode == MaskMergeMode::MERGING) {
-    with_mode<mode>(site, dstReg, mask, [&](S& all) { Duplicate(all, scalarValue, site); });
+    with_mode<mode>(dstReg, mask, [&](S& all) { Duplicate(all, scalarValue); });
   } else if constexpr (kWide<E>) {
-    set_planes(site, dstReg, Wide<S>(site, mask).fill(static_cast<E>(scalarValue)));
+    set_planes(dstReg, Wide<S>(mask).fill(static_cast<E>(scalarValue)));
   } else {
-    emit<Lane<E>>(site, "pto.vdup", dstReg, fill_value<E>(scalarValue), mask);
+    emit<Lane<E>>("pto.vdup", dstReg, fill_value<E>(scalarValue), mask);
   }
 }
 
 /// The lowest or highest element of `srcReg` in every active lane.
 template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
-void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
+void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
   const auto position = attr("position", pos == HighLowPart::LOWEST ? "LOWEST" : "HIGHEST");
-  with_mode<mode>(site, dstReg, mask, [&](S& result) {
+  with_mode<mode>(dstReg, mask, [&](S& result) {
     if constexpr (kWide<Element<S>>) {
-      set_planes(site, result, Wide<S>(site, mask).repeat(planes_of(site, srcReg), position));
+      set_planes(result, Wide<S>(mask).repeat(planes_of(srcReg), position));
     } else {
-      emit<LaneOf<S>>(site, "pto.vdup", result, srcReg, mask, position);
+      emit<LaneOf<S>>("pto.vdup", result, srcReg, mask, position);
     }
   });
 }
@@ -76,7 +75,7 @@ void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) 
 /// scalarValue, scalarValue + 1 and so on, or the same values in reverse.
 template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, detail::Scalar U,
           detail::Tensor S>
-void Arange(S& dstReg, U scalarValue, Site site = {}) {
+void Arange(S& dstReg, U scalarValue) {
   using namespace detail;
   AIVSIM_REG_TAKES(Arange, T, S, kSignedInts | kHalfAndSingle);
   using E = Element<S>;
@@ -84,27 +83,27 @@ void Arange(S& dstReg, U scalarValue, Site site = {}) {
   if constexpr (kWide<E>) {
     // One register keeps only the first half of the lanes.
     constexpr int32_t kBase = order == IndexOrder::DECREASE_ORDER && !kPaired<S> ? -32 : 0;
-    const Planes steps{make<int32_t>(site, "pto.vci", kBase, direction), make<int32_t>(site, "pto.vbr", 0)};
-    const Wide<RegTensor<E, RegTraitNumTwo>> all(site, CreateMask<int32_t>(site));
-    set_planes(site, dstReg, all.add(steps, broadcast(site, static_cast<E>(scalarValue))));
+    const Planes steps{make<int32_t>("pto.vci", kBase, direction), make<int32_t>("pto.vbr", 0)};
+    const Wide<RegTensor<E, RegTraitNumTwo>> all(CreateMask<int32_t>());
+    set_planes(dstReg, all.add(steps, broadcast(static_cast<E>(scalarValue))));
   } else {
-    emit<E>(site, "pto.vci", dstReg, static_cast<E>(scalarValue), direction);
+    emit<E>("pto.vci", dstReg, static_cast<E>(scalarValue), direction);
   }
 }
 
 #define AIVSIM_REG_MOVE(Name)                                                                          \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, detail::Tensor U>      \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                         \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                         \
     AIVSIM_REG_TAKES(Name, T, U, detail::kNumbers | detail::kBool | detail::kComplexes);               \
     static_assert(mode == MaskMergeMode::MERGING, "Reg::" #Name " takes only MaskMergeMode::MERGING"); \
-    detail::merge(site, dstReg, srcReg, mask);                                                         \
+    detail::merge(dstReg, srcReg, mask);                                                               \
   }                                                                                                    \
   template <class T = DefaultType, detail::Tensor U>                                                   \
-  void Name(U& dstReg, const U& srcReg, Site site = {}) {                                              \
+  void Name(U& dstReg, const U& srcReg) {                                                              \
     using namespace detail;                                                                            \
     AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                       \
-    emit<LaneOf<U>>(site, "pto.vmov", dstReg, srcReg);                                                 \
-    if constexpr (kPaired<U>) emit<LaneOf<U>>(site, "pto.vmov", dstReg.reg[1], srcReg.reg[1]);         \
+    emit<LaneOf<U>>("pto.vmov", dstReg, srcReg);                                                       \
+    if constexpr (kPaired<U>) emit<LaneOf<U>>("pto.vmov", dstReg.reg[1], srcReg.reg[1]);               \
   }
 
 AIVSIM_REG_MOVE(Move)
@@ -112,24 +111,24 @@ AIVSIM_REG_MOVE(Copy)
 #undef AIVSIM_REG_MOVE
 
 template <class T = DefaultType, detail::Tensor U>
-void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask, Site site = {}) {
+void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Select, T, U, kAnyType);
   if constexpr (kTwoPart<U>) {
-    const Planes chosen = planes_of(site, srcReg0);
-    set_planes(site, dstReg, Wide<U>(site, mask).select(chosen, planes_of(site, srcReg1)));
+    const Planes chosen = planes_of(srcReg0);
+    set_planes(dstReg, Wide<U>(mask).select(chosen, planes_of(srcReg1)));
   } else {
-    emit<LaneOf<U>>(site, "pto.vsel", dstReg, srcReg0, srcReg1, mask);
+    emit<LaneOf<U>>("pto.vsel", dstReg, srcReg0, srcReg1, mask);
   }
 }
 
-#define AIVSIM_REG_SHUFFLE(Name, instruction)                                             \
-  template <class T = DefaultType, detail::Tensor U>                                      \
-  void Name(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, Site site = {}) { \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kAnyType);                                       \
-    static_assert(detail::kTwoPart<U> == detail::kPaired<U>,                              \
-                  "Reg::" #Name " takes 64-bit elements only with RegTraitNumTwo");       \
-    detail::shuffle_tensors(site, instruction, dstReg0, dstReg1, srcReg0, srcReg1);       \
+#define AIVSIM_REG_SHUFFLE(Name, instruction)                                       \
+  template <class T = DefaultType, detail::Tensor U>                                \
+  void Name(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1) {           \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kAnyType);                                 \
+    static_assert(detail::kTwoPart<U> == detail::kPaired<U>,                        \
+                  "Reg::" #Name " takes 64-bit elements only with RegTraitNumTwo"); \
+    detail::shuffle_tensors(instruction, dstReg0, dstReg1, srcReg0, srcReg1);       \
   }
 
 AIVSIM_REG_SHUFFLE(Interleave, "pto.vintlv")
@@ -139,27 +138,26 @@ AIVSIM_REG_SHUFFLE(DeInterleave, "pto.vdintlv")
 /// The low half of each element, in one half of the result.
 template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
           detail::Tensor S, detail::Tensor V>
-void Pack(S& dstReg, const V& srcReg, Site site = {}) {
+void Pack(S& dstReg, const V& srcReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(Pack, U, V, kWordsUp);
   AIVSIM_REG_TAKES(Pack, T, S, kSetOf<Unsigned<sizeof(Element<V>) / 2>>);
   if constexpr (kPaired<V>) {
-    emit<uint32_t>(site, "pto.vmov", dstReg, srcReg);
+    emit<uint32_t>("pto.vmov", dstReg, srcReg);
   } else if constexpr (kTwoPart<V>) {
-    const Vector zeros = make<uint32_t>(site, "pto.vbr", 0U);
+    const Vector zeros = make<uint32_t>("pto.vbr", 0U);
     const Vector& words = srcReg;
     constexpr bool kLowest = part == HighLowPart::LOWEST;
-    dstReg.reg[0] =
-        shuffle<uint32_t>(site, "pto.vdintlv", kLowest ? words : zeros, kLowest ? zeros : words).low;
+    dstReg.reg[0] = shuffle<uint32_t>("pto.vdintlv", kLowest ? words : zeros, kLowest ? zeros : words).low;
   } else {
-    emit<Element<S>>(site, "pto.vpack", dstReg, vec<Element<V>>(srcReg), half_attr(part));
+    emit<Element<S>>("pto.vpack", dstReg, vec<Element<V>>(srcReg), half_attr(part));
   }
 }
 
 /// One half of the elements, each extended to twice its width.
 template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
           detail::Tensor S, detail::Tensor V>
-void UnPack(S& dstReg, const V& srcReg, Site site = {}) {
+void UnPack(S& dstReg, const V& srcReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(UnPack, T, S, kWordsUp);
   AIVSIM_REG_TAKES(UnPack, U, V, kInts);
@@ -168,44 +166,43 @@ void UnPack(S& dstReg, const V& srcReg, Site site = {}) {
   static_assert(sizeof(To) == 2 * sizeof(From) && std::is_signed_v<To> == std::is_signed_v<From>,
                 "Reg::UnPack gives elements of twice the width and the same signedness");
   if constexpr (kWide<To>) {
-    const Vector high = std::is_signed_v<From>
-                            ? make<From>(site, "pto.vshrs", srcReg, 31, CreateMask<From>(site))
-                            : make<From>(site, "pto.vbr", 0);
+    const Vector high = std::is_signed_v<From> ? make<From>("pto.vshrs", srcReg, 31, CreateMask<From>())
+                                               : make<From>("pto.vbr", 0);
     if constexpr (kPaired<S>) {
-      set_planes(site, dstReg, {srcReg.reg[0], high});
+      set_planes(dstReg, {srcReg.reg[0], high});
     } else {
-      const Planes halves = shuffle<From>(site, "pto.vintlv", srcReg, high);
+      const Planes halves = shuffle<From>("pto.vintlv", srcReg, high);
       dstReg.reg[0] = part == HighLowPart::LOWEST ? halves.low : halves.high;
     }
   } else {
-    emit<To>(site, std::is_signed_v<From> ? "pto.vsunpack" : "pto.vzunpack", dstReg, vec<From>(srcReg),
+    emit<To>(std::is_signed_v<From> ? "pto.vsunpack" : "pto.vzunpack", dstReg, vec<From>(srcReg),
              static_cast<int32_t>(part));
   }
 }
 
 /// dstReg[i] = srcReg[indexReg[i]]
 template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
-void Gather(S& dstReg, const S& srcReg, const V& indexReg, Site site = {}) {
+void Gather(S& dstReg, const S& srcReg, const V& indexReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(Gather, T, S, kTwoPart<S> ? 0 : kAnyType);
   AIVSIM_REG_TAKES(Gather, U, V, kSetOf<Unsigned<sizeof(Element<S>)>>);
-  emit<LaneOf<S>>(site, "pto.vselr", dstReg, srcReg, vec<Element<V>>(indexReg));
+  emit<LaneOf<S>>("pto.vselr", dstReg, srcReg, vec<Element<V>>(indexReg));
 }
 
 // The first packs the active elements to the front, and the second counts the active elements below each.
-#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                              \
-  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U>   \
-  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                           \
-    using namespace detail;                                                                                 \
-    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                    \
-    emit<Element<U>>(site, store == GatherMaskMode::STORE_REG ? "pto.vsqz" : "aiv.vsqz_unrecorded", dstReg, \
-                     srcReg, mask);                                                                         \
-  }                                                                                                         \
-  template <class T = DefaultType, detail::Tensor U>                                                        \
-  void Unsqueeze(U& dstReg, const MaskReg& mask, Site site = {}) {                                          \
-    using namespace detail;                                                                                 \
-    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                     \
-    emit<Element<U>>(site, "pto.vusqz", dstReg, dstReg, mask);                                              \
+#define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                            \
+  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U> \
+  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask) {                                         \
+    using namespace detail;                                                                               \
+    AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                  \
+    emit<Element<U>>(store == GatherMaskMode::STORE_REG ? "pto.vsqz" : "aiv.vsqz_unrecorded", dstReg,     \
+                     srcReg, mask);                                                                       \
+  }                                                                                                       \
+  template <class T = DefaultType, detail::Tensor U>                                                      \
+  void Unsqueeze(U& dstReg, const MaskReg& mask) {                                                        \
+    using namespace detail;                                                                               \
+    AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                   \
+    emit<Element<U>>("pto.vusqz", dstReg, dstReg, mask);                                                  \
   }
 
 AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)

@@ -23,57 +23,57 @@ constexpr const char* by_reduction(const char* sum, const char* max, const char*
 /// The result is the first element. MAX and MIN put its index in the second.
 template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>
-void Reduce(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
+void Reduce(S& dstReg, const V& srcReg, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Reduce, U, V, kWordsUp | kHalfAndSingle);
   AIVSIM_REG_TAKES(Reduce, T, S, (kReduced<type, Element<V>>));
   AIVSIM_REG_ZEROES(Reduce, mode);
   const char* name = by_reduction<type>("pto.vcadd", "pto.vcmax", "pto.vcmin");
   if constexpr (!kWide<Element<V>>) {
-    perform<Element<V>>(site, name, vec_out<Element<S>>(dstReg), srcReg, mask);
+    perform<Element<V>>(name, vec_out<Element<S>>(dstReg), srcReg, mask);
   } else if constexpr (type == ReduceType::SUM) {
-    set_planes(site, dstReg, Wide<V>(site, mask).sum(planes_of(site, srcReg)));
+    set_planes(dstReg, Wide<V>(mask).sum(planes_of(srcReg)));
   } else {
-    set_planes(site, dstReg, Wide<V>(site, mask).extreme(name, planes_of(site, srcReg)));
+    set_planes(dstReg, Wide<V>(mask).extreme(name, planes_of(srcReg)));
   }
 }
 
 /// One result for each 32 bytes, in the first eight elements.
 template <ReduceType type = ReduceType::SUM, class T = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void ReduceDataBlock(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {
+void ReduceDataBlock(U& dstReg, const U& srcReg, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(ReduceDataBlock, T, U, kInt16 | kInt32 | kHalfAndSingle);
   AIVSIM_REG_ZEROES(ReduceDataBlock, mode);
-  emit<Element<U>>(site, by_reduction<type>("pto.vcgadd", "pto.vcgmax", "pto.vcgmin"), dstReg, srcReg, mask);
+  emit<Element<U>>(by_reduction<type>("pto.vcgadd", "pto.vcgmax", "pto.vcgmin"), dstReg, srcReg, mask);
 }
 
 template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>
-void ReduceDataBlock(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
+void ReduceDataBlock(S& dstReg, const V& srcReg, const MaskReg& mask) {
   AIVSIM_REG_TAKES(ReduceDataBlock, T, S, (detail::kReduced<type, detail::Element<V>>));
-  ReduceDataBlock<type, U, mode, V>(reinterpret_cast<V&>(dstReg), srcReg, mask, site);
+  ReduceDataBlock<type, U, mode, V>(reinterpret_cast<V&>(dstReg), srcReg, mask);
 }
 
 template <PairReduce type = PairReduce::SUM, class T = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void PairReduceElem(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {
+void PairReduceElem(U& dstReg, const U& srcReg, const MaskReg& mask) {
   AIVSIM_REG_TAKES(PairReduceElem, T, U, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(PairReduceElem, mode);
-  detail::emit<detail::Element<U>>(site, "pto.vcpadd", dstReg, srcReg, mask);
+  detail::emit<detail::Element<U>>("pto.vcpadd", dstReg, srcReg, mask);
 }
 
 // The older names.
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S, detail::Tensor V>
-void ReduceSum(S& dstReg, const V& srcReg, const MaskReg& mask, Site site = {}) {
-  Reduce<ReduceType::SUM, T, U, mode>(dstReg, srcReg, mask, site);
+void ReduceSum(S& dstReg, const V& srcReg, const MaskReg& mask) {
+  Reduce<ReduceType::SUM, T, U, mode>(dstReg, srcReg, mask);
 }
 
 #define AIVSIM_REG_REDUCTION(Name, ...)                                                           \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask, Site site = {}) {                    \
-    __VA_ARGS__(dstReg, srcReg, mask, site);                                                      \
+  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                    \
+    __VA_ARGS__(dstReg, srcReg, mask);                                                            \
   }
 
 AIVSIM_REG_REDUCTION(ReduceMax, Reduce<ReduceType::MAX, T, T, mode>)
@@ -87,12 +87,12 @@ AIVSIM_REG_REDUCTION(PairReduceSum, PairReduceElem<PairReduce::SUM, T, mode>)
 /// Adds to the 128 bins of `dstReg`, which are for the bytes from 0 with BIN0 and from 128 with BIN1.
 template <class T = DefaultType, class U = DefaultType, HistogramsBinType mode, HistogramsType type,
           detail::Tensor S, detail::Tensor V>
-void Histograms(V& dstReg, const S& srcReg, const MaskReg& mask, Site site = {}) {
+void Histograms(V& dstReg, const S& srcReg, const MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Histograms, T, S, kSetOf<uint8_t>);
   AIVSIM_REG_TAKES(Histograms, U, V, kSetOf<uint16_t>);
   static_assert(mode <= HistogramsBinType::BIN1, "Reg::Histograms takes BIN0 or BIN1");
-  perform<uint8_t>(site, type == HistogramsType::FREQUENCY ? "pto.dhistv2" : "pto.chistv2",
+  perform<uint8_t>(type == HistogramsType::FREQUENCY ? "pto.dhistv2" : "pto.chistv2",
                    vec_out<uint16_t>(dstReg), vec<uint16_t>(dstReg), srcReg, mask,
                    static_cast<int32_t>(mode));
 }

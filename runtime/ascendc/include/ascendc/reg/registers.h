@@ -8,8 +8,6 @@
 
 namespace AscendC::Reg {
 
-using aivsim::native::Site;
-
 /// With RegTraitNumTwo, `reg[0]` has the low words or real parts, and `reg[1]` the high words or imaginary
 /// parts.
 template <class T, const RegTrait& regTrait = RegTraitNumOne>
@@ -29,8 +27,8 @@ struct MaskReg : aivsim::native::Predicate {};
 
 /// The three names are one type on the device too.
 struct UnalignReg : aivsim::native::Stream {
-  UnalignReg(Site site = {}) {
-    if (aivsim::native::in_vector_function()) issue(site, "pto.init_align", stream_out(*this));
+  UnalignReg() {
+    if (aivsim::native::in_vector_function()) issue("pto.init_align", stream_out(*this));
   }
 };
 using UnalignRegForLoad = UnalignReg;
@@ -121,24 +119,24 @@ auto operand(const Operand& value) {
 
 /// Issues an instruction whose registers all have lanes of T, with `result` as its first result.
 template <class T, class... Operands>
-void emit(Site site, const char* name, Vector& result, const Operands&... operands) {
-  issue(site, name, vec_out<T>(result), operand<T>(operands)...);
+void emit(const char* name, Vector& result, const Operands&... operands) {
+  issue(name, vec_out<T>(result), operand<T>(operands)...);
 }
 template <class T, class... Operands>
-void emit(Site site, const char* name, Predicate& result, const Operands&... operands) {
-  issue(site, name, mask_out<T>(result), operand<T>(operands)...);
+void emit(const char* name, Predicate& result, const Operands&... operands) {
+  issue(name, mask_out<T>(result), operand<T>(operands)...);
 }
 /// As emit(), into a new register.
 template <class T, class Result = Vector, class... Operands>
-Result make(Site site, const char* name, const Operands&... operands) {
+Result make(const char* name, const Operands&... operands) {
   Result result;
-  emit<T>(site, name, result, operands...);
+  emit<T>(name, result, operands...);
   return result;
 }
 /// As emit(), for an instruction without a vector or mask result.
 template <class T, class... Operands>
-void perform(Site site, const char* name, const Operands&... operands) {
-  issue(site, name, operand<T>(operands)...);
+void perform(const char* name, const Operands&... operands) {
+  issue(name, operand<T>(operands)...);
 }
 
 template <class T>

@@ -14,50 +14,50 @@ struct Planes {
 };
 
 template <class L>
-Planes shuffle(Site site, const char* name, const Vector& a, const Vector& b) {
+Planes shuffle(const char* name, const Vector& a, const Vector& b) {
   Planes result;
-  emit<L>(site, name, result.low, vec_out<L>(result.high), a, b);
+  emit<L>(name, result.low, vec_out<L>(result.high), a, b);
   return result;
 }
 
 template <class R>
-Planes planes_of(Site site, const R& tensor) {
+Planes planes_of(const R& tensor) {
   if constexpr (kPaired<R>) {
     return {tensor.reg[0], tensor.reg[1]};
   } else {
-    return shuffle<Part<Element<R>>>(site, "pto.vdintlv", tensor, tensor);
+    return shuffle<Part<Element<R>>>("pto.vdintlv", tensor, tensor);
   }
 }
 
 template <class R>
-void set_planes(Site site, R& tensor, const Planes& planes) {
+void set_planes(R& tensor, const Planes& planes) {
   if constexpr (kPaired<R>) {
     tensor.reg[0] = planes.low;
     tensor.reg[1] = planes.high;
   } else {
-    tensor.reg[0] = shuffle<Part<Element<R>>>(site, "pto.vintlv", planes.low, planes.high).low;
+    tensor.reg[0] = shuffle<Part<Element<R>>>("pto.vintlv", planes.low, planes.high).low;
   }
 }
 
 /// The elements of a pair of registers as they lie in memory: the first half of them, and the second.
 template <class R>
-Planes halves_of(Site site, const R& pair) {
-  return shuffle<LaneOf<R>>(site, "pto.vintlv", pair.reg[0], pair.reg[1]);
+Planes halves_of(const R& pair) {
+  return shuffle<LaneOf<R>>("pto.vintlv", pair.reg[0], pair.reg[1]);
 }
 
 template <class R>
-void set_halves(Site site, R& pair, const Vector& first, const Vector& second) {
-  emit<LaneOf<R>>(site, "pto.vdintlv", pair.reg[0], vec_out<LaneOf<R>>(pair.reg[1]), first, second);
+void set_halves(R& pair, const Vector& first, const Vector& second) {
+  emit<LaneOf<R>>("pto.vdintlv", pair.reg[0], vec_out<LaneOf<R>>(pair.reg[1]), first, second);
 }
 
 /// The mask of R's elements for the lanes of its planes.
 template <class R>
-MaskReg plane_mask(Site site, const MaskReg& mask) {
+MaskReg plane_mask(const MaskReg& mask) {
   MaskReg packed;
   if constexpr (kPaired<R>) {
     packed = mask;
   } else {
-    Pack(packed, mask, site);
+    Pack(packed, mask);
   }
   return packed;
 }
@@ -65,9 +65,9 @@ MaskReg plane_mask(Site site, const MaskReg& mask) {
 /// The mask of R's elements for both parts of each, as they lie in memory.
 template <class R>
 struct MemoryMasks {
-  MemoryMasks(Site site, const MaskReg& mask) {
-    const MaskReg packed = plane_mask<R>(site, mask);
-    Interleave<Part<Element<R>>>(first, second, packed, packed, site);
+  explicit MemoryMasks(const MaskReg& mask) {
+    const MaskReg packed = plane_mask<R>(mask);
+    Interleave<Part<Element<R>>>(first, second, packed, packed);
   }
 
   MaskReg first;
@@ -80,9 +80,9 @@ auto parts_of(T value) {
 }
 
 template <class T>
-Planes broadcast(Site site, T value) {
+Planes broadcast(T value) {
   const auto parts = parts_of(value);
-  return {make<Part<T>>(site, "pto.vbr", parts[0]), make<Part<T>>(site, "pto.vbr", parts[1])};
+  return {make<Part<T>>("pto.vbr", parts[0]), make<Part<T>>("pto.vbr", parts[1])};
 }
 
 inline auto compare_attr(CMPMODE mode) {
@@ -98,7 +98,7 @@ class Wide {
   using High = std::conditional_t<std::is_signed_v<T>, int32_t, Low>;
 
  public:
-  Wide(Site site, const MaskReg& mask) : site_(site), mask_(plane_mask<R>(site, mask)) {}
+  explicit Wide(const MaskReg& mask) : mask_(plane_mask<R>(mask)) {}
 
   Planes add(const Planes& a, const Planes& b) const {
     if constexpr (kComplex<T>) {
@@ -123,15 +123,15 @@ class Wide {
       const Planes crossed = each("pto.vmul", a, Planes{b.high, b.low});
       product = {one("pto.vsub", straight.low, straight.high), one("pto.vadd", crossed.low, crossed.high)};
     } else {
-      emit<Low>(site_, "pto.vmull", product.low, vec_out<Low>(product.high), a.low, b.low, mask_);
+      emit<Low>("pto.vmull", product.low, vec_out<Low>(product.high), a.low, b.low, mask_);
       product.high = one("pto.vmula", product.high, a.low, b.high);
       product.high = one("pto.vmula", product.high, a.high, b.low);
     }
     return product;
   }
 
-  Planes negate(const Planes& a) const { return subtract(broadcast<T>(site_, 0), a); }
-  Planes relu(const Planes& a) const { return max(a, broadcast<T>(site_, 0)); }
+  Planes negate(const Planes& a) const { return subtract(broadcast<T>(0), a); }
+  Planes relu(const Planes& a) const { return max(a, broadcast<T>(0)); }
   Planes abs(const Planes& a) const {
     const Vector sign = one<High>("pto.vshrs", a.high, 31);
     return subtract(bit_xor(a, {sign, sign}), {sign, sign});
@@ -157,7 +157,7 @@ class Wide {
 
   Planes shift_right(const Planes& a, const Planes& count) const {
     const MaskReg far = compared<uint32_t>("pto.vcmps", CMPMODE::GE, count.low, 32U, mask_);
-    const Vector moved = make<High>(site_, "pto.vshr", a.high, past_word(count.low), far);
+    const Vector moved = make<High>("pto.vshr", a.high, past_word(count.low), far);
     const Vector spilled = one("pto.vshl", a.high, short_of_word(count.low));
     const Vector kept = one("pto.vshr", a.low, count.low);
     return {one("pto.vor", kept, one("pto.vor", spilled, moved)), one<High>("pto.vshr", a.high, count.low)};
@@ -168,9 +168,9 @@ class Wide {
     const MaskReg low = compared<Low>("pto.vcmp", mode, a.low, b.low, mask_);
     MaskReg result = compared<High>("pto.vcmp", mode, a.high, b.high, mode == CMPMODE::EQ ? low : mask_);
     if (mode == CMPMODE::NE) {
-      Or(result, result, low, mask_, site_);
+      Or(result, result, low, mask_);
     } else if (mode != CMPMODE::EQ) {
-      Select(result, low, result, compared<High>("pto.vcmp", CMPMODE::EQ, a.high, b.high, mask_), site_);
+      Select(result, low, result, compared<High>("pto.vcmp", CMPMODE::EQ, a.high, b.high, mask_));
     }
     return result;
   }
@@ -191,10 +191,10 @@ class Wide {
 
   /// The low words are summed by halves, so that no carry is lost.
   Planes sum(const Planes& a) const {
-    const Vector lower = one("pto.vcadd", one("pto.vand", a.low, make<Low>(site_, "pto.vbr", 0xffffU)));
+    const Vector lower = one("pto.vcadd", one("pto.vand", a.low, make<Low>("pto.vbr", 0xffffU)));
     const Vector upper = one("pto.vcadd", one("pto.vshrs", a.low, 16));
     const Vector high = one("pto.vcadd", a.high);
-    const Wide<RegTensor<T, RegTraitNumTwo>> first(site_, CreateMask<Low, MaskPattern::VL1>(site_));
+    const Wide<RegTensor<T, RegTraitNumTwo>> first(CreateMask<Low, MaskPattern::VL1>());
     return first.add({lower, high}, {first.one("pto.vshls", upper, 16), first.one("pto.vshrs", upper, 16)});
   }
 
@@ -202,8 +202,8 @@ class Wide {
   Planes extreme(const char* name, const Planes& a) const {
     const Vector top = one<High>(name, a.high);
     const MaskReg tied = compared<High>("pto.vcmp", CMPMODE::EQ, a.high, one<High>("pto.vdup", top), mask_);
-    return {make<Low>(site_, name, a.low, tied),
-            make<High>(site_, "pto.vand", top, top, CreateMask<Low, MaskPattern::VL1>(site_))};
+    return {make<Low>(name, a.low, tied),
+            make<High>("pto.vand", top, top, CreateMask<Low, MaskPattern::VL1>())};
   }
 
  private:
@@ -212,7 +212,7 @@ class Wide {
 
   template <class L = Low, class... Operands>
   Vector one(const char* name, const Operands&... operands) const {
-    return make<L>(site_, name, operands..., mask_);
+    return make<L>(name, operands..., mask_);
   }
 
   template <class... Operands>
@@ -223,39 +223,38 @@ class Wide {
   template <class L, class Right>
   MaskReg compared(const char* name, CMPMODE mode, const Vector& a, const Right& b,
                    const MaskReg& mask) const {
-    return make<L, MaskReg>(site_, name, a, b, mask, compare_attr(mode));
+    return make<L, MaskReg>(name, a, b, mask, compare_attr(mode));
   }
 
   Planes carried(const char* first, const char* second, const Planes& a, const Planes& b) const {
     Planes result;
     MaskReg carry;
-    emit<Low>(site_, first, result.low, mask_out<Low>(carry), a.low, b.low, mask_);
-    emit<Low>(site_, second, result.high, mask_out<Low>(carry), a.high, b.high, carry, mask_);
+    emit<Low>(first, result.low, mask_out<Low>(carry), a.low, b.low, mask_);
+    emit<Low>(second, result.high, mask_out<Low>(carry), a.high, b.high, carry, mask_);
     return result;
   }
 
   Planes choose(CMPMODE mode, const Planes& a, const Planes& b) const {
-    const Planes chosen = Wide<RegTensor<T, RegTraitNumTwo>>(site_, compare(mode, a, b)).select(a, b);
+    const Planes chosen = Wide<RegTensor<T, RegTraitNumTwo>>(compare(mode, a, b)).select(a, b);
     return bit_and(chosen, chosen);
   }
 
   Vector short_of_word(const Vector& count) const {
-    return one<int32_t>("pto.vsub", make<int32_t>(site_, "pto.vbr", 32), count);
+    return one<int32_t>("pto.vsub", make<int32_t>("pto.vbr", 32), count);
   }
   Vector past_word(const Vector& count) const { return one<int32_t>("pto.vadds", count, -32); }
 
-  Site site_;
   MaskReg mask_;
 };
 
 /// Copies the active elements, and leaves the others as they are.
 template <class R>
-void merge(Site site, R& dst, const R& src, const MaskReg& mask) {
+void merge(R& dst, const R& src, const MaskReg& mask) {
   const auto move = [&](int i, const MaskReg& active) {
-    emit<LaneOf<R>>(site, "aiv.vmov_merge", dst.reg[i], src.reg[i], dst.reg[i], active);
+    emit<LaneOf<R>>("aiv.vmov_merge", dst.reg[i], src.reg[i], dst.reg[i], active);
   };
   if constexpr (kTwoPart<R> && !kPaired<R>) {
-    move(0, MemoryMasks<R>(site, mask).first);
+    move(0, MemoryMasks<R>(mask).first);
   } else {
     move(0, mask);
     if constexpr (kPaired<R>) move(1, mask);
@@ -264,11 +263,11 @@ void merge(Site site, R& dst, const R& src, const MaskReg& mask) {
 
 /// Calls `compute(result)`. Instructions only zero inactive lanes, so merging takes one more.
 template <MaskMergeMode Mode, class R, class Compute>
-void with_mode(Site site, R& dst, const MaskReg& mask, Compute compute) {
+void with_mode(R& dst, const MaskReg& mask, Compute compute) {
   if constexpr (Mode == MaskMergeMode::MERGING) {
     R result;
     compute(result);
-    merge(site, dst, result, mask);
+    merge(dst, result, mask);
   } else {
     compute(dst);
   }

@@ -37,8 +37,7 @@ void root(Lanes<T> x, Vector& out, const Vector& a, bool denormals) {
 
 template <class T>
 void exp_of_difference(Lanes<T> x, Vector& out, const Vector& a, const Vector& b) {
-  issue(x.site, "pto.vexpdif", vec<T>(a), vec<T>(b), mask<T>(x.active), attr("part", "EVEN"),
-        vec_out<float>(out));
+  issue("pto.vexpdif", vec<T>(a), vec<T>(b), mask<T>(x.active), attr("part", "EVEN"), vec_out<float>(out));
 }
 
 template <class T>
@@ -97,28 +96,28 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
     __VA_ARGS__;                                                                                             \
   }
 
-#define AIVSIM_UNARY(Name, types, formula, ...)                                                            \
-  template <class T __VA_OPT__(, ) __VA_ARGS__>                                                            \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, memvec::Site site = {}) { \
-    using namespace memvec;                                                                                \
-    static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{},    \
-                  AIVSIM_FORMULA(formula));                                                                \
-  }                                                                                                        \
-  template <class T, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>                         \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, uint8_t repeatTime,    \
-            const UnaryRepeatParams& strides, memvec::Site site = {}) {                                    \
-    using namespace memvec;                                                                                \
-    static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),     \
-                  dst_rows(dst, strides), src_rows(src, strides), NoSource{}, AIVSIM_FORMULA(formula));    \
+#define AIVSIM_UNARY(Name, types, formula, ...)                                                         \
+  template <class T __VA_OPT__(, ) __VA_ARGS__>                                                         \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                      \
+    using namespace memvec;                                                                             \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{}, \
+                  AIVSIM_FORMULA(formula));                                                             \
+  }                                                                                                     \
+  template <class T, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>                      \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, uint8_t repeatTime, \
+            const UnaryRepeatParams& strides) {                                                         \
+    using namespace memvec;                                                                             \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),  \
+                  dst_rows(dst, strides), src_rows(src, strides), NoSource{}, AIVSIM_FORMULA(formula)); \
   }
 
 // The destination is of T, and the sources of Source0 and Source1, each of which is T or a further parameter.
 #define AIVSIM_MIXED(Name, Source0, Source1, takes, access, formula, before, ...)                          \
   template <AIVSIM_LIST before __VA_OPT__(, ) __VA_ARGS__>                                                 \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
-            int32_t count, memvec::Site site = {}) {                                                       \
+            int32_t count) {                                                                               \
     using namespace memvec;                                                                                \
     static_assert(takes, #Name " does not take these types");                                              \
     map<PrimT<Source0>, access>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src0), \
@@ -126,8 +125,7 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
   }                                                                                                        \
   template <AIVSIM_LIST before, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>              \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
-            const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides,                       \
-            memvec::Site site = {}) {                                                                      \
+            const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {                     \
     using namespace memvec;                                                                                \
     static_assert(takes, #Name " does not take these types");                                              \
     map<PrimT<Source0>, access>(                                                                           \
@@ -146,8 +144,7 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
 #define AIVSIM_WITH_SCALAR(Name, types, name, immediate)                                                   \
   template <class = BinaryDefaultType, bool isSetMask = true,                                              \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B>                 \
-  void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count,                        \
-            memvec::Site site = {}) {                                                                      \
+  void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count) {                      \
     using namespace memvec;                                                                                \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
     map_scalar(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst),                              \
@@ -157,7 +154,7 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
   template <class = BinaryDefaultType, bool isSetMask = true,                                              \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B, class Mask>     \
   void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, const Mask& mask, uint8_t repeatTime, \
-            const UnaryRepeatParams& strides, memvec::Site site = {}) {                                    \
+            const UnaryRepeatParams& strides) {                                                            \
     using namespace memvec;                                                                                \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
     map_scalar(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),        \
@@ -172,8 +169,7 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
 // The scalar is second, and goes into the instruction. The last arguments are those that follow `strides`.
 #define AIVSIM_BY_SCALAR(Name, types, name, ...)                                                        \
   template <class T, bool isSetMask = true>                                                             \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, int32_t count,       \
-            memvec::Site site = {}) {                                                                   \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, int32_t count) {     \
     using namespace memvec;                                                                             \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
     map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{}, \
@@ -181,8 +177,7 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
   }                                                                                                     \
   template <class T, bool isSetMask = true, class Mask>                                                 \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, const Mask& mask,    \
-            uint8_t repeatTime, const UnaryRepeatParams& strides,                                       \
-            __VA_ARGS__ __VA_OPT__(, ) memvec::Site site = {}) {                                        \
+            uint8_t repeatTime, const UnaryRepeatParams& strides __VA_OPT__(, ) __VA_ARGS__) {          \
     using namespace memvec;                                                                             \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
     map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),  \
@@ -262,15 +257,14 @@ AIVSIM_BY_SCALAR(ShiftRight, sets::kInts, "pto.vshrs", bool /*roundEn*/ = false)
 // clang-format on
 
 template <class T, class U>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, int32_t count,
-          memvec::Site site = {}) {
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, int32_t count) {
   using namespace memvec;
   axpy(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), scalar);
 }
 
 template <class T, class U, bool isSetMask = true, class Mask>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, const Mask& mask,
-          uint8_t repeatTime, const UnaryRepeatParams& strides, memvec::Site site = {}) {
+          uint8_t repeatTime, const UnaryRepeatParams& strides) {
   using namespace memvec;
   axpy(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
        dst_rows(dst, strides), src_rows(src, strides), scalar);
@@ -279,18 +273,17 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar,
 /// The low and the high halves of the 64-bit products.
 template <class T>
 void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
-          const LocalTensor<T>& src1, uint32_t count, memvec::Site site = {}) {
+          const LocalTensor<T>& src1, uint32_t count) {
   using namespace memvec;
   using P = PrimT<T>;
   static_assert(is_one_of<T>(sets::kInt32), "Mull does not take this type");
   Walk<P> walk(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count));
   Vector a;
   Vector b;
-  for (Loop loop(site); walk.next(loop);) {
+  for (Loop loop; walk.next(loop);) {
     walk.load(a, rows(src0));
     walk.load(b, rows(src1));
-    issue(site, "pto.vmull", vec<P>(a), vec<P>(b), mask<P>(walk.lanes().active), vec_out<P>(a),
-          vec_out<P>(b));
+    issue("pto.vmull", vec<P>(a), vec<P>(b), mask<P>(walk.lanes().active), vec_out<P>(a), vec_out<P>(b));
     walk.store(rows(dst0), a);
     walk.store(rows(dst1), b);
   }

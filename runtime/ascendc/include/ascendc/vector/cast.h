@@ -12,8 +12,8 @@ constexpr bool kHalfToSingle = is_one_of<T>(set_of(DType::kF32)) && is_one_of<U>
 template <class To, class From>
 void convert(Lanes<From> x, Vector& out, const Vector& in, const char* rounding,
              const char* saturation = "SAT") {
-  issue(x.site, "pto.vcvt", vec<From>(in), mask<From>(x.active), attr("rnd", rounding),
-        attr("sat", saturation), vec_out<To>(out));
+  issue("pto.vcvt", vec<From>(in), mask<From>(x.active), attr("rnd", rounding), attr("sat", saturation),
+        vec_out<To>(out));
 }
 
 /// To the type of the lanes, if it has not that already.
@@ -146,22 +146,21 @@ namespace AscendC {
 inline void SetDeqScale(half scale) { memvec::block_local<memvec::DeqScale>() = {scale, true}; }
 
 template <class T, class U>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count,
-          memvec::Site site = {}) {
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count) {
   using namespace memvec;
   cast(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), roundMode);
 }
 
 template <class T, class U, bool isSetMask = true, class Mask>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, const Mask& mask,
-          uint8_t repeatTime, const UnaryRepeatParams& strides, memvec::Site site = {}) {
+          uint8_t repeatTime, const UnaryRepeatParams& strides) {
   using namespace memvec;
   cast(AIVSIM_THIS_CALL, repeated<Wider<PrimT<T>, PrimT<U>>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
        dst_rows(dst, strides), src_rows(src, strides), roundMode);
 }
 
 template <class T, RoundMode roundMode>
-void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, memvec::Site site = {}) {
+void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace memvec;
   constexpr unsigned kModes = cast_modes(DType::kF32, DType::kF32);
   static_assert(is_one_of<T>(sets::kFloats), "Truncate does not take this type");

@@ -4,8 +4,8 @@
 #include "ascendc/system.h"
 #include "ascendc/vector/params.h"
 
-/// The API function in which this stands, whose `site` parameter is the user's line.
-#define AIVSIM_THIS_CALL (::AscendC::memvec::Call{site, __func__, __PRETTY_FUNCTION__})
+/// The API function in which this stands.
+#define AIVSIM_THIS_CALL (::AscendC::memvec::Call{__func__, __PRETTY_FUNCTION__})
 
 namespace AscendC::memvec {
 
@@ -18,14 +18,13 @@ namespace sets = aivsim::sets;
 
 struct Call {
   [[noreturn]] void refuse(const std::string& problem) const {
-    fault(site, "invalid-operand", name + (": " + problem));
+    fault("invalid-operand", name + (": " + problem));
   }
 
   /// The same call, for a vector function with other instructions, which must be recorded apart. A tail of
   /// `instance` is a literal of its own, and those of our templates are longer than any sum of these numbers.
-  Call variant(unsigned number) const { return {site, name, instance + number}; }
+  Call variant(unsigned number) const { return {name, instance + number}; }
 
-  Site site;
   const char* name;
   const char* instance;
 };
@@ -49,12 +48,12 @@ struct SprCount {
 
 constexpr unsigned kCounterModeBit = 56;
 
-inline void set_counter_mode(Site site, bool on) {
-  aivsim::ascendc::write_ctrl(site, kCounterModeBit, kCounterModeBit, on ? 1 : 0);
+inline void set_counter_mode(bool on) {
+  aivsim::ascendc::write_ctrl(kCounterModeBit, kCounterModeBit, on ? 1 : 0);
 }
 
-inline void write_spr(Site site, uint64_t high, uint64_t low) {
-  issue(site, "aiv.set_mask_bits", high, low);
+inline void write_spr(uint64_t high, uint64_t low) {
+  issue("aiv.set_mask_bits", high, low);
   block_local<SprCount>() = {low, high == 0};
 }
 
@@ -89,10 +88,9 @@ inline Extent counted(const Call& call, int64_t count) {
 /// The device writes on into whatever follows the tensor, and so do we.
 inline void check_room(const Call& call, const Extent& extent, uint64_t elements) {
   if (extent.masking != Extent::kCounted || extent.count <= elements) return;
-  warn(call.site, "out-of-bounds",
-       call.name + (": the count is " + std::to_string(extent.count)) +
-           ", but the destination has room for " + std::to_string(elements) +
-           "; lower the count, or make its buffer larger");
+  warn("out-of-bounds", call.name + (": the count is " + std::to_string(extent.count)) +
+                            ", but the destination has room for " + std::to_string(elements) +
+                            "; lower the count, or make its buffer larger");
 }
 
 inline Extent whole_repeats(uint32_t lanes, uint32_t repeats) {
@@ -103,7 +101,7 @@ inline Extent whole_repeats(uint32_t lanes, uint32_t repeats) {
 inline Extent masked_extent(const Call& call, uint32_t lanes, bool set_mask, const uint64_t* bits,
                             int64_t count, int64_t repeat_time) {
   const uint32_t repeats = checked(call, "repeatTime", repeat_time);
-  if (aivsim::ascendc::read_ctrl(call.site, kCounterModeBit, kCounterModeBit) != 0) {
+  if (aivsim::ascendc::read_ctrl(kCounterModeBit, kCounterModeBit) != 0) {
     const SprCount spr = block_local<SprCount>();
     if (!set_mask && !spr.given) {
       call.refuse(
@@ -112,10 +110,10 @@ inline Extent masked_extent(const Call& call, uint32_t lanes, bool set_mask, con
     const auto elements = static_cast<int64_t>(!set_mask ? spr.count : bits != nullptr ? bits[0] : count);
     return {Extent::kCounted, checked(call, "the count", elements), repeats, true};
   }
-  if (set_mask && bits != nullptr) write_spr(call.site, bits[1], bits[0]);
+  if (set_mask && bits != nullptr) write_spr(bits[1], bits[0]);
   if (!set_mask || bits != nullptr) return {Extent::kBySpr, 0, repeats, true};
   if (checked(call, "the mask", count) > lanes) {
-    warn(call.site, "invalid-operand",
+    warn("invalid-operand",
          call.name + (": the mask is " + std::to_string(count)) + ", but a repeat has " +
              std::to_string(lanes) +
              " elements, and the rest is ignored; use more repeats, or the form that takes a count");
@@ -139,24 +137,24 @@ Extent repeated(const Call& call, const Mask& mask, int64_t repeat_time) {
 
 namespace AscendC {
 
-inline void SetMaskCount(memvec::Site site = {}) { memvec::set_counter_mode(site, true); }
-inline void SetMaskNorm(memvec::Site site = {}) { memvec::set_counter_mode(site, false); }
-inline void ResetMask(memvec::Site site = {}) { memvec::write_spr(site, FULL_MASK, FULL_MASK); }
+inline void SetMaskCount() { memvec::set_counter_mode(true); }
+inline void SetMaskNorm() { memvec::set_counter_mode(false); }
+inline void ResetMask() { memvec::write_spr(FULL_MASK, FULL_MASK); }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
-void SetVectorMask(uint64_t maskHigh, uint64_t maskLow, memvec::Site site = {}) {
-  memvec::write_spr(site, maskHigh, maskLow);
+void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {
+  memvec::write_spr(maskHigh, maskLow);
 }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
-void SetVectorMask(int32_t len, memvec::Site site = {}) {
+void SetVectorMask(int32_t len) {
   const uint32_t count = memvec::checked(AIVSIM_THIS_CALL, "the length", len);
   if constexpr (mode == MaskMode::COUNTER) {
-    memvec::issue(site, "aiv.set_mask_count", count);
+    memvec::issue("aiv.set_mask_count", count);
     memvec::block_local<memvec::SprCount>() = {count, true};
   } else {
     const auto ones = [](uint32_t bits) { return bits >= 64 ? FULL_MASK : (uint64_t{1} << bits) - 1; };
-    memvec::write_spr(site, count > 64 ? ones(count - 64) : 0, ones(count));
+    memvec::write_spr(count > 64 ? ones(count - 64) : 0, ones(count));
   }
 }
 

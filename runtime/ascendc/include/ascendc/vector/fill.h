@@ -10,7 +10,7 @@ void transfer(const Call& call, const Extent& extent, const Rows<T>& dest, const
   Walk<Moved<T>> walk(call, extent);
   Vector value;
   walk.prepare(value, source);
-  for (Loop loop(call.site); walk.next(loop);) {
+  for (Loop loop; walk.next(loop);) {
     if constexpr (std::is_same_v<Source, Rows<T>>) walk.order_repeats();
     walk.load(value, source);
     walk.store(dest, value);
@@ -24,7 +24,7 @@ void count_up(const Call& call, const Extent& extent, const Rows<T>& dest, T fir
   Walk<T> walk(call, extent);
   Vector indices;
   walk.lanes().unmasked("pto.vci", indices, first);
-  for (Loop loop(call.site); walk.next(loop);) {
+  for (Loop loop; walk.next(loop);) {
     walk.store(dest, indices);
     walk.lanes()("pto.vadds", indices, indices, static_cast<T>(kLanes<T>));
   }
@@ -45,7 +45,7 @@ Extent moved_extent(const Call& call, int64_t count) {
 namespace AscendC {
 
 template <class T>
-void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, int32_t count, memvec::Site site = {}) {
+void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, int32_t count) {
   using namespace memvec;
   using Bits = Moved<PrimT<T>>;
   transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, count), moved_rows(dst),
@@ -54,7 +54,7 @@ void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, int32_t count,
 
 /// With the first element of `src`.
 template <class T>
-void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, memvec::Site site = {}) {
+void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {
   using namespace memvec;
   transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, count), moved_rows(dst),
            FirstElement<PrimT<T>>{pointer_of(src)});
@@ -62,14 +62,14 @@ void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t cou
 
 template <class T, bool isSetMask = true, class Mask>
 void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, const Mask& mask, uint8_t repeatTime,
-               uint16_t dstBlockStride, uint8_t dstRepeatStride, memvec::Site site = {}) {
+               uint16_t dstBlockStride, uint8_t dstRepeatStride) {
   using namespace memvec;
   transfer(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
            rows(dst, dstBlockStride, dstRepeatStride), Constant<PrimT<T>>{scalar});
 }
 
 template <class T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, memvec::Site site = {}) {
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace memvec;
   transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, count), moved_rows(dst), moved_rows(src));
 }
@@ -77,7 +77,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, 
 /// In counter mode, unlike the other calls, this still makes its repeats, and the count is that of each.
 template <class T, bool isSetMask = true, class Mask>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, uint8_t repeatTime,
-          const CopyRepeatParams& strides, memvec::Site site = {}) {
+          const CopyRepeatParams& strides) {
   using namespace memvec;
   const Call call = AIVSIM_THIS_CALL;
   const Extent extent = repeated<PrimT<T>, isSetMask>(call, mask, repeatTime);
@@ -86,8 +86,8 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask
                     rows(src, strides.srcStride, strides.srcRepeatSize));
   }
   constexpr uint32_t kPerBlock = ONE_BLK_SIZE / sizeof(PrimT<T>);
-  const VectorScope scope(site, call.instance);
-  Loop loop(site);
+  const VectorScope scope(call.instance);
+  Loop loop;
   for (uint32_t i = 0; loop.trip(i < repeatTime); ++i) {
     transfer(call, extent,
              rows(dst[i * strides.dstRepeatSize * kPerBlock], strides.dstStride, 8 * strides.dstStride),
@@ -98,7 +98,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask
 /// Each repeat spreads 8 elements over 8 blocks.
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
-          const BrcbRepeatParams& strides, memvec::Site site = {}) {
+          const BrcbRepeatParams& strides) {
   using namespace memvec;
   using Bits = Moved<PrimT<T>>;
   constexpr uint32_t kPerBlock = ONE_BLK_SIZE / sizeof(Bits);
@@ -109,18 +109,18 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTi
   Vector value;
   if constexpr (sizeof(Bits) == 2 || sizeof(Bits) == 4) {
     Walk<Bits> walk(call, whole_repeats(kLanes<Bits>, repeatTime));
-    for (Loop loop(site); walk.next(loop);) {
-      issue(site, "pto.vlds", ub(from + 8 * walk.trip()), 0,
+    for (Loop loop; walk.next(loop);) {
+      issue("pto.vlds", ub(from + 8 * walk.trip()), 0,
             attr("dist", sizeof(Bits) == 2 ? "E2B_B16" : "E2B_B32"), vec_out<Bits>(value));
       walk.store(Rows<Bits>{to, strides.dstRepStride, block_stride}, value);
     }
   } else {
     // No load spreads elements of these widths, so each has its own.
-    const VectorScope scope(site, call.instance);
-    Loop repeats(site);
+    const VectorScope scope(call.instance);
+    Loop repeats;
     for (uint32_t i = 0; repeats.trip(i < repeatTime); ++i) {
       Walk<Bits> walk(call, {Extent::kLeading, kPerBlock, 8, false});
-      for (Loop loop(site); walk.next(loop);) {
+      for (Loop loop; walk.next(loop);) {
         walk.prepare(value, FirstElement<Bits>{from + 8 * i + walk.trip()});
         walk.store(Rows<Bits>{to + i * strides.dstRepStride * kPerBlock, block_stride}, value);
       }
@@ -129,15 +129,14 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTi
 }
 
 template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, uint32_t count,
-                    memvec::Site site = {}) {
+void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, uint32_t count) {
   using namespace memvec;
   count_up(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), firstValue);
 }
 
 template <class T, class Mask>
 void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, const Mask& mask,
-                    uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride, memvec::Site site = {}) {
+                    uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace memvec;
   count_up(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime),
            rows(dst, dstBlkStride, dstRepStride), firstValue);

@@ -35,12 +35,12 @@ void reduce_repeats(const Call& call, Extent extent, To* dest, From* from, const
     out.append(value, results);
   };
   if (dest_stride == 1) {
-    Appender<To> out(call.site, dest);
-    for (Loop loop(call.site); walk.next(loop);) reduce_into(out);
+    Appender<To> out(dest);
+    for (Loop loop; walk.next(loop);) reduce_into(out);
     return out.finish();
   }
-  for (Loop loop(call.site); walk.next(loop);) {
-    Appender<To> out(call.site, dest + uint64_t{walk.trip()} * dest_stride * results);
+  for (Loop loop; walk.next(loop);) {
+    Appender<To> out(dest + uint64_t{walk.trip()} * dest_stride * results);
     reduce_into(out);
     out.finish();
   }
@@ -74,7 +74,7 @@ void reduce_whole(const Call& call, const Extent& extent, To* dest, From* src, c
     static_assert(is_one_of<From>(sets::kInt16) ? is_one_of<To>(sets::kInt32) : std::is_same_v<To, From>,
                   "a sum has the type of its terms, but 32 bits for 16-bit integers");
     reduce_repeats(call, extent, dest, src, strides, 1, [](Lanes<From> x, Vector& value) {
-      issue(x.site, "pto.vcadd", vec<From>(value), mask<From>(x.active), vec_out<To>(value));
+      issue("pto.vcadd", vec<From>(value), mask<From>(x.active), vec_out<To>(value));
     });
   } else {
     static_assert(std::is_same_v<To, From>, "an extreme has the type of its source");
@@ -88,8 +88,8 @@ void reduce_whole(const Call& call, const Extent& extent, To* dest, From* src, c
       Vector zeros;
       Vector index;
       x.unmasked("pto.vbr", zeros, From(0));
-      issue(x.site, "pto.vdintlv", x.in(value), x.in(zeros), x.out(value), x.out(index));
-      issue(x.site, "pto.vintlv", x.in(index), x.in(only_index ? zeros : value), x.out(value), x.out(index));
+      issue("pto.vdintlv", x.in(value), x.in(zeros), x.out(value), x.out(index));
+      issue("pto.vintlv", x.in(index), x.in(only_index ? zeros : value), x.out(value), x.out(index));
     });
   }
 }
@@ -98,9 +98,9 @@ void reduce_whole(const Call& call, const Extent& extent, To* dest, From* src, c
 template <class T>
 void sum_each(const Call& call, const Extent& extent, T* dest, const Rows<T>& src) {
   Walk<T> walk(call, extent);
-  Appender<T> out(call.site, dest);
+  Appender<T> out(dest);
   Vector value;
-  for (Loop loop(call.site); walk.next(loop);) {
+  for (Loop loop; walk.next(loop);) {
     walk.load(value, src);
     walk.lanes()("pto.vcadd", value, value);
     out.append(value, 1);
@@ -114,9 +114,9 @@ void sum_few(const Call& call, uint32_t count, uint32_t vectors, T* dest, const 
   uint32_t tail = count - (vectors - 1) * kLanes<T>;
   Walk<T> walk(call, {Extent::kLeading, kLanes<T>, vectors, false});
   Predicate last;
-  take_lanes<T>(call.site, last, tail);
+  take_lanes<T>(last, tail);
   const Lanes<T> all = walk.lanes();
-  const Lanes<T> some{call.site, last};
+  const Lanes<T> some{last};
   std::array<Vector, 4> parts;
   for (uint32_t i = 0; i < vectors; ++i) {
     walk.step();
@@ -128,7 +128,7 @@ void sum_few(const Call& call, uint32_t count, uint32_t vectors, T* dest, const 
   some("aiv.vmov_merge", sum, parts[1], sum);
   if (vectors == 4) all("pto.vadd", sum, sum, parts[0]);
   all("pto.vcadd", sum, sum);
-  Appender<T> out(call.site, dest);
+  Appender<T> out(dest);
   out.append(sum, 1);
   out.finish();
 }
@@ -146,10 +146,10 @@ void sum_all(const Call& call, Extent extent, T* dest, Rows<T> src, T* work) {
     }
   }
   const unsigned passes = vectors == 1 ? 1 : vectors <= kLanes<T> ? 2 : 3;
-  const VectorScope scope(call.site, call.variant(3 * passes + extent.masking).instance);
+  const VectorScope scope(call.variant(3 * passes + extent.masking).instance);
   while (vectors > 1) {
     sum_each(call, extent, work, src);
-    stores_before_loads(call.site);
+    stores_before_loads();
     extent = counted(call, vectors);
     src = {work};
     vectors = extent.vectors(kLanes<T>);
@@ -178,8 +178,8 @@ void find_extreme(const Call& call, Extent extent, T* dest, const Rows<T>& src, 
   const auto step = static_cast<Index>(by_count ? kLanes<T> : src.repeat_stride * (ONE_BLK_SIZE / sizeof(T)));
   Walk<T> walk(call.variant(with_index ? Walk<T>::kVariants : 0), extent);
   Predicate everywhere;
-  if (by_count) set_pattern<T>(call.site, everywhere, "PAT_ALL");
-  const Lanes<T> all{call.site, by_count ? everywhere : walk.lanes().active};
+  if (by_count) set_pattern<T>(everywhere, "PAT_ALL");
+  const Lanes<T> all{by_count ? everywhere : walk.lanes().active};
   Predicate chosen;
   Vector best;
   Vector value;
@@ -190,24 +190,24 @@ void find_extreme(const Call& call, Extent extent, T* dest, const Rows<T>& src, 
     as<Index>(all).unmasked("pto.vci", positions, Index{0});
     as<Index>(all).unmasked("pto.vmov", best_positions, positions);
   }
-  for (Loop loop(call.site); walk.next(loop);) {
+  for (Loop loop; walk.next(loop);) {
     walk.load(value, src);
     Vector& better = by_count || with_index ? value : best;
     walk.lanes()(Maximum ? "pto.vmax" : "pto.vmin", better, best, value);
     if (with_index) {
       walk.lanes()("pto.vcmp", chosen, best, better, attr("cmp_mode", "ne"));
-      Lanes<Index>{call.site, chosen}("pto.vsel", best_positions, positions, best_positions);
+      Lanes<Index>{chosen}("pto.vsel", best_positions, positions, best_positions);
       as<Index>(all)("pto.vadds", positions, positions, step);
     }
     if (&better != &best) walk.lanes()("pto.vsel", best, better, best);
   }
-  Appender<T> out(call.site, dest);
+  Appender<T> out(dest);
   all(Maximum ? "pto.vcmax" : "pto.vcmin", value, best);
   out.append(value, 1);
   if (with_index) {
     all("pto.vdup", value, value);
     all("pto.vcmp", chosen, best, value, attr("cmp_mode", "eq"));
-    Lanes<Index>{call.site, chosen}("pto.vcmin", value, best_positions);
+    Lanes<Index>{chosen}("pto.vcmin", value, best_positions);
     out.append(value, 1);
   }
   out.finish();
@@ -230,7 +230,7 @@ struct LastSum {
 #define AIVSIM_REPEATS_FIRST(Name, how, type)                                                           \
   template <class U, bool isSetMask = true, class Mask>                                                 \
   void Name(const LocalTensor<U>& dst, const LocalTensor<U>& src, int32_t repeatTime, const Mask& mask, \
-            int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, memvec::Site site = {}) { \
+            int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                         \
     AIVSIM_REDUCE(how, type);                                                                           \
   }
 
@@ -238,20 +238,19 @@ struct LastSum {
   template <class U, bool isSetMask = true, class Mask>                                                      \
   void WholeName(const LocalTensor<U>& dst, const LocalTensor<U>& src, const Mask& mask, int32_t repeatTime, \
                  int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,                           \
-                 ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, memvec::Site site = {}) {               \
+                 ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                       \
     AIVSIM_REDUCE(reduce_whole, type, order);                                                                \
   }                                                                                                          \
   template <class T>                                                                                         \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /*sharedTmpBuffer*/, \
-            int32_t count, bool calIndex = false, memvec::Site site = {}) {                                  \
+            int32_t count, bool calIndex = false) {                                                          \
     using namespace memvec;                                                                                  \
     find_extreme<(type) == ReduceType::MAX>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count),              \
                                             pointer_of(dst), rows(src), calIndex);                           \
   }                                                                                                          \
   template <class T, class Mask>                                                                             \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /*sharedTmpBuffer*/, \
-            const Mask& mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false,               \
-            memvec::Site site = {}) {                                                                        \
+            const Mask& mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {             \
     using namespace memvec;                                                                                  \
     const Call call = AIVSIM_THIS_CALL;                                                                      \
     find_extreme<(type) == ReduceType::MAX>(                                                                 \
@@ -263,22 +262,20 @@ namespace AscendC {
 
 template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>
 void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                    memvec::Site site = {}) {
+                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_pairs, reduceType);
 }
 
 template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>
 void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask,
-                     int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                     memvec::Site site = {}) {
+                     int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_blocks, reduceType);
 }
 
 template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>
 void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask, int32_t repeatTime,
                   int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, memvec::Site site = {}) {
+                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   AIVSIM_REDUCE(reduce_whole, reduceType, order);
 }
 
@@ -291,21 +288,20 @@ AIVSIM_EXTREME(ReduceMin, WholeReduceMin, ReduceType::MIN)
 
 template <class U, bool isSetMask = true, class T = U, class Mask>
 void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
-                    memvec::Site site = {}) {
+                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_whole, ReduceType::SUM);
 }
 
 template <class U, bool isSetMask = true, class T = U>
 void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<U>& src, int32_t repeatTime, int32_t mask,
                      int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride,
-                     int32_t srcRepStride, memvec::Site site = {}) {
+                     int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_whole, ReduceType::SUM);
 }
 
 template <class T, class Mask>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               const Mask& mask, int32_t repeatTime, int32_t srcRepStride, memvec::Site site = {}) {
+               const Mask& mask, int32_t repeatTime, int32_t srcRepStride) {
   using namespace memvec;
   const Call call = AIVSIM_THIS_CALL;
   sum_all(call, repeated<PrimT<T>>(call, mask, repeatTime), pointer_of(dst),
@@ -315,13 +311,13 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
 /// As on the device, the scalar unit waits for a sum of floats, and reads it for GetReduceRepeatSumSpr.
 template <class T, bool isSetMask = true>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               int32_t count, memvec::Site site = {}) {
+               int32_t count) {
   using namespace memvec;
   using P = PrimT<T>;
   sum_all(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), pointer_of(dst), rows(src),
           pointer_of(sharedTmpBuffer));
   if constexpr (sizeof(P) != 8) {
-    if (count != 0) block_local<LastSum<P>>().value = read_after_vector_work(site, pointer_of(dst));
+    if (count != 0) block_local<LastSum<P>>().value = read_after_vector_work(pointer_of(dst));
   }
 }
 

@@ -25,7 +25,6 @@ void compare(const Call& call, const Extent& extent, void* dest, const First& fi
   using Word = Unsigned<sizeof(T) == 8 ? 4 : sizeof(T)>;
   constexpr bool kImmediate = std::is_same_v<Second, Constant<T>>;
   const auto test = attr("cmp_mode", comparison_token(call, mode));
-  const Site site = call.site;
   Walk<T> walk(call.variant(Walk<T>::kVariants * static_cast<unsigned>(mode)), extent);
   Vector a;
   Vector b;
@@ -42,21 +41,21 @@ void compare(const Call& call, const Extent& extent, void* dest, const First& fi
     }
   };
   if constexpr (sizeof(T) == 1) {
-    for (Loop loop(site); walk.next(loop);) {
+    for (Loop loop; walk.next(loop);) {
       compare_into(bits);
-      issue(site, "pto.psts", mask<T>(bits), ub(static_cast<Word*>(dest) + walk.trip() * ONE_BLK_SIZE), 0,
+      issue("pto.psts", mask<T>(bits), ub(static_cast<Word*>(dest) + walk.trip() * ONE_BLK_SIZE), 0,
             attr("dist", "NORM"));
     }
   } else {
-    Appender<Word> out(site, static_cast<Word*>(dest));
-    for (Loop loop(site); walk.next(loop);) {
+    Appender<Word> out(static_cast<Word*>(dest));
+    for (Loop loop; walk.next(loop);) {
       compare_into(bits);
       if constexpr (sizeof(T) == 8) {
         // The narrowest store of bits is that of 64 lanes.
         Predicate upper;
         walk.step();
         compare_into(upper);
-        issue(site, "pto.pdintlv_b32", mask<T>(bits), mask<T>(upper), mask_out<T>(bits), mask_out<T>(upper));
+        issue("pto.pdintlv_b32", mask<T>(bits), mask<T>(upper), mask_out<T>(bits), mask_out<T>(upper));
       }
       out.append(bits);
     }
@@ -69,38 +68,38 @@ template <class T>
 constexpr uint32_t kVectorsPerLoad = sizeof(T) <= 2 ? 1 : sizeof(T) / 2;
 
 template <class T>
-void load_bits(Site site, Predicate& bits, const uint8_t* address) {
-  issue(site, "pto.plds", ub(address), 0, attr("dist", sizeof(T) == 1 ? "NORM" : "US"),
+void load_bits(Predicate& bits, const uint8_t* address) {
+  issue("pto.plds", ub(address), 0, attr("dist", sizeof(T) == 1 ? "NORM" : "US"),
         mask_out<Unsigned<sizeof(T) == 1 ? 1 : 2>>(bits));
 }
 
 /// The mask for vector `part` of those that `loaded` has the bits of. That may be `loaded` itself.
 template <class T>
-const Predicate& part_of_bits(Site site, Predicate& result, const Predicate& loaded, uint32_t part) {
+const Predicate& part_of_bits(Predicate& result, const Predicate& loaded, uint32_t part) {
   if constexpr (sizeof(T) <= 2) {
     return loaded;
   } else {
-    widen_mask<uint32_t>(site, result, loaded, part >= kVectorsPerLoad<T> / 2);
-    if constexpr (sizeof(T) == 8) widen_mask<uint32_t>(site, result, result, part % 2 != 0);
+    widen_mask<uint32_t>(result, loaded, part >= kVectorsPerLoad<T> / 2);
+    if constexpr (sizeof(T) == 8) widen_mask<uint32_t>(result, result, part % 2 != 0);
     return result;
   }
 }
 
 /// Walks on with `body(mask)`, where the masks are made of the bits at `address`, one bit for each element.
 template <class T, class Body>
-void walk_with_bits(Site site, Walk<T>& walk, const uint8_t* address, Body body) {
+void walk_with_bits(Walk<T>& walk, const uint8_t* address, Body body) {
   Predicate loaded;
   Predicate part;
   const auto group = [&](uint32_t index, uint32_t vectors) {
-    load_bits<T>(site, loaded, address + index * (kVectorsPerLoad<T> * kLanes<T> / 8));
+    load_bits<T>(loaded, address + index * (kVectorsPerLoad<T> * kLanes<T> / 8));
     for (uint32_t i = 0; i < vectors; ++i) {
       walk.step();
-      body(part_of_bits<T>(site, part, loaded, i));
+      body(part_of_bits<T>(part, loaded, i));
     }
   };
   const uint32_t groups = walk.trips() / kVectorsPerLoad<T>;
   uint32_t index = 0;
-  for (Loop loop(site); loop.trip(index < groups); ++index) group(index, kVectorsPerLoad<T>);
+  for (Loop loop; loop.trip(index < groups); ++index) group(index, kVectorsPerLoad<T>);
   if (walk.trips() % kVectorsPerLoad<T> != 0) group(groups, walk.trips() % kVectorsPerLoad<T>);
 }
 
@@ -110,7 +109,6 @@ void select(const Call& call, const Extent& extent, const Rows<T>& dest, const v
             const First& first, const Second& second) {
   using Bits = Moved<T>;
   static_assert(!IsHalfByteDataType<T>(), "Select does not take this type");
-  const Site site = call.site;
   const auto* address = static_cast<const uint8_t*>(bits);
   const unsigned shape = same_bits ? 0 : 1 + extent.vectors(kLanes<T>) % kVectorsPerLoad<T>;
   Walk<Bits> walk(call.variant(Walk<Bits>::kVariants * shape), extent);
@@ -122,14 +120,14 @@ void select(const Call& call, const Extent& extent, const Rows<T>& dest, const v
   const auto choose = [&](const Predicate& chosen) {
     walk.load(a, first);
     walk.load(b, second);
-    Lanes<Bits>{site, chosen}("pto.vsel", out, a, b);
+    Lanes<Bits>{chosen}("pto.vsel", out, a, b);
     walk.store(dest, out);
   };
-  if (!same_bits) return walk_with_bits(site, walk, address, choose);
+  if (!same_bits) return walk_with_bits(walk, address, choose);
   Predicate loaded;
-  load_bits<T>(site, loaded, address);
-  const Predicate& chosen = part_of_bits<T>(site, loaded, loaded, 0);
-  for (Loop loop(site); walk.next(loop);) choose(chosen);
+  load_bits<T>(loaded, address);
+  const Predicate& chosen = part_of_bits<T>(loaded, loaded, 0);
+  for (Loop loop; walk.next(loop);) choose(chosen);
 }
 
 /// The mode decides whether one of two tensors stands for a scalar.
@@ -167,35 +165,33 @@ struct CmpMask {
   std::array<uint64_t, 2> words;
 };
 
-inline uint64_t* cmp_mask_scratch(Site site) {
+inline uint64_t* cmp_mask_scratch() {
   static const char key = 0;
-  return static_cast<uint64_t*>(static_ub(site, &key, ONE_BLK_SIZE, ONE_BLK_SIZE));
+  return static_cast<uint64_t*>(static_ub(&key, ONE_BLK_SIZE, ONE_BLK_SIZE));
 }
 
-inline void read_cmp_mask(Site site, const void* from, size_t words) {
+inline void read_cmp_mask(const void* from, size_t words) {
   auto& kept = block_local<CmpMask>().words = {};
-  for (size_t i = 0; i < words; ++i)
-    kept[i] = read_after_vector_work(site, static_cast<const uint64_t*>(from) + i);
+  for (size_t i = 0; i < words; ++i) kept[i] = read_after_vector_work(static_cast<const uint64_t*>(from) + i);
 }
 
-inline void* write_cmp_mask(Site site, void* to) {
+inline void* write_cmp_mask(void* to) {
   const int64_t offset = static_cast<uint8_t*>(to) - block().ub;
   for (const int64_t i : {0, 1}) {
-    aivsim::ascendc::store_element(site, {block().ub, offset + 8 * i, 8, true, true},
+    aivsim::ascendc::store_element({block().ub, offset + 8 * i, 8, true, true},
                                    block_local<CmpMask>().words[i]);
   }
   return to;
 }
 
-inline void wait_for_all_pipes(Site site) { issue(site, "pto.barrier", attr("pipe", "PIPE_ALL")); }
+inline void wait_for_all_pipes() { issue("pto.barrier", attr("pipe", "PIPE_ALL")); }
 
 }  // namespace AscendC::memvec
 
 #define AIVSIM_COMPARE_WITH_SCALAR(Name)                                                                  \
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B>                \
-  void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count,     \
-            memvec::Site site = {}) {                                                                     \
+  void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count) {   \
     using namespace memvec;                                                                               \
     compare_with_scalar<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), dst, src0, src1,      \
                                 cmpMode, {});                                                             \
@@ -203,7 +199,7 @@ inline void wait_for_all_pipes(Site site) { issue(site, "pto.barrier", attr("pip
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B, class Mask>    \
   void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, const Mask& mask,   \
-            uint8_t repeatTime, const UnaryRepeatParams& strides, memvec::Site site = {}) {               \
+            uint8_t repeatTime, const UnaryRepeatParams& strides) {                                       \
     using namespace memvec;                                                                               \
     compare_with_scalar<config>(                                                                          \
         AIVSIM_THIS_CALL, repeated<ElementOfEither<A, B>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime), \
@@ -217,7 +213,7 @@ AIVSIM_COMPARE_WITH_SCALAR(CompareScalar)
 
 template <class T, class U>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-             CMPMODE cmpMode, uint32_t count, memvec::Site site = {}) {
+             CMPMODE cmpMode, uint32_t count) {
   using namespace memvec;
   compare<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), pointer_of(dst), rows(src0),
                     rows(src1), cmpMode);
@@ -225,8 +221,7 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 template <class T, class U, bool isSetMask = true, class Mask>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-             CMPMODE cmpMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides,
-             memvec::Site site = {}) {
+             CMPMODE cmpMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   compare<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
                     pointer_of(dst), src0_rows(src0, strides), src1_rows(src1, strides), cmpMode);
@@ -235,34 +230,34 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 /// One repeat, for GetCmpMask or for a Select that takes no bits.
 template <class T, bool isSetMask = true, class Mask>
 void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, const Mask& mask,
-             const BinaryRepeatParams& strides, memvec::Site site = {}) {
+             const BinaryRepeatParams& strides) {
   using namespace memvec;
   using P = PrimT<T>;
   Extent extent = repeated<P, isSetMask>(AIVSIM_THIS_CALL, mask, 1);
   if (extent.masking == Extent::kCounted) extent.masking = Extent::kLeading;
-  uint64_t* scratch = cmp_mask_scratch(site);
+  uint64_t* scratch = cmp_mask_scratch();
   compare<P>(AIVSIM_THIS_CALL, extent, scratch, src0_rows(src0, strides), src1_rows(src1, strides), cmpMode);
-  read_cmp_mask(site, scratch, kLanes<P> / 64);
+  read_cmp_mask(scratch, kLanes<P> / 64);
 }
 
 template <class T>
-void GetCmpMask(const LocalTensor<T>& dst, memvec::Site site = {}) {
-  memvec::wait_for_all_pipes(site);
-  memvec::write_cmp_mask(site, memvec::pointer_of(dst));
-  memvec::wait_for_all_pipes(site);
+void GetCmpMask(const LocalTensor<T>& dst) {
+  memvec::wait_for_all_pipes();
+  memvec::write_cmp_mask(memvec::pointer_of(dst));
+  memvec::wait_for_all_pipes();
 }
 
 template <class T>
-void SetCmpMask(const LocalTensor<T>& src, memvec::Site site = {}) {
-  memvec::wait_for_all_pipes(site);
-  memvec::read_cmp_mask(site, memvec::pointer_of(src), 2);
-  memvec::wait_for_all_pipes(site);
+void SetCmpMask(const LocalTensor<T>& src) {
+  memvec::wait_for_all_pipes();
+  memvec::read_cmp_mask(memvec::pointer_of(src), 2);
+  memvec::wait_for_all_pipes();
 }
 
 template <class = BinaryDefaultType, class = BinaryDefaultType,
           const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1,
-            SELMODE selMode, uint32_t count, memvec::Site site = {}) {
+            SELMODE selMode, uint32_t count) {
   using namespace memvec;
   select_by_mode<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), pointer_of(selMask),
                          src0, src1, selMode, {});
@@ -271,8 +266,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& s
 template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
           const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B, class Mask>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1,
-            SELMODE selMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides,
-            memvec::Site site = {}) {
+            SELMODE selMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   select_by_mode<config>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
                          dst_rows(dst, strides), pointer_of(selMask), src0, src1, selMode, strides);
@@ -281,12 +275,12 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& s
 /// What SetCmpMask took is the bits, or in VSEL_TENSOR_TENSOR_MODE their address.
 template <class T, SELMODE selMode>
 void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-            uint8_t repeatTime, const BinaryRepeatParams& strides, memvec::Site site = {}) {
+            uint8_t repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   static_assert(selMode != SELMODE::VSEL_TENSOR_SCALAR_MODE,
                 "Select with a scalar takes the bits and one source");
   constexpr bool kSameBits = selMode == SELMODE::VSEL_CMPMASK_SPR;
-  const void* bits = kSameBits ? write_cmp_mask(site, cmp_mask_scratch(site))
+  const void* bits = kSameBits ? write_cmp_mask(cmp_mask_scratch())
                                : block().ub + static_cast<uint32_t>(block_local<CmpMask>().words[0]);
   select(AIVSIM_THIS_CALL, repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, repeatTime),
          dst_rows(dst, strides), bits, kSameBits, src0_rows(src0, strides), src1_rows(src1, strides));
@@ -295,7 +289,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTe
 /// What SetCmpMask took is the scalar.
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            uint8_t repeatTime, const BinaryRepeatParams& strides, memvec::Site site = {}) {
+            uint8_t repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   using Bits = Unsigned<sizeof(PrimT<T>)>;
   select(AIVSIM_THIS_CALL, repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, repeatTime),

@@ -99,12 +99,12 @@ template <class T>
 struct Lanes {
   template <class Result, class... Operands>
   void operator()(const char* name, Result& result, const Operands&... operands) const {
-    issue(site, name, in(operands)..., mask<T>(active), out(result));
+    issue(name, in(operands)..., mask<T>(active), out(result));
   }
   /// For an instruction that takes no mask.
   template <class... Operands>
   void unmasked(const char* name, Vector& result, const Operands&... operands) const {
-    issue(site, name, in(operands)..., out(result));
+    issue(name, in(operands)..., out(result));
   }
 
   template <class Operand>
@@ -118,42 +118,41 @@ struct Lanes {
   static auto out(Vector& result) { return vec_out<T>(result); }
   static auto out(Predicate& result) { return mask_out<T>(result); }
 
-  Site site;
   const Predicate& active;
 };
 
 template <class U, class T>
 Lanes<U> as(Lanes<T> lanes) {
-  return {lanes.site, lanes.active};
+  return {lanes.active};
 }
 
 template <class T>
-void set_pattern(Site site, Predicate& result, const char* pattern) {
+void set_pattern(Predicate& result, const char* pattern) {
   const char* name = sizeof(T) == 1 ? "pto.pset_b8" : sizeof(T) == 2 ? "pto.pset_b16" : "pto.pset_b32";
-  issue(site, name, attr("pattern", pattern), mask_out<T>(result));
+  issue(name, attr("pattern", pattern), mask_out<T>(result));
 }
 
 /// Enables the first `count` lanes, and leaves in `count` what is over. It counts a 64-bit lane as two.
 template <class T>
-void take_lanes(Site site, Predicate& result, uint32_t& count) {
+void take_lanes(Predicate& result, uint32_t& count) {
   const char* name = sizeof(T) == 1 ? "pto.plt_b8" : sizeof(T) == 2 ? "pto.plt_b16" : "pto.plt_b32";
-  issue(site, name, count, mask_out<T>(result), scalar_out(count));
+  issue(name, count, mask_out<T>(result), scalar_out(count));
 }
 
 /// One half of a mask, spread over lanes of T from lanes half as wide.
 template <class T>
-void widen_mask(Site site, Predicate& result, const Predicate& narrow, bool upper) {
-  issue(site, "pto.punpack", mask<Unsigned<sizeof(T) / 2>>(narrow), attr("part", upper ? "HIGHER" : "LOWER"),
+void widen_mask(Predicate& result, const Predicate& narrow, bool upper) {
+  issue("pto.punpack", mask<Unsigned<sizeof(T) / 2>>(narrow), attr("part", upper ? "HIGHER" : "LOWER"),
         mask_out<T>(result));
 }
 
-inline void stores_before_loads(Site site) { issue(site, "pto.mem_bar", attr("kind", "VST_VLD")); }
+inline void stores_before_loads() { issue("pto.mem_bar", attr("kind", "VST_VLD")); }
 
 /// A scalar load with the flag that it needs, whether or not the compiler is asked to add such flags.
 template <class T>
-T read_after_vector_work(Site site, const T* address) {
+T read_after_vector_work(const T* address) {
   const uint64_t bits = aivsim::ascendc::load_element(
-      site, {block().ub, reinterpret_cast<const uint8_t*>(address) - block().ub, sizeof(T), true, true});
+      {block().ub, reinterpret_cast<const uint8_t*>(address) - block().ub, sizeof(T), true, true});
   return __builtin_bit_cast(T, static_cast<Unsigned<sizeof(T)>>(bits));
 }
 
@@ -161,7 +160,7 @@ T read_after_vector_work(Site site, const T* address) {
 /// them.
 ///
 ///     Walk<float> walk(call, extent);
-///     for (Loop loop(call.site); walk.next(loop);) ...
+///     for (Loop loop; walk.next(loop);) ...
 template <class Wide, class Narrow = Wide>
 class Walk {
  public:
@@ -170,7 +169,7 @@ class Walk {
         trips_(extent.vectors(kLanes<Wide>)),
         rest_(extent.count * (sizeof(Wide) == 8 ? 2 : 1)),
         extent_(extent),
-        scope_(call.site, call.variant(2 * extent.masking + (extent.by_blocks ? 1 : 0)).instance) {
+        scope_(call.variant(2 * extent.masking + (extent.by_blocks ? 1 : 0)).instance) {
     if (extent.masking != Extent::kCounted) make_masks();
   }
   /// Call::variant() may step by this many.
@@ -178,7 +177,7 @@ class Walk {
 
   uint32_t trips() const { return trips_; }
   uint32_t trip() const { return started_ - 1; }
-  Lanes<Wide> lanes() const { return {call_.site, active_}; }
+  Lanes<Wide> lanes() const { return {active_}; }
 
   bool next(Loop& loop) {
     if (!loop.trip(started_ < trips_)) return false;
@@ -194,18 +193,18 @@ class Walk {
   /// A repeat may read what an earlier one wrote, unless the program promises otherwise.
   void order_repeats() const {
 #ifndef NO_OVERLAP_IN_MULTI_REPEAT
-    if (extent_.by_blocks) stores_before_loads(call_.site);
+    if (extent_.by_blocks) stores_before_loads();
 #endif
   }
 
   /// Each source is given to prepare() before the loop, and to load() in it.
   template <class T>
   void prepare(Vector& value, const Constant<T>& source) const {
-    issue(call_.site, "pto.vbr", __builtin_bit_cast(Moved<T>, source.value), vec_out<Moved<T>>(value));
+    issue("pto.vbr", __builtin_bit_cast(Moved<T>, source.value), vec_out<Moved<T>>(value));
   }
   template <class T>
   void prepare(Vector& value, const FirstElement<T>& source) const {
-    issue(call_.site, "pto.vlds", ub(reinterpret_cast<Moved<T>*>(source.address)), 0, attr("dist", "BRC"),
+    issue("pto.vlds", ub(reinterpret_cast<Moved<T>*>(source.address)), 0, attr("dist", "BRC"),
           vec_out<Moved<T>>(value));
   }
   template <class T>
@@ -218,11 +217,9 @@ class Walk {
     if (!extent_.by_blocks) {
       const char* unpack = sizeof(T) == 1 ? "UNPK_B8" : sizeof(T) == 2 ? "UNPK_B16" : "UNPK_B32";
       const char* dist = kRatio<T> == 1 ? "NORM" : kRatio<T> == 2 ? unpack : "UNPK4";
-      return issue(call_.site, "pto.vlds", ub(address(source)), 0, attr("dist", dist),
-                   vec_out<Moved<T>>(value));
+      return issue("pto.vlds", ub(address(source)), 0, attr("dist", dist), vec_out<Moved<T>>(value));
     }
-    issue(call_.site, "pto.vsldb", ub(address(source)), source.block_stride, 0, mask_of<T>(),
-          vec_out<Moved<T>>(value));
+    issue("pto.vsldb", ub(address(source)), source.block_stride, 0, mask_of<T>(), vec_out<Moved<T>>(value));
     if constexpr (kRatio<T> >= 2) unpack<sizeof(T)>(value);
     if constexpr (kRatio<T> == 4) unpack<2>(value);
   }
@@ -234,13 +231,12 @@ class Walk {
     if (!extent_.by_blocks) {
       const char* pack = sizeof(T) == 1 ? "PK_B16" : sizeof(T) == 2 ? "PK_B32" : "PK_B64";
       const char* dist = kRatio<T> == 1 ? "NORM" : kRatio<T> == 2 ? pack : "PK4_B32";
-      return issue(call_.site, "pto.vsts", vec<Moved<T>>(value), ub(address(dest)), 0,
-                   mask<Moved<T>>(active_), attr("dist", dist));
+      return issue("pto.vsts", vec<Moved<T>>(value), ub(address(dest)), 0, mask<Moved<T>>(active_),
+                   attr("dist", dist));
     }
     if constexpr (kRatio<T> == 4) pack<2>(value);
     if constexpr (kRatio<T> >= 2) pack<sizeof(T)>(value);
-    issue(call_.site, "pto.vsstb", vec<Moved<T>>(value), ub(address(dest)), dest.block_stride, 0,
-          mask_of<T>());
+    issue("pto.vsstb", vec<Moved<T>>(value), ub(address(dest)), dest.block_stride, 0, mask_of<T>());
   }
 
  private:
@@ -249,16 +245,15 @@ class Walk {
 
   void make_masks() {
     if (extent_.masking == Extent::kBySpr) {
-      issue(call_.site, "aiv.get_mask_spr", mask_out<Wide>(active_));
+      issue("aiv.get_mask_spr", mask_out<Wide>(active_));
     } else {
-      take_lanes<Wide>(call_.site, active_, rest_);
+      take_lanes<Wide>(active_, rest_);
     }
     if constexpr (kRatio<Narrow> >= 2) {
       if (!extent_.by_blocks) return;
       const auto low = attr("part", "LOWER");
-      issue(call_.site, "pto.ppack", mask<Wide>(active_), low, mask_out<Unsigned<sizeof(Wide) / 2>>(packed_));
-      if (kRatio<Narrow> == 4)
-        issue(call_.site, "pto.ppack", mask<uint16_t>(packed_), low, mask_out<uint8_t>(packed_));
+      issue("pto.ppack", mask<Wide>(active_), low, mask_out<Unsigned<sizeof(Wide) / 2>>(packed_));
+      if (kRatio<Narrow> == 4) issue("pto.ppack", mask<uint16_t>(packed_), low, mask_out<uint8_t>(packed_));
     }
   }
 
@@ -275,11 +270,11 @@ class Walk {
 
   template <size_t Bytes>
   void unpack(Vector& value) const {
-    issue(call_.site, "pto.vzunpack", vec<Unsigned<Bytes>>(value), 0, vec_out<Unsigned<2 * Bytes>>(value));
+    issue("pto.vzunpack", vec<Unsigned<Bytes>>(value), 0, vec_out<Unsigned<2 * Bytes>>(value));
   }
   template <size_t Bytes>
   void pack(Vector& value) const {
-    issue(call_.site, "pto.vpack", vec<Unsigned<2 * Bytes>>(value), attr("part", "LOWER"),
+    issue("pto.vpack", vec<Unsigned<2 * Bytes>>(value), attr("part", "LOWER"),
           vec_out<Unsigned<Bytes>>(value));
   }
 
@@ -312,7 +307,7 @@ void map(const Call& call, const Extent& extent, const Rows<Dest>& dest, const F
   Vector out;
   walk.prepare(a, first);
   if constexpr (!std::is_same_v<Second, NoSource>) walk.prepare(b, second);
-  for (Loop loop(call.site); walk.next(loop);) {
+  for (Loop loop; walk.next(loop);) {
     if constexpr (How != kUnordered) walk.order_repeats();
     walk.load(a, first);
     walk.load(b, second);
@@ -326,23 +321,19 @@ void map(const Call& call, const Extent& extent, const Rows<Dest>& dest, const F
 template <class T>
 class Appender {
  public:
-  Appender(Site site, T* address) : site_(site), address_(address) {
-    issue(site, "pto.init_align", stream_out(stream_));
-  }
+  explicit Appender(T* address) : address_(address) { issue("pto.init_align", stream_out(stream_)); }
 
   void append(const Vector& value, uint32_t count) {
-    issue(site_, "pto.vstus", stream(stream_), count, vec<T>(value), ub(address_), stream_out(stream_),
+    issue("pto.vstus", stream(stream_), count, vec<T>(value), ub(address_), stream_out(stream_),
           ub_out<T>(address_));
   }
   /// One bit for each lane of T.
   void append(const Predicate& bits) {
-    issue(site_, "pto.pstu", stream(stream_), mask<T>(bits), ub(address_), stream_out(stream_),
-          ub_out<T>(address_));
+    issue("pto.pstu", stream(stream_), mask<T>(bits), ub(address_), stream_out(stream_), ub_out<T>(address_));
   }
-  void finish() { issue(site_, "pto.vstas", stream(stream_), ub(address_), 0); }
+  void finish() { issue("pto.vstas", stream(stream_), ub(address_), 0); }
 
  private:
-  Site site_;
   T* address_;
   Stream stream_;
 };
