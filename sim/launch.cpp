@@ -1,9 +1,12 @@
 #include "sim/launch.h"
 
+#include <deque>
 #include <optional>
 #include <utility>
 
+#include "isa/lower/recorded.h"
 #include "sim/check/checker.h"
+#include "sim/check/needless_sync.h"
 #include "sim/exec/executor.h"
 #include "sim/output/record/recording.h"
 #include "sim/stream/calls.h"
@@ -13,17 +16,51 @@
 namespace aivsim {
 namespace {
 
-/// Hands out blocks, runs them, and shows each piece to the checker on its way to the timing model.
+/// Keeps the pieces, since which flags and barriers there are is known only when all have been made.
+class NeedlessSyncSearch {
+ public:
+  void add(const Piece& piece) {
+    chunks_.push_back(spool_.write(piece));
+    faulted_ = faulted_ || piece.progress == Progress::kFaulted;
+  }
+
+  void report(const Code& code, bool shortcuts, Findings& findings) {
+    // A run that was cut short has not shown what its barriers are for.
+    if (faulted_) return;
+    NeedlessSync search(code);
+    Piece piece;
+    for (const Spool::Chunk& chunk : chunks_) {
+      spool_.read(chunk, piece);
+      if (shortcuts) find_calls(piece);
+      search.consume(piece);
+    }
+    for (Diagnostic& note : search.finish()) findings.add(std::move(note));
+  }
+
+ private:
+  Spool spool_;
+  std::vector<Spool::Chunk> chunks_;
+  bool faulted_ = false;
+};
+
+/// Who sees each piece on its way to the timing model. Each may be null.
+struct Consumers {
+  Checker* checker = nullptr;
+  NeedlessSyncSearch* needless_sync = nullptr;
+  Recording* recording = nullptr;
+};
+
+/// Hands out blocks, runs them, and shows each piece to its consumers.
 class Blocks final : public Stream {
  public:
   using MakeSource = std::function<std::unique_ptr<BlockSource>()>;
 
-  Blocks(const MakeSource& make_source, const LaunchOptions& options, Checker* checker, Recording* recording,
+  Blocks(const Code& code, const MakeSource& make_source, const LaunchOptions& options, Consumers consumers,
          Findings& findings, LaunchResult& result)
-      : make_source_(make_source),
+      : code_(code),
+        make_source_(make_source),
         options_(options),
-        checker_(checker),
-        recording_(recording),
+        consumers_(consumers),
         findings_(findings),
         result_(result),
         sources_(result.cores),
@@ -42,19 +79,38 @@ class Blocks final : public Stream {
       piece_.progress = Progress::kFaulted;
     } else {
       sources_[core]->pull(piece_);
+      add_new_costs();
       count(piece_);
-      if (recording_ != nullptr) recording_->add(core, piece_);
+      if (consumers_.recording != nullptr) consumers_.recording->add(core, piece_);
       if (options_.shortcuts && (options_.timing || options_.check)) find_calls(piece_);
       if (options_.progress) report_progress(core);
       for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding), piece_.block);
       faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
       if (faulted_) piece_.progress = Progress::kFaulted;
-      if (checker_ != nullptr) checker_->consume(piece_);
+      if (consumers_.checker != nullptr) consumers_.checker->consume(piece_);
+      if (consumers_.needless_sync != nullptr) consumers_.needless_sync->add(piece_);
     }
     return piece_;
   }
 
  private:
+  void add_new_costs() {
+    for (const VectorFunction& function : std::span(code_.functions).subspan(result_.functions.size())) {
+      result_.functions.push_back({.loc = function.loc,
+                                   .vector_registers = function.vector_registers,
+                                   .mask_registers = function.mask_registers,
+                                   .spills = function.spills,
+                                   .reloads = function.reloads});
+    }
+    if (!options_.timing) return;
+    for (const Inst& inst : std::span(code_.insts).subspan(result_.insts.size())) {
+      result_.insts.push_back({.loc = inst.form.loc,
+                               .name = inst.form.info->name,
+                               .from_allocator = inst.from_allocator,
+                               .estimated = inst.form.info == &host_scalar_op()});
+    }
+  }
+
   void count(const Piece& piece) {
     uint64_t vector_instructions = 0;
     uint64_t others = 0;
@@ -99,10 +155,10 @@ class Blocks final : public Stream {
     return false;
   }
 
+  const Code& code_;
   const MakeSource& make_source_;
   const LaunchOptions& options_;
-  Checker* checker_;
-  Recording* recording_;
+  Consumers consumers_;
   Findings& findings_;
   LaunchResult& result_;
   std::vector<std::unique_ptr<BlockSource>> sources_;
@@ -116,17 +172,35 @@ class Blocks final : public Stream {
   bool faulted_ = false;
 };
 
-/// Runs each block as far as it can go. One core serves until blocks must wait for each other.
-void run_untimed(Stream& stream) {
-  const auto run = [&](size_t core) {
-    Progress progress = Progress::kMore;
-    while (progress == Progress::kMore) progress = stream.pull(core).progress;
-    return progress == Progress::kAllCores;
-  };
-  size_t waiting = 0;
-  while (stream.start_block(waiting)) waiting += run(waiting) ? 1 : 0;
-  while (waiting != 0) {
-    for (size_t core = 0, all = std::exchange(waiting, 0); core < all; ++core) waiting += run(core) ? 1 : 0;
+Progress take_turn(Stream& stream, size_t core) {
+  // Even a block that polls in a way that its front end does not notice must let the others go on.
+  constexpr size_t kMostPieces = 4096;
+  for (size_t pieces = 1;; ++pieces) {
+    const Piece& piece = stream.pull(core);
+    if (piece.progress != Progress::kMore || piece.ends_turn || pieces == kMostPieces) return piece.progress;
+  }
+}
+
+/// One core serves until blocks must wait for each other.
+void run_untimed(Stream& stream, size_t cores) {
+  std::vector<size_t> idle;
+  while (idle.size() < cores) idle.push_back(cores - 1 - idle.size());
+  std::deque<size_t> ready;
+  std::deque<size_t> at_barrier;
+  for (;;) {
+    if (!idle.empty() && stream.start_block(idle.back())) {
+      ready.push_front(idle.back());
+      idle.pop_back();
+    }
+    if (ready.empty()) ready.swap(at_barrier);
+    if (ready.empty()) return;
+    const size_t core = ready.front();
+    ready.pop_front();
+    switch (take_turn(stream, core)) {
+      case Progress::kMore: ready.push_back(core); break;
+      case Progress::kAllCores: at_barrier.push_back(core); break;
+      default: idle.push_back(core);
+    }
   }
 }
 
@@ -143,6 +217,10 @@ std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) 
         merged.try_emplace({function.loc.file, function.loc.line, function.loc.column}, function);
     if (added) continue;
     FunctionCost& sum = entry->second;
+    sum.vector_registers = std::max(sum.vector_registers, function.vector_registers);
+    sum.mask_registers = std::max(sum.mask_registers, function.mask_registers);
+    sum.spills = std::max(sum.spills, function.spills);
+    sum.reloads = std::max(sum.reloads, function.reloads);
     sum.launches += function.launches;
     sum.cycles += function.cycles;
     sum.instructions += function.instructions;
@@ -160,23 +238,27 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (arguments.size() != code.parameters.size())
     throw InputError(code.loc, "@{} takes {} arguments, but got {}", code.name, code.parameters.size(),
                      arguments.size());
-  LaunchState state{code,
-                    memory,
-                    arguments,
-                    options.blocks,
-                    config.ub.bytes,
-                    config.ub.bytes - config.ub.reserved_bytes,
-                    options.check,
-                    options.max_instructions,
-                    any_needs(options, Listener::Needs::kDigests),
-                    options.watched_line,
-                    options.watched_block,
-                    options.shortcuts,
-                    options.recollection};
+  Executable executable{launch_state(code, config, memory, options), arguments};
   LaunchOptions labelled = options;
   labelled.label.checked = options.check;
   return launch(
-      code, config, memory, [&] { return std::make_unique<Executor>(state); }, labelled);
+      code, config, memory, [&] { return std::make_unique<Executor>(executable); }, labelled);
+}
+
+LaunchState launch_state(const Code& code, const Config& config, const Buffers& memory,
+                         const LaunchOptions& options) {
+  return {.code = code,
+          .memory = memory,
+          .blocks = options.blocks,
+          .ub_bytes = config.ub.bytes,
+          .usable_ub_bytes = config.ub.bytes - config.ub.reserved_bytes,
+          .check = options.check,
+          .step_limit = options.max_instructions,
+          .digests = any_needs(options, Listener::Needs::kDigests),
+          .watched_file = options.watched_file,
+          .watched_line = options.watched_line,
+          .watched_block = options.watched_block,
+          .use_shortcuts = options.shortcuts};
 }
 
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
@@ -188,29 +270,26 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   result.kernel = code.name;
   result.blocks = options.blocks;
   result.cores = std::min<uint64_t>(options.blocks, config.chip.cores);
-  for (const VectorFunction& function : code.functions) {
-    result.functions.push_back({.loc = function.loc,
-                                .vector_registers = function.vector_registers,
-                                .mask_registers = function.mask_registers,
-                                .spills = function.spills,
-                                .reloads = function.reloads});
-  }
   Findings findings;
   std::optional<Checker> checker;
-  if (options.check) checker.emplace(code, config, memory, findings, options.report_needless_sync);
+  if (options.check) checker.emplace(code, config, memory, findings);
+  std::optional<NeedlessSyncSearch> needless_sync;
+  if (options.check && options.report_needless_sync) needless_sync.emplace();
   std::optional<Recording> recording;
   if (!options.listeners.empty()) recording.emplace(result.cores);
   Recording* const events = any_needs(options, Listener::Needs::kEvents) ? &*recording : nullptr;
-  Blocks blocks(make_source, options, checker ? &*checker : nullptr, events, findings, result);
+  const Consumers consumers{checker ? &*checker : nullptr, needless_sync ? &*needless_sync : nullptr, events};
+  Blocks blocks(code, make_source, options, consumers, findings, result);
   if (options.timing) {
     std::vector<TimesSink*> sinks(result.cores);
     for (size_t core = 0; events != nullptr && core < sinks.size(); ++core) sinks[core] = &events->sink(core);
     time_launch(code, config, blocks, sinks, result);
   } else {
-    run_untimed(blocks);
+    run_untimed(blocks, result.cores);
   }
   result.functions = by_source(result.functions);
   if (checker) checker->finish();
+  if (needless_sync) needless_sync->report(code, options.shortcuts, findings);
   result.diagnostics = findings.take();
   if (recording) recording->play({code, config, memory, options.label, result}, options.listeners);
   return result;

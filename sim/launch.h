@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "sim/exec/recollection.h"
+#include "sim/exec/launch_state.h"
 #include "sim/stream/listener.h"
 
 namespace aivsim {
@@ -25,8 +25,6 @@ struct LaunchOptions {
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;
   std::string watched_file{};  ///< As for is_on_line().
-  /// For a kernel that was recorded as it ran natively.
-  Recollection* recollection = nullptr;
   LaunchLabel label{};
   std::vector<Listener*> listeners{};
   /// Called often, with the result so far and an estimate of the share that is done.
@@ -38,7 +36,11 @@ struct LaunchOptions {
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
                     const std::vector<uint64_t>& arguments, const LaunchOptions& options = {});
 
-/// The same for any front end. `make_source` is called once for each core.
+/// For a front end that computes values.
+LaunchState launch_state(const Code& code, const Config& config, const Buffers& memory,
+                         const LaunchOptions& options);
+
+/// As above, for any front end. `make_source` is called once for each core.
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
                     const std::function<std::unique_ptr<BlockSource>()>& make_source,
                     const LaunchOptions& options);

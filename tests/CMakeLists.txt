@@ -36,6 +36,14 @@ set_target_properties(ascendc_tests PROPERTIES UNITY_BUILD OFF)
 aivsim_tests(kernels aivsim_runtime aivsim_kernels)
 add_subdirectory(fuzz)
 aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json yaml-cpp aivsim_accuracy)
+# What the tests of the driver's hooks link with in place of the runtime.
+add_library(hooks_host STATIC tools/programs/hooks_host.cpp ${PROJECT_SOURCE_DIR}/runtime/native/stubs.cpp)
+aivsim_configure(hooks_host)
+target_include_directories(hooks_host PRIVATE ${PROJECT_SOURCE_DIR}/runtime/native/include)
+target_compile_options(hooks_host PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
+aivsim_ascendc_program(cases tools/programs/cases.asc)
+add_dependencies(tools_tests hooks_host cases-program)
+target_compile_definitions(tools_tests PRIVATE AIVSIM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 # The example host programs say nothing on stderr unless something is wrong.
 add_test(NAME Examples.OwnKernel COMMAND own-kernel)

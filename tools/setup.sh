@@ -8,7 +8,7 @@ build_packages=(
   build-essential cmake ninja-build pkg-config
   libsystemc-dev libboost-program-options-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libfmt-dev
   libzstd-dev zlib1g-dev libxxhash-dev libdw-dev libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev
-  libboost-filesystem-dev libboost-iostreams-dev
+  libboost-context-dev libboost-filesystem-dev libboost-iostreams-dev
 )
 
 # install_packages PACKAGE...: installs those that are missing.

@@ -30,7 +30,8 @@ struct CallFrame {
   uint32_t column = 0;
   bool in_library = false;
 
-  auto operator<=>(const CallFrame&) const = default;
+  auto operator<=>(const CallFrame&) const =
+      default;  // NOLINT(modernize-use-nullptr): it takes the 0 for one
 };
 
 /// From the innermost frame out to the kernel. The SourceLoc is that of the innermost one in the user's code.

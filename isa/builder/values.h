@@ -14,8 +14,10 @@ namespace aivsim::pl {
 
 /// `SourceLoc here = Here()`, as a parameter, is the place of the call.
 struct Here : SourceLoc {
-  Here(const char* path = __builtin_FILE(), uint32_t number = __builtin_LINE()) : SourceLoc{path, number} {}
-  SourceLoc loc = *this;  ///< For code written against 0.1.
+  Here(const char* path = __builtin_FILE(), uint32_t number = __builtin_LINE()) : loc{path, number} {
+    SourceLoc::operator=(loc);
+  }
+  SourceLoc loc;  ///< For code written against 0.1.
 };
 
 struct Cell;

@@ -28,10 +28,10 @@ struct Hints {
 
   bool folded = false;  ///< It is no instruction on the device.
   bool software_loop = false;
-  uint32_t unroll = 1;  ///< Of an scf.for from 0 in steps of 1: how many trips to make in each pass.
   /// Of an access: numbers for the source's variables that hold its post-updated pointer and its data.
   uint32_t pointer = kNone;
   uint32_t data = kNone;
+  uint32_t origin = kNone;  ///< Becomes Inst::origin.
 };
 
 /// scf.for has the operands first, limit, step and the initial values, and the arguments counter and values.

@@ -13,7 +13,9 @@ class Addressing {
   Addressing(const Region& body, const Function& function);
 
   /// Whether a scalar operation is the same in every trip, or linear in the loop counters.
-  bool is_folded(const Operation& op) const { return degree(op.results[0]) != Degree::kOther; }
+  bool is_folded(const Operation& op) const {
+    return !op.results.empty() && degree(op.results[0]) != Degree::kOther;
+  }
   /// Sets the post-update mark and the chains of an access.
   void annotate(const Operation& access, Inst& inst);
   uint32_t chain_count() const { return static_cast<uint32_t>(chains_.size()); }

@@ -1,6 +1,7 @@
 // A kernel as machine instructions.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct VectorFunction {
   uint32_t spills = 0;  ///< Instructions, not executions.
   uint32_t reloads = 0;
   uint32_t stack_bytes = 0;
+  /// The place in Code::functions of an earlier one that is the same code on the device, fetched only once.
+  std::optional<uint32_t> same_as{};
 };
 
 struct Constant {
@@ -35,6 +38,7 @@ struct QueueBuffer {
 struct Code {
   std::string name;
   SourceLoc loc;
+  /// A front end may add to these and to `functions` during a launch, within the capacity that it reserved.
   std::vector<Inst> insts;
   std::vector<VectorFunction> functions;
   /// Scalars and align states are not allocated: each value has a slot of its own.

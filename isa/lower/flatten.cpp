@@ -21,7 +21,7 @@ class Flattener {
       const Value& value = entry.values[argument];
       if (value.type.is_vector_state())
         throw InputError(entry.loc, "a kernel cannot take a parameter of type {}", to_string(value.type));
-      require_on_chip(value.type, entry.loc);
+      require_on_chip(value.type, entry.loc, target_);
       out_.body.arguments.push_back(out_.add_value(value.type, value.name));
     }
     inline_function(entry, out_.body.arguments, out_.body, entry.loc);
@@ -63,20 +63,6 @@ class Flattener {
     return ids;
   }
 
-  void require_on_chip(const Operation& op, const Function& function) const {
-    if (std::find(target_.missing_ops.begin(), target_.missing_ops.end(), op.form.info) !=
-        target_.missing_ops.end()) {
-      throw InputError(op.form.loc, "{} lacks the instruction {}", target_.name, op.info().name);
-    }
-    for (const ValueId result : op.results) require_on_chip(function.type_of(result), op.form.loc);
-  }
-
-  void require_on_chip(const Type& type, const SourceLoc& loc) const {
-    if (!type.is(TypeKind::kVector) && !type.is(TypeKind::kPointer)) return;
-    if ((target_.missing_types & set_of(type.element, unpacked(type.element))) != 0)
-      throw InputError(loc, "{} lacks the type {}", target_.name, name_of(type.element));
-  }
-
   /// No instruction picks a whole register by a scalar, so that takes a branch.
   Operation branch_for_select(Frame& frame, const Operation& op, const std::vector<ValueId>& operands) {
     Operation branch = make_op("scf.if", op.form.loc);
@@ -95,7 +81,9 @@ class Flattener {
       if (++count_ > kMaxOperations)
         throw InputError(op.form.loc, "the kernel has more than {} operations once its calls are inlined",
                          kMaxOperations);
-      require_on_chip(op, frame.function);
+      require_on_chip(op.form, target_);
+      for (const ValueId result : op.results)
+        require_on_chip(frame.function.type_of(result), op.form.loc, target_);
       const std::vector<ValueId> operands = mapped(frame, op.operands);
       if (op.info().role == Role::kAlias) {
         bind(frame, op.results, operands);
@@ -153,6 +141,17 @@ class Flattener {
 };
 
 }  // namespace
+
+void require_on_chip(const Form& form, const Target& target) {
+  if (std::find(target.missing_ops.begin(), target.missing_ops.end(), form.info) != target.missing_ops.end())
+    throw InputError(form.loc, "{} lacks the instruction {}", target.name, form.info->name);
+}
+
+void require_on_chip(const Type& type, const SourceLoc& loc, const Target& target) {
+  if (!type.is(TypeKind::kVector) && !type.is(TypeKind::kPointer)) return;
+  if ((target.missing_types & set_of(type.element, unpacked(type.element))) != 0)
+    throw InputError(loc, "{} lacks the type {}", target.name, name_of(type.element));
+}
 
 Function flatten(const Program& program, const Function& entry, const Target& target) {
   return Flattener(program, target).run(entry);

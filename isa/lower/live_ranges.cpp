@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace aivsim {
 namespace {
@@ -52,6 +53,44 @@ struct Loops {
   std::vector<size_t> innermost;
 };
 
+/// The two sides of an scf.if, by their lines.
+struct Branch {
+  size_t test = 0;
+  size_t otherwise = 0;
+  size_t end = 0;
+};
+
+/// Outer ones come first.
+std::vector<Branch> branches_of(const std::vector<Line>& lines) {
+  std::unordered_map<uint32_t, size_t> labels;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].is_label) labels[lines[i].inst.target] = i;
+  }
+  std::vector<Branch> branches;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].inst.step != Step::kBranchUnless) continue;
+    const size_t otherwise = labels.at(lines[i].inst.target);
+    // The same jump leads back in an scf.while.
+    const size_t end = labels.at(lines[otherwise - 1].inst.target);
+    if (end > otherwise) branches.push_back({i, otherwise, end});
+  }
+  return branches;
+}
+
+/// A value that dies in the second side of a branch needs no register in the first, once that has read it.
+void leave_out_first_side(LiveRange& range, const Branch& branch, const Loops& loops) {
+  const size_t second = read_position(branch.otherwise);
+  const auto after = range.segments.upper_bound(second);
+  if (after == range.segments.begin()) return;
+  auto& [written, until] = *std::prev(after);
+  if (written > read_position(branch.test) || until < second || until >= read_position(branch.end)) return;
+  range.segments[second] = std::exchange(until, read_position(branch.test));
+  for (const size_t access : range.accesses) {
+    if (access > read_position(branch.test) && access < second)
+      until = std::max(until, loops.live_until(write_position(branch.test), access / 4));
+  }
+}
+
 bool overlap(const Segments& few, const Segments& many) {
   return std::any_of(few.begin(), few.end(), [&](const auto& segment) {
     const auto after = many.upper_bound(segment.second);
@@ -87,6 +126,13 @@ LiveRanges::LiveRanges(const std::vector<Line>& lines) {
     note(lines[i].inst.out, true, true);
     note(lines[i].entering, true, false);
     if (lines[i].is_copy && is_allocated(lines[i].inst.in[0])) copies.push_back(i);
+  }
+  for (const Branch& branch : branches_of(lines)) {
+    for (size_t i = branch.otherwise; i < branch.end; ++i) {
+      for (const RegId value : lines[i].inst.in) {
+        if (is_allocated(value)) leave_out_first_side(ranges[range_of(value)], branch, loops);
+      }
+    }
   }
   std::stable_sort(copies.begin(), copies.end(),
                    [&](size_t a, size_t b) { return loops.depth(a) > loops.depth(b); });

@@ -56,6 +56,7 @@ class Emitter {
     line.inst.step = step;
     line.inst.form = op.form;
     line.inst.folded = op.hints.folded;
+    line.inst.origin = op.hints.origin;
     line.inst.target = label;
     return line;
   }
@@ -274,7 +275,6 @@ class Emitter {
 
 Code lower(const Program& program, const Function& entry, const Target& target) {
   Function function = flatten(program, entry, target);
-  unroll_loops(function);
   form_vector_scopes(function);
   hoist_invariants(function.body, function, Hoisting::kScalars);
   return Emitter(std::move(function), target).run();

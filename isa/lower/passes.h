@@ -2,20 +2,19 @@
 #pragma once
 
 #include "isa/lower/code.h"
+#include "isa/ops/context.h"
 
 namespace aivsim {
 
-/// The most that inlining, or unrolling, may make.
+/// The most that inlining may make.
 inline constexpr size_t kMaxOperations = 2'000'000;
+
+/// Each throws InputError if the chip lacks it.
+void require_on_chip(const Form& form, const Target& target);
+void require_on_chip(const Type& type, const SourceLoc& loc, const Target& target);
 
 /// A copy of `entry` without calls, sections, bitcasts, nested vector scopes or scope arguments.
 Function flatten(const Program& program, const Function& entry, const Target& target);
-
-/// A larger Hints::unroll counts as this.
-inline constexpr uint32_t kMostUnrolled = 64;
-/// Repeats the body of each loop that Hints::unroll asks it of. The trips left over follow: written out if
-/// their number is a constant, and else as a second loop.
-void unroll_loops(Function& function);
 
 /// Whether no vector function may hold it.
 bool stands_outside_functions(const OpInfo& info);
@@ -43,6 +42,8 @@ void allocate_registers(std::vector<Line>& lines, const Target& target, VectorFu
 Inst make_copy(RegId to, RegId from, const SourceLoc& loc);
 /// A spill or reload of `reg` to the register slot `slot`, timed as an access to `address`.
 Inst make_stack_access(bool spill, RegId reg, uint32_t slot, uint64_t address, const SourceLoc& loc);
+/// What one of those touches.
+Span stack_span_of(const Inst& access);
 Inst make_stack_barrier(bool spill, const SourceLoc& loc);
 
 }  // namespace aivsim

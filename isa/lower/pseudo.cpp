@@ -18,9 +18,9 @@ template <bool Spill>
 void access_stack(Context& x) {
   const RegId reg = Spill ? x.inst->in[0] : x.inst->out[0];
   const auto move = [&](auto* file) {
-    x.touch({.address = static_cast<uint64_t>(x.attr(1)), .bytes = sizeof(*file), .write = Spill});
     file[Spill ? x.attr(0) : reg.index] = file[Spill ? reg.index : x.attr(0)];
   };
+  x.touch(stack_span_of(*x.inst));
   reg.file == RegFile::kVector ? move(x.vectors) : move(x.masks);
 }
 
@@ -63,6 +63,14 @@ Inst make_stack_access(bool spill, RegId reg, uint32_t slot, uint64_t address, c
   if (spill) inst.form.slots = {0};
   (spill ? inst.in : inst.out) = {reg};
   return inst;
+}
+
+Span stack_span_of(const Inst& access) {
+  const bool spill = access.out.empty();
+  const bool vector = (spill ? access.in : access.out)[0].file == RegFile::kVector;
+  return {.address = static_cast<uint64_t>(access.form.attrs[1]),
+          .bytes = static_cast<uint32_t>(vector ? sizeof(VReg) : sizeof(Mask)),
+          .write = spill};
 }
 
 Inst make_stack_barrier(bool spill, const SourceLoc& loc) {

@@ -1,16 +1,15 @@
-// The instructions that stand for C++ code in the Program of a natively recorded kernel. No text can name
-// them.
+// The instructions that stand for the C++ code of a compiled kernel. No text can name them.
 #pragma once
 
 #include "isa/ops/op_info.h"
 
 namespace aivsim {
 
-/// Gives any number of scalars as they were recorded. The first attribute says which.
-const OpInfo& recall_op();
-/// Gives its operand: the estimate for the scalar arithmetic that made a value.
+/// One instruction of scalar code. Only its time is modelled, and that is an estimate.
 const OpInfo& host_scalar_op();
 /// A vector or mask that is read before it is written. It costs nothing.
 const OpInfo& undefined_op();
+/// Traces of version 1 may list it. It has no event.
+const OpInfo& recall_op();
 
 }  // namespace aivsim

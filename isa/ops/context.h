@@ -104,8 +104,6 @@ class Environment {
   /// The host address of `span.address`; throws KernelFault unless one buffer holds the whole span.
   virtual uint8_t* global(const Span& span) = 0;
   virtual void warn(const char* kind, const Inst& inst, std::string message) = 0;
-  /// Runs the instruction of recall_op().
-  virtual void recall(Context& x) = 0;
 };
 
 class Context {

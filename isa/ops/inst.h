@@ -51,6 +51,8 @@ struct Inst {
   uint32_t stream_chain = kNoChain;
   /// The source-level register that a load writes or a store reads.
   uint32_t value = kNoChain;
+  /// The front end's own number for the operation that this came from, if it gave one.
+  uint32_t origin = UINT32_MAX;
   Binding binding;
   std::vector<RegId> in;
   std::vector<RegId> out;

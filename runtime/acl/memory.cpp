@@ -1,9 +1,7 @@
 #include "runtime/acl/memory.h"
 
 #include <algorithm>
-#include <cstring>
-
-#include <sys/mman.h>
+#include <new>
 
 #include "acl/acl_base.h"
 #include "runtime/acl/values.h"
@@ -12,8 +10,6 @@
 namespace aivsim::rt {
 namespace {
 
-constexpr uint64_t kMappedFrom = 64 << 10;
-constexpr std::align_val_t kHostAlignment{64};
 constexpr size_t kRetiredKept = 256;
 
 /// Above every host address and every handle.
@@ -22,14 +18,13 @@ constexpr uint64_t kFirstDeviceAddress = uint64_t{0xd0} << 48;
 uint64_t next_device_address = kFirstDeviceAddress;
 
 uint8_t* zeros(uint64_t bytes) {
-  if (bytes < kMappedFrom)
-    return static_cast<uint8_t*>(std::memset(operator new(bytes, kHostAlignment), 0, bytes));
-  void* pages =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED)
+  try {
+    void* const begin = allocate_zeros(bytes);
+    prefer_huge_pages(begin, bytes);
+    return static_cast<uint8_t*>(begin);
+  } catch (const std::bad_alloc&) {
     throw Refusal(ACL_ERROR_RT_MEMORY_ALLOCATION, "the host cannot map {} bytes", bytes);
-  prefer_huge_pages(pages, bytes);
-  return static_cast<uint8_t*>(pages);
+  }
 }
 
 template <class... Args>
@@ -39,19 +34,21 @@ template <class... Args>
 
 }  // namespace
 
-Allocation::Allocation(uint64_t bytes) : size_(bytes), data_(zeros(bytes)) {}
+Allocation::Allocation(uint64_t bytes)
+    : size_(bytes), data_(zeros(bytes + std::min(red_zone(), UINT64_MAX - bytes))) {}
 
 Allocation::~Allocation() {
-  if (!owned_) return;
-  if (size_ < kMappedFrom) {
-    operator delete(data_, kHostAlignment);
-  } else {
-    munmap(data_, size_);
-  }
+  if (owned_) free_zeros(data_, size_ + red_zone());
+}
+
+uint64_t Allocation::red_zone() const {
+  constexpr uint64_t kLeast = 4 << 10;
+  constexpr uint64_t kMost = 64 << 20;
+  return owned_ ? std::clamp(size_, kLeast, kMost) : 0;
 }
 
 void Allocation::release_pages() {
-  if (size_ >= kMappedFrom) madvise(data_, size_, MADV_DONTNEED);
+  if (owned_) release_zeros(data_, size_ + red_zone());
 }
 
 Side Memory::side_of(const void* pointer) {

@@ -25,7 +25,7 @@ class Allocation {
  public:
   explicit Allocation(uint64_t bytes);
   /// The caller's own bytes instead, which must outlive it.
-  explicit Allocation(std::span<uint8_t> lent) : size_(lent.size()), data_(lent.data()), owned_(false) {}
+  explicit Allocation(std::span<uint8_t> lent) : owned_(false), size_(lent.size()), data_(lent.data()) {}
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();
@@ -35,11 +35,14 @@ class Allocation {
 
   uint8_t* data() const { return data_; }
   uint64_t size() const { return size_; }
+  /// The bytes after it that belong to nothing, so that a kernel's overrun is not taken for another
+  /// allocation.
+  uint64_t red_zone() const;
 
  private:
+  bool owned_ = true;
   uint64_t size_;
   uint8_t* data_;
-  bool owned_ = true;
 };
 
 /// Bytes that a call or a queued task uses. It keeps them alive even if they are freed.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "ascendc/sync.h"
-#include "runtime/acl/memory.h"
 #include "runtime/ascendc/misuse.h"
 
 namespace aivsim::ascendc {
@@ -56,11 +55,6 @@ struct Unseen {
   Footprint writes;
 };
 
-struct Loan {
-  Element element;
-  uint64_t bits;  ///< When it was lent.
-};
-
 struct State {
   // For PIPE_MTE2 and PIPE_MTE3.
   std::array<Unseen, 2> copies;
@@ -68,11 +62,10 @@ struct State {
   // Vector work may touch any of UB.
   bool vector_work_seen;
   bool scalars_unseen_by_vector;
-  bool watching_vector_functions;
 
-  /// Longer than any one expression needs.
-  std::array<Loan, 16> loans;
-  size_t loan_count;
+  /// The elements that references were last made for: more than any one expression needs.
+  std::array<Extent, 16> lent;
+  size_t lent_count;
 };
 
 constexpr std::array kCopyPipes{PIPE_MTE2, PIPE_MTE3};
@@ -88,16 +81,14 @@ uint8_t* host_pointer(const Element& element) {
   return const_cast<uint8_t*>(static_cast<const uint8_t*>(element.base)) + element.offset_bytes;
 }
 
-void watch_vector_functions(State& now) {
-  if (!std::exchange(now.watching_vector_functions, true))
-    native::before_vector_functions(before_vector_work);
+Extent extent_of(const Element& element) {
+  const uintptr_t address = native::address_of(element.base) + element.offset_bytes;
+  return {address, address + element.bytes};
 }
 
-void before_scalar_access(const Element& element, bool writes) {
-  if (!element.auto_sync || native::in_vector_function()) return;
+void before_scalar_access(Extent extent, bool in_ub, bool writes) {
+  if (native::in_vector_function()) return;
   State& now = state();
-  const uintptr_t address = native::address_of(element.base) + element.offset_bytes;
-  const Extent extent{address, address + element.bytes};
   const Extent read = writes ? Extent{} : extent;
   const Extent written = writes ? extent : Extent{};
   for (size_t i = 0; i < kCopyPipes.size(); ++i) {
@@ -106,14 +97,13 @@ void before_scalar_access(const Element& element, bool writes) {
     order(kCopyPipes[i], PIPE_S);
     now.copies[i] = {};
   }
-  if (!element.in_ub) return;
-  watch_vector_functions(now);
+  if (!in_ub) return;
+  native::before_vector_functions(before_vector_work);
   if (!std::exchange(now.vector_work_seen, true)) order(PIPE_V, PIPE_S);
   now.scalars_unseen_by_vector = true;
 }
 
 void before_copy(size_t pipe, Extent read, Extent written) {
-  settle_lent_elements();
   State& now = state();
   now.copies[pipe].add(read, written);
   if (!now.scalars[pipe].conflicts(read, written)) return;
@@ -130,27 +120,19 @@ void access_element(const Element& element, Access access) {
   });
 }
 
-uint64_t current_bits(const Element& element) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, host_pointer(element), element.bytes);
-  return bits;
-}
-
-void settle(const Loan& loan) {
-  const uint64_t bits = current_bits(loan.element);
-  // Writing all ones over undefined UB changes nothing, and must not count as reading it.
-  const bool maybe_undefined = loan.element.in_ub && bits == ~uint64_t{0} >> (64 - 8 * loan.element.bytes);
-  if (bits != loan.bits || maybe_undefined) {
-    store_element(loan.element, bits);
-  } else if (loan.element.in_ub) {
-    load_element(loan.element);
-  }
+/// Other pointers get no flags.
+void before_access_by_reference(uintptr_t address, size_t bytes, bool writes) {
+  const auto& lent = state().lent;
+  const auto holds = [&](const Extent& element) { return element.begin <= address && address < element.end; };
+  if (std::none_of(lent.begin(), lent.end(), holds)) return;
+  const bool in_ub = address - native::address_of(native::block().ub) < native::block().usable_ub_bytes;
+  before_scalar_access({address, address + bytes}, in_ub, writes);
 }
 
 }  // namespace
 
 uint64_t load_element(const Element& element) {
-  before_scalar_access(element, false);
+  if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, false);
   uint64_t bits = 0;
   access_element(element, [&](auto value, auto pointer) {
     native::issue("pto.load_scalar", pointer, int64_t{0}, native::scalar_out(value));
@@ -160,44 +142,25 @@ uint64_t load_element(const Element& element) {
 }
 
 void store_element(const Element& element, uint64_t bits) {
-  before_scalar_access(element, true);
+  if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, true);
   access_element(element, [&]<class T>(T, auto pointer) {
     native::issue("pto.store_scalar", static_cast<T>(bits), pointer, int64_t{0});
   });
 }
 
 void* lend_element(const Element& element) {
-  if (!element.in_ub && rt::Memory::side_of(element.base) == rt::Side::kDevice) {
-    refuse(kinds::kInvalidOperand,
-           "operator() needs a pointer that came from the launch's arguments; use GetValue and SetValue");
+  if (element.auto_sync) {
+    State& now = state();
+    now.lent[now.lent_count++ % now.lent.size()] = extent_of(element);
+    native::before_raw_accesses(before_access_by_reference);
   }
-  // The load checks the address. In UB it would also take a write for a use of undefined bytes.
-  if (!element.in_ub ||
-      static_cast<uint64_t>(element.offset_bytes) + element.bytes > native::block().usable_ub_bytes)
-    load_element(element);
-  if (native::in_vector_function()) return host_pointer(element);
-  State& now = state();
-  watch_vector_functions(now);
-  if (now.loan_count == now.loans.size()) {
-    settle(now.loans.front());
-    std::move(now.loans.begin() + 1, now.loans.end(), now.loans.begin());
-    --now.loan_count;
-  }
-  now.loans[now.loan_count++] = {element, current_bits(element)};
   return host_pointer(element);
-}
-
-void settle_lent_elements() {
-  State& now = state();
-  if (now.loan_count == 0 || native::in_vector_function()) return;
-  std::for_each_n(now.loans.begin(), std::exchange(now.loan_count, 0), settle);
 }
 
 void before_copy_in(Extent read, Extent written) { before_copy(0, read, written); }
 void before_copy_out(Extent read, Extent written) { before_copy(1, read, written); }
 
 void before_vector_work() {
-  settle_lent_elements();
   State& now = state();
   if (std::exchange(now.scalars_unseen_by_vector, false)) order(PIPE_S, PIPE_V);
   now.vector_work_seen = false;

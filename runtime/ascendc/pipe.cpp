@@ -90,19 +90,17 @@ void Arena::rewind() {
   free_ids_ = ids_;
 }
 
-bool Arena::InitBufPool(Arena& pool, uint32_t bytes) {
+void Arena::add_pool(Arena& pool, uint32_t bytes) {
   const uint32_t begin = take_bytes(in_whole_blocks(bytes));
   pool.assign(begin, next_, is_pipe_ ? take_buffer_ids(pool.capacity_) : free_ids_);
-  return true;
 }
 
-bool Arena::InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared) {
+void Arena::share_pool(Arena& pool, uint32_t bytes, const Arena& shared) {
   if (bytes > shared.end_ - shared.begin_) {
     refuse(kinds::kOutOfBounds, "a TBufPool of {} bytes cannot share one of {}", bytes,
            shared.end_ - shared.begin_);
   }
   pool.assign(shared.begin_, shared.end_, shared.free_ids_);
-  return true;
 }
 
 }  // namespace aivsim::ascendc

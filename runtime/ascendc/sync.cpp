@@ -26,7 +26,6 @@ auto pipe_attr(const char* name, pipe_t pipe) {
 }
 
 void issue_buffer(const char* name, pipe_t pipe, uint8_t id, bool no_wait) {
-  settle_lent_elements();
   native::issue(name, pipe_attr("op_type", pipe), int64_t{id}, int64_t{no_wait ? 1 : 0});
 }
 
@@ -43,7 +42,6 @@ void sync_blocks(int32_t participants) {
            "SyncAll among {} of {} blocks is not supported; launch only the blocks that take part",
            participants, blocks);
   }
-  settle_lent_elements();
   native::issue("aiv.sync_all");
 }
 
@@ -93,17 +91,14 @@ void ReleaseMutexID(MutexID id) {
 }  // namespace AscendC
 
 void set_flag(pipe_t from, pipe_t to, int32_t id) {
-  aivsim::ascendc::settle_lent_elements();
   aivsim::ascendc::issue_flag("pto.set_flag_dyn", from, to, id);
 }
 
 void wait_flag(pipe_t from, pipe_t to, int32_t id) {
-  aivsim::ascendc::settle_lent_elements();
   aivsim::ascendc::issue_flag("pto.wait_flag_dyn", from, to, id);
 }
 
 void pipe_barrier(pipe_t pipe) {
-  aivsim::ascendc::settle_lent_elements();
   aivsim::native::issue("pto.barrier", aivsim::ascendc::pipe_attr("pipe", pipe));
 }
 

@@ -32,7 +32,6 @@ void clean_cache(const Element& element, AscendC::CacheLine extent, AscendC::Dcc
     native::issue("pto.dcci", pointer, native::attr("cache", kExtents.at(static_cast<size_t>(extent))),
                   native::attr("dst", kTargets.at(static_cast<size_t>(target))));
   };
-  settle_lent_elements();
   // For the whole cache kernels pass a tensor that was never set.
   if (element.in_ub || element.base == nullptr) return clean(native::ub(native::block().ub));
   clean(native::gm(element.base, element.offset_bytes));

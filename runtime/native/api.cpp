@@ -1,31 +1,37 @@
-// What a kernel's code calls, handed to the machine that runs it.
+// What a kernel's code calls, handed to the runner of its block. Each hands on its own frame.
 #include <cstdio>
 #include <cstdlib>
 
+#include <execinfo.h>
+
 #include "aivsim/native/structure.h"
-#include "runtime/acl/state.h"
-#include "runtime/native/machine.h"
+#include "runtime/native/block_runner.h"
+#include "runtime/native/symbols.h"
+
+#define AIVSIM_FRAME static_cast<const Frame*>(__builtin_frame_address(0))
 
 namespace aivsim::native {
 namespace {
 
-/// For `#pragma unroll` without a number: a loop of up to so many trips is unrolled whole.
-constexpr uint32_t kPeeledTrips = 16;
-
-[[noreturn]] void stop(const std::string& message) {
+[[noreturn]] void end_program(const std::string& message) {
   std::fprintf(stderr, "%s\n", message.c_str());
   std::exit(2);
 }
 
-[[noreturn]] void refuse_host_call(Site site) {
-  stop(fmt::format(
+[[noreturn, gnu::noinline]] void refuse_host_call() {
+  std::array<void*, 64> frames{};
+  std::vector<uintptr_t> addresses;
+  for (void* frame : std::span(frames).first(backtrace(frames.data(), frames.size())))
+    addresses.push_back(address_of(frame));
+  const SourceLoc loc = locate(addresses);
+  end_program(fmt::format(
       "{}: error: device code was called on the host; launch the kernel with <<<blocks, 0, stream>>>",
-      site.file != nullptr ? fmt::format("{}:{}", site.file, site.line) : "aivsim"));
+      has_line_information(loc) ? fmt::format("{}:{}", loc.file, loc.line) : "aivsim"));
 }
 
-Machine& machine(Site site = {nullptr, 0}) {
-  Machine* const running = Machine::running();
-  if (running == nullptr) refuse_host_call(site);
+BlockRunner& runner() {
+  BlockRunner* const running = BlockRunner::running();
+  if (running == nullptr) refuse_host_call();
   return *running;
 }
 
@@ -41,58 +47,83 @@ Chip chip_of(const Config& config) {
 
 }  // namespace
 
-void issue_words(Site site, const char* name, const ArgTag* tags, const ArgWords* words) {
-  machine(site).issue(site, name, tags, words);
+[[gnu::flatten]] void issue_words(const char* name, const ArgTag* tags, const ArgWords* words,
+                                  uint64_t keys) {
+  runner().issue(AIVSIM_FRAME, {name, tags, words, keys});
 }
 
 void copy_register(ArgKind kind, void* to, const void* from, size_t bytes) {
-  std::memcpy(to, from, bytes);
-  if (in_vector_function()) machine().copy(kind, address_of(to), address_of(from));
-}
-
-VectorScope::VectorScope(Site site, const char* instance) {
-  machine(site).begin_function(site, instance, address_of(this));
-}
-
-VectorScope::~VectorScope() { Machine::running()->end_function(); }
-
-void Loop::note(bool another) {
-  Machine* const running = Machine::running();
-  if (running == nullptr) return;
-  if (!open_ && running->in_function() && (unroll_ != kWhole || (another && ++peeled_ > kPeeledTrips))) {
-    running->begin_loop(site_, counted_, unroll_);
-    open_ = true;
+  static constexpr std::array<ArgTag, 3> kTags{{{ArgKind::kVector}, {ArgKind::kMask}, {ArgKind::kStream}}};
+  if (!in_vector_function()) {
+    std::memcpy(to, from, bytes);
+    return;
   }
-  if (another) running->begin_trip(site_, open_);
+  const std::array<ArgWords, 2> words{{{address_of(from)}, {address_of(to)}}};
+  runner().issue(AIVSIM_FRAME, {nullptr, &kTags[static_cast<size_t>(kind)], words.data(),
+                                hash_with_key(hash_with_key(0, words[0].value), words[1].value)});
 }
 
-void Loop::close() { Machine::running()->end_loop(); }
+VectorScope::VectorScope(const char* instance, uint32_t line) {
+  runner().begin_function(AIVSIM_FRAME, instance, line, address_of(this));
+}
+
+VectorScope::~VectorScope() { runner().end_function(AIVSIM_FRAME); }
+
+bool Loop::open(bool counted, uint32_t unroll) {
+  if (!in_vector_function()) return false;
+  runner().begin_loop(AIVSIM_FRAME, counted, unroll);
+  return true;
+}
+
+[[gnu::flatten]] void Loop::begin_trip() { runner().begin_trip(AIVSIM_FRAME); }
+void Loop::close() { runner().end_loop(AIVSIM_FRAME); }
 
 Chip chip() {
-  if (const Machine* running = Machine::running()) return chip_of(running->config());
+  if (BlockRunner* running = BlockRunner::running()) return chip_of(running->kernel().config);
   try {
     return chip_of(rt::Locked()->settings()->config);
   } catch (const Refusal& refusal) {
-    stop(fmt::format("aivsim: error: {}", refusal.what()));
+    end_program(fmt::format("aivsim: error: {}", refusal.what()));
   }
 }
 
-bool in_kernel() { return Machine::running() != nullptr; }
-bool in_vector_function() { return in_kernel() && Machine::running()->in_function(); }
-const Block& block() { return machine().block(); }
-void* block_bytes(const void* key, size_t bytes) { return machine().block_bytes(key, bytes); }
-void before_vector_functions(void (*hook)(Site)) { machine().set_function_hook(hook); }
-uint64_t dynamic_ub_bytes() { return machine().dynamic_ub_bytes(); }
+bool in_kernel() { return BlockRunner::running() != nullptr; }
+bool in_vector_function() { return in_kernel() && BlockRunner::running()->in_function(); }
+const Block& block() { return runner().block(); }
+void* block_bytes(const void* key, size_t bytes) { return runner().storage().bytes(key, bytes); }
+void before_vector_functions(void (*hook)()) { runner().storage().before_function = hook; }
+void before_raw_accesses(void (*hook)(uintptr_t, size_t, bool)) {
+  runner().storage().before_raw_access = hook;
+}
+void declare_queue_buffer(uint64_t offset, uint64_t bytes) {
+  runner().kernel().code.add_queue_buffer({offset, bytes});
+}
+uint64_t dynamic_ub_bytes() { return runner().storage().arrays_begin(); }
 
-void* static_ub(Site site, const void* key, size_t bytes, size_t alignment) {
-  return machine(site).static_ub(site, key, bytes, alignment);
+const char* place() {
+  const SourceLoc loc = runner().place(AIVSIM_FRAME);
+  return intern(fmt::format("{}:{}", loc.file, loc.line)).data();
 }
 
-void fault(Site site, const char* kind, const std::string& message) {
-  machine(site).fault(site, kind, message);
+void* static_ub(const void* key, size_t bytes, size_t alignment) {
+  return runner().static_ub(AIVSIM_FRAME, key, bytes, alignment);
 }
-void warn(Site site, const char* kind, const std::string& message) {
-  machine(site).warn(site, kind, message);
+
+void fault(const char* kind, const std::string& message) { runner().fault(AIVSIM_FRAME, kind, message); }
+void warn(const char* kind, const std::string& message) { runner().warn(AIVSIM_FRAME, kind, message); }
+
+[[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other) {
+  runner().count_work(static_cast<const Frame*>(frame), linear, other);
+}
+
+uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, bool trusted) {
+  return runner().check_access(static_cast<const Frame*>(frame), address, bytes, access, trusted);
+}
+
+void abort_kernel(const void* frame, const std::string& why) {
+  runner().fault(static_cast<const Frame*>(frame), kinds::kAborted, why);
 }
 
 }  // namespace aivsim::native
+
+#undef AIVSIM_FRAME

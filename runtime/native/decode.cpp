@@ -1,12 +1,14 @@
 #include "runtime/native/decode.h"
 
 #include "isa/ir/verify.h"
+#include "isa/lower/passes.h"
+#include "runtime/native/growing_code.h"
 
 namespace aivsim::native {
 namespace {
 
 static_assert(sizeof(Vector) == sizeof(VReg) && sizeof(Predicate) == sizeof(Mask) &&
-              sizeof(Stream) == sizeof(AlignReg));
+              sizeof(Stream) == sizeof(AlignReg) && kKeyBits == Fiber::kStackMask);
 
 constexpr auto kResultShift = static_cast<int>(ArgKind::kVectorResult);
 
@@ -52,10 +54,6 @@ void require_operands(const Operation& op) {
   }
 }
 
-}  // namespace
-
-SourceLoc loc_of(Site site) { return {intern(site.file), site.line}; }
-
 RegId register_at(ArgKind kind, uintptr_t address, const Fiber& fiber) {
   if (!fiber.is_on_stack(address))
     throw KernelFault(kinds::kInvalidOperand,
@@ -66,16 +64,30 @@ RegId register_at(ArgKind kind, uintptr_t address, const Fiber& fiber) {
   return {offset / uint32_t{sizeof(AlignReg)}, RegFile::kAlign};
 }
 
-Node decode(Site site, const char* name, const ArgTag* tags, const ArgWords* words, const Fiber& fiber) {
-  Node node{.kind = Node::Kind::kInstruction, .site = site, .name = name, .tags = tags};
+Step step_of(Role role) {
+  return role == Role::kTransfer ? Step::kQueue : role == Role::kSync ? Step::kSync : Step::kRun;
+}
+
+}  // namespace
+
+Node decode_copy(const SourceLoc& loc, const Issued& issued, const Fiber& fiber) {
+  const auto reg = [&](size_t i) { return register_at(issued.tags[0].kind, issued.words[i].value, fiber); };
+  return {.kind = Node::Kind::kCopy,
+          .keys = {{0, issued.words[0].value}, {1, issued.words[1].value}},
+          .decoded = make_copy(reg(1), reg(0), loc)};
+}
+
+Node decode(const SourceLoc& loc, const Issued& issued, const Fiber& fiber, const Target& target) {
+  const auto [name, tags, words, hash] = issued;
+  Node node;
   Function function;
-  Operation op = make_op(name, loc_of(site));
+  Operation op = make_op(name, loc);
   size_t slot = 0;
   for (size_t i = 0; tags[i].kind != ArgKind::kEnd; ++i) {
     const ArgKind given = tags[i].kind;
     const Node::Key key{i, words[i].value};
+    if (is_key(given)) node.keys.push_back(key);
     if (given >= ArgKind::kAttribute) {
-      node.keys.push_back(key);
       if (given == ArgKind::kOperandName) slot = slot_named(op, text_at(key.value));
       if (given == ArgKind::kAttribute && key.value != 0)
         set_attribute(op.form, text_at(words[i].detail), text_at(key.value));
@@ -84,28 +96,29 @@ Node decode(Site site, const char* name, const ArgTag* tags, const ArgWords* wor
     const bool is_result = given >= ArgKind::kVectorResult;
     const auto kind = static_cast<ArgKind>(static_cast<int>(given) - (is_result ? kResultShift : 0));
     const Type type = type_of(kind, tags[i].type);
-    RegId reg{static_cast<uint32_t>(is_result ? kResultSlot : node.scalars.size())};
+    require_on_chip(type, loc, target);
+    RegId reg = is_result ? result_slot(type) : RegId{static_cast<uint32_t>(node.scalars.size())};
     if (type.is_vector_state()) {
       reg = register_at(kind, key.value, fiber);
-      node.keys.push_back(key);
     } else if (is_result) {
-      node.scalar_result = key;
-      if (kind == ArgKind::kUb) node.keys.push_back(key);
+      node.scalar_result = {key, reg.index, tags[i]};
     } else {
       node.scalars.push_back({i, kind});
     }
-    (is_result ? node.inst.out : node.inst.in).push_back(reg);
+    (is_result ? node.decoded.out : node.decoded.in).push_back(reg);
     (is_result ? op.results : op.operands).push_back(function.add_value(type));
     (is_result ? node.result_types : node.operand_types).push_back(type);
     if (!is_result) op.form.slots.push_back(static_cast<uint8_t>(slot++));
   }
   if (op.info().role == Role::kStructure || op.info().role == Role::kAlias ||
-      node.scalars.size() > kResultSlot)
+      node.scalars.size() > kOperandSlots)
     throw InputError(op.form.loc, "{} cannot be issued so", name);
   require_operands(op);
   verify(op, function);
-  node.inst.form = op.form;
-  node.inst.binding = bind(op.form);
+  require_on_chip(op.form, target);
+  node.decoded.step = step_of(op.info().role);
+  node.decoded.form = op.form;
+  node.decoded.binding = bind(op.form);
   return node;
 }
 

@@ -1,17 +1,17 @@
 // Turns the arguments of issue() into an instruction of the table.
 #pragma once
 
+#include "isa/lower/code.h"
 #include "runtime/native/fiber.h"
-#include "runtime/native/recording.h"
+#include "runtime/native/node.h"
 
 namespace aivsim::native {
 
-SourceLoc loc_of(Site site);
+/// Throws InputError for a use that the table or the chip does not allow, and KernelFault for a register that
+/// is not on the fiber's stack.
+Node decode(const SourceLoc& loc, const Issued& issued, const Fiber& fiber, const Target& target);
 
-/// The number that a register variable has in its file. Throws KernelFault unless it is on the fiber's stack.
-RegId register_at(ArgKind kind, uintptr_t address, const Fiber& fiber);
-
-/// Throws InputError for a use that the table does not allow.
-Node decode(Site site, const char* name, const ArgTag* tags, const ArgWords* words, const Fiber& fiber);
+/// The same for an assignment, whose two arguments are the register that is read and the one that is written.
+Node decode_copy(const SourceLoc& loc, const Issued& issued, const Fiber& fiber);
 
 }  // namespace aivsim::native

@@ -10,8 +10,10 @@ namespace aivsim::native {
 namespace {
 
 constexpr uint64_t kUbAlignment = uint64_t{1} << 32;
-/// Unusable bytes at the bottom of the stack, so that an overflow stops there. Any page size divides it.
-constexpr uint64_t kGuardBytes = 64 << 10;
+
+struct BorrowedStack {
+  static void deallocate(boost::context::stack_context& /*stack*/) noexcept {}
+};
 
 /// Null if the host refuses.
 uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t guard) {
@@ -45,10 +47,16 @@ Fiber::~Fiber() {
 }
 
 void Fiber::start(void (*entry)()) {
-  getcontext(&inside_);
-  inside_.uc_stack = {stack_, 0, kStackBytes};
-  inside_.uc_link = &outside_;
-  makecontext(&inside_, entry, 0);
+  boost::context::stack_context bounds;
+  bounds.size = kStackBytes;
+  bounds.sp = stack_ + kStackBytes;
+  std::construct_at(&inside_, std::allocator_arg,
+                    boost::context::preallocated(bounds.sp, bounds.size, bounds), BorrowedStack(),
+                    [this, entry](boost::context::fiber&& caller) {
+                      outside_ = std::move(caller);
+                      entry();
+                      return std::move(outside_);
+                    });
 }
 
 }  // namespace aivsim::native

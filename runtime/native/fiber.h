@@ -1,9 +1,9 @@
-// The stack and the UB of one block, and the switch to and from its code.
+// The stack and the UB of one core, and the switch to and from the code of its block.
 #pragma once
 
 #include <cstdint>
 
-#include <ucontext.h>
+#include <boost/context/fiber.hpp>
 
 namespace aivsim::native {
 
@@ -12,6 +12,8 @@ class Fiber {
   /// The stack is aligned to its size, so the low bits of a local's address are the same on every fiber.
   static constexpr uint64_t kStackBytes = 8 << 20;
   static constexpr uint64_t kStackMask = kStackBytes - 1;
+  /// Unusable bytes at the bottom of the stack, so that an overflow stops there. Any page size divides it.
+  static constexpr uint64_t kGuardBytes = 64 << 10;
 
   /// Throws std::bad_alloc.
   explicit Fiber(uint64_t ub_bytes);
@@ -26,18 +28,22 @@ class Fiber {
     return address - reinterpret_cast<uintptr_t>(stack_) < kStackBytes;
   }
 
-  /// The next resume() runs `entry` from its start, whatever was under way. It must not throw.
+  /// The next resume() runs `entry` from its start, whatever was under way. It must end in a pause().
   void start(void (*entry)());
-  /// Returns when the fiber's code does, or pauses.
-  void resume() { swapcontext(&outside_, &inside_); }
-  void pause() { swapcontext(&inside_, &outside_); }
+  void resume() { inside_ = std::move(inside_).resume(); }
+  /// A signal's handler may call it too, if the fiber is never resumed.
+  void pause() { outside_ = std::move(outside_).resume(); }
 
  private:
   uint64_t ub_bytes_;
   uint8_t* ub_ = nullptr;
   uint8_t* stack_ = nullptr;
-  ucontext_t inside_{};
-  ucontext_t outside_{};
+  /// Never destroyed, as that would unwind a kernel that has faulted or has no exceptions. All that it owns
+  /// is on the stack.
+  union {
+    boost::context::fiber inside_;
+  };
+  boost::context::fiber outside_;
 };
 
 }  // namespace aivsim::native

@@ -1,12 +1,9 @@
-// A launch of a natively compiled kernel: once for its values, and again, as recorded, for its costs and
-// faults.
+// A launch of a natively compiled kernel.
 #include "aivsim/native/launch.h"
 
 #include "isa/base/strings.h"
 #include "runtime/acl/launches.h"
-#include "runtime/native/decode.h"
-#include "runtime/native/machine.h"
-#include "runtime/native/program.h"
+#include "runtime/native/block_runner.h"
 
 namespace aivsim::native {
 namespace {
@@ -47,15 +44,24 @@ std::string operand_text(const Launch::Argument& argument, const std::vector<rt:
                                   : std::to_string(bits);
 }
 
+LaunchResult run(Kernel& kernel, LaunchOptions options) {
+  options.label.checked = options.check;
+  const Traps traps(BlockRunner::on_trap);
+  return launch(
+      kernel.launch.code, kernel.config, kernel.launch.memory,
+      [&] { return std::make_unique<BlockRunner>(kernel); }, options);
+}
+
 }  // namespace
 
 void Launch::queue(std::function<void()> body, const std::vector<Argument>& arguments) const noexcept {
-  if (in_kernel()) fault(site_, kinds::kInvalidOperand, "a kernel cannot launch another");
+  if (in_kernel()) fault(kinds::kInvalidOperand, "a kernel cannot launch another");
+  const SourceLoc loc{intern(file_), line_};
   std::shared_ptr<rt::Queue> queue;
   try {
     const rt::Locked state;
     queue = state->stream(stream_);
-    rt::check_blocks(blocks_, loc_of(site_));
+    rt::check_blocks(blocks_, loc);
     std::vector<rt::Range> ranges;
     std::vector<std::string> operands;
     for (size_t i = 0; i < arguments.size(); ++i) {
@@ -70,21 +76,10 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
     }
     rt::BoundLaunch bound{nullptr, static_cast<uint64_t>(blocks_)};
     for (const rt::Range& range : ranges) bound.arguments.push_back({range});
-    bound.run = [ranges, body = std::move(body), name = shortened(kernel_), site = site_,
-                 count = arguments.size(),
-                 &memory = state->memory](const rt::Settings& settings, LaunchOptions options) {
-      GlobalMemory global(memory, ranges);
-      Recording recording;
-      Machine(settings.config, global, recording, options.max_instructions).run(body, options.blocks, site);
-      Playback playback(recording);
-      const Program program = program_of(recording, playback, name, site, count);
-      options.recollection = &playback;
-      // The first pass has kept to the budget, and the second has steps of its own.
-      options.max_instructions = UINT64_MAX;
-      // A trace has digests of what each copy wrote.
-      const Buffers buffers = global.for_second_run(!options.listeners.empty());
-      return launch(lower(program, program.functions[0], settings.target), settings.config, buffers,
-                    std::vector<uint64_t>(count), options);
+    bound.run = [ranges, body = std::move(body), name = shortened(kernel_), loc, count = arguments.size(),
+                 &memory = state->memory](const rt::Settings& settings, const LaunchOptions& options) {
+      Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, options);
+      return run(kernel, options);
     };
     rt::queue_call(*state, *queue, {shortened(kernel_), join(operands, " "), {std::move(bound)}});
   } catch (...) {

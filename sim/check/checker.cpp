@@ -1,8 +1,6 @@
 #include "sim/check/checker.h"
 
-#include <optional>
-
-#include "sim/check/needless_sync.h"
+#include "sim/check/race_finder.h"
 
 namespace aivsim {
 namespace {
@@ -25,35 +23,27 @@ void check_stacks(const Code& code, const Config& config, Findings& findings) {
 }  // namespace
 
 struct Checker::Parts {
-  explicit Parts(const Code& checked) : code(checked), plans(checked), races(plans) {}
+  explicit Parts(const Code& code) : plans(code), races(plans) {}
 
-  const Code& code;
   FunctionPlans plans;
   RaceFinder races;
-  std::optional<NeedlessSync> needless;
 };
 
-Checker::Checker(const Code& code, const Config& config, const Buffers& memory, Findings& findings,
-                 bool report_needless_sync)
-    : memory_(memory), findings_(findings), parts_(std::make_unique<Parts>(code)) {
-  if (report_needless_sync) parts_->needless.emplace(code, parts_->plans);
-  check_stacks(code, config, findings);
-}
+Checker::Checker(const Code& code, const Config& config, const Buffers& memory, Findings& findings)
+    : code_(code),
+      config_(config),
+      memory_(memory),
+      findings_(findings),
+      parts_(std::make_unique<Parts>(code)) {}
 
 Checker::~Checker() = default;
 
-void Checker::consume(const Piece& piece) {
-  parts_->races.consume(piece);
-  if (parts_->needless) parts_->needless->consume(piece);
-  faulted_ = faulted_ || piece.progress == Progress::kFaulted;
-}
+void Checker::consume(const Piece& piece) { parts_->races.consume(piece); }
 
 void Checker::finish() {
+  check_stacks(code_, config_, findings_);
   parts_->races.finish();
-  for (Diagnostic& race : parts_->races.describe(parts_->code, memory_)) findings_.add(std::move(race));
-  // A run that was cut short has not shown what its barriers are for.
-  if (!parts_->needless || faulted_) return;
-  for (Diagnostic& note : parts_->needless->finish()) findings_.add(std::move(note));
+  for (Diagnostic& race : parts_->races.describe(code_, memory_)) findings_.add(std::move(race));
 }
 
 }  // namespace aivsim

@@ -14,8 +14,7 @@ namespace aivsim {
 class Checker {
  public:
   /// `memory` only gives GM bytes their names.
-  Checker(const Code& code, const Config& config, const Buffers& memory, Findings& findings,
-          bool report_needless_sync);
+  Checker(const Code& code, const Config& config, const Buffers& memory, Findings& findings);
   ~Checker();
 
   /// Each block's pieces come in order. Blocks may take turns in any way that their barriers allow.
@@ -26,10 +25,11 @@ class Checker {
  private:
   struct Parts;
 
+  const Code& code_;
+  const Config& config_;
   const Buffers& memory_;
   Findings& findings_;
   std::unique_ptr<Parts> parts_;
-  bool faulted_ = false;
 };
 
 }  // namespace aivsim

@@ -16,10 +16,10 @@ bool holds_a_pipe(SyncKind kind) {
 
 }  // namespace
 
-NeedlessSync::NeedlessSync(const Code& code, FunctionPlans& plans)
-    : code_(code), as_written_(plans, nullptr, &pairs_) {
+NeedlessSync::NeedlessSync(const Code& code)
+    : code_(code), plans_(code), as_written_(plans_, nullptr, &pairs_) {
   for (const Inst& inst : code.insts) {
-    if (inst.step == Step::kSync || is_mem_bar(inst)) trials_.emplace_back(plans, &inst);
+    if (inst.step == Step::kSync || is_mem_bar(inst)) trials_.emplace_back(plans_, &inst);
   }
 }
 

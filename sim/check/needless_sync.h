@@ -9,7 +9,8 @@ namespace aivsim {
 
 class NeedlessSync {
  public:
-  NeedlessSync(const Code& code, FunctionPlans& plans);
+  /// `code` must be complete.
+  explicit NeedlessSync(const Code& code);
 
   void consume(const Piece& piece);
   std::vector<Diagnostic> finish();
@@ -20,6 +21,7 @@ class NeedlessSync {
   std::set<uint32_t> partners_of(uint32_t id) const;
 
   const Code& code_;
+  FunctionPlans plans_;
   FlagPairs pairs_;
   RaceFinder as_written_;
   /// One for each wait or barrier whose absence has made no difference yet.

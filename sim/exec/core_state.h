@@ -5,6 +5,7 @@
 
 #include "isa/lower/code.h"
 #include "isa/ops/context.h"
+#include "sim/io/pages.h"
 
 namespace aivsim {
 
@@ -30,9 +31,9 @@ struct CoreState {
     specials = {};
   }
 
-  std::vector<VReg> vectors;
-  std::vector<Mask> masks;
-  std::vector<AlignReg> aligns;
+  SparseVector<VReg> vectors;
+  SparseVector<Mask> masks;
+  SparseVector<AlignReg> aligns;
   std::vector<VReg> ub;
   VectorSpecials specials;
 };

@@ -38,8 +38,9 @@ void Definedness::report(const Inst& inst, Severity severity, const Describe& de
 }
 
 bool Definedness::is_tainted(RegId reg) const {
-  return reg.file == RegFile::kVector ? tainted_vectors_[reg.index] != 0
-                                      : reg.file == RegFile::kMask && tainted_masks_[reg.index] != 0;
+  return reg.file == RegFile::kVector
+             ? tainted_vectors_[reg.index] == Mark::kTainted
+             : reg.file == RegFile::kMask && tainted_masks_[reg.index] == Mark::kTainted;
 }
 
 void Definedness::refresh(RegId reg) {
@@ -47,9 +48,10 @@ void Definedness::refresh(RegId reg) {
   const bool vector = reg.file == RegFile::kVector;
   const bool tainted =
       vector ? any_set(shadow_.vectors[reg.index].data(), kVectorBytes) : shadow_.masks[reg.index] != Mask{};
-  uint8_t& mark = (vector ? tainted_vectors_ : tainted_masks_)[reg.index];
-  if ((mark != 0) == tainted) return;
-  mark = tainted ? 1 : 0;
+  Mark& mark = (vector ? tainted_vectors_ : tainted_masks_)[reg.index];
+  if ((mark == Mark::kTainted) == tainted) return;
+  if (mark == Mark::kFresh) once_tainted_.push_back(reg);
+  mark = tainted ? Mark::kTainted : Mark::kCleared;
   uint32_t& sharers = tainted_by_bit_[std::countr_zero(register_bit(reg))];
   sharers = tainted ? sharers + 1 : sharers - 1;
   tainted_bits_ = sharers != 0 ? tainted_bits_ | register_bit(reg) : tainted_bits_ & ~register_bit(reg);
@@ -60,6 +62,11 @@ void Definedness::clear(RegId reg) {
   if (reg.file == RegFile::kVector) shadow_.vectors[reg.index] = {};
   if (reg.file == RegFile::kMask) shadow_.masks[reg.index] = {};
   refresh(reg);
+}
+
+void Definedness::clear_registers() {
+  if (tainted_bits_ == 0) return;
+  for (const RegId reg : once_tainted_) clear(reg);
 }
 
 bool Definedness::operands_tainted(const Inst& inst) const {

@@ -14,7 +14,8 @@ class Definedness {
   Definedness(const Code& code, size_t ub_bytes, const Buffers& memory);
 
   void reset();
-  void define(uint64_t address, size_t bytes) { ub_.fill(address, bytes, 0); }
+  /// Makes all registers defined.
+  void clear_registers();
   /// Whether `inst` could change or use anything undefined. Most arithmetic finds no such register about.
   bool concerns(const Inst& inst) const {
     const OpInfo& info = *inst.form.info;
@@ -37,6 +38,8 @@ class Definedness {
   void take_findings(std::vector<Diagnostic>& into);
 
  private:
+  enum class Mark : uint8_t { kFresh, kTainted, kCleared };
+
   bool is_tainted(RegId reg) const;
   void refresh(RegId reg);
   void clear(RegId reg);
@@ -61,8 +64,10 @@ class Definedness {
   Context x_;
   std::vector<Span> shadow_spans_;
   /// Whether a register's shadow has anything set. Most never do, and their shadows are left alone.
-  std::vector<uint8_t> tainted_vectors_;
-  std::vector<uint8_t> tainted_masks_;
+  SparseVector<Mark> tainted_vectors_;
+  SparseVector<Mark> tainted_masks_;
+  /// Those whose mark is not kFresh.
+  std::vector<RegId> once_tainted_;
   uint64_t tainted_bits_ = 0;
   std::array<uint32_t, 64> tainted_by_bit_{};
   /// The offsets of the gather at hand, whose result may take their register.

@@ -44,18 +44,19 @@ uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers&
   return static_cast<uint32_t>(crc);
 }
 
-std::string registers_text(const Context& x, const Code& code) {
+std::string registers_text(const Context& x, const Code& code, bool numbered) {
   const Inst& inst = *x.inst;
   const bool stores = inst.form.info->role == Role::kStore;
   const DType type = stores ? inst.form.type : result_type(inst.form);
   std::string text;
   for (const RegId reg : stores ? inst.in : inst.out) {
+    const std::string number = numbered ? std::to_string(reg.index) : "";
     if (reg.file == RegFile::kMask)
-      text += fmt::format("p{}: {}", reg.index, mask_text(x.masks[reg.index], inst.form.width));
+      text += fmt::format("p{}: {}", number, mask_text(x.masks[reg.index], inst.form.width));
     if (reg.file == RegFile::kVector) {
       const uint8_t* bytes = x.vectors[reg.index].data();
       const Tensor lanes{type, {8 * kVectorBytes / bits_of(type)}, {bytes, bytes + kVectorBytes}};
-      text += fmt::format("v{}: {}", reg.index, listing(lanes, UINT64_MAX));
+      text += fmt::format("v{}: {}", number, listing(lanes, UINT64_MAX));
     }
     if (reg.file == RegFile::kScalar && !stores)
       text += fmt::format("scalar: {}\n",

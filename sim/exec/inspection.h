@@ -12,6 +12,7 @@ namespace aivsim {
 uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers& memory);
 
 /// Its results, or for a store the registers that it stored, a line each. Empty if there are none.
-std::string registers_text(const Context& x, const Code& code);
+/// `numbered`: the registers have been allocated, so their numbers mean something.
+std::string registers_text(const Context& x, const Code& code, bool numbered);
 
 }  // namespace aivsim

@@ -16,18 +16,20 @@ Shortcut::Kind kind_of(const Inst& inst) {
 
 }  // namespace
 
+Shortcut shortcut_of(const Inst& inst, bool enabled) {
+  if (inst.step != Step::kRun) return {.kind = Shortcut::Kind::kControl};
+  if (!enabled) return {};
+  Shortcut shortcut{
+      kind_of(inst), inst.binding.exec, 0, {&inst, 0, EventKind::kInstruction, {.pipe = Pipe::kVector}}};
+  for (const std::vector<RegId>* registers : {&inst.in, &inst.out}) {
+    for (const RegId reg : *registers) shortcut.registers |= register_bit(reg);
+  }
+  return shortcut;
+}
+
 std::vector<Shortcut> shortcuts_of(const Code& code, bool enabled) {
   std::vector<Shortcut> all;
-  for (const Inst& inst : code.insts) {
-    Shortcut& shortcut = all.emplace_back();
-    if (inst.step != Step::kRun) shortcut.kind = Shortcut::Kind::kControl;
-    if (inst.step != Step::kRun || !enabled) continue;
-    shortcut = {
-        kind_of(inst), inst.binding.exec, 0, {&inst, 0, EventKind::kInstruction, {.pipe = Pipe::kVector}}};
-    for (const std::vector<RegId>* registers : {&inst.in, &inst.out}) {
-      for (const RegId reg : *registers) shortcut.registers |= register_bit(reg);
-    }
-  }
+  for (const Inst& inst : code.insts) all.push_back(shortcut_of(inst, enabled));
   return all;
 }
 

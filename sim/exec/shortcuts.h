@@ -27,10 +27,12 @@ struct Shortcut {
   ExecFn exec = nullptr;
   /// All that it reads or writes, by register_bit().
   uint64_t registers = 0;
-  Event event;
+  Event event{};
 };
 
-/// By Inst::id. Unless `enabled`, each is kNone or kControl.
+/// Unless `enabled`, it is kNone or kControl.
+Shortcut shortcut_of(const Inst& inst, bool enabled);
+/// By Inst::id.
 std::vector<Shortcut> shortcuts_of(const Code& code, bool enabled);
 
 }  // namespace aivsim

@@ -1,10 +1,38 @@
 #include "sim/io/pages.h"
 
+#include <cstring>
 #include <memory>
+#include <new>
 
 #include <sys/mman.h>
 
 namespace aivsim {
+namespace {
+
+constexpr size_t kMappedFrom = 64 << 10;
+constexpr std::align_val_t kLineAlignment{64};
+
+}  // namespace
+
+void* allocate_zeros(size_t bytes) {
+  if (bytes < kMappedFrom) return std::memset(operator new(bytes, kLineAlignment), 0, bytes);
+  void* pages =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return pages;
+}
+
+void release_zeros(void* begin, size_t bytes) {
+  if (bytes >= kMappedFrom) madvise(begin, bytes, MADV_DONTNEED);
+}
+
+void free_zeros(void* begin, size_t bytes) {
+  if (bytes < kMappedFrom) {
+    operator delete(begin, kLineAlignment);
+  } else {
+    munmap(begin, bytes);
+  }
+}
 
 void prefer_huge_pages(void* begin, uint64_t bytes) {
   constexpr size_t kHugePage = 2 << 20;

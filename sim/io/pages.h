@@ -11,4 +11,24 @@ void prefer_huge_pages(void* begin, uint64_t bytes);
 
 std::vector<uint8_t> zero_bytes(uint64_t count);
 
+/// Zeros on a boundary of 64 bytes, which take no host memory until they are touched if there are many.
+/// Throws std::bad_alloc.
+void* allocate_zeros(size_t bytes);
+/// Gives the pages of many such bytes back to the host, but keeps their addresses.
+void release_zeros(void* begin, size_t bytes);
+void free_zeros(void* begin, size_t bytes);
+
+template <class T>
+struct ZerosAllocator {
+  using value_type = T;
+
+  T* allocate(size_t count) { return static_cast<T*>(allocate_zeros(count * sizeof(T))); }
+  void deallocate(T* begin, size_t count) { free_zeros(begin, count * sizeof(T)); }
+  void construct(T* /*zeros*/) {}
+};
+
+/// Of a fixed size, of which little may ever be used.
+template <class T>
+using SparseVector = std::vector<T, ZerosAllocator<T>>;
+
 }  // namespace aivsim

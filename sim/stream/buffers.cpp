@@ -12,11 +12,6 @@ uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew)
   return buffers_.back().address;
 }
 
-void Buffers::add_sink(std::string name, std::span<uint8_t> bytes) {
-  add(std::move(name), bytes);
-  buffers_.back().is_sink = true;
-}
-
 const Buffers::Buffer* Buffers::nearest(uint64_t address) const {
   const uint64_t index = ((address + (uint64_t{1} << (kSpacingBits - 1))) >> kSpacingBits) - 1;
   return index < buffers_.size() ? &buffers_[index] : nullptr;
@@ -26,7 +21,7 @@ uint8_t* Buffers::resolve(const Span& span) const {
   const Buffer* buffer = nearest(span.address);
   const uint64_t base = buffer == nullptr ? 0 : buffer->address;
   if (buffer != nullptr && span.address >= base && span.end() - base <= buffer->bytes.size())
-    return buffer->bytes.data() + (buffer->is_sink ? 0 : span.address - base);
+    return buffer->bytes.data() + (span.address - base);
   throw KernelFault(
       kinds::kOutOfBounds, "{} {}, {}", span.write ? "writes" : "reads", describe(span.address, span.end()),
       buffer == nullptr ? "which are in no buffer" : fmt::format("which has {} bytes", buffer->bytes.size()));

@@ -14,8 +14,6 @@ class Buffers {
   /// Returns the buffer's address in GM, which is `skew` bytes past a boundary of every alignment. The bytes
   /// must outlive this object.
   uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0);
-  /// For a buffer that is only written and then dropped: every write lands at the start of `bytes`.
-  void add_sink(std::string name, std::span<uint8_t> bytes);
 
   /// The host address of the span's first byte. Throws KernelFault unless one buffer holds all of it.
   uint8_t* resolve(const Span& span) const;
@@ -27,7 +25,6 @@ class Buffers {
     std::string name;
     std::span<uint8_t> bytes;
     uint64_t address = 0;
-    bool is_sink = false;
 
     uint32_t skew() const { return static_cast<uint32_t>(address); }
   };

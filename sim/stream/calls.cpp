@@ -16,6 +16,11 @@ XXH128_hash_t hash_of(std::span<const T> items) {
 
 }  // namespace
 
+FunctionCall::Digest digest_of(std::span<const std::byte> bytes) {
+  const XXH128_hash_t hash = hash_of(bytes);
+  return {hash.low64, hash.high64};
+}
+
 void find_calls(Piece& piece) {
   piece.calls.clear();
   const std::span<const Event> events = piece.events;
@@ -37,8 +42,7 @@ void find_calls(Piece& piece) {
     for (; tail != piece.tails.end() && tail->span < span; ++tail) {
       if (tail->span >= first_span) words.insert(words.end(), {tail->span - first_span, tail->used_bytes});
     }
-    const XXH128_hash_t all = hash_of<uint64_t>(words);
-    call.digest = {all.low64, all.high64};
+    call.digest = digest_of(std::as_bytes(std::span(words)));
   }
 }
 

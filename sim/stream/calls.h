@@ -13,23 +13,27 @@ namespace aivsim {
 /// Fills `piece.calls`.
 void find_calls(Piece& piece);
 
+FunctionCall::Digest digest_of(std::span<const std::byte> bytes);
+
 /// What was made of earlier calls. When it has grown large, it starts again.
 template <class T>
 class CallMemo {
  public:
-  const T* find(const FunctionCall& call) const {
-    const auto found = known_.find(call.digest);
+  const T* find(const FunctionCall& call) const { return find(call.digest); }
+  const T* find(const FunctionCall::Digest& digest) const {
+    const auto found = known_.find(digest);
     return found == known_.end() ? nullptr : &found->second;
   }
 
   /// `bytes` is what `outcome` holds outside itself.
-  void add(const FunctionCall& call, T outcome, size_t bytes) {
+  void add(const FunctionCall& call, T outcome, size_t bytes) { add(call.digest, std::move(outcome), bytes); }
+  void add(const FunctionCall::Digest& digest, T outcome, size_t bytes) {
     if (bytes_ > kMostBytes) {
       known_.clear();
       bytes_ = 0;
     }
     bytes_ += bytes + sizeof(T) + kBytesPerEntry;
-    known_.emplace(call.digest, std::move(outcome));
+    known_.emplace(digest, std::move(outcome));
   }
 
  private:

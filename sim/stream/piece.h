@@ -68,6 +68,8 @@ struct Piece {
   /// Faults, and findings that need values.
   std::vector<Diagnostic> findings;
   Progress progress = Progress::kMore;
+  /// What comes next may wait for another block or release one, so the other cores should catch up first.
+  bool ends_turn = false;
 
   /// Calls `visit(event, its spans)` in order.
   template <class Visitor>

@@ -71,8 +71,6 @@ class Chip final : public sc_core::sc_module {
 
 void time_launch(const Code& code, const Config& config, Stream& stream, std::span<TimesSink* const> sinks,
                  LaunchResult& result) {
-  for (const Inst& inst : code.insts)
-    result.insts.push_back({inst.form.loc, inst.form.info->name, Pipe::kScalar, inst.from_allocator});
   GuardedStream guarded(stream);
   const Simulation simulation;
   Chip chip("chip", code, config, guarded, sinks, result);

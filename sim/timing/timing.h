@@ -9,7 +9,8 @@
 namespace aivsim {
 
 /// Draws all of `stream` through `result.cores` cores, and fills in the cycles, pipe times, counters and the
-/// costs of `result.functions` and `result.insts`. `sinks` has one for each core, which may be null.
+/// costs of `result.functions` and `result.insts`, which the stream must keep as long as the code's.
+/// `sinks` has one for each core, which may be null.
 void time_launch(const Code& code, const Config& config, Stream& stream, std::span<TimesSink* const> sinks,
                  LaunchResult& result);
 

@@ -2,6 +2,7 @@
 
 #include "acl/acl.h"
 #include "aivsim/native/launch.h"
+#include "aivsim/native/libraries.h"
 #include "runtime/acl/session.h"
 
 namespace aivsim::testing {
@@ -18,6 +19,11 @@ namespace aivsim::testing {
 
 NativeOutcome run_on_bytes(const NativeOptions& options, const std::vector<Shared>& vectors,
                            const std::function<void(void* const*)>& kernel) {
+  constexpr std::array kLibraries{AIVSIM_SOURCE_DIR "/runtime/", AIVSIM_SOURCE_DIR "/tests/ascendc/lanes.h",
+                                  AIVSIM_SOURCE_DIR "/tests/ascendc/harness.h",
+                                  AIVSIM_SOURCE_DIR "/tests/ascendc/harness.cpp"};
+  [[maybe_unused]] static const bool noted =
+      (native::note_library_files(kLibraries.data(), kLibraries.size()), true);
   NativeOutcome outcome;
   const RuntimeOptions parsed = parse_runtime_options(options.flags);
   restart_runtime(parsed, parsed.config(),
@@ -34,6 +40,7 @@ NativeOutcome run_on_bytes(const NativeOptions& options, const std::vector<Share
   outcome.status = aclrtSynchronizeStream(nullptr);
   if (const std::optional<LaunchRecord> record = last_launch(nullptr)) {
     outcome.cycles = record->result.cycles;
+    outcome.code_size = record->result.insts.size();
     outcome.vector_instructions = record->result.vector_instructions;
     for (const FunctionCost& function : record->result.functions) {
       outcome.function_cycles += function.cycles;

@@ -1,4 +1,5 @@
-// Runs a lambda as a natively compiled kernel, on a freshly started runtime.
+// Runs a lambda as a natively compiled kernel, on a freshly started runtime. It has not been through
+// aivsim-c++, so its scalar code and its raw accesses are not seen.
 #pragma once
 
 #include <functional>
@@ -28,6 +29,7 @@ struct NativeOutcome {
   uint64_t function_cycles = 0;
   uint64_t vector_instructions = 0;
   uint64_t spills = 0;
+  size_t code_size = 0;  ///< In instructions.
 
   /// It ran, and the checker was silent.
   ::testing::AssertionResult is_clean() const;

@@ -75,20 +75,20 @@ TEST(AutoSync, ScalarAccessesNeedNoFlagsOfTheirOwn) {
       DataCopy(a, global(from), 64);
       a.SetValue(0, a.GetValue(7));
       twice(b, a, 64);
-      b(1) += b(0);
-      b(2) = -1;
+      b.SetValue(1, b.GetValue(1) + b.GetValue(0));
+      b.SetValue(2, -1);
       DataCopy(global(to), b, 64);
-      global(to)(3) = global(to).GetValue(4);
+      global(to).SetValue(3, global(to).GetValue(4));
     }
   };
   EXPECT_TRUE(run_kernel({}, kernel, x, y).is_clean());
   EXPECT_EQ(Ints(y.begin(), y.begin() + 6), (Ints{14, 16, -1, 8, 8, 10}));
 }
 
-TEST(AutoSync, ReferencesDefineUbAndReadingUndefinedUbWarns) {
+TEST(AutoSync, StoresDefineUbAndReadingUndefinedUbWarns) {
   Ints y(40);
   const auto kernel = [](int32_t* to) {
-    for (int i = 0; i < 40; ++i) local()(i) = i - 1;
+    for (int i = 0; i < 40; ++i) local().SetValue(i, i - 1);
     DataCopy(global(to), local(), 40);
   };
   EXPECT_TRUE(run_kernel({}, kernel, y).is_clean());
@@ -175,8 +175,8 @@ TEST(Printing, ArgumentsAreReadByTheirOwnTypesAndTensorsByTheirShapes) {
 }
 
 TEST(Printing, AssertionsAndTrapsAreFaults) {
-  EXPECT_TRUE(
-      faults([] { ascendc_assert(GetBlockNum() > 1, "only %d\n", GetBlockNum()); }, "failed: only 1 [trap]"));
+  EXPECT_TRUE(faults([] { ascendc_assert(GetBlockNum() > 1, "only %d\n", GetBlockNum()); },
+                     "failed: only 1 (block 0 of kernel) [trap]"));
   EXPECT_TRUE(faults([] { ascendc_assert(GetBlockNum() > 1); }, at_line(__LINE__)));
   EXPECT_TRUE(faults([] { Trap(); }, "[trap]"));
 }

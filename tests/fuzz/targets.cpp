@@ -156,7 +156,7 @@ std::string compiler_driver(const std::string& input) {
   }
   try {
     driver::is_ascend_c(input);
-    const std::string text = driver::rewrite(input, "test.asc");
+    const std::string text = driver::rewrite(input, "test.asc").text;
     require(std::count(text.begin(), text.end(), '\n') == std::count(input.begin(), input.end(), '\n'),
             "the rewriter moved a line");
   } catch (const driver::SourceError& error) {

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/tools/command_line.h"
-#include "tools/driver/process.h"
 
 namespace aivsim::testing {
 namespace {
@@ -46,15 +45,6 @@ class AscendC : public CommandLine {
     for (const auto& [name, value] : saved_) value ? setenv(name, value->c_str(), 1) : unsetenv(name);
   }
 
-  /// Another program. Both of its streams go to `out`.
-  int execute(const Words& command) {
-    const driver::MemoryFile output;
-    const int status = driver::run_program(command, &output, &output);
-    out = output.contents();
-    return status;
-  }
-  int execute(const std::string& line) { return execute(split(line)); }
-
   /// Of the line of steps.asc that has the text.
   static std::string place_of(const std::string& text) {
     const std::string source = contents("steps.asc");
@@ -68,8 +58,6 @@ class AscendC : public CommandLine {
     EXPECT_EQ(run("sweep study.yaml --out results --jobs 2"), status) << out << err;
     return Json::parse(contents("results/results.json"))["rows"];
   }
-
-  const fs::path build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
 
  private:
   void set(const char* name, const std::string& value) {

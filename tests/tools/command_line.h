@@ -1,4 +1,4 @@
-// Runs the `aivsim` command in a folder of the test's own.
+// Runs the `aivsim` command, or another program, in a folder of the test's own.
 #pragma once
 
 #include <sstream>
@@ -8,6 +8,7 @@
 #include "isa/base/strings.h"
 #include "tests/support/scratch.h"
 #include "tools/cli/cli.h"
+#include "tools/driver/process.h"
 
 namespace aivsim::testing {
 
@@ -29,6 +30,17 @@ class CommandLine : public ::testing::Test {
     return run_words(split(line));
   }
 
+  /// Another program. Both of its streams go to `out`.
+  int execute(const Words& command) {
+    const driver::MemoryFile output;
+    const int status = driver::run_program(command, &output, &output);
+    out = output.contents();
+    return status;
+  }
+  int execute(const std::string& line) { return execute(driver::split_response_file(line)); }
+
+  const std::filesystem::path build =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   Scratch scratch;
   std::string out;
   std::string err;

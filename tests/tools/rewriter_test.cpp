@@ -19,7 +19,7 @@ using Kind = Argument::Kind;
 
 /// On one line, with single spaces, and without our namespace and prefix.
 std::string rewritten(const std::string& text) {
-  std::string result = rewrite(text, "k.asc", {"/ours"});
+  std::string result = rewrite(text, "k.asc", {"/ours"}).text;
   EXPECT_EQ(std::count(result.begin(), result.end(), '\n'), std::count(text.begin(), text.end(), '\n'));
   for (const std::string noise : {"::aivsim::native::", "aivsim_"}) {
     for (size_t at = result.find(noise); at != std::string::npos; at = result.find(noise))
@@ -59,7 +59,7 @@ TEST(Rewriter, LeavesPlainCxxAlone) {
   const std::string text =
       "friend void operator<<<T>(A, B);\nint f() { for (;;) a[aicore] = \"k<<<1>>>() __gm__\"; }\n#pragma "
       "pack(1)\n";
-  EXPECT_EQ(rewrite(text, "k"), text);
+  EXPECT_EQ(rewrite(text, "k").text, text);
   EXPECT_FALSE(is_ascend_c(text));
   EXPECT_TRUE(is_ascend_c("k<<<1>>>();"));
   EXPECT_TRUE(is_ascend_c("__gm__ int* p;"));
@@ -81,20 +81,20 @@ TEST(Rewriter, ALaunchOfAnUnknownKernelQuotesItsArguments) {
 }
 
 TEST(Rewriter, AVectorFunctionIsAtTheLineOfItsName) {
-  const std::string scope = "{ const VectorScope scope1({__builtin_FILE(), 3}, __PRETTY_FUNCTION__);";
+  const std::string scope = "{ const VectorScope scope1(__PRETTY_FUNCTION__, 3);";
   EXPECT_EQ(
       rewritten("__simd_vf__ void d();\n__simd_vf__ E<(sizeof(T) > 1), X{}>\nf<int>(int a = {})\n{ b; }"),
-      "void d(); E<(sizeof(T) > 1), X{}> f<int>(int a = {}) " + scope + " b; }");
+      "void d(); __attribute__((flatten)) E<(sizeof(T) > 1), X{}> f<int>(int a = {}) " + scope + " b; }");
   EXPECT_EQ(in_function("if (a)\n__VEC_SCOPE__ { b; } else c;"),
             "void f() { if (a) " + scope + " { b; } } else c; }");
 }
 
 TEST(Rewriter, AGuardKeepsAnElseWithItsIf) {
   EXPECT_EQ(in_function("if (a) while (b) if (c) d; else e; else g;"),
-            "void f() { if (a) { Loop loop1({}, false, 1); while (b) { loop1.trip(true); if (c) d; else e; } "
+            "void f() { if (a) { Loop loop1(false, 1); while (b) { loop1.trip(true); if (c) d; else e; } "
             "loop1.trip(false); } else g; }");
   EXPECT_EQ(in_function("do for (T x : y); while (z);"),
-            "void f() { { Loop loop1({}, false, 1); do { loop1.trip(true); { Loop loop2({}, false, 1); for "
+            "void f() { { Loop loop1(false, 1); do { loop1.trip(true); { Loop loop2(false, 1); for "
             "(T x : y) { loop2.trip(true); ; } "
             "loop2.trip(false); } } while (z); loop1.trip(false); } }");
 }
@@ -107,24 +107,24 @@ TEST(Rewriter, GuardsOnlyTheUsersDeviceCode) {
     EXPECT_THAT(rewritten(head + std::string(" { g([] { for (;;) {} }); }")), HasSubstr("Loop")) << head;
   EXPECT_THAT(rewritten("__aicore__ void f(); void g() { for (;;) {} }"), Not(HasSubstr("Loop")));
   EXPECT_EQ(rewritten("# 1 \"/ours/a.h\"\n__simd_vf__ void f() { for (;;) {} }"),
-            "# 1 \"/ours/a.h\" void f() { for (;;) {} }");
+            "# 1 \"/ours/a.h\" __attribute__((flatten)) void f() { for (;;) {} }");
 }
 
 TEST(Rewriter, OnlyACounterFromZeroInStepsOfOneIsCounted) {
   const auto guard = [](const std::string& header) { return in_function("for (" + header + ") {}"); };
   for (const char* header : {"U i = 0; i < n; ++i", "U i{}; n > i; i++", "U i(0U); i != f(a && b); i += 1",
                              "U i = static_cast<uint16_t>(0), j = 4; i < c<A, B>(p.i); --j, i = i + 1"})
-    EXPECT_THAT(guard(header), HasSubstr("loop1({}, __is_same(U, unsigned short), 1)")) << header;
+    EXPECT_THAT(guard(header), HasSubstr("loop1(__is_same(U, unsigned short), 1)")) << header;
   EXPECT_THAT(guard("i = 0; i < n; ++i"), HasSubstr("__is_same(decltype(i), unsigned short)"));
   for (const char* header : {"U i = 1; i < n; ++i", "U i = f(0); i < n; ++i", "U i = 0; i < n; i += 2",
                              "U i = 0; i < n; i += 10", "U i = 0; i < n; ++j", "U i = 0; i < n && a; ++i",
                              "U i = 0; i < n - i; ++i", "U i = 0;; ++i", ";;", "U i : r"})
-    EXPECT_THAT(guard(header), HasSubstr("loop1({}, false, 1)")) << header;
+    EXPECT_THAT(guard(header), HasSubstr("loop1(false, 1)")) << header;
 }
 
 TEST(Rewriter, PassesOnUnrollCountsWithTheirMacros) {
   const auto guard = [](const std::string& lines) { return in_function(lines + "\nwhile (a) {}"); };
-  EXPECT_THAT(guard("#pragma unroll"), HasSubstr("f() { { Loop loop1({}, false, Loop::kWhole)"));
+  EXPECT_THAT(guard("#pragma unroll"), HasSubstr("f() { { Loop loop1(false, Loop::kWhole)"));
   EXPECT_THAT(guard("#pragma nounroll"), HasSubstr("unsigned(1)"));
   EXPECT_THAT(guard("#define A B + A\n#define B (2)\n#define N 9\n#undef N\n#pragma unroll A * N"),
               HasSubstr("unsigned((2) + A * N)"));

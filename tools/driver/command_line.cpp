@@ -6,18 +6,13 @@
 #include <utility>
 
 #include "isa/base/words.h"
+#include "tools/driver/word_list.h"
 
 namespace aivsim::driver {
 namespace {
 
 using Goal = CommandLine::Goal;
 using Kind = Argument::Kind;
-
-/// `list` has a space before and after each word.
-bool is_in(std::string_view word, std::string_view list) {
-  return word.find(' ') == std::string_view::npos &&
-         list.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
 
 constexpr std::string_view kTakeAValue =
     " -o -x -l -D -U -I -L -B -T -u -e -z -include -imacros -isystem -iquote -idirafter -isysroot -iprefix "
@@ -93,6 +88,8 @@ class Parser {
     }
     if (flag == "-o") {
       line_.output = value;
+    } else if (flag == "-s") {
+      line_.warnings.emplace_back("'-s' is ignored, as reports find their lines in the debug information");
     } else if (flag == "-x") {
       language_ = value == "none" ? "" : value == "cce" ? "asc" : value;
     } else if (flag == "-std" || flag == "--std") {

@@ -78,7 +78,7 @@ std::map<size_t, std::string> take_directives(Source& source) {
       const std::string count = name == "unroll" ? macros.expanded(rest, directive.place) : "1";
       counts[directive.next_token] = count.empty() ? "::aivsim::native::Loop::kWhole"
                                                    : "(" + count + ") > 1 ? unsigned(" + count + ") : 1U";
-    } else {
+    } else if (!kind.starts_with("include")) {
       // The host compiler wants its own hints right before their loop, where the guard now is.
       if (name == "GCC" || name == "clang") name = take_word(rest);
       if (kind != "pragma" || (name != "unroll" && name != "ivdep" && name != "loop")) continue;

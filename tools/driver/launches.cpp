@@ -4,15 +4,6 @@
 namespace aivsim::driver {
 namespace {
 
-std::string literal(std::string_view text) {
-  std::string result = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') result += '\\';
-    result += c;
-  }
-  return result + '"';
-}
-
 bool is_name(const Source& source, size_t at) {
   return source.is_word(at) && !source.is_any(at, {"return", "else", "do", "if", "for", "while", "switch"});
 }
@@ -115,7 +106,7 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
     const bool is_pack = source[argument.end - 1] == "...";
     for (size_t j = i; j < (is_pack ? std::max(parameters.size(), i + 1) : i + 1); ++j) {
       const std::string_view name = j < parameters.size() ? name_of(source, parameters[j]) : "";
-      names += (j == 0 ? "" : ", ") + literal(name.empty() ? source.spelling(argument) : name);
+      names += (j == 0 ? "" : ", ") + string_literal(name.empty() ? source.spelling(argument) : name);
     }
     // A copy of a null pointer constant would be only a number.
     if (argument.size() == 1 && source.is_any(argument.begin, {"0", "__null"}) &&
@@ -125,7 +116,7 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
 
   const std::string callee = source.spelling(kernel.expression);
   source.erase({kernel.expression.begin, at + 2});
-  source.replace(at, " ::aivsim::native::Launch(" + literal(callee) + ", {" + names + "},");
+  source.replace(at, " ::aivsim::native::Launch(" + string_literal(callee) + ", {" + names + "},");
   source.erase({closer, opener});
   source.replace(closer, ")");
   source.insert_after(opener, "[=](auto&... aivsim_arguments) { " + callee + "(aivsim_arguments...); }" +

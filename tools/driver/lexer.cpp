@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <utility>
 
 namespace aivsim::driver {
 namespace {
@@ -23,23 +24,6 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_in_word(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$' ||
          c == '\\' || static_cast<unsigned char>(c) >= 0x80;
-}
-
-/// The file name of a line marker, from after its opening quote.
-std::string unescaped(std::string_view text) {
-  std::string name;
-  for (size_t i = 0; i < text.size() && text[i] != '"'; ++i) {
-    if (text[i] != '\\' || i + 1 == text.size()) {
-      name += text[i];
-      continue;
-    }
-    const std::string_view digits = text.substr(++i, 3);
-    unsigned code = 0;
-    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), code, 8).ptr;
-    name += end == digits.data() ? text[i] : static_cast<char>(code);
-    i += std::max<size_t>(end - digits.data(), 1) - 1;
-  }
-  return name;
 }
 
 class Lexer {
@@ -104,11 +88,26 @@ class Lexer {
     uint32_t number = 0;
     if (std::from_chars(rest.data(), rest.data() + rest.size(), number).ec != std::errc()) {
       lexed_.directives.push_back({line, place_, lexed_.tokens.size()});
+      if (rest.starts_with("include")) names_library_ = rest.find('<') < rest.find('"');
       return;
     }
     place_.line = number - 1;  // The marker's own newline is still to come.
     const size_t quote = rest.find('"');
-    if (quote != std::string_view::npos) place_.file = number_of(unescaped(rest.substr(quote + 1)));
+    if (quote == std::string_view::npos) return;
+    place_.file = number_of(unescaped(rest.substr(quote + 1)));
+    follow_includes(rest.substr(rest.rfind('"') + 1));
+  }
+
+  /// A marker's flag 1 enters a file, 2 comes back from one, and 3 is for a system header.
+  void follow_includes(std::string_view flags) {
+    if (flags.starts_with(" 2") && library_depth_ > 0) --library_depth_;
+    if (!flags.starts_with(" 1")) return;
+    const bool is_system = flags.starts_with(" 1 3");
+    if (is_system) lexed_.system_headers.insert(place_.file);
+    if (std::exchange(names_library_, false) || is_system || library_depth_ > 0) {
+      ++library_depth_;
+      lexed_.library_headers.insert(place_.file);
+    }
   }
 
   size_t end_of_number() const {
@@ -170,9 +169,37 @@ class Lexer {
   Place place_;
   Lexed lexed_;
   std::map<std::string, uint32_t> numbers_;
+  /// Whether the last `#include` had angle brackets, and how many of the open files are library headers.
+  bool names_library_ = false;
+  size_t library_depth_ = 0;
 };
 
 }  // namespace
+
+std::string unescaped(std::string_view text) {
+  std::string name;
+  for (size_t i = 0; i < text.size() && text[i] != '"'; ++i) {
+    if (text[i] != '\\' || i + 1 == text.size()) {
+      name += text[i];
+      continue;
+    }
+    const std::string_view digits = text.substr(++i, 3);
+    unsigned code = 0;
+    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), code, 8).ptr;
+    name += end == digits.data() ? text[i] : static_cast<char>(code);
+    i += std::max<size_t>(end - digits.data(), 1) - 1;
+  }
+  return name;
+}
+
+std::string string_literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c == '\n' ? "\\012" : c == '\r' ? "\\015" : std::string{c};
+  }
+  return result + '"';
+}
 
 Lexed lex(std::string_view text, const std::string& file, uint32_t line) {
   return Lexer(text, file, line).run();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -34,6 +35,10 @@ struct Lexed {
   std::vector<Token> tokens;
   std::vector<Directive> directives;
   std::vector<std::string> files;
+  /// Numbers of files. Library headers are the system's, and those reached through an `#include <...>` that
+  /// the text has kept.
+  std::set<uint32_t> system_headers;
+  std::set<uint32_t> library_headers;
 };
 
 /// what() is `file:line: error: message`.
@@ -46,5 +51,10 @@ class SourceError : public std::runtime_error {
 /// `file` and `line` hold until the first line marker. `>>` is two tokens, since it may close two templates.
 /// Throws SourceError.
 Lexed lex(std::string_view text, const std::string& file, uint32_t line = 1);
+
+/// The text of a string, such as a line marker's file, from after its opening quote.
+std::string unescaped(std::string_view text);
+/// With its quotes, and on one line.
+std::string string_literal(std::string_view text);
 
 }  // namespace aivsim::driver

@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include "isa/base/strings.h"
+#include "tools/driver/instrument.h"
 #include "tools/driver/process.h"
 #include "tools/driver/rewriter.h"
+#include "tools/driver/unit_flags.h"
 
 namespace aivsim::driver {
 namespace {
@@ -19,6 +21,11 @@ using Goal = CommandLine::Goal;
 using Kind = Argument::Kind;
 
 constexpr size_t kMostResponseFiles = 1000;
+#if defined(__x86_64__)
+constexpr bool kCanInstrument = true;
+#else
+constexpr bool kCanInstrument = false;
+#endif
 
 constexpr const char* kUsage = R"(Usage: aivsim-c++ [FLAG]... FILE...
 
@@ -30,8 +37,12 @@ Flags are those of the host compiler, which is g++ or else $AIVSIM_CXX, and:
   --npu-arch=dav-3510   the only architecture; optional
   --cce-auto-sync=off   adds no flags between the scalar pipe and the others
   -E                    writes the rewritten text
-  -g                    for gdb; without -O it turns optimisation off
+  -S                    writes the assembly, with the hooks that time and check scalar code
+  -g                    for gdb; changes no instruction
   --print-prefix        names the folder that has aivsim's include/ and lib/
+
+Ascend C is always compiled at -O1, so that no flag changes a cycle. Flags such as -O3, -march, -flto and
+-fsanitize apply only to the other sources, and -s is ignored.
 
 The program takes its options from $AIVSIM_OPTIONS, such as '--html report.html'.
 )";
@@ -109,15 +120,21 @@ class Driver {
   }
 
  private:
-  /// The user's flags come last, and so win.
-  Words compiler_with_flags() const {
+  /// The flags come last, and so win.
+  Words compiler_with(const Words& flags) const {
     Words words{compiler_, "-std=c++20", "-fno-strict-aliasing", "-ffp-contract=off"};
     // A register is known by its variable's place on the stack, which so must be its alone.
     words = words + (is_clang_ ? Words{"-Xclang", "-disable-lifetime-markers", "-Qunused-arguments"}
                                : Words{"-fstack-reuse=none"});
     if (!line_.has("-g")) words.emplace_back("-O1");
-    return words + line_.words_of(Kind::kFlag) +
-           Words{"-isystem", prefix_ / "include", "-isystem", prefix_ / "include/ascendc"};
+    return words + flags + Words{"-isystem", prefix_ / "include", "-isystem", prefix_ / "include/ascendc"};
+  }
+
+  Words compiler_with_flags() const { return compiler_with(line_.words_of(Kind::kFlag)); }
+  Words compiler_for_unit() const {
+    if (!kCanInstrument)
+      throw UsageError("Ascend C needs an x86-64 host, whose instructions aivsim times and checks");
+    return compiler_with(unit_flags(line_, is_clang_));
   }
 
   /// What the vendor's compiler gives a source in its pass for the vector core.
@@ -129,8 +146,8 @@ class Driver {
     // Each stands for itself, so that `#ifndef __aicore__` does not define it away.
     for (const std::string_view name : qualifier_names())
       words.push_back("-D" + std::string(name) + "=" + std::string(name));
-    return words + Words{"-include", "ascendc/types.h",       "-include", "aivsim/native/block.h",
-                         "-include", "aivsim/native/launch.h"};
+    return words + Words{"-include", "ascendc/types.h",        "-include", "aivsim/native/block.h",
+                         "-include", "aivsim/native/launch.h", "-include", "aivsim/native/libraries.h"};
   }
 
   bool needs_rewriting(const Argument& source) const {
@@ -164,57 +181,86 @@ class Driver {
   /// Nothing if the preprocessor failed, which has then said why.
   std::optional<std::string> rewritten(const Argument& source) const {
     const MemoryFile text;
-    Words command = compiler_with_flags();
-    std::erase(command, "-P");  // The rewriter needs the line markers.
-    if (run_program(
-            command + device_environment() + dependency_flags(source) + Words{"-E", "-dD"} + as_it_is(source),
-            &text) != 0)
+    if (run_program(compiler_for_unit() + device_environment() + dependency_flags(source) +
+                        Words{"-E", "-dD", "-dI"} + as_it_is(source),
+                    &text) != 0)
       return std::nullopt;
     // g++ names a system header by its real path if that is shorter.
-    Words own_folders;
-    for (const char* header : {"include/ascendc/types.h", "include/aivsim/native/block.h"}) {
-      own_folders = own_folders + Words{(prefix_ / header).parent_path(),
-                                        fs::weakly_canonical(prefix_ / header).parent_path()};
-    }
-    return rewrite(text.contents(), source.words[0], own_folders);
+    const fs::path types = prefix_ / "include/ascendc/types.h";
+    const fs::path block = prefix_ / "include/aivsim/native/block.h";
+    const Rewritten result = rewrite(text.contents(), source.words[0],
+                                     {types.parent_path(), fs::weakly_canonical(types).parent_path(),
+                                      prefix_ / "include/aivsim", fs::weakly_canonical(block).parent_path()});
+    return result.text + trailer_of(result.notes);
   }
 
-  /// The words that give the source to the host compiler; none if it could not be preprocessed.
-  Words input_for(const Argument& source) {
-    if (!needs_rewriting(source)) return as_it_is(source);
-    const std::optional<std::string> text = rewritten(source);
-    return text ? Words{"-x", "c++-cpp-output", texts_.emplace_back(*text).path(), "-x", "none"} : Words{};
+  /// Whether it is a text that `-E` has made of Ascend C.
+  static bool is_rewritten(const Argument& source) {
+    const std::string& path = source.words[0];
+    return (source.language == "c++-cpp-output" || (source.language.empty() && path.ends_with(".ii"))) &&
+           fs::is_regular_file(path) && notes_in(read_whole(path));
   }
 
-  int write_text(const Argument& source) const {
-    const std::optional<std::string> text = rewritten(source);
+  bool is_unit(const Argument& source) const { return is_rewritten(source) || needs_rewriting(source); }
+
+  /// Whether the compiler took the unit's text, with flags that say what to make of it. Gives the text too.
+  std::optional<std::string> compile(const Argument& source, const Words& goal,
+                                     const MemoryFile* output) const {
+    std::optional<std::string> text = is_rewritten(source) ? read_whole(source.words[0]) : rewritten(source);
+    if (!text) return std::nullopt;
+    const MemoryFile input(*text);
+    if (run_program(compiler_for_unit() + goal + Words{"-x", "c++-cpp-output", input.path()}, output) != 0)
+      return std::nullopt;
+    return text;
+  }
+
+  /// Nothing if the compiler failed, which has then said why.
+  std::optional<std::string> assembly_of(const Argument& source) const {
+    const MemoryFile assembly;
+    const std::optional<std::string> text = compile(source, {"-S", "-o", "-"}, &assembly);
+    if (!text) return std::nullopt;
+    return instrument(assembly.contents(), notes_in(*text).value());
+  }
+
+  int make_object(const Argument& source, const std::string& path) const {
+    const std::optional<std::string> assembly = assembly_of(source);
+    if (!assembly) return 1;
+    const MemoryFile input(*assembly);
+    return run_program(compiler_for_unit() + Words{"-c", "-x", "assembler", input.path(), "-o", path});
+  }
+
+  /// Without a path, to the standard output.
+  static int write_text(const std::optional<std::string>& text, const std::string& path) {
     if (!text) return 1;
-    const bool is_named = !line_.output.empty() && line_.output != "-";
-    std::FILE* file = is_named ? std::fopen(line_.output.c_str(), "w") : stdout;
+    const bool is_named = !path.empty() && path != "-";
+    std::FILE* file = is_named ? std::fopen(path.c_str(), "w") : stdout;
     if (file == nullptr || std::fwrite(text->data(), 1, text->size(), file) != text->size() ||
         std::fflush(file) != 0)
       throw std::system_error(errno, std::generic_category(),
-                              "cannot write " + (is_named ? line_.output : "the text"));
+                              "cannot write " + (is_named ? path : "the text"));
     return 0;
   }
 
-  int translate(const Argument& source, bool is_alone) {
-    Words command = compiler_with_flags() + line_.words_of(Kind::kDependencyFlag);
+  int translate(const Argument& source, bool is_alone) const {
+    Words command = compiler_with_flags();
     if (line_.goal == Goal::kText || line_.goal == Goal::kListing) {
       if (needs_rewriting(source)) {
-        if (line_.goal == Goal::kText) return write_text(source);
-        command = command + device_environment();
+        if (line_.goal == Goal::kText) return write_text(rewritten(source), line_.output);
+        command = compiler_for_unit() + device_environment();
       }
-      command = command + Words{"-E"} + as_it_is(source);
+      command.emplace_back("-E");
       if (!line_.output.empty()) command = command + Words{"-o", line_.output};
+    } else if (line_.goal == Goal::kObject) {
+      if (is_unit(source)) return make_object(source, output_for(source, ".o"));
+      command = command + Words{"-c", "-o", output_for(source, ".o")};
+    } else if (line_.goal == Goal::kAssembly) {
+      if (is_unit(source)) return write_text(assembly_of(source), output_for(source, ".s"));
+      command = command + Words{"-S", "-o", output_for(source, ".s")};
     } else {
-      const Words input = input_for(source);
-      if (input.empty()) return 1;
-      command = command + input;
-      if (line_.goal == Goal::kObject) command = command + Words{"-c", "-o", output_for(source, ".o")};
-      if (line_.goal == Goal::kAssembly) command = command + Words{"-S", "-o", output_for(source, ".s")};
-      if (line_.goal == Goal::kSyntax) command.emplace_back("-fsyntax-only");
+      if (is_unit(source)) return compile(source, {"-fsyntax-only"}, nullptr) ? 0 : 1;
+      command.emplace_back("-fsyntax-only");
     }
+    command = command + line_.words_of(Kind::kDependencyFlag) + as_it_is(source);
     if (is_alone) become(command);
     return run_program(command);
   }
@@ -224,9 +270,12 @@ class Driver {
     for (const Argument& argument : line_.arguments) {
       if (argument.kind == Kind::kLinkerInput) command = command + argument.words;
       if (argument.kind != Kind::kSource) continue;
-      const Words input = input_for(argument);
-      if (input.empty()) return 1;
-      command = command + input;
+      if (!is_unit(argument)) {
+        command = command + as_it_is(argument);
+        continue;
+      }
+      command.push_back(objects_.emplace_back().path());
+      if (const int status = make_object(argument, command.back()); status != 0) return status;
     }
     const std::string libraries = prefix_ / "lib";
     if (!fs::exists(libraries + "/libaivsim.so"))
@@ -239,7 +288,7 @@ class Driver {
   fs::path prefix_ = find_prefix();
   std::string compiler_;
   bool is_clang_ = false;
-  std::deque<MemoryFile> texts_;
+  std::deque<MemoryFile> objects_;
 };
 
 }  // namespace

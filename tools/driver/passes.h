@@ -7,6 +7,8 @@ namespace aivsim::driver {
 
 /// A declaration or definition that has a device qualifier.
 struct Function {
+  /// Its first qualifier.
+  size_t start = 0;
   size_t name = Source::kNone;
   /// Its opening brackets, as far as it has them.
   size_t parameters = Source::kNone;
@@ -20,8 +22,8 @@ struct Function {
 /// Erases the qualifiers, and refuses those of other kinds of core.
 std::vector<Function> take_qualifiers(Source& source);
 
-/// Erases the macros' definitions and the loops' pragmas. Gives the unroll counts, as expressions, by the
-/// token of their loop.
+/// Erases the macros' definitions, the `#include` lines and the loops' pragmas. Gives the unroll counts, as
+/// expressions, by the token of their loop.
 std::map<size_t, std::string> take_directives(Source& source);
 
 /// `keyword` is `for`, `while` or `do`. Gives the `while` that ends a `do`, and otherwise kNone.

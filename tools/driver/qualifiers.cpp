@@ -143,7 +143,16 @@ std::vector<Function> take_qualifiers(Source& source) {
     }
     source.erase({at, end});
     if (meaning == Meaning::kNothing) continue;
-    if (functions.empty() || at >= functions.back().head_end) functions.push_back(function_from(source, end));
+    if (functions.empty() || at >= functions.back().head_end) {
+      functions.push_back(function_from(source, end));
+      functions.back().start = at;
+    }
+    // Within its launch, it would be host code.
+    if (meaning == Meaning::kKernel && functions.back().body != Source::kNone)
+      source.replace(at, "__attribute__((noinline))");
+    // As on the device. It also spares each instruction some frames and hooks.
+    if (meaning == Meaning::kVectorFunction && functions.back().body != Source::kNone)
+      source.replace(at, "__attribute__((flatten))");
     functions.back().is_kernel |= meaning == Meaning::kKernel;
     functions.back().is_vector_function |= meaning == Meaning::kVectorFunction;
   }

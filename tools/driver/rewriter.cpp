@@ -16,7 +16,7 @@ class Rewriter {
         unrolls_(take_directives(source_)),
         functions_(take_qualifiers(source_)) {}
 
-  std::string run() && {
+  Rewritten run() && {
     auto function = functions_.begin();
     for (size_t at = 0; at < source_.size(); ++at) {
       while (function != functions_.end() && function->head_end < at) ++function;
@@ -31,10 +31,25 @@ class Rewriter {
             guard_loop(source_, at, new_name("loop"), unroll == unrolls_.end() ? "1" : unroll->second));
       }
     }
-    return source_.edited();
+    return {source_.edited(), notes()};
   }
 
  private:
+  UnitNotes notes() const {
+    UnitNotes notes{.own_folders = own_folders_};
+    for (const Function& function : functions_) {
+      if (function.body == Source::kNone || is_own(function.body)) continue;
+      const Place first = source_.place(function.start);
+      const Place last = source_.place(source_.partner(function.body));
+      notes.device_code.push_back({source_.file(first), first.line,
+                                   last.file == first.file ? last.line : source_.place(function.body).line});
+    }
+    const Lexed& lexed = source_.lexed();
+    for (const uint32_t file : lexed.system_headers) notes.system_headers.push_back(lexed.files[file]);
+    for (const uint32_t file : lexed.library_headers) notes.library_headers.push_back(lexed.files[file]);
+    return notes;
+  }
+
   bool is_own(size_t at) const {
     const std::string& file = source_.file(source_.place(at));
     return std::any_of(own_folders_.begin(), own_folders_.end(),
@@ -79,8 +94,8 @@ class Rewriter {
 
 }  // namespace
 
-std::string rewrite(std::string_view preprocessed, const std::string& file,
-                    const std::vector<std::string>& own_folders) {
+Rewritten rewrite(std::string_view preprocessed, const std::string& file,
+                  const std::vector<std::string>& own_folders) {
   return Rewriter(preprocessed, file, own_folders).run();
 }
 

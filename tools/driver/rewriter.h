@@ -1,7 +1,7 @@
 // Turns preprocessed Ascend C into C++ that calls aivsim/native/, with every token on the line that it had.
 #pragma once
 
-#include "tools/driver/lexer.h"
+#include "tools/driver/unit_notes.h"
 
 namespace aivsim::driver {
 
@@ -11,9 +11,15 @@ std::vector<std::string_view> qualifier_names();
 /// Whether it has a launch or a qualifier. Throws nothing.
 bool is_ascend_c(std::string_view preprocessed);
 
-/// `preprocessed` may keep its `#define` lines, which serve for `#pragma unroll`. `file` names it until its
-/// first line marker. Files under `own_folders` guard their own functions and loops. Throws SourceError.
-std::string rewrite(std::string_view preprocessed, const std::string& file,
-                    const std::vector<std::string>& own_folders = {});
+struct Rewritten {
+  std::string text;
+  UnitNotes notes;
+};
+
+/// `preprocessed` may keep its `#define` lines, which serve for `#pragma unroll`, and its `#include` lines,
+/// which tell the library headers. `file` names it until its first line marker. Files under `own_folders`
+/// guard their own functions and loops. Throws SourceError.
+Rewritten rewrite(std::string_view preprocessed, const std::string& file,
+                  const std::vector<std::string>& own_folders = {});
 
 }  // namespace aivsim::driver

@@ -177,10 +177,25 @@ void read_launch(const Json& json, Header& header) {
     header.code.queue_buffers.push_back({word_from(buffer.at(0)), word_from(buffer.at(1))});
 }
 
+Json function_json(const VectorFunction& function) {
+  Json json{{"begin", function.begin},
+            {"vector_registers", function.vector_registers},
+            {"mask_registers", function.mask_registers},
+            {"spills", function.spills},
+            {"reloads", function.reloads},
+            {"stack_bytes", function.stack_bytes},
+            {"at", place_json(function.loc)}};
+  if (function.same_as) json["same_as"] = *function.same_as;
+  return json;
+}
+
 VectorFunction function_from(const Json& json) {
   const auto field = [&](const char* name) { return word_from(json.at(name)); };
-  return {place_from(json.at("at")), field("begin"),   field("vector_registers"), field("mask_registers"),
-          field("spills"),           field("reloads"), field("stack_bytes")};
+  return {
+      place_from(json.at("at")), field("begin"),
+      field("vector_registers"), field("mask_registers"),
+      field("spills"),           field("reloads"),
+      field("stack_bytes"),      json.contains("same_as") ? std::optional(field("same_as")) : std::nullopt};
 }
 
 /// Turns the library's errors into ours.
@@ -257,15 +272,8 @@ std::vector<std::string> header_lines(const RecordedLaunch& launch, bool whole) 
   for (const Buffers::Buffer& buffer : launch.memory.all())
     lines.push_back(
         line_of("buffer", {{"name", buffer.name}, {"bytes", buffer.bytes.size()}, {"skew", buffer.skew()}}));
-  for (const VectorFunction& f : code.functions) {
-    lines.push_back(line_of("function", {{"begin", f.begin},
-                                         {"vector_registers", f.vector_registers},
-                                         {"mask_registers", f.mask_registers},
-                                         {"spills", f.spills},
-                                         {"reloads", f.reloads},
-                                         {"stack_bytes", f.stack_bytes},
-                                         {"at", place_json(f.loc)}}));
-  }
+  for (const VectorFunction& function : code.functions)
+    lines.push_back(line_of("function", function_json(function)));
   for (const Inst& inst : code.insts) lines.push_back(line_of("inst", inst_json(inst)));
   return lines;
 }
@@ -312,8 +320,11 @@ void check_header(const Header& header) {
     if (inst.step != Step::kBeginFunction) continue;
     function_end = inst.target;
     require_of(inst.target > inst.id + 1 && functions < code.functions.size() &&
-                   code.functions[functions++].begin == inst.id,
+                   code.functions[functions].begin == inst.id,
                "begins a function that is not described");
+    require_of(code.functions[functions].same_as.value_or(0) <= functions,
+               "begins a function that is the same as a later one");
+    ++functions;
   }
   require(functions == code.functions.size() && header.blocks != 0,
           "the header lacks instructions or blocks");

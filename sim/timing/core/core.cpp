@@ -32,13 +32,14 @@ Progress Core::pull() {
   constexpr ptrdiff_t kStreamingSpans = 256;
   for (size_t pieces = 1;; ++pieces) {
     const Piece& piece = chip_.stream.pull(index_);
+    chip_.code.catch_up();
     piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
       const Span* const spans = piece.spans.data() + span;
       if (call != nullptr && signals_.sink == nullptr) return route_call(*call, events, spans);
       route(events, spans);
     });
     const auto accesses_ub = [](const Span& span) { return span.space == Space::kUb; };
-    if (piece.progress != Progress::kMore || pieces == kMostPieces ||
+    if (piece.progress != Progress::kMore || piece.ends_turn || pieces == kMostPieces ||
         std::count_if(piece.spans.begin(), piece.spans.end(), accesses_ub) < kStreamingSpans)
       return piece.progress;
   }
@@ -103,7 +104,7 @@ void Core::report(LaunchResult& result) const {
   };
   const std::vector<double> by_row = vector_.cycles_by_row();
   for (size_t row = 1; row < by_row.size(); ++row) {
-    const std::string prefix = "timing." + chip_.code.rows[row];
+    const std::string prefix = "timing." + chip_.code.rows()[row];
     rests_on(prefix + (chip_.config.is_assumed(prefix + ".latency") ? ".latency" : ".interval"), by_row[row]);
   }
   rests_on("vector.software_loop_cycles", static_cast<double>(vector_.scalar_cycles()));

@@ -10,7 +10,7 @@ namespace aivsim {
 /// What the cores of one launch share.
 struct ChipParts {
   const Config& config;
-  const DecodedCode& code;
+  DecodedCode& code;
   Stream& stream;
   GlobalMemory& memory;
   AllCoresBarrier& barrier;

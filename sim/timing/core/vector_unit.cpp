@@ -24,8 +24,7 @@ VectorUnit::VectorUnit(const sc_core::sc_module_name& name, const Config& config
                 &parts.masks.pool.renames,
                 &parts.masks.pool.stall_cycles,
                 &parts.masks.spr_reads},
-      fetched_(functions.size()),
-      transfer_cycles_(code.rows.size()) {
+      transfer_cycles_(code.most_rows()) {
   for (uint64_t& uses : pipeline_.row_uses) counters_.push_back(&uses);
 }
 
@@ -84,10 +83,11 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
 }
 
 void VectorUnit::run_function(const Command& command, Cycle arrival) {
-  const uint32_t index = code_[*command.event.inst].function;
+  const Decoded& begin = code_[*command.event.inst];
   Cycle start = free_at_;
-  if (!fetched_[index]) {
-    fetched_[index] = true;
+  fetched_.resize(functions_.size());
+  if (!fetched_[begin.fetched]) {
+    fetched_[begin.fetched] = true;
     start = std::max(start, arrival + config_.vector.fetch_cycles);
     charge_wait("instruction fetch", free_at_, start);
   }
@@ -115,7 +115,7 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
   function_cycles_ += cycles;
   scalar_cycles_ +=
       std::min(run.scalar_cycles, static_cast<Cycle>(run.causes[static_cast<size_t>(Cause::kLoop)]));
-  FunctionCost& cost = functions_[index];
+  FunctionCost& cost = functions_[begin.function];
   ++cost.launches;
   cost.cycles += cycles;
   cost.instructions += run.instructions;
@@ -124,13 +124,14 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
 
 /// Functions' cycles are shared out among their instructions by latency.
 std::vector<double> VectorUnit::cycles_by_row() const {
-  std::vector<double> weights(code_.rows.size());
+  std::vector<double> weights(code_.rows().size());
   double total = 0;
   for (size_t row = 1; row < weights.size(); ++row) {
     total += weights[row] =
-        static_cast<double>(pipeline_.row_uses[row] * config_.timing.at(code_.rows[row]).latency);
+        static_cast<double>(pipeline_.row_uses[row] * config_.timing.at(code_.rows()[row]).latency);
   }
   std::vector<double> cycles = transfer_cycles_;
+  cycles.resize(weights.size());
   for (size_t row = 1; row < weights.size() && total > 0; ++row)
     cycles[row] += static_cast<double>(function_cycles_) * weights[row] / total;
   return cycles;

@@ -44,30 +44,37 @@ void decode_forwarding(const InstructionTiming& row, const Config::Vector& confi
 
 }  // namespace
 
-DecodedCode::DecodedCode(const Code& code, const Config& config)
-    : insts(code.insts.size()), chains(code.chains) {
-  uint32_t functions = 0;
+DecodedCode::DecodedCode(const Code& code, const Config& config) : code_(code), config_(config) {
+  insts_.reserve(code.insts.capacity());
+  decode_new();
+}
+
+void DecodedCode::decode_new() {
   Decoded* open_loop = nullptr;
-  for (const Inst& inst : code.insts) {
-    Decoded& decoded = insts[inst.id];
+  for (const Inst& inst : std::span(code_.insts).subspan(insts_.size())) {
+    Decoded& decoded = insts_.emplace_back();
     decoded.inst = &inst;
-    if (inst.step == Step::kBeginFunction) decoded.function = functions++;
+    if (inst.step == Step::kBeginFunction) {
+      decoded.function = functions_++;
+      decoded.fetched = code_.functions[decoded.function].same_as.value_or(decoded.function);
+    }
     if (inst.step == Step::kLoopEnter && !inst.folded) open_loop = &decoded;
     if (inst.step == Step::kLoopNext && !inst.folded && open_loop != nullptr)
       std::exchange(open_loop, nullptr)->innermost = decoded.innermost = true;
     decoded.kind = kind_of(inst.form.info->role);
     if (timing_row(inst.form).empty()) continue;
-    decode_registers(inst, config.vector.registers, decoded);
-    const std::string name = config.timing_row_for(inst.form);
-    const InstructionTiming& row = config.timing.at(name);
-    decoded.row = static_cast<uint16_t>(std::find(rows.begin(), rows.end(), name) - rows.begin());
-    if (decoded.row == rows.size()) rows.push_back(name);
+    decode_registers(inst, config_.vector.registers, decoded);
+    const std::string name = config_.timing_row_for(inst.form);
+    const InstructionTiming& row = config_.timing.at(name);
+    decoded.row = static_cast<uint16_t>(std::find(rows_.begin(), rows_.end(), name) - rows_.begin());
+    if (decoded.row == rows_.size()) rows_.push_back(name);
     decoded.unit =
         static_cast<uint8_t>(std::find(kUnitNames.begin(), kUnitNames.end(), row.unit) - kUnitNames.begin());
     decoded.latency = static_cast<int32_t>(row.latency);
+    longest_latency_ = std::max<uint32_t>(longest_latency_, row.latency);
     decoded.interval = static_cast<int32_t>(row.interval);
     decoded.single_issue = row.single_issue;
-    decode_forwarding(row, config.vector, decoded);
+    decode_forwarding(row, config_.vector, decoded);
     decoded.switches = row.unit == "lnexp";
     decoded.indexed = inst.form.info->indexed;
   }

@@ -28,24 +28,40 @@ struct Decoded {
   bool switches = false;   ///< Its unit needs time to change operation.
   bool indexed = false;    ///< A gather or scatter.
   bool innermost = false;  ///< Of a loop edge.
-  uint16_t row = 0;        ///< Its place in DecodedCode::rows.
+  uint16_t row = 0;        ///< Its place in DecodedCode::rows().
   int32_t latency = 0;
   int32_t interval = 0;
   /// From its issue to the earliest of a consumer, by that one's `reader`.
   std::array<int32_t, 3> forwarding{};
   Reader reader = kOrdinary;
   uint32_t function = 0;  ///< Its place in Code::functions.
+  uint32_t fetched = 0;   ///< That of the first function that is the same code.
 };
 
-struct DecodedCode {
+class DecodedCode {
+ public:
   DecodedCode(const Code& code, const Config& config);
 
-  const Decoded& operator[](const Inst& inst) const { return insts[inst.id]; }
-
-  std::vector<Decoded> insts;
+  /// Decodes what the front end has added. Those decoded before stay where they are.
+  void catch_up() {
+    if (insts_.size() != code_.insts.size()) decode_new();
+  }
+  const Decoded& operator[](const Inst& inst) const { return insts_[inst.id]; }
+  uint32_t chains() const { return code_.chains; }
+  uint32_t longest_latency() const { return longest_latency_; }
   /// The names of the timing rows in use; the first, empty, is for instructions that have none.
-  std::vector<std::string> rows{""};
-  uint32_t chains = 0;
+  const std::vector<std::string>& rows() const { return rows_; }
+  size_t most_rows() const { return config_.timing.size() + 1; }
+
+ private:
+  void decode_new();
+
+  const Code& code_;
+  const Config& config_;
+  std::vector<Decoded> insts_;
+  std::vector<std::string> rows_{""};
+  uint32_t functions_ = 0;
+  uint32_t longest_latency_ = 0;
 };
 
 }  // namespace aivsim

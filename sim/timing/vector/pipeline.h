@@ -32,7 +32,7 @@ class Pipeline {
   void feed(const Event& event, std::span<const Span> spans);
   FunctionRun end();
 
-  /// How often each of DecodedCode::rows has been dispatched.
+  /// How often each of DecodedCode::rows() has been dispatched.
   std::vector<uint64_t> row_uses;
 
  private:
@@ -64,6 +64,7 @@ class Pipeline {
 
   void feed_loop_edge(const Event& event, const Decoded& decoded);
   void hold_dispatch(Cycle until, Cause why, const Decoded& culprit);
+  void sit_out_hold();
   uint64_t add_times(const Times& times);
   bool wait_for_place(const Decoded& decoded);
   bool could_run(const Decoded& decoded) const;

@@ -9,7 +9,7 @@ namespace aivsim {
 
 Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, RenamePool& vectors,
                    RenamePool& masks, std::vector<InstCost>& costs, TimesSink* sink)
-    : row_uses(code.rows.size()),
+    : row_uses(code.most_rows()),
       config_(config.vector),
       store_delay_(config.ub.store_delay),
       code_(code),
@@ -19,25 +19,18 @@ Pipeline::Pipeline(const Config& config, const DecodedCode& code, Banks& banks, 
       costs_(costs),
       sink_(sink),
       barriers_(config.vector),
-      names_(config_.registers + config_.mask_registers + code.chains),
-      pointer_free_(code.chains),
-      ports_(config_.ports) {
-  uint32_t longest = 0;
-  for (const Decoded& decoded : code.insts)
-    longest = std::max(longest, static_cast<uint32_t>(decoded.latency));
-  last_slot_ = std::bit_ceil(longest + 2) - 1;
-  for (Port& port : ports_) port.retiring.resize(last_slot_ + 1);
-}
+      ports_(config_.ports) {}
 
 void Pipeline::begin(const Inst& function) {
   function_ = holder_ = &code_[function];
   pending_barriers_.clear();
   values_.give_all_back();
-  std::fill(names_.begin(), names_.end(), nullptr);
-  std::fill(pointer_free_.begin(), pointer_free_.end(), 0);
+  names_.assign(config_.registers + config_.mask_registers + code_.chains(), nullptr);
+  pointer_free_.assign(code_.chains(), 0);
+  last_slot_ = std::bit_ceil(code_.longest_latency() + 2) - 1;
   for (Port& port : ports_) {
     port.units = port.planned = {};
-    std::fill(port.retiring.begin(), port.retiring.end(), 0);
+    port.retiring.assign(last_slot_ + 1, 0);
     port.in_flight = 0;
   }
   banks_.reset();
@@ -71,6 +64,10 @@ void Pipeline::hold_dispatch(Cycle until, Cause why, const Decoded& culprit) {
   holder_ = &culprit;
 }
 
+void Pipeline::sit_out_hold() {
+  while (dispatch_from_ > now_ && wait_for_place(*holder_)) step();
+}
+
 /// Returns the event's number. One whose issue is not known yet holds back those after it.
 uint64_t Pipeline::add_times(const Times& times) {
   if (sink_ == nullptr) return 0;
@@ -85,11 +82,16 @@ uint64_t Pipeline::add_times(const Times& times) {
 void Pipeline::feed_loop_edge(const Event& event, const Decoded& decoded) {
   const Cycle next = std::max(now_, dispatch_from_);
   add_times({next, next, next});
+  if (event.kind == EventKind::kInstruction) {
+    // A run of them may be long, so each is charged its own cycles and not the last one all.
+    sit_out_hold();
+    run_.scalar_cycles += config_.scalar_cycles;
+    hold_dispatch(next + config_.scalar_cycles, Cause::kLoop, decoded);
+    return sit_out_hold();
+  }
   if (!event.inst->hardware_loop) {
-    const Cycle cost =
-        event.kind == EventKind::kInstruction ? config_.scalar_cycles : config_.software_loop_cycles;
-    run_.scalar_cycles += cost;
-    return hold_dispatch(next + cost, Cause::kLoop, decoded);
+    run_.scalar_cycles += config_.software_loop_cycles;
+    return hold_dispatch(next + config_.software_loop_cycles, Cause::kLoop, decoded);
   }
   if (!decoded.innermost) {
     if (event.kind != EventKind::kLoopEnter)

@@ -23,10 +23,8 @@ struct Element {
 uint64_t load_element(const Element& element);
 void store_element(const Element& element, uint64_t bits);
 
-/// For a C++ reference to the element. Whether that was read or written shows only later, so its load or
-/// store is issued before the block's next copy, vector function or synchronisation.
+/// For a C++ reference to the element. An access through it is a raw one, but gets the flags too.
 void* lend_element(const Element& element);
-void settle_lent_elements();
 
 /// Addresses from `begin` up to `end`, in UB or GM.
 struct Extent {

@@ -119,7 +119,7 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2Nd
   aivsim::ascendc::copy_nz_to_nd(aivsim::ascendc::ends_of(dst, src), params);
 }
 
-template <class T, uint8_t Rank, const NdDmaConfig& Config = kDefaultNdDmaConfig>
+template <class T, uint8_t Rank, NdDmaConfig Config = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, Rank>& params) {
   const auto margin = [](uint16_t common, uint8_t own) {
     return common == NdDmaConfig::unsetPad ? own : common;
@@ -143,6 +143,13 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
                  const DataCopyPadExtParams<PrimT<T>>& padding) {
   aivsim::ascendc::copy_bytes(aivsim::ascendc::ends_of(dst, src), params, Mode,
                               aivsim::ascendc::padding_of(padding));
+}
+/// For a TensorTrait, with its element type as a second template argument.
+template <class T, class U>
+requires is_tensorTrait_v<T> && std::is_same_v<U, PrimT<T>>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                 const DataCopyPadExtParams<std::type_identity_t<U>>& padding) {
+  DataCopyPad(dst, src, params, padding);
 }
 template <class T, PaddingMode Mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,

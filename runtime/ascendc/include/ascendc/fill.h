@@ -8,7 +8,7 @@
 namespace AscendC {
 
 template <class T>
-void InitOutput(const GlobalTensor<T>& dst, uint32_t count, T value = 0) {
+void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = 0) {
   LocalTensor<T> spare;
   PopStackBuffer<T, TPosition::LCM>(spare);
   aivsim::ascendc::require_ub_room(spare.address_.bufferAddr, ONE_BLK_SIZE);

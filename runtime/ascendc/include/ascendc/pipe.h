@@ -11,19 +11,20 @@ class Arena {
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
-  template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config>
-  bool InitBuffer(AscendC::TQueBind<From, To, Depth, Config>& queue, uint8_t count, uint32_t bytes) {
-    queue.queue_.attach(add_queue_buffers(count, bytes), count);
+  template <class Que>
+  bool InitBuffer(Que& queue, uint8_t count, uint32_t bytes) {
+    queue_of(queue).attach(add_queue_buffers(count, bytes), count);
     return true;
   }
   /// Each buffer's place is a Std::tuple of its address and its bytes.
-  template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config, class... Places>
-  requires(AscendC::Std::is_tuple_v<Places>&&...) bool InitBuffer(
-      AscendC::TQueBind<From, To, Depth, Config>& queue, const Places&... places) {
-    Buffer* const first = add_queue_buffers(sizeof...(places), 0);
+  template <class Que, class Address, class Bytes, class... Places>
+  bool InitBuffer(Que& queue, const std::tuple<Address, Bytes>& first_place, const Places&... places) {
+    constexpr uint8_t kCount = 1 + sizeof...(places);
+    Buffer* const first = add_queue_buffers(kCount, 0);
     Buffer* buffer = first;
-    (place(*buffer++, std::get<0>(places), std::get<1>(places)), ...);
-    queue.queue_.attach(first, sizeof...(places));
+    place(*buffer, std::get<0>(first_place), std::get<1>(first_place));
+    (place(*++buffer, std::get<0>(places), std::get<1>(places)), ...);
+    queue_of(queue).attach(first, kCount);
     return true;
   }
   template <AscendC::TPosition Position>
@@ -32,9 +33,17 @@ class Arena {
     return true;
   }
 
-  bool InitBufPool(Arena& pool, uint32_t bytes);
+  template <class Pool>
+  bool InitBufPool(Pool& pool, uint32_t bytes) {
+    add_pool(pool, bytes);
+    return true;
+  }
   /// `pool` gets the same bytes as `shared`.
-  static bool InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared);
+  template <class Pool, class Shared>
+  bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
+    share_pool(pool, bytes, shared);
+    return true;
+  }
 
  protected:
   Arena(Buffer* buffers, uint32_t capacity, bool is_pipe)
@@ -45,6 +54,13 @@ class Arena {
   uint32_t next_address() const { return next_; }
 
  private:
+  template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config>
+  static Queue& queue_of(AscendC::TQueBind<From, To, Depth, Config>& queue) {
+    return queue.queue_;
+  }
+
+  void add_pool(Arena& pool, uint32_t bytes);
+  static void share_pool(Arena& pool, uint32_t bytes, const Arena& shared);
   uint32_t take_bytes(uint64_t bytes);
   Buffer* add_buffers(uint32_t count, uint64_t bytes);
   Buffer* add_queue_buffers(uint32_t count, uint64_t bytes);

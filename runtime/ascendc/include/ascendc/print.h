@@ -107,26 +107,37 @@ requires(std::is_class_v<Args> || ...) int printf(const char* format, Args... ar
   return AscendC::printf(format, args...);
 }
 
-template <class T>
-void asc_dump_gm(const T* data, uint32_t label, uint32_t count) {
-  aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::kGm, label, count);
-}
-template <class T>
-void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count) {
-  aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::kUb, label, count);
-}
+#define AIVSIM_DUMP(name, place)                                               \
+  template <class T>                                                           \
+  void name(T* data, uint32_t label, uint32_t count) {                         \
+    aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::place, label, count); \
+  }                                                                            \
+  template <class..., class T>                                                 \
+  void name(const T* data, uint32_t label, uint32_t count) {                   \
+    aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::place, label, count); \
+  }
+
+AIVSIM_DUMP(asc_dump_gm, kGm)
+AIVSIM_DUMP(asc_dump_ubuf, kUb)
+AIVSIM_DUMP(asc_dump, kUbOrGm)
+#undef AIVSIM_DUMP
+
 template <class T, class Register>
-void asc_dump_reg(const Register& reg, uint32_t label, uint32_t count) {
+void asc_dump_reg(Register& reg, uint32_t label, uint32_t count) {
   static_assert(sizeof(reg) >= AscendC::VECTOR_REG_WIDTH, "asc_dump_reg takes a vector register");
   aivsim::ascendc::dump(reinterpret_cast<const T*>(&reg), aivsim::ascendc::Dumped::kRegister, label, count);
 }
-template <class T>
-void asc_dump(const T* data, uint32_t label, uint32_t count) {
-  aivsim::ascendc::dump(data, aivsim::ascendc::Dumped::kUbOrGm, label, count);
-}
 template <class T, class Register>
 requires std::is_class_v<Register>
-void asc_dump(const Register& reg, uint32_t label, uint32_t count) { asc_dump_reg<T>(reg, label, count); }
+void asc_dump(Register& reg, uint32_t label, uint32_t count) { asc_dump_reg<T>(reg, label, count); }
+// For temporaries.
+template <class T, class..., class Register>
+void asc_dump_reg(const Register&& reg, uint32_t label, uint32_t count) {
+  asc_dump_reg<T>(reg, label, count);
+}
+template <class T, class..., class Register>
+requires std::is_class_v<Register>
+void asc_dump(const Register&& reg, uint32_t label, uint32_t count) { asc_dump_reg<T>(reg, label, count); }
 
 // The condition may be followed by a format and its arguments. In a kernel, a failure is a fault.
 #if defined(NDEBUG) || (defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0)

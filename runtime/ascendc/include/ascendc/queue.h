@@ -145,6 +145,10 @@ class TQueBind {
   }
 
   template <class T>
+  void FreeTensor(LocalTensor<T>& tensor) {
+    queue_.free(tensor.GetBufferHandle(), kConsumer);
+  }
+  template <class..., class T>
   void FreeTensor(const LocalTensor<T>& tensor) {
     queue_.free(tensor.GetBufferHandle(), kConsumer);
   }
@@ -209,6 +213,8 @@ class TBuf {
   template <class T>
   void EnQue(const LocalTensor<T>& /*tensor*/) const {}
   template <class T>
+  void FreeTensor(LocalTensor<T>& /*tensor*/) {}
+  template <class..., class T>
   void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
 
  private:

@@ -1,4 +1,4 @@
-// Arithmetic on single numbers. It runs on the host like the kernel's other C++, and costs no cycles.
+// Arithmetic on single numbers. Like all code of these headers, it costs no cycles.
 #pragma once
 
 #include <limits>
@@ -85,8 +85,8 @@ To Cast(From value) {
   return ScalarCast<From, To, Mode>(value);
 }
 
-inline bfloat16_t ToBfloat16(float value) { return value; }
-inline bfloat16_t Cast(float value) { return value; }
+inline bfloat16_t ToBfloat16(const float& value) { return value; }
+inline bfloat16_t Cast(const float& value) { return value; }
 
 /// Of two 4-bit floats, the lower.
 template <class T>

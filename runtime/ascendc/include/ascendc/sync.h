@@ -149,7 +149,7 @@ MutexID AllocMutexID();
 void ReleaseMutexID(MutexID id);
 
 /// All of a block's pipes take part, whichever the config names.
-template <bool VectorCoresOnly = true, const SyncAllConfig& Config = DEFAULT_SYNC_ALL_CONFIG>
+template <bool VectorCoresOnly = true, SyncAllConfig Config = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll() {
   static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
   aivsim::ascendc::sync_blocks(0);

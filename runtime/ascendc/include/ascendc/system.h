@@ -150,10 +150,14 @@ void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor) {
   aivsim::ascendc::clean_cache(tensor.element(0), Extent, Target);
 }
 
-template <class T>
+template <class..., class T>
 T ReadGmByPassDCache(const T* address) {
   static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes an integer type");
   return static_cast<T>(aivsim::ascendc::load_element({address, 0, sizeof(T), false}));
+}
+template <class T>
+T ReadGmByPassDCache(T* address) {
+  return ReadGmByPassDCache(static_cast<const T*>(address));
 }
 template <class T>
 void WriteGmByPassDCache(T* address, T value) {

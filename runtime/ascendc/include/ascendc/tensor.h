@@ -76,7 +76,8 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
       : LocalTensor(address, typename T::LiteLayoutType()) {}
 
   /// A host address, whose low 32 bits are the device's.
-  uint64_t GetPhyAddr(uint32_t offset = 0) const {
+  uint64_t GetPhyAddr() const { return GetPhyAddr(0); }
+  uint64_t GetPhyAddr(uint32_t offset) const {
     const uint32_t address = address_.bufferAddr + aivsim::ascendc::bytes_in<PrimType>(offset);
     return aivsim::native::address_of(aivsim::native::block().ub) + address;
   }
@@ -113,10 +114,14 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
   int32_t GetPosition() const { return address_.logicPos; }
   TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
   void SetAddr(const TBuffAddr& address) { address_ = address; }
-  template <class U>
+  template <class..., class U>
   void SetAddrWithOffset(const LocalTensor<U>& other, uint32_t offset) {
     address_ = other.address_;
     address_.bufferAddr += aivsim::ascendc::bytes_in<PrimT<U>>(offset);
+  }
+  template <class U>
+  void SetAddrWithOffset(LocalTensor<U>& other, uint32_t offset) {
+    SetAddrWithOffset(std::as_const(other), offset);
   }
 
   void SetUserTag(TTagType tag) { aivsim::ascendc::user_tag(GetBufferHandle()) = tag; }
@@ -217,9 +222,14 @@ class LocalMemAllocator {
   LocalTensor<T> Alloc() {
     return Alloc<TPosition::VECCALC, T>(Size);
   }
+  template <class Trait, class LayoutType = typename Trait::LiteLayoutType>
+  requires is_tensorTrait_v<Trait> LocalTensor<Trait> Alloc(const LayoutType& layout) {
+    const typename Trait::LiteLayoutType own = layout;
+    return {take<Trait>(own.GetSize()), own};
+  }
   template <class Trait>
-  LocalTensor<Trait> Alloc(const typename Trait::LiteLayoutType& layout = {}) {
-    return {take<Trait>(layout.GetSize()), layout};
+  requires is_tensorTrait_v<Trait> LocalTensor<Trait> Alloc() {
+    return Alloc<Trait>(typename Trait::LiteLayoutType());
   }
 
  private:

@@ -20,7 +20,10 @@ function causesOf(line) {
   return texts.join(', ');
 }
 
-/** A button that shows and hides the rows after its own. @param {number} count */
+/**
+ * A button that shows and hides the rows after its own.
+ * @param {number} count
+ */
 function callsButton(count) {
   const button = element('button', 'calls', 'calls');
   button.setAttribute('aria-expanded', 'false');

@@ -23,6 +23,14 @@ enum class asc_store_l2_cache_mode : uint8_t {
   NOTALLOC_CLEAN = 4
 };
 
+// The vendor has an overload for each type, with registers by value and no const. Our calls save those
+// copies, so this overload serves a pointer to such a function. No call can select it, as none deduces its
+// result.
+#define AIVSIM_C_POINTERS(name)                                                \
+  template <class Result, class... Args>                                       \
+  requires std::is_void_v<Result> && requires(Args... args) { name(args...); } \
+  Result name(Args... args) { name(args...); }
+
 namespace aivsim::c_api {
 
 using namespace native;
@@ -107,12 +115,12 @@ void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes,
   issue("pto.copy_ubuf_to_gm", ub(src), gm(dst), 0, bursts, bytes, l2.number, dst_stride, src_stride);
 }
 
-inline void asc_copy_gm2ub(void* dst, const void* src, uint16_t bursts, uint32_t bytes, uint32_t src_stride,
-                           uint32_t dst_stride) {
+inline void asc_copy_gm2ub(void* dst, const void* src, uint16_t bursts, uint16_t bytes, uint16_t src_stride,
+                           uint16_t dst_stride) {
   asc_copy_gm2ub_align(dst, src, bursts, bytes, 0, 0, false, uint8_t{0}, src_stride, dst_stride);
 }
-inline void asc_copy_ub2gm(void* dst, const void* src, uint16_t bursts, uint32_t bytes, uint32_t dst_stride,
-                           uint32_t src_stride) {
+inline void asc_copy_ub2gm(void* dst, const void* src, uint16_t bursts, uint16_t bytes, uint16_t dst_stride,
+                           uint16_t src_stride) {
   asc_copy_ub2gm_align(dst, src, bursts, bytes, uint8_t{0}, dst_stride, src_stride);
 }
 /// Here the length and the gaps count 32-byte blocks.
@@ -122,20 +130,26 @@ inline void asc_copy_ub2ub(void* dst, const void* src, uint16_t bursts, uint16_t
   issue("pto.copy_ubuf_to_ubuf", ub(src), ub(dst), 0, bursts, blocks, src_gap, dst_gap);
 }
 
-// One burst of `bytes`, and the same followed by asc_sync().
-#define AIVSIM_WHOLE_COPY(name, strided, unit)                          \
-  inline void name(void* dst, const void* src, uint32_t bytes) {        \
-    strided(dst, src, 1, bytes / (unit), 0, 0);                         \
-  }                                                                     \
-  inline void name##_sync(void* dst, const void* src, uint32_t bytes) { \
-    name(dst, src, bytes);                                              \
-    asc_sync();                                                         \
+// One burst of `bytes`, and the same followed by asc_sync(). The last arguments are those after `bursts`.
+#define AIVSIM_WHOLE_COPY(name, strided, ...)                                                         \
+  inline void name(void* dst, const void* src, uint32_t bytes) { strided(dst, src, 1, __VA_ARGS__); } \
+  inline void name##_sync(void* dst, const void* src, uint32_t bytes) {                               \
+    name(dst, src, bytes);                                                                            \
+    asc_sync();                                                                                       \
   }
 
-AIVSIM_WHOLE_COPY(asc_copy_gm2ub, asc_copy_gm2ub, 1)
-AIVSIM_WHOLE_COPY(asc_copy_gm2ub_align, asc_copy_gm2ub, 1)
-AIVSIM_WHOLE_COPY(asc_copy_ub2gm, asc_copy_ub2gm, 1)
-AIVSIM_WHOLE_COPY(asc_copy_ub2gm_align, asc_copy_ub2gm, 1)
-AIVSIM_WHOLE_COPY(asc_copy_ub2ub, asc_copy_ub2ub, AscendC::ONE_BLK_SIZE)
+AIVSIM_WHOLE_COPY(asc_copy_gm2ub_align, asc_copy_gm2ub_align, bytes, 0, 0, false, uint8_t{0}, 0, 0)
+AIVSIM_WHOLE_COPY(asc_copy_ub2gm_align, asc_copy_ub2gm_align, bytes, uint8_t{0}, 0, 0)
+AIVSIM_WHOLE_COPY(asc_copy_gm2ub, asc_copy_gm2ub_align, bytes, 0, 0, false, uint8_t{0}, 0, 0)
+AIVSIM_WHOLE_COPY(asc_copy_ub2gm, asc_copy_ub2gm_align, bytes, uint8_t{0}, 0, 0)
+AIVSIM_WHOLE_COPY(asc_copy_ub2ub, asc_copy_ub2ub, bytes / AscendC::ONE_BLK_SIZE, 0, 0)
 
 #undef AIVSIM_WHOLE_COPY
+
+AIVSIM_C_POINTERS(asc_copy_gm2ub)
+AIVSIM_C_POINTERS(asc_copy_gm2ub_align)
+AIVSIM_C_POINTERS(asc_copy_gm2ub_align_sync)
+AIVSIM_C_POINTERS(asc_copy_ub2gm)
+AIVSIM_C_POINTERS(asc_copy_ub2gm_align)
+AIVSIM_C_POINTERS(asc_copy_ub2gm_align_sync)
+AIVSIM_C_POINTERS(asc_copy_ub2ub)

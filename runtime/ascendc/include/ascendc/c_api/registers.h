@@ -76,7 +76,8 @@ inline void asc_mem_bar(aivsim::c_api::Barrier kind) {
     using namespace aivsim;                                                                \
     static_assert(AscendC::memvec::is_one_of<T>(types), #name " does not take this type"); \
     AscendC::memvec::Lanes<T>{active}(instruction, dst, __VA_ARGS__);                      \
-  }
+  }                                                                                        \
+  AIVSIM_C_POINTERS(name)
 #define AIVSIM_LIST(...) __VA_ARGS__
 #define AIVSIM_V aivsim::c_api::VectorOf<T>
 #define AIVSIM_UNARY(name, types, instruction) \
@@ -91,6 +92,11 @@ inline void asc_mem_bar(aivsim::c_api::Barrier kind) {
   AIVSIM_CALL(asc_##test##_scalar, sets::kNumbers, vector_bool,                                            \
               (const AIVSIM_V& a, std::type_identity_t<T> b), "pto.vcmps", a, b,                           \
               native::attr("cmp_mode", #test))
+
+template <class T>
+void asc_duplicate_scalar(AIVSIM_V& dst, std::type_identity_t<T> value) {
+  aivsim::native::issue("pto.vbr", value, aivsim::native::vec_out<T>(dst));
+}
 
 AIVSIM_UNARY(asc_abs, sets::kSignedInts | sets::kHalfAndSingle, "pto.vabs")
 AIVSIM_UNARY(asc_neg, sets::kSignedInts | sets::kHalfAndSingle, "pto.vneg")
@@ -129,11 +135,6 @@ AIVSIM_COMPARE(lt)
 AIVSIM_COMPARE(le)
 AIVSIM_COMPARE(gt)
 AIVSIM_COMPARE(ge)
-
-template <class T>
-void asc_duplicate_scalar(AIVSIM_V& dst, std::type_identity_t<T> value) {
-  aivsim::native::issue("pto.vbr", value, aivsim::native::vec_out<T>(dst));
-}
 
 template <class T>
 void asc_arange(AIVSIM_V& dst, std::type_identity_t<T> first) {
@@ -178,6 +179,14 @@ void asc_store(T* dst, const AIVSIM_V& src, uint32_t count = AscendC::memvec::kL
   out.append(src, count);
   out.finish();
 }
+
+AIVSIM_C_POINTERS(asc_arange)
+AIVSIM_C_POINTERS(asc_loadalign)
+AIVSIM_C_POINTERS(asc_loadalign_brc)
+AIVSIM_C_POINTERS(asc_loadalign_brc_elem)
+AIVSIM_C_POINTERS(asc_storealign)
+AIVSIM_C_POINTERS(asc_load)
+AIVSIM_C_POINTERS(asc_store)
 
 #undef AIVSIM_MASKS
 #undef AIVSIM_CALL

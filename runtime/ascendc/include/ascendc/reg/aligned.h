@@ -159,95 +159,94 @@ void store_mask(T*& pointer, const MaskReg& mask, int32_t bytes, AddrReg offset 
 
 }  // namespace detail
 
-#define AIVSIM_REG_LOADS(Name)                                                                              \
-  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                   \
-  void Name(U& dstReg, T* srcAddr) {                                                                        \
-    detail::load<detail::kInPlace, dist>(dstReg, srcAddr, 0);                                               \
-  }                                                                                                         \
-  template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM,               \
-            detail::Tensor U>                                                                               \
-  void Name(U& dstReg, T*& srcAddr, int32_t postUpdateStride) {                                             \
-    detail::load<postMode, dist>(dstReg, srcAddr, postUpdateStride);                                        \
-  }                                                                                                         \
-  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>                   \
-  void Name(U& dstReg, T* srcAddr, AddrReg offset) {                                                        \
-    detail::load<detail::kInPlace, dist>(dstReg, srcAddr, 0, offset);                                       \
-  }                                                                                                         \
-  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                         \
-  void Name(U& dstReg0, U& dstReg1, T* srcAddr) {                                                           \
-    detail::load_dual<detail::kInPlace, dist>(dstReg0, dstReg1, srcAddr, 0);                                \
-  }                                                                                                         \
-  template <class T = DefaultType, PostLiteral postMode, LoadDist dist, detail::Tensor U>                   \
-  void Name(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride) {                                \
-    detail::load_dual<postMode, dist>(dstReg0, dstReg1, srcAddr, postUpdateStride);                         \
-  }                                                                                                         \
-  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                         \
-  void Name(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset) {                                           \
-    detail::load_dual<detail::kInPlace, dist>(dstReg0, dstReg1, srcAddr, 0, offset);                        \
-  }                                                                                                         \
-  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                                 \
-  void Name(U& dstReg, T* srcAddr, uint32_t dataBlockStride, const MaskReg& mask) {                         \
-    detail::load_blocks<detail::kInPlace>(dstReg, srcAddr, dataBlockStride, 0, mask);                       \
-  }                                                                                                         \
-  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>           \
-  void Name(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, const MaskReg& mask) { \
-    detail::load_blocks<postMode>(dstReg, srcAddr, dataBlockStride, repeatStride, mask);                    \
-  }                                                                                                         \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                   \
-  void Name(MaskReg& mask, T* srcAddr) {                                                                    \
-    detail::load_mask<detail::kInPlace, dist>(mask, srcAddr, 0);                                            \
-  }                                                                                                         \
-  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                             \
-  void Name(MaskReg& mask, T*& srcAddr, int32_t offset) {                                                   \
-    detail::load_mask<postMode, dist>(mask, srcAddr, offset);                                               \
-  }                                                                                                         \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                                   \
-  void Name(MaskReg& mask, T* srcAddr, AddrReg offset) {                                                    \
-    detail::load_mask<detail::kInPlace, dist>(mask, srcAddr, 0, offset);                                    \
+#define AIVSIM_REG_LOADS(Name)                                                                        \
+  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>             \
+  void Name(U& dstReg, T* srcAddr) {                                                                  \
+    detail::load<detail::kInPlace, dist>(dstReg, srcAddr, 0);                                         \
+  }                                                                                                   \
+  template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM,         \
+            detail::Tensor U>                                                                         \
+  void Name(U& dstReg, T*& srcAddr, int32_t postUpdateStride) {                                       \
+    detail::load<postMode, dist>(dstReg, srcAddr, postUpdateStride);                                  \
+  }                                                                                                   \
+  template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, detail::Tensor U>             \
+  void Name(U& dstReg, T* srcAddr, AddrReg offset) {                                                  \
+    detail::load<detail::kInPlace, dist>(dstReg, srcAddr, 0, offset);                                 \
+  }                                                                                                   \
+  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                   \
+  void Name(U& dstReg0, U& dstReg1, T* srcAddr) {                                                     \
+    detail::load_dual<detail::kInPlace, dist>(dstReg0, dstReg1, srcAddr, 0);                          \
+  }                                                                                                   \
+  template <class T = DefaultType, PostLiteral postMode, LoadDist dist, detail::Tensor U>             \
+  void Name(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride) {                          \
+    detail::load_dual<postMode, dist>(dstReg0, dstReg1, srcAddr, postUpdateStride);                   \
+  }                                                                                                   \
+  template <class T = DefaultType, LoadDist dist, detail::Tensor U>                                   \
+  void Name(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset) {                                     \
+    detail::load_dual<detail::kInPlace, dist>(dstReg0, dstReg1, srcAddr, 0, offset);                  \
+  }                                                                                                   \
+  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                           \
+  void Name(U& dstReg, T* srcAddr, uint32_t dataBlockStride, MaskReg& mask) {                         \
+    detail::load_blocks<detail::kInPlace>(dstReg, srcAddr, dataBlockStride, 0, mask);                 \
+  }                                                                                                   \
+  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>     \
+  void Name(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, MaskReg& mask) { \
+    detail::load_blocks<postMode>(dstReg, srcAddr, dataBlockStride, repeatStride, mask);              \
+  }                                                                                                   \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                             \
+  void Name(MaskReg& mask, T* srcAddr) {                                                              \
+    detail::load_mask<detail::kInPlace, dist>(mask, srcAddr, 0);                                      \
+  }                                                                                                   \
+  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                       \
+  void Name(MaskReg& mask, T*& srcAddr, int32_t offset) {                                             \
+    detail::load_mask<postMode, dist>(mask, srcAddr, offset);                                         \
+  }                                                                                                   \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                             \
+  void Name(MaskReg& mask, T* srcAddr, AddrReg offset) {                                              \
+    detail::load_mask<detail::kInPlace, dist>(mask, srcAddr, 0, offset);                              \
   }
 
-#define AIVSIM_REG_STORES(Name)                                                                    \
-  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>        \
-  void Name(T* dstAddr, const U& srcReg, const MaskReg& mask) {                                    \
-    detail::store<detail::kInPlace, dist>(dstAddr, srcReg, mask, 0);                               \
-  }                                                                                                \
-  template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM,    \
-            detail::Tensor U>                                                                      \
-  void Name(T*& dstAddr, const U& srcReg, int32_t postUpdateStride, const MaskReg& mask) {         \
-    detail::store<postMode, dist>(dstAddr, srcReg, mask, postUpdateStride);                        \
-  }                                                                                                \
-  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>        \
-  void Name(T* dstAddr, const U& srcReg, AddrReg offset, const MaskReg& mask) {                    \
-    detail::store<detail::kInPlace, dist>(dstAddr, srcReg, mask, 0, offset);                       \
-  }                                                                                                \
-  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                               \
-  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {                 \
-    detail::store_dual<dist>(dstAddr, srcReg0, srcReg1, mask);                                     \
-  }                                                                                                \
-  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                               \
-  void Name(T* dstAddr, const U& srcReg0, const U& srcReg1, AddrReg offset, const MaskReg& mask) { \
-    detail::store_dual<dist>(dstAddr, srcReg0, srcReg1, mask, offset);                             \
-  }                                                                                                \
-  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                        \
-  void Name(T* dstAddr, const U& srcReg, uint32_t dataBlockStride, const MaskReg& mask) {          \
-    detail::store_blocks<detail::kInPlace>(dstAddr, srcReg, dataBlockStride, 0, mask);             \
-  }                                                                                                \
-  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>  \
-  void Name(T*& dstAddr, const U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride,         \
-            const MaskReg& mask) {                                                                 \
-    detail::store_blocks<postMode>(dstAddr, srcReg, dataBlockStride, repeatStride, mask);          \
-  }                                                                                                \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                          \
-  void Name(T* dstAddr, const MaskReg& mask) {                                                     \
-    detail::store_mask<detail::kInPlace, dist>(dstAddr, mask, 0);                                  \
-  }                                                                                                \
-  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                    \
-  void Name(T*& dstAddr, const MaskReg& mask, int32_t offset) {                                    \
-    detail::store_mask<postMode, dist>(dstAddr, mask, offset);                                     \
-  }                                                                                                \
-  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                          \
-  void Name(T* dstAddr, const MaskReg& mask, AddrReg offset) {                                     \
-    detail::store_mask<detail::kInPlace, dist>(dstAddr, mask, 0, offset);                          \
+#define AIVSIM_REG_STORES(Name)                                                                       \
+  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>           \
+  void Name(T* dstAddr, U& srcReg, MaskReg& mask) {                                                   \
+    detail::store<detail::kInPlace, dist>(dstAddr, srcReg, mask, 0);                                  \
+  }                                                                                                   \
+  template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM,       \
+            detail::Tensor U>                                                                         \
+  void Name(T*& dstAddr, U& srcReg, int32_t postUpdateStride, MaskReg& mask) {                        \
+    detail::store<postMode, dist>(dstAddr, srcReg, mask, postUpdateStride);                           \
+  }                                                                                                   \
+  template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, detail::Tensor U>           \
+  void Name(T* dstAddr, U& srcReg, AddrReg offset, MaskReg& mask) {                                   \
+    detail::store<detail::kInPlace, dist>(dstAddr, srcReg, mask, 0, offset);                          \
+  }                                                                                                   \
+  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                                  \
+  void Name(T* dstAddr, U& srcReg0, U& srcReg1, MaskReg& mask) {                                      \
+    detail::store_dual<dist>(dstAddr, srcReg0, srcReg1, mask);                                        \
+  }                                                                                                   \
+  template <class T = DefaultType, StoreDist dist, detail::Tensor U>                                  \
+  void Name(T* dstAddr, U& srcReg0, U& srcReg1, AddrReg offset, MaskReg& mask) {                      \
+    detail::store_dual<dist>(dstAddr, srcReg0, srcReg1, mask, offset);                                \
+  }                                                                                                   \
+  template <class T = DefaultType, DataCopyMode dataMode, detail::Tensor U>                           \
+  void Name(T* dstAddr, U& srcReg, uint32_t dataBlockStride, MaskReg& mask) {                         \
+    detail::store_blocks<detail::kInPlace>(dstAddr, srcReg, dataBlockStride, 0, mask);                \
+  }                                                                                                   \
+  template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, detail::Tensor U>     \
+  void Name(T*& dstAddr, U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride, MaskReg& mask) { \
+    detail::store_blocks<postMode>(dstAddr, srcReg, dataBlockStride, repeatStride, mask);             \
+  }                                                                                                   \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                             \
+  void Name(T* dstAddr, MaskReg& mask) {                                                              \
+    detail::store_mask<detail::kInPlace, dist>(dstAddr, mask, 0);                                     \
+  }                                                                                                   \
+  template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>                       \
+  void Name(T*& dstAddr, MaskReg& mask, int32_t offset) {                                             \
+    detail::store_mask<postMode, dist>(dstAddr, mask, offset);                                        \
+  }                                                                                                   \
+  template <class T, MaskDist dist = MaskDist::DIST_NORM>                                             \
+  void Name(T* dstAddr, MaskReg& mask, AddrReg offset) {                                              \
+    detail::store_mask<detail::kInPlace, dist>(dstAddr, mask, 0, offset);                             \
   }
 
 AIVSIM_REG_LOADS(LoadAlign)

@@ -24,7 +24,7 @@ inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLay
 // types.
 #define AIVSIM_REG_UNARY(Name, instruction, member, types)                                        \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                    \
+  void Name(U& dstReg, U& srcReg, MaskReg& mask) {                                                \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
     AIVSIM_REG_ZEROES(Name, mode);                                                                \
@@ -43,7 +43,7 @@ AIVSIM_REG_UNARY(Not, "pto.vnot", bit_not, kInts | kHalfAndSingle)
 
 #define AIVSIM_REG_BINARY(Name, instruction, member, types, merges)                               \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {                 \
+  void Name(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {                                   \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
     if constexpr ((merges) && mode == MaskMergeMode::MERGING) {                                   \
@@ -75,7 +75,7 @@ AIVSIM_REG_BINARY(FusedAbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, fl
 #define AIVSIM_REG_WITH_SCALAR(Name, instruction, member, types, ScalarType)                      \
   template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING, \
             detail::Tensor S>                                                                     \
-  void Name(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {                     \
+  void Name(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {                                 \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, S, types);                                                          \
     AIVSIM_REG_ZEROES(Name, mode);                                                                \
@@ -99,7 +99,7 @@ AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
 #define AIVSIM_REG_SHIFT(Name, instruction, member)                                                    \
   template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, \
             detail::Tensor S, detail::Tensor V>                                                        \
-  void Name(S& dstReg, const S& srcReg0, const V& srcReg1, const MaskReg& mask) {                      \
+  void Name(S& dstReg, S& srcReg0, V& srcReg1, MaskReg& mask) {                                        \
     using namespace detail;                                                                            \
     AIVSIM_REG_TAKES(Name, T, S, kInts);                                                               \
     AIVSIM_REG_TAKES(Name, U, V, kSignedInts);                                                         \
@@ -121,7 +121,7 @@ AIVSIM_REG_SHIFT(ShiftRight, "pto.vshr", shift_right)
 /// The modulus of complex elements.
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S, detail::Tensor V>
-requires(!std::is_same_v<S, V>) void Abs(S& dstReg, const V& srcReg, const MaskReg& mask) {
+requires(!std::is_same_v<S, V>) void Abs(S& dstReg, V& srcReg, MaskReg& mask) {
   AIVSIM_REG_TAKES(Abs, U, V, detail::kComplexes);
   AIVSIM_REG_TAKES(Abs, T, S, detail::kSetOf<detail::Part<detail::Element<V>>>);
   AIVSIM_REG_ZEROES(Abs, mode);
@@ -129,7 +129,7 @@ requires(!std::is_same_v<S, V>) void Abs(S& dstReg, const V& srcReg, const MaskR
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void Prelu(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
+void Prelu(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   AIVSIM_REG_TAKES(Prelu, T, U, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(Prelu, mode);
   detail::emit<detail::Element<U>>("pto.vprelu", dstReg, srcReg0, srcReg1, mask);
@@ -137,7 +137,7 @@ void Prelu(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
 
 template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S>
-void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {
+void LeakyRelu(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {
   AIVSIM_REG_TAKES(LeakyRelu, T, S, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(LeakyRelu, mode);
   using E = detail::Element<S>;
@@ -147,7 +147,7 @@ void LeakyRelu(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {
 /// dstReg += scalarValue * srcReg
 template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
           detail::Tensor S>
-void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {
+void Axpy(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {
   AIVSIM_REG_TAKES(Axpy, T, S, detail::kHalfAndSingle | detail::kInt64);
   AIVSIM_REG_ZEROES(Axpy, mode);
   using E = detail::Element<S>;
@@ -163,7 +163,7 @@ void Axpy(S& dstReg, const S& srcReg, U scalarValue, const MaskReg& mask) {
 // The destination is an operand too. Only MulAddDst takes wide types.
 #define AIVSIM_REG_FUSED(Name, instruction, types)                                                \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {                 \
+  void Name(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {                                   \
     using namespace detail;                                                                       \
     AIVSIM_REG_TAKES(Name, T, U, types);                                                          \
     AIVSIM_REG_ZEROES(Name, mode);                                                                \
@@ -184,7 +184,7 @@ AIVSIM_REG_FUSED(FusedMulDstAdd, "pto.vmadd", kFloats)
 
 /// The low and the high words of the product.
 template <class T = DefaultType, detail::Tensor U>
-void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
+void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mask) {
   AIVSIM_REG_TAKES(Mull, T, U, detail::kInt32);
   using E = detail::Element<U>;
   detail::emit<E>("pto.vmull", dstReg0, detail::vec_out<E>(dstReg1), srcReg0, srcReg1, mask);
@@ -193,14 +193,13 @@ void Mull(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1, const Mask
 // `Name` gives a carry, and `Chained` takes one as well.
 #define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                        \
   template <class T = DefaultType, detail::Tensor U>                                                        \
-  void Name(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {           \
+  void Name(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {                             \
     AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                           \
     using E = detail::Element<U>;                                                                           \
     detail::emit<E>(instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);               \
   }                                                                                                         \
   template <class T = DefaultType, detail::Tensor U>                                                        \
-  void Chained(MaskReg& carry, U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& carrySrc,      \
-               const MaskReg& mask) {                                                                       \
+  void Chained(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc, MaskReg& mask) {       \
     AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                        \
     using E = detail::Element<U>;                                                                           \
     detail::emit<E>(instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, mask); \
@@ -216,7 +215,7 @@ AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, "pto.vsubc")
 #define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                         \
   template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,            \
             MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>             \
-  void ExpSub(S& dstReg, const V& srcReg0, const V& srcReg1, const MaskReg& mask) {                      \
+  void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg& mask) {                                        \
     AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                               \
     AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                              \
     AIVSIM_REG_ZEROES(ExpSub, mode);                                                                     \
@@ -227,7 +226,7 @@ AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, "pto.vsubc")
   }                                                                                                      \
   template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2,                           \
             RegLayout layout = RegLayout::ZERO, detail::Tensor T3, detail::Tensor T4>                    \
-  void MulsCast(T3& dstReg, const T4& srcReg, T2 scalarValue, const MaskReg& mask) {                     \
+  void MulsCast(T3& dstReg, T4& srcReg, T2 scalarValue, MaskReg& mask) {                                 \
     AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                            \
     AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                           \
     static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                                 \
@@ -241,7 +240,7 @@ AIVSIM_REG_FUSED_CASTS(FusedExpSub, FusedMulsCast)
 #undef AIVSIM_REG_FUSED_CASTS
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U>
-void Compare(MaskReg& dst, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
+void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Compare, T, U, kNumbers);
   if constexpr (kWide<Element<U>>) {
@@ -253,7 +252,7 @@ void Compare(MaskReg& dst, const U& srcReg0, const U& srcReg1, const MaskReg& ma
 }
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U, detail::Scalar S>
-void Compares(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask) {
+void Compares(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Compares, T, U, kNumbers);
   const auto scalar = static_cast<Element<U>>(scalarValue);
@@ -266,7 +265,7 @@ void Compares(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask)
 }
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, detail::Tensor U, detail::Scalar S>
-void CompareScalar(MaskReg& dst, const U& srcReg, S scalarValue, const MaskReg& mask) {
+void CompareScalar(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask) {
   Compares<T, mode>(dst, srcReg, scalarValue, mask);
 }
 

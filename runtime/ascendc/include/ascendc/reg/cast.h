@@ -66,7 +66,7 @@ struct Conversion {
                                                                             : RoundMode::CAST_TRUNC);
   }
 
-  template <const CastTrait& Trait>
+  template <CastTrait Trait>
   static void run(Vector& dst, const Vector& src, const MaskReg& mask, RegLayout layout) {
     static constexpr std::array kLayouts{"EVEN", "EVEN", "ODD", "P2", "P3"};
     constexpr const char* kRounding = kRounds ? rounding_token(Trait.roundMode) : nullptr;
@@ -79,7 +79,7 @@ struct Conversion {
 };
 
 /// Between 64 elements of 32 bits and a pair of registers, half of them at a time.
-template <const CastTrait& Trait, class S, class V>
+template <CastTrait Trait, class S, class V>
 void cast_pair(S& dst, const V& src, const MaskReg& mask) {
   using Cast = Conversion<Element<S>, Element<V>>;
   const MemoryMasks<std::conditional_t<kPaired<S>, S, V>> masks(mask);
@@ -93,9 +93,9 @@ void cast_pair(S& dst, const V& src, const MaskReg& mask) {
 
 }  // namespace detail
 
-template <class T = DefaultType, class U = DefaultType, const CastTrait& trait = castTrait, detail::Tensor S,
+template <class T = DefaultType, class U = DefaultType, CastTrait trait = castTrait, detail::Tensor S,
           detail::Tensor V>
-void Cast(S& dstReg, const V& srcReg, const MaskReg& mask) {
+void Cast(S& dstReg, V& srcReg, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Cast, U, V, kAnyType);
   AIVSIM_REG_TAKES(Cast, T, S, kAnyType);
@@ -121,7 +121,7 @@ void Cast(S& dstReg, const V& srcReg, const MaskReg& mask) {
 /// Rounds to a whole number of the same type.
 template <class T = DefaultType, RoundMode roundMode = RoundMode::CAST_NONE,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
-void Truncate(S& dstReg, const S& srcReg, const MaskReg& mask) {
+void Truncate(S& dstReg, S& srcReg, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Truncate, T, S, kFloats);
   AIVSIM_REG_ZEROES(Truncate, mode);

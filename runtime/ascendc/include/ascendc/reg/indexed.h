@@ -32,7 +32,7 @@ Planes word_indices(const Index& index, const MaskReg& mask) {
 
 /// dstReg[i] = baseAddr[index[i]]. Bytes are extended to 16 bits with zeros.
 template <class T0 = DefaultType, class T1, class T2 = DefaultType, detail::Tensor T3, detail::Tensor T4>
-void Gather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask) {
+void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Gather, T0, T3, kAnyType);
   AIVSIM_REG_TAKES(Gather, T2, T4, kIndices<T1>);
@@ -51,7 +51,7 @@ void Gather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask) {
 
 /// Block i of `dstReg` comes from index[i] bytes after `baseAddr`.
 template <class T = DefaultType, detail::Tensor U, detail::Tensor S>
-void GatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask) {
+void GatherB(U& dstReg, T* baseAddr, S& index, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(GatherB, T, U, kAnyType);
   AIVSIM_REG_TAKES(GatherB, DefaultType, S, kSetOf<uint32_t>);
@@ -68,7 +68,7 @@ void GatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask) {
 
 /// baseAddr[index[i]] = srcReg[i], or srcReg[2 * i] for bytes.
 template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
-void Scatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask) {
+void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Scatter, T, S, kAnyType);
   AIVSIM_REG_TAKES(Scatter, U, V, kIndices<T>);
@@ -86,15 +86,15 @@ void Scatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask) 
 
 // The older names.
 template <class T0 = DefaultType, class T1, class T2 = DefaultType, detail::Tensor T3, detail::Tensor T4>
-void DataCopyGather(T3& dstReg, T1* baseAddr, const T4& index, const MaskReg& mask) {
+void DataCopyGather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {
   Gather<T0, T1, T2>(dstReg, baseAddr, index, mask);
 }
 template <class T = DefaultType, detail::Tensor U, detail::Tensor S>
-void DataCopyGatherB(U& dstReg, T* baseAddr, const S& index, const MaskReg& mask) {
+void DataCopyGatherB(U& dstReg, T* baseAddr, S& index, MaskReg& mask) {
   GatherB(dstReg, baseAddr, index, mask);
 }
 template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
-void DataCopyScatter(T* baseAddr, const S& srcReg, const V& index, const MaskReg& mask) {
+void DataCopyScatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {
   Scatter<T, U>(baseAddr, srcReg, index, mask);
 }
 

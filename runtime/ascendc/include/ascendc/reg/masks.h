@@ -1,7 +1,7 @@
 // Making and combining mask registers.
 #pragma once
 
-#include "ascendc/reg/registers.h"
+#include "ascendc/reg/read_only.h"
 
 namespace AscendC::Reg {
 namespace detail {
@@ -16,18 +16,18 @@ using MaskLane = Unsigned<kWide<T> ? sizeof(T) / 2 : sizeof(T)>;
 
 }  // namespace detail
 
-#define AIVSIM_REG_MASK_LOGIC(Name, instruction)                                                  \
-  inline void Name(MaskReg& dst, const MaskReg& src0, const MaskReg& src1, const MaskReg& mask) { \
-    detail::emit<uint8_t>(instruction, dst, src0, src1, mask);                                    \
+#define AIVSIM_REG_MASK_LOGIC(Name, instruction)                                \
+  inline void Name(MaskReg& dst, MaskReg& src0, MaskReg& src1, MaskReg& mask) { \
+    detail::emit<uint8_t>(instruction, dst, src0, src1, mask);                  \
   }
 #define AIVSIM_REG_MASK_RESIZE(Name, instruction)                          \
   template <HighLowPart part = HighLowPart::LOWEST>                        \
-  void Name(MaskReg& dst, const MaskReg& src) {                            \
+  void Name(MaskReg& dst, MaskReg& src) {                                  \
     detail::emit<uint8_t>(instruction, dst, src, detail::half_attr(part)); \
   }
 #define AIVSIM_REG_MASK_SHUFFLE(Name, instruction)                                                        \
   template <class T>                                                                                      \
-  void Name(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1) {                     \
+  void Name(MaskReg& dst0, MaskReg& dst1, MaskReg& src0, MaskReg& src1) {                                 \
     static_assert(sizeof(T) <= 4, "Reg::" #Name " takes masks for elements of 1, 2 or 4 bytes");          \
     using L = detail::Unsigned<sizeof(T)>;                                                                \
     detail::emit<L>(detail::by_width<L>(instruction "_b8", instruction "_b16", instruction "_b32"), dst0, \
@@ -55,16 +55,16 @@ AIVSIM_REG_MASK_SHUFFLE(MaskDeInterleave, "pto.pdintlv")
 #undef AIVSIM_REG_MASK_RESIZE
 #undef AIVSIM_REG_MASK_SHUFFLE
 
-inline void Not(MaskReg& dst, const MaskReg& src, const MaskReg& mask) {
+inline void Not(MaskReg& dst, MaskReg& src, MaskReg& mask) {
   detail::emit<uint8_t>("pto.pnot", dst, src, mask);
 }
-inline void Move(MaskReg& dst, const MaskReg& src) { detail::emit<uint8_t>("aiv.pmov", dst, src); }
-inline void Move(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { And(dst, src, src, mask); }
-inline void MaskNot(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { Not(dst, src, mask); }
-inline void MaskMov(MaskReg& dst, const MaskReg& src) { Move(dst, src); }
-inline void MaskMov(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { Move(dst, src, mask); }
+inline void Move(MaskReg& dst, MaskReg& src) { detail::emit<uint8_t>("aiv.pmov", dst, src); }
+inline void Move(MaskReg& dst, MaskReg& src, MaskReg& mask) { And(dst, src, src, mask); }
+inline void MaskNot(MaskReg& dst, MaskReg& src, MaskReg& mask) { Not(dst, src, mask); }
+inline void MaskMov(MaskReg& dst, MaskReg& src) { Move(dst, src); }
+inline void MaskMov(MaskReg& dst, MaskReg& src, MaskReg& mask) { Move(dst, src, mask); }
 
-template <class T, MaskPattern mode = MaskPattern::ALL, const RegTrait& regTrait = RegTraitNumOne>
+template <class T, MaskPattern mode = MaskPattern::ALL, RegTrait regTrait = RegTraitNumOne>
 MaskReg CreateMask() {
   using L = detail::MaskLane<T>;
   constexpr bool kSpread = detail::kWide<T> && regTrait.REG_NUM == 1;
@@ -81,7 +81,7 @@ MaskReg CreateMask() {
 }
 
 /// The first `scalarValue` elements. It then takes a register's worth off `scalarValue`, stopping at 0.
-template <class T, const RegTrait& regTrait = RegTraitNumOne>
+template <class T, RegTrait regTrait = RegTraitNumOne>
 MaskReg UpdateMask(uint32_t& scalarValue) {
   using L = detail::MaskLane<T>;
   const uint32_t count = scalarValue;
@@ -104,7 +104,7 @@ MaskReg MoveMask() {
 }
 
 template <class T = DefaultType, int16_t offset, detail::Tensor U>
-void MaskGenWithRegTensor(MaskReg& dst, const U& srcReg) {
+void MaskGenWithRegTensor(MaskReg& dst, U& srcReg) {
   AIVSIM_REG_TAKES(MaskGenWithRegTensor, T, U, detail::kAnyType);
   constexpr int kBytes = sizeof(detail::Element<U>);
   static_assert(kBytes == 2 || kBytes == 4, "Reg::MaskGenWithRegTensor takes elements of 2 or 4 bytes");

@@ -76,7 +76,7 @@ void divide_wide(R& dst, const R& a, const R& b, const MaskReg& mask) {
 
 #define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                                        \
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                   \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                             \
+  void Name(U& dstReg, U& srcReg, MaskReg& mask) {                                                         \
     AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                               \
     AIVSIM_REG_TAKES(Name, T, U,                                                                           \
                      kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);       \
@@ -92,7 +92,7 @@ AIVSIM_REG_FUNCTION(Log, "vln", LnSpecificMode, LogSpecificMode)
 
 #define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                        \
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>           \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                     \
+  void Name(U& dstReg, U& srcReg, MaskReg& mask) {                                                 \
     AIVSIM_REG_PRECISION(Name, Name##SpecificMode);                                                \
     AIVSIM_REG_TAKES(Name, T, U, detail::kHalfAndSingle);                                          \
     if constexpr (kPrecision.denormals) {                                                          \
@@ -107,7 +107,7 @@ AIVSIM_REG_LOGARITHM(Log10, "aiv.vlog10", 0.30103F)
 #undef AIVSIM_REG_LOGARITHM
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
+void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_PRECISION(Div, DivSpecificMode);
   constexpr DTypeSet kTypes = (kWordsUp | kHalfAndSingle | kComplexes) &

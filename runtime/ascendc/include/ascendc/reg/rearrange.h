@@ -27,6 +27,13 @@ void shuffle_tensors(const char* name, R& dst0, R& dst1, const R& src0, const R&
   if constexpr (kPaired<R>) emit<L>(name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
 }
 
+template <class T, MaskMergeMode Mode, class R>
+void move_active(R& dst, const R& src, const MaskReg& mask) {
+  AIVSIM_REG_TAKES(Move, T, R, kNumbers | kBool | kComplexes);
+  static_assert(Mode == MaskMergeMode::MERGING, "Reg::Move takes only MaskMergeMode::MERGING");
+  merge(dst, src, mask);
+}
+
 }  // namespace detail
 
 template <class T = DefaultType, detail::Scalar U, detail::Tensor S>
@@ -43,7 +50,7 @@ void Duplicate(S& dstReg, U scalarValue) {
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Scalar U,
           detail::Tensor S>
-void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask) {
+void Duplicate(S& dstReg, U scalarValue, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
   using E = Element<S>;
@@ -59,7 +66,7 @@ void Duplicate(S& dstReg, U scalarValue, const MaskReg& mask) {
 /// The lowest or highest element of `srcReg` in every active lane.
 template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST,
           MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S>
-void Duplicate(S& dstReg, const S& srcReg, const MaskReg& mask) {
+void Duplicate(S& dstReg, S& srcReg, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
   const auto position = attr("position", pos == HighLowPart::LOWEST ? "LOWEST" : "HIGHEST");
@@ -91,19 +98,23 @@ void Arange(S& dstReg, U scalarValue) {
   }
 }
 
-#define AIVSIM_REG_MOVE(Name)                                                                          \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, detail::Tensor U>      \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                         \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kNumbers | detail::kBool | detail::kComplexes);               \
-    static_assert(mode == MaskMergeMode::MERGING, "Reg::" #Name " takes only MaskMergeMode::MERGING"); \
-    detail::merge(dstReg, srcReg, mask);                                                               \
-  }                                                                                                    \
-  template <class T = DefaultType, detail::Tensor U>                                                   \
-  void Name(U& dstReg, const U& srcReg) {                                                              \
-    using namespace detail;                                                                            \
-    AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                       \
-    emit<LaneOf<U>>("pto.vmov", dstReg, srcReg);                                                       \
-    if constexpr (kPaired<U>) emit<LaneOf<U>>("pto.vmov", dstReg.reg[1], srcReg.reg[1]);               \
+// Calls go to the second form, which saves the copy of the mask.
+#define AIVSIM_REG_MOVE(Name)                                                                      \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, detail::Tensor U>  \
+  void Name(U& dstReg, U& srcReg, MaskReg mask) {                                                  \
+    detail::move_active<T, mode>(dstReg, srcReg, mask);                                            \
+  }                                                                                                \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class..., class E, \
+            const RegTrait& trait>                                                                 \
+  void Name(RegTensor<E, trait>& dstReg, RegTensor<E, trait>& srcReg, MaskReg& mask) {             \
+    detail::move_active<T, mode>(dstReg, srcReg, mask);                                            \
+  }                                                                                                \
+  template <class T = DefaultType, detail::Tensor U>                                               \
+  void Name(U& dstReg, U& srcReg) {                                                                \
+    using namespace detail;                                                                        \
+    AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                   \
+    emit<LaneOf<U>>("pto.vmov", dstReg, srcReg);                                                   \
+    if constexpr (kPaired<U>) emit<LaneOf<U>>("pto.vmov", dstReg.reg[1], srcReg.reg[1]);           \
   }
 
 AIVSIM_REG_MOVE(Move)
@@ -111,7 +122,7 @@ AIVSIM_REG_MOVE(Copy)
 #undef AIVSIM_REG_MOVE
 
 template <class T = DefaultType, detail::Tensor U>
-void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
+void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Select, T, U, kAnyType);
   if constexpr (kTwoPart<U>) {
@@ -124,7 +135,7 @@ void Select(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) 
 
 #define AIVSIM_REG_SHUFFLE(Name, instruction)                                       \
   template <class T = DefaultType, detail::Tensor U>                                \
-  void Name(U& dstReg0, U& dstReg1, const U& srcReg0, const U& srcReg1) {           \
+  void Name(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1) {                       \
     AIVSIM_REG_TAKES(Name, T, U, detail::kAnyType);                                 \
     static_assert(detail::kTwoPart<U> == detail::kPaired<U>,                        \
                   "Reg::" #Name " takes 64-bit elements only with RegTraitNumTwo"); \
@@ -138,7 +149,7 @@ AIVSIM_REG_SHUFFLE(DeInterleave, "pto.vdintlv")
 /// The low half of each element, in one half of the result.
 template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
           detail::Tensor S, detail::Tensor V>
-void Pack(S& dstReg, const V& srcReg) {
+void Pack(S& dstReg, V& srcReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(Pack, U, V, kWordsUp);
   AIVSIM_REG_TAKES(Pack, T, S, kSetOf<Unsigned<sizeof(Element<V>) / 2>>);
@@ -157,7 +168,7 @@ void Pack(S& dstReg, const V& srcReg) {
 /// One half of the elements, each extended to twice its width.
 template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST,
           detail::Tensor S, detail::Tensor V>
-void UnPack(S& dstReg, const V& srcReg) {
+void UnPack(S& dstReg, V& srcReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(UnPack, T, S, kWordsUp);
   AIVSIM_REG_TAKES(UnPack, U, V, kInts);
@@ -182,7 +193,7 @@ void UnPack(S& dstReg, const V& srcReg) {
 
 /// dstReg[i] = srcReg[indexReg[i]]
 template <class T = DefaultType, class U = DefaultType, detail::Tensor S, detail::Tensor V>
-void Gather(S& dstReg, const S& srcReg, const V& indexReg) {
+void Gather(S& dstReg, S& srcReg, V& indexReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(Gather, T, S, kTwoPart<S> ? 0 : kAnyType);
   AIVSIM_REG_TAKES(Gather, U, V, kSetOf<Unsigned<sizeof(Element<S>)>>);
@@ -192,14 +203,14 @@ void Gather(S& dstReg, const S& srcReg, const V& indexReg) {
 // The first packs the active elements to the front, and the second counts the active elements below each.
 #define AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)                                                            \
   template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, detail::Tensor U> \
-  void Squeeze(U& dstReg, const U& srcReg, const MaskReg& mask) {                                         \
+  void Squeeze(U& dstReg, U& srcReg, MaskReg& mask) {                                                     \
     using namespace detail;                                                                               \
     AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                  \
     emit<Element<U>>(store == GatherMaskMode::STORE_REG ? "pto.vsqz" : "aiv.vsqz_unrecorded", dstReg,     \
                      srcReg, mask);                                                                       \
   }                                                                                                       \
   template <class T = DefaultType, detail::Tensor U>                                                      \
-  void Unsqueeze(U& dstReg, const MaskReg& mask) {                                                        \
+  void Unsqueeze(U& dstReg, MaskReg& mask) {                                                              \
     using namespace detail;                                                                               \
     AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                   \
     emit<Element<U>>("pto.vusqz", dstReg, dstReg, mask);                                                  \

@@ -18,76 +18,94 @@ constexpr const char* by_reduction(const char* sum, const char* max, const char*
   return Type == ReduceType::SUM ? sum : Type == ReduceType::MAX ? max : min;
 }
 
-}  // namespace detail
-
 /// The result is the first element. MAX and MIN put its index in the second.
-template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
-          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>
-void Reduce(S& dstReg, const V& srcReg, const MaskReg& mask) {
-  using namespace detail;
+template <ReduceType Type, class T, class U, MaskMergeMode Mode, class S, class V>
+void reduce(S& dst, const V& src, const MaskReg& mask) {
   AIVSIM_REG_TAKES(Reduce, U, V, kWordsUp | kHalfAndSingle);
-  AIVSIM_REG_TAKES(Reduce, T, S, (kReduced<type, Element<V>>));
-  AIVSIM_REG_ZEROES(Reduce, mode);
-  const char* name = by_reduction<type>("pto.vcadd", "pto.vcmax", "pto.vcmin");
+  AIVSIM_REG_TAKES(Reduce, T, S, (kReduced<Type, Element<V>>));
+  AIVSIM_REG_ZEROES(Reduce, Mode);
+  const char* name = by_reduction<Type>("pto.vcadd", "pto.vcmax", "pto.vcmin");
   if constexpr (!kWide<Element<V>>) {
-    perform<Element<V>>(name, vec_out<Element<S>>(dstReg), srcReg, mask);
-  } else if constexpr (type == ReduceType::SUM) {
-    set_planes(dstReg, Wide<V>(mask).sum(planes_of(srcReg)));
+    perform<Element<V>>(name, vec_out<Element<S>>(dst), src, mask);
+  } else if constexpr (Type == ReduceType::SUM) {
+    set_planes(dst, Wide<V>(mask).sum(planes_of(src)));
   } else {
-    set_planes(dstReg, Wide<V>(mask).extreme(name, planes_of(srcReg)));
+    set_planes(dst, Wide<V>(mask).extreme(name, planes_of(src)));
   }
 }
 
 /// One result for each 32 bytes, in the first eight elements.
-template <ReduceType type = ReduceType::SUM, class T = DefaultType,
-          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void ReduceDataBlock(U& dstReg, const U& srcReg, const MaskReg& mask) {
-  using namespace detail;
-  AIVSIM_REG_TAKES(ReduceDataBlock, T, U, kInt16 | kInt32 | kHalfAndSingle);
-  AIVSIM_REG_ZEROES(ReduceDataBlock, mode);
-  emit<Element<U>>(by_reduction<type>("pto.vcgadd", "pto.vcgmax", "pto.vcgmin"), dstReg, srcReg, mask);
+template <ReduceType Type, class T, MaskMergeMode Mode, class S, class V>
+void reduce_blocks(S& dst, const V& src, const MaskReg& mask) {
+  AIVSIM_REG_TAKES(ReduceDataBlock, T, V, kInt16 | kInt32 | kHalfAndSingle);
+  AIVSIM_REG_ZEROES(ReduceDataBlock, Mode);
+  emit<Element<V>>(by_reduction<Type>("pto.vcgadd", "pto.vcgmax", "pto.vcgmin"), dst, src, mask);
 }
 
-template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
-          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>
-void ReduceDataBlock(S& dstReg, const V& srcReg, const MaskReg& mask) {
-  AIVSIM_REG_TAKES(ReduceDataBlock, T, S, (detail::kReduced<type, detail::Element<V>>));
-  ReduceDataBlock<type, U, mode, V>(reinterpret_cast<V&>(dstReg), srcReg, mask);
+template <ReduceType Type, class T, class U, MaskMergeMode Mode, class S, class V>
+void reduce_blocks_to(S& dst, const V& src, const MaskReg& mask) {
+  AIVSIM_REG_TAKES(ReduceDataBlock, T, S, (kReduced<Type, Element<V>>));
+  reduce_blocks<Type, U, Mode>(dst, src, mask);
 }
 
-template <PairReduce type = PairReduce::SUM, class T = DefaultType,
-          MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U>
-void PairReduceElem(U& dstReg, const U& srcReg, const MaskReg& mask) {
-  AIVSIM_REG_TAKES(PairReduceElem, T, U, detail::kHalfAndSingle);
-  AIVSIM_REG_ZEROES(PairReduceElem, mode);
-  detail::emit<detail::Element<U>>("pto.vcpadd", dstReg, srcReg, mask);
+template <class T, MaskMergeMode Mode, class R>
+void sum_pairs(R& dst, const R& src, const MaskReg& mask) {
+  AIVSIM_REG_TAKES(PairReduceElem, T, R, kHalfAndSingle);
+  AIVSIM_REG_ZEROES(PairReduceElem, Mode);
+  emit<Element<R>>("pto.vcpadd", dst, src, mask);
 }
 
-// The older names.
-template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
-          detail::Tensor S, detail::Tensor V>
-void ReduceSum(S& dstReg, const V& srcReg, const MaskReg& mask) {
-  Reduce<ReduceType::SUM, T, U, mode>(dstReg, srcReg, mask);
-}
+}  // namespace detail
 
-#define AIVSIM_REG_REDUCTION(Name, ...)                                                           \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
-  void Name(U& dstReg, const U& srcReg, const MaskReg& mask) {                                    \
-    __VA_ARGS__(dstReg, srcReg, mask);                                                            \
+// The vendor's reductions take their sources by value. Calls go to a second form, which saves the copies.
+// The last arguments are the template parameters that come before T.
+#define AIVSIM_REG_REDUCTION(Name, how, ...)                                                               \
+  template <__VA_ARGS__ __VA_OPT__(, ) class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, \
+            detail::Tensor U>                                                                              \
+  void Name(U& dstReg, U srcReg, MaskReg mask) {                                                           \
+    how(dstReg, srcReg, mask);                                                                             \
+  }                                                                                                        \
+  template <__VA_ARGS__ __VA_OPT__(, ) class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, \
+            class..., class E, const RegTrait& trait>                                                      \
+  void Name(RegTensor<E, trait>& dstReg, const RegTensor<E, trait>& srcReg, const MaskReg& mask) {         \
+    how(dstReg, srcReg, mask);                                                                             \
+  }
+// The same, where the result may be wider than the source.
+#define AIVSIM_REG_WIDENING(Name, how, ...)                                                   \
+  template <__VA_ARGS__ __VA_OPT__(, ) class T = DefaultType, class U = DefaultType,          \
+            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>  \
+  void Name(S& dstReg, V srcReg, MaskReg mask) {                                              \
+    how(dstReg, srcReg, mask);                                                                \
+  }                                                                                           \
+  template <__VA_ARGS__ __VA_OPT__(, ) class T = DefaultType, class U = DefaultType,          \
+            MaskMergeMode mode = MaskMergeMode::ZEROING, class..., detail::Tensor S, class E, \
+            const RegTrait& trait>                                                            \
+  void Name(S& dstReg, const RegTensor<E, trait>& srcReg, const MaskReg& mask) {              \
+    how(dstReg, srcReg, mask);                                                                \
   }
 
-AIVSIM_REG_REDUCTION(ReduceMax, Reduce<ReduceType::MAX, T, T, mode>)
-AIVSIM_REG_REDUCTION(ReduceMin, Reduce<ReduceType::MIN, T, T, mode>)
-AIVSIM_REG_REDUCTION(ReduceSumWithDataBlock, ReduceDataBlock<ReduceType::SUM, T, mode>)
-AIVSIM_REG_REDUCTION(ReduceMaxWithDataBlock, ReduceDataBlock<ReduceType::MAX, T, mode>)
-AIVSIM_REG_REDUCTION(ReduceMinWithDataBlock, ReduceDataBlock<ReduceType::MIN, T, mode>)
-AIVSIM_REG_REDUCTION(PairReduceSum, PairReduceElem<PairReduce::SUM, T, mode>)
+AIVSIM_REG_WIDENING(Reduce, (detail::reduce<type, T, U, mode>), ReduceType type = ReduceType::SUM)
+AIVSIM_REG_REDUCTION(ReduceDataBlock, (detail::reduce_blocks<type, T, mode>),
+                     ReduceType type = ReduceType::SUM)
+AIVSIM_REG_WIDENING(ReduceDataBlock, (detail::reduce_blocks_to<type, T, U, mode>),
+                    ReduceType type = ReduceType::SUM)
+AIVSIM_REG_REDUCTION(PairReduceElem, (detail::sum_pairs<T, mode>), PairReduce type = PairReduce::SUM)
+
+// The older names.
+AIVSIM_REG_WIDENING(ReduceSum, (detail::reduce<ReduceType::SUM, T, U, mode>))
+AIVSIM_REG_REDUCTION(ReduceMax, (detail::reduce<ReduceType::MAX, T, T, mode>))
+AIVSIM_REG_REDUCTION(ReduceMin, (detail::reduce<ReduceType::MIN, T, T, mode>))
+AIVSIM_REG_REDUCTION(ReduceSumWithDataBlock, (detail::reduce_blocks<ReduceType::SUM, T, mode>))
+AIVSIM_REG_REDUCTION(ReduceMaxWithDataBlock, (detail::reduce_blocks<ReduceType::MAX, T, mode>))
+AIVSIM_REG_REDUCTION(ReduceMinWithDataBlock, (detail::reduce_blocks<ReduceType::MIN, T, mode>))
+AIVSIM_REG_REDUCTION(PairReduceSum, (detail::sum_pairs<T, mode>))
 #undef AIVSIM_REG_REDUCTION
+#undef AIVSIM_REG_WIDENING
 
 /// Adds to the 128 bins of `dstReg`, which are for the bytes from 0 with BIN0 and from 128 with BIN1.
 template <class T = DefaultType, class U = DefaultType, HistogramsBinType mode, HistogramsType type,
           detail::Tensor S, detail::Tensor V>
-void Histograms(V& dstReg, const S& srcReg, const MaskReg& mask) {
+void Histograms(V& dstReg, S& srcReg, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Histograms, T, S, kSetOf<uint8_t>);
   AIVSIM_REG_TAKES(Histograms, U, V, kSetOf<uint16_t>);

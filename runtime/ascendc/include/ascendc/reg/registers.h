@@ -53,7 +53,7 @@ using aivsim::native::vec_out;
 using aivsim::native::Vector;
 
 template <class R>
-concept Tensor = requires {
+concept Tensor = !std::is_const_v<R> && requires {
   typename R::ActualT;
   R::REG_NUM;
 };

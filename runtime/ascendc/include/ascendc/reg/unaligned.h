@@ -68,16 +68,29 @@ void flush(T*& pointer, UnalignReg& stream, int32_t stride, AddrReg offset = {})
   access<L, Mode>("pto.vstas", pointer, stream, ub_as<L>(pointer, offset), in_lanes<L, T>(stride));
 }
 
+template <class R, class T>
+void store_at(T* pointer, const R& src, UnalignReg& stream, AddrReg& offset) {
+  AIVSIM_REG_SINGLE(StoreUnAlign, R);
+  store_next<PostLiteral::POST_MODE_NORMAL>(pointer, src, stream, kVectorBytes / sizeof(T), offset);
+  offset.bytes += kVectorBytes;
+}
+
+template <class T>
+void flush_at(T* pointer, UnalignReg& stream, AddrReg offset) {
+  flush<PostLiteral::POST_MODE_NORMAL>(pointer, stream, 0, offset);
+}
+
 }  // namespace detail
 
-// With an AddrReg, a load leaves the offset alone and a store moves it on by a whole register.
+// With an AddrReg, a load leaves the offset alone and a store moves it on by a whole register. Neither
+// changes the pointer, so each has a second form that takes any expression for it.
 #define AIVSIM_REG_UNALIGNED_LOADS(Pre, Name)                                                              \
   template <class T>                                                                                       \
   void Pre(UnalignReg& ureg, T* srcAddr) {                                                                 \
     detail::prime(ureg, srcAddr);                                                                          \
   }                                                                                                        \
   template <class T>                                                                                       \
-  void Pre(UnalignReg& ureg, T* srcAddr, const AddrReg& areg) {                                            \
+  void Pre(UnalignReg& ureg, T* srcAddr, AddrReg& areg) {                                                  \
     detail::prime(ureg, srcAddr, areg);                                                                    \
   }                                                                                                        \
   template <class T = DefaultType, detail::Tensor U>                                                       \
@@ -89,14 +102,18 @@ void flush(T*& pointer, UnalignReg& stream, int32_t stride, AddrReg offset = {})
     detail::load_next<postMode>(dstReg, ureg, srcAddr, postUpdateStride);                                  \
   }                                                                                                        \
   template <class T = DefaultType, detail::Tensor U>                                                       \
-  void Name(U& dstReg, UnalignReg& ureg, T* srcAddr, const AddrReg& areg, uint32_t /*inc*/) {              \
+  void Name(U& dstReg, UnalignReg& ureg, T*& srcAddr, AddrReg& areg, uint32_t /*inc*/) {                   \
+    detail::load_at(dstReg, ureg, srcAddr, areg);                                                          \
+  }                                                                                                        \
+  template <class T = DefaultType, detail::Tensor U>                                                       \
+  void Name(U& dstReg, UnalignReg& ureg, T* const& srcAddr, AddrReg& areg, uint32_t /*inc*/) {             \
     detail::load_at(dstReg, ureg, srcAddr, areg);                                                          \
   }
 
 // Without a count or an AddrReg, a store appends what the last Squeeze kept at the offset in AR.
 #define AIVSIM_REG_UNALIGNED_STORES(Name, Post)                                                             \
   template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, detail::Tensor U>  \
-  void Name(T*& dstAddr, const U& srcReg, UnalignReg& ureg, uint32_t postUpdateStride) {                    \
+  void Name(T*& dstAddr, U& srcReg, UnalignReg& ureg, uint32_t postUpdateStride) {                          \
     static_assert(postMode == detail::kAdvance, "Reg::" #Name " takes a count only with POST_MODE_UPDATE"); \
     detail::store_next<postMode>(dstAddr, srcReg, ureg, postUpdateStride);                                  \
   }                                                                                                         \
@@ -105,18 +122,23 @@ void flush(T*& pointer, UnalignReg& stream, int32_t stride, AddrReg offset = {})
     detail::flush<postMode>(dstAddr, ureg, postUpdateStride);                                               \
   }                                                                                                         \
   template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, detail::Tensor U>  \
-  void Name(T* dstAddr, const U& srcReg, UnalignReg& ureg, AddrReg& areg) {                                 \
-    AIVSIM_REG_SINGLE(Name, U);                                                                             \
-    detail::store_next<PostLiteral::POST_MODE_NORMAL>(dstAddr, srcReg, ureg,                                \
-                                                      detail::kVectorBytes / sizeof(T), areg);              \
-    areg.bytes += detail::kVectorBytes;                                                                     \
-  }                                                                                                         \
-  template <class T>                                                                                        \
-  void Post(T* dstAddr, UnalignReg& ureg, const AddrReg& areg) {                                            \
-    detail::flush<PostLiteral::POST_MODE_NORMAL>(dstAddr, ureg, 0, areg);                                   \
+  void Name(T*& dstAddr, U& srcReg, UnalignReg& ureg, AddrReg& areg) {                                      \
+    detail::store_at(dstAddr, srcReg, ureg, areg);                                                          \
   }                                                                                                         \
   template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, detail::Tensor U>  \
-  void Name(T* dstAddr, const U& srcReg, UnalignReg& ureg) {                                                \
+  void Name(T* const& dstAddr, U& srcReg, UnalignReg& ureg, AddrReg& areg) {                                \
+    detail::store_at(dstAddr, srcReg, ureg, areg);                                                          \
+  }                                                                                                         \
+  template <class T>                                                                                        \
+  void Post(T*& dstAddr, UnalignReg& ureg, AddrReg& areg) {                                                 \
+    detail::flush_at(dstAddr, ureg, areg);                                                                  \
+  }                                                                                                         \
+  template <class T>                                                                                        \
+  void Post(T* const& dstAddr, UnalignReg& ureg, AddrReg& areg) {                                           \
+    detail::flush_at(dstAddr, ureg, areg);                                                                  \
+  }                                                                                                         \
+  template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, detail::Tensor U>  \
+  void Name(T* dstAddr, U& srcReg, UnalignReg& ureg) {                                                      \
     using namespace detail;                                                                                 \
     AIVSIM_REG_TAKES(Name, T, U, kAnyType);                                                                 \
     AIVSIM_REG_SINGLE(Name, U);                                                                             \
@@ -128,7 +150,7 @@ void flush(T*& pointer, UnalignReg& stream, int32_t stride, AddrReg offset = {})
     detail::perform<T>("pto.vstar", ureg, detail::ub_as<detail::Lane<T>>(dstAddr));                         \
   }                                                                                                         \
   template <class T>                                                                                        \
-  void Name(T*& dstAddr, const MaskReg& mask, UnalignReg& ureg) {                                           \
+  void Name(T*& dstAddr, MaskReg& mask, UnalignReg& ureg) {                                                 \
     using namespace detail;                                                                                 \
     static_assert(sizeof(T) == 2 || sizeof(T) == 4,                                                         \
                   "Reg::" #Name " takes masks for elements of 2 or 4 bytes");                               \
@@ -151,7 +173,7 @@ void Load(U& dstReg, T* srcAddr) {
 }
 
 template <class T = DefaultType, detail::Tensor U>
-void Store(T* dstAddr, const U& srcReg, uint32_t count) {
+void Store(T* dstAddr, U& srcReg, uint32_t count) {
   UnalignReg stream;
   StoreUnAlign(dstAddr, srcReg, stream, count);
   StoreUnAlignPost(dstAddr, stream, 0);
@@ -159,7 +181,7 @@ void Store(T* dstAddr, const U& srcReg, uint32_t count) {
 
 /// Stores 256 bytes.
 template <class T = DefaultType, detail::Tensor U>
-void Store(T* dstAddr, const U& srcReg) {
+void Store(T* dstAddr, U& srcReg) {
   Store(dstAddr, srcReg, uint32_t{detail::kVectorBytes / sizeof(T)});
 }
 

@@ -97,15 +97,15 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
   }
 
 #define AIVSIM_UNARY(Name, types, formula, ...)                                                         \
-  template <class T __VA_OPT__(, ) __VA_ARGS__>                                                         \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                      \
+  template <class T, __VA_ARGS__ __VA_OPT__(, ) AIVSIM_COUNT>                                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Count count) {                        \
     using namespace memvec;                                                                             \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{}, \
-                  AIVSIM_FORMULA(formula));                                                             \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)), rows(dst),  \
+                  rows(src), NoSource{}, AIVSIM_FORMULA(formula));                                      \
   }                                                                                                     \
   template <class T, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, uint8_t repeatTime, \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,        \
             const UnaryRepeatParams& strides) {                                                         \
     using namespace memvec;                                                                             \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
@@ -115,17 +115,17 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
 
 // The destination is of T, and the sources of Source0 and Source1, each of which is T or a further parameter.
 #define AIVSIM_MIXED(Name, Source0, Source1, takes, access, formula, before, ...)                          \
-  template <AIVSIM_LIST before __VA_OPT__(, ) __VA_ARGS__>                                                 \
+  template <AIVSIM_LIST before, __VA_ARGS__ __VA_OPT__(, ) AIVSIM_COUNT>                                   \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
-            int32_t count) {                                                                               \
+            Count count) {                                                                                 \
     using namespace memvec;                                                                                \
     static_assert(takes, #Name " does not take these types");                                              \
-    map<PrimT<Source0>, access>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src0), \
-                                rows(src1), AIVSIM_FORMULA(formula));                                      \
+    map<PrimT<Source0>, access>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)),  \
+                                rows(dst), rows(src0), rows(src1), AIVSIM_FORMULA(formula));               \
   }                                                                                                        \
   template <AIVSIM_LIST before, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>              \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
-            const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {                     \
+            Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {                            \
     using namespace memvec;                                                                                \
     static_assert(takes, #Name " does not take these types");                                              \
     map<PrimT<Source0>, access>(                                                                           \
@@ -142,47 +142,62 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
 
 // Either source may be the scalar, as a number or as the first element of a tensor.
 #define AIVSIM_WITH_SCALAR(Name, types, name, immediate)                                                   \
-  template <class = BinaryDefaultType, bool isSetMask = true,                                              \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B>                 \
-  void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count) {                      \
+  template <class = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG, \
+            memvec::Tensor U, class A, class B, AIVSIM_COUNT>                                              \
+  void Name(const U& dst, const A& src0, const B& src1, Count count) {                                     \
     using namespace memvec;                                                                                \
+    using T = typename U::PrimType;                                                                        \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
-    map_scalar(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst),                              \
-               source<PrimT<T>, is_scalar_tensor<0, config, A, B>()>(src0),                                \
-               source<PrimT<T>, is_scalar_tensor<1, config, A, B>()>(src1), name, immediate);              \
+    map_scalar(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)), rows(dst),        \
+               source<T, is_scalar_tensor<0, config, A, B>()>(src0),                                       \
+               source<T, is_scalar_tensor<1, config, A, B>()>(src1), name, immediate);                     \
   }                                                                                                        \
-  template <class = BinaryDefaultType, bool isSetMask = true,                                              \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B, class Mask>     \
-  void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, const Mask& mask, uint8_t repeatTime, \
+  template <class = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG, \
+            memvec::Tensor U, class A, class B, class Mask>                                                \
+  void Name(const U& dst, const A& src0, const B& src1, Mask mask, uint8_t repeatTime,                     \
             const UnaryRepeatParams& strides) {                                                            \
     using namespace memvec;                                                                                \
+    using T = typename U::PrimType;                                                                        \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
-    map_scalar(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),        \
-               dst_rows(dst, strides),                                                                     \
-               source<PrimT<T>, is_scalar_tensor<0, config, A, B>()>(src0, strides.srcBlkStride,           \
-                                                                     strides.srcRepStride),                \
-               source<PrimT<T>, is_scalar_tensor<1, config, A, B>()>(src1, strides.srcBlkStride,           \
-                                                                     strides.srcRepStride),                \
-               name, immediate);                                                                           \
+    map_scalar(                                                                                            \
+        AIVSIM_THIS_CALL, repeated<T, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),                      \
+        dst_rows(dst, strides),                                                                            \
+        source<T, is_scalar_tensor<0, config, A, B>()>(src0, strides.srcBlkStride, strides.srcRepStride),  \
+        source<T, is_scalar_tensor<1, config, A, B>()>(src1, strides.srcBlkStride, strides.srcRepStride),  \
+        name, immediate);                                                                                  \
   }
 
 // The scalar is second, and goes into the instruction. The last arguments are those that follow `strides`.
-#define AIVSIM_BY_SCALAR(Name, types, name, ...)                                                        \
-  template <class T, bool isSetMask = true>                                                             \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, int32_t count) {     \
-    using namespace memvec;                                                                             \
-    static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{}, \
-                  AIVSIM_FORMULA(x(name, out, a, scalar)));                                             \
-  }                                                                                                     \
-  template <class T, bool isSetMask = true, class Mask>                                                 \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, const Mask& mask,    \
-            uint8_t repeatTime, const UnaryRepeatParams& strides __VA_OPT__(, ) __VA_ARGS__) {          \
-    using namespace memvec;                                                                             \
-    static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),  \
-                  dst_rows(dst, strides), src_rows(src, strides), NoSource{},                           \
-                  AIVSIM_FORMULA(x(name, out, a, scalar)));                                             \
+#define AIVSIM_BY_SCALAR(Name, types, name, ...)                                                          \
+  template <class T, bool isSetMask = true, AIVSIM_NUMBER(PrimT<T>, Scalar), AIVSIM_COUNT>                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Scalar scalar, Count count) {           \
+    using namespace memvec;                                                                               \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                                 \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)), rows(dst),    \
+                  rows(src), NoSource{}, AIVSIM_FORMULA(x(name, out, a, static_cast<PrimT<T>>(scalar)))); \
+  }                                                                                                       \
+  template <class T, bool isSetMask = true, class Mask, AIVSIM_NUMBER(PrimT<T>, Scalar)>                  \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Scalar scalar, Mask mask,               \
+            uint8_t repeatTime, const UnaryRepeatParams& strides __VA_OPT__(, ) __VA_ARGS__) {            \
+    using namespace memvec;                                                                               \
+    static_assert(is_one_of<T>(types), #Name " does not take this type");                                 \
+    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),    \
+                  dst_rows(dst, strides), src_rows(src, strides), NoSource{},                             \
+                  AIVSIM_FORMULA(x(name, out, a, static_cast<PrimT<T>>(scalar))));                        \
+  }
+
+// The scalar's type may be given as a second template argument.
+#define AIVSIM_SCALAR_TYPE(Name)                                                                         \
+  template <class T, std::same_as<PrimT<T>> U, bool isSetMask = true, AIVSIM_COUNT>                      \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<U>& scalar, \
+            Count count) {                                                                               \
+    AscendC::Name<T, isSetMask>(dst, src, scalar, count);                                                \
+  }                                                                                                      \
+  template <class T, std::same_as<PrimT<T>> U, bool isSetMask = true, class Mask,                        \
+            std::same_as<bool>... Flag>                                                                  \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<U>& scalar, \
+            Mask mask, uint8_t repeatTime, const UnaryRepeatParams& strides, Flag... roundEn) {          \
+    AscendC::Name<T, isSetMask>(dst, src, scalar, mask, repeatTime, strides, roundEn...);                \
   }
 
 namespace AscendC {
@@ -193,22 +208,22 @@ AIVSIM_UNARY(Neg, kSigned, x("pto.vneg", out, a))
 AIVSIM_UNARY(Not, sets::kInts | sets::kHalfAndSingle, x("pto.vnot", out, a))
 AIVSIM_UNARY(Relu, kRectified, x("pto.vrelu", out, a))
 AIVSIM_UNARY(Exp, sets::kHalfAndSingle, x(keeps_denormals(config.algo) ? "aiv.vexp_denormal" : "pto.vexp", out, a),
-             const ExpConfig& config = DEFAULT_EXP_CONFIG)
+             ExpConfig config = DEFAULT_EXP_CONFIG)
 AIVSIM_UNARY(Ln, sets::kHalfAndSingle, x(keeps_denormals(config.algo) ? "aiv.vln_denormal" : "pto.vln", out, a),
-             const LnConfig& config = DEFAULT_LN_CONFIG)
+             LnConfig config = DEFAULT_LN_CONFIG)
 AIVSIM_UNARY(Sqrt, sets::kHalfAndSingle, root(x, out, a, keeps_denormals(config.algo)),
-             const SqrtConfig& config = DEFAULT_SQRT_CONFIG)
+             SqrtConfig config = DEFAULT_SQRT_CONFIG)
 AIVSIM_UNARY(Rsqrt, sets::kHalfAndSingle,
              root(x, b, a, keeps_denormals(config.algo)); invert(x, out, b, keeps_denormals(config.algo)),
-             const RsqrtConfig& config = DEFAULT_RSQRT_CONFIG)
+             RsqrtConfig config = DEFAULT_RSQRT_CONFIG)
 AIVSIM_UNARY(Reciprocal, sets::kHalfAndSingle | sets::kInt64, invert(x, out, a, keeps_denormals(config.algo)),
-             const ReciprocalConfig& config = DEFAULT_RECIPROCAL_CONFIG)
+             ReciprocalConfig config = DEFAULT_RECIPROCAL_CONFIG)
 
 AIVSIM_BINARY(Add, sets::kNumbers, kWrites, x("pto.vadd", out, a, b))
 AIVSIM_BINARY(Sub, sets::kNumbers, kWrites, x("pto.vsub", out, a, b))
 AIVSIM_BINARY(Mul, kMultiplied, kWrites, x("pto.vmul", out, a, b))
 AIVSIM_BINARY(Div, kDivided, kWrites, divide(x, out, a, b, keeps_denormals(config.algo)),
-              const DivConfig& config = DEFAULT_DIV_CONFIG)
+              DivConfig config = DEFAULT_DIV_CONFIG)
 AIVSIM_BINARY(Max, sets::kNumbers, kWrites, x("pto.vmax", out, a, b))
 AIVSIM_BINARY(Min, sets::kNumbers, kWrites, x("pto.vmin", out, a, b))
 AIVSIM_BINARY(And, sets::kInts, kWrites, x("pto.vand", out, a, b))
@@ -256,18 +271,34 @@ AIVSIM_BY_SCALAR(ShiftLeft, sets::kInts, "pto.vshls")
 AIVSIM_BY_SCALAR(ShiftRight, sets::kInts, "pto.vshrs", bool /*roundEn*/ = false)
 // clang-format on
 
-template <class T, class U>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, int32_t count) {
-  using namespace memvec;
-  axpy(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), scalar);
+AIVSIM_SCALAR_TYPE(Adds)
+AIVSIM_SCALAR_TYPE(Muls)
+AIVSIM_SCALAR_TYPE(Maxs)
+AIVSIM_SCALAR_TYPE(Mins)
+AIVSIM_SCALAR_TYPE(LeakyRelu)
+AIVSIM_SCALAR_TYPE(ShiftLeft)
+AIVSIM_SCALAR_TYPE(ShiftRight)
+
+template <bool isSetMask, class Mask>
+void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
+                const LocalTensor<int32_t>& src1, Mask mask, uint8_t repeatTime,
+                const BinaryRepeatParams& strides) {
+  AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, strides);
 }
 
-template <class T, class U, bool isSetMask = true, class Mask>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, PrimT<U> scalar, const Mask& mask,
-          uint8_t repeatTime, const UnaryRepeatParams& strides) {
+template <class T, class U, AIVSIM_NUMBER(PrimT<U>, Scalar), AIVSIM_COUNT>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Scalar scalar, Count count) {
+  using namespace memvec;
+  axpy(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)), rows(dst), rows(src),
+       static_cast<PrimT<U>>(scalar));
+}
+
+template <class T, class U, bool isSetMask = true, class Mask, AIVSIM_NUMBER(PrimT<U>, Scalar)>
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Scalar scalar, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& strides) {
   using namespace memvec;
   axpy(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
-       dst_rows(dst, strides), src_rows(src, strides), scalar);
+       dst_rows(dst, strides), src_rows(src, strides), static_cast<PrimT<U>>(scalar));
 }
 
 /// The low and the high halves of the 64-bit products.
@@ -299,3 +330,4 @@ void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTen
 #undef AIVSIM_CONVERTING
 #undef AIVSIM_WITH_SCALAR
 #undef AIVSIM_BY_SCALAR
+#undef AIVSIM_SCALAR_TYPE

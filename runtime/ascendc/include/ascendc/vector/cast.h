@@ -145,15 +145,15 @@ namespace AscendC {
 
 inline void SetDeqScale(half scale) { memvec::block_local<memvec::DeqScale>() = {scale, true}; }
 
-template <class T, class U>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, uint32_t count) {
+template <class T, class U, AIVSIM_NUMBER(RoundMode, Mode)>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mode roundMode, uint32_t count) {
   using namespace memvec;
   cast(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), roundMode);
 }
 
-template <class T, class U, bool isSetMask = true, class Mask>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundMode, const Mask& mask,
-          uint8_t repeatTime, const UnaryRepeatParams& strides) {
+template <class T, class U, bool isSetMask = true, class Mask, AIVSIM_NUMBER(RoundMode, Mode)>
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mode roundMode, Mask mask, uint8_t repeatTime,
+          const UnaryRepeatParams& strides) {
   using namespace memvec;
   cast(AIVSIM_THIS_CALL, repeated<Wider<PrimT<T>, PrimT<U>>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
        dst_rows(dst, strides), src_rows(src, strides), roundMode);

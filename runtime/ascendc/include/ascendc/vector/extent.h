@@ -1,11 +1,19 @@
 // Which elements a memory-based call covers: a count, or repeats under a mask, which may be in the mask SPR.
 #pragma once
 
+#include <concepts>
+
 #include "ascendc/system.h"
 #include "ascendc/vector/params.h"
 
 /// The API function in which this stands.
 #define AIVSIM_THIS_CALL (::AscendC::memvec::Call{__func__, __PRETTY_FUNCTION__})
+
+// Template parameters for the numbers that the vendor takes by reference. A pointer to the function deduces
+// the reference. A call deduces a value, so that a `static const` member without a definition still links, as
+// it does on the device, where the call is inlined.
+#define AIVSIM_NUMBER(Type, Name) std::convertible_to<Type> Name = const Type&
+#define AIVSIM_COUNT AIVSIM_NUMBER(int32_t, Count)
 
 namespace AscendC::memvec {
 
@@ -123,10 +131,10 @@ inline Extent masked_extent(const Call& call, uint32_t lanes, bool set_mask, con
 
 /// For the forms that take a mask, which is a number or two words of bits. Lanes are those of T.
 template <class T, bool SetMask = true, class Mask>
-Extent repeated(const Call& call, const Mask& mask, int64_t repeat_time) {
+Extent repeated(const Call& call, Mask mask, int64_t repeat_time) {
   static_assert(sizeof(T) == 2 || sizeof(T) == 4,
                 "the forms with a mask take 16- and 32-bit types; use the form that takes a count");
-  if constexpr (std::is_convertible_v<const Mask&, const uint64_t*>) {
+  if constexpr (std::is_convertible_v<Mask, const uint64_t*>) {
     return masked_extent(call, kLanes<T>, SetMask, mask, 0, repeat_time);
   } else {
     return masked_extent(call, kLanes<T>, SetMask, nullptr, static_cast<int64_t>(mask), repeat_time);

@@ -44,24 +44,24 @@ Extent moved_extent(const Call& call, int64_t count) {
 
 namespace AscendC {
 
-template <class T>
-void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, int32_t count) {
+template <class T, AIVSIM_COUNT>
+void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, Count count) {
   using namespace memvec;
   using Bits = Moved<PrimT<T>>;
-  transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, count), moved_rows(dst),
+  transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, static_cast<int32_t>(count)), moved_rows(dst),
            Constant<Bits>{__builtin_bit_cast(Bits, scalar)});
 }
 
 /// With the first element of `src`.
-template <class T>
-void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {
+template <class T, AIVSIM_COUNT>
+void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, Count count) {
   using namespace memvec;
-  transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, count), moved_rows(dst),
+  transfer(AIVSIM_THIS_CALL, moved_extent<T>(AIVSIM_THIS_CALL, static_cast<int32_t>(count)), moved_rows(dst),
            FirstElement<PrimT<T>>{pointer_of(src)});
 }
 
 template <class T, bool isSetMask = true, class Mask>
-void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, const Mask& mask, uint8_t repeatTime,
+void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, Mask mask, uint8_t repeatTime,
                uint16_t dstBlockStride, uint8_t dstRepeatStride) {
   using namespace memvec;
   transfer(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
@@ -76,7 +76,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) 
 
 /// In counter mode, unlike the other calls, this still makes its repeats, and the count is that of each.
 template <class T, bool isSetMask = true, class Mask>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Mask& mask, uint8_t repeatTime,
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
           const CopyRepeatParams& strides) {
   using namespace memvec;
   const Call call = AIVSIM_THIS_CALL;
@@ -129,17 +129,22 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTi
 }
 
 template <class T>
-void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, uint32_t count) {
+void CreateVecIndex(LocalTensor<T> dst, const PrimT<T>& firstValue, uint32_t count) {
   using namespace memvec;
   count_up(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), firstValue);
 }
 
 template <class T, class Mask>
-void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, const Mask& mask,
-                    uint8_t repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
+void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, Mask mask, uint8_t repeatTime,
+                    uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace memvec;
   count_up(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime),
            rows(dst, dstBlkStride, dstRepStride), firstValue);
+}
+template <class T, class Mask>
+void CreateVecIndex(LocalTensor<T>& dst, const PrimT<T>& firstValue, Mask mask, uint8_t repeatTime,
+                    uint16_t dstBlkStride, uint8_t dstRepStride) {
+  CreateVecIndex(std::as_const(dst), firstValue, mask, repeatTime, dstBlkStride, dstRepStride);
 }
 
 }  // namespace AscendC

@@ -157,7 +157,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 
 template <class T, class Mask>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-            uint32_t srcBaseOffset, const Mask& mask, uint8_t repeatTime, uint16_t dstRepStride) {
+            uint32_t srcBaseOffset, Mask mask, uint8_t repeatTime, uint16_t dstRepStride) {
   using namespace memvec;
   gather(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime), rows(dst, 1, dstRepStride),
          pointer_of(src), pointer_of(srcOffset), srcBaseOffset);
@@ -173,7 +173,7 @@ void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 
 template <class T, class Mask>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
-             uint32_t dstBaseAddr, const Mask& mask, uint8_t repeatTime, uint8_t srcRepStride) {
+             uint32_t dstBaseAddr, Mask mask, uint8_t repeatTime, uint8_t srcRepStride) {
   using namespace memvec;
   scatter(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime), pointer_of(dst),
           rows(src, 1, srcRepStride), pointer_of(dstOffset), dstBaseAddr);

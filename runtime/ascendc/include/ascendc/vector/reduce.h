@@ -227,16 +227,16 @@ struct LastSum {
             {dstRepStride, srcBlkStride, srcRepStride} __VA_OPT__(, ) __VA_ARGS__)
 
 // These older spellings take the repeats before the mask.
-#define AIVSIM_REPEATS_FIRST(Name, how, type)                                                           \
-  template <class U, bool isSetMask = true, class Mask>                                                 \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<U>& src, int32_t repeatTime, const Mask& mask, \
-            int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                         \
-    AIVSIM_REDUCE(how, type);                                                                           \
+#define AIVSIM_REPEATS_FIRST(Name, how, type)                                                    \
+  template <class U, bool isSetMask = true, class Mask>                                          \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<U>& src, int32_t repeatTime, Mask mask, \
+            int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {                  \
+    AIVSIM_REDUCE(how, type);                                                                    \
   }
 
 #define AIVSIM_EXTREME(Name, WholeName, type)                                                                \
   template <class U, bool isSetMask = true, class Mask>                                                      \
-  void WholeName(const LocalTensor<U>& dst, const LocalTensor<U>& src, const Mask& mask, int32_t repeatTime, \
+  void WholeName(const LocalTensor<U>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,        \
                  int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,                           \
                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                       \
     AIVSIM_REDUCE(reduce_whole, type, order);                                                                \
@@ -250,7 +250,7 @@ struct LastSum {
   }                                                                                                          \
   template <class T, class Mask>                                                                             \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /*sharedTmpBuffer*/, \
-            const Mask& mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {             \
+            Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {                    \
     using namespace memvec;                                                                                  \
     const Call call = AIVSIM_THIS_CALL;                                                                      \
     find_extreme<(type) == ReduceType::MAX>(                                                                 \
@@ -261,19 +261,19 @@ struct LastSum {
 namespace AscendC {
 
 template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>
-void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_pairs, reduceType);
 }
 
 template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>
-void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask,
-                     int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_blocks, reduceType);
 }
 
 template <ReduceType reduceType, class T, class U, bool isSetMask = true, class Mask>
-void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask, int32_t repeatTime,
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
                   int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
                   ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {
   AIVSIM_REDUCE(reduce_whole, reduceType, order);
@@ -287,8 +287,8 @@ AIVSIM_EXTREME(ReduceMax, WholeReduceMax, ReduceType::MAX)
 AIVSIM_EXTREME(ReduceMin, WholeReduceMin, ReduceType::MIN)
 
 template <class U, bool isSetMask = true, class T = U, class Mask>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<U>& src, const Mask& mask,
-                    int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride) {
   AIVSIM_REDUCE(reduce_whole, ReduceType::SUM);
 }
 
@@ -301,7 +301,7 @@ void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<U>& src, int32
 
 template <class T, class Mask>
 void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
-               const Mask& mask, int32_t repeatTime, int32_t srcRepStride) {
+               Mask mask, int32_t repeatTime, int32_t srcRepStride) {
   using namespace memvec;
   const Call call = AIVSIM_THIS_CALL;
   sum_all(call, repeated<PrimT<T>>(call, mask, repeatTime), pointer_of(dst),

@@ -131,7 +131,7 @@ void select(const Call& call, const Extent& extent, const Rows<T>& dest, const v
 }
 
 /// The mode decides whether one of two tensors stands for a scalar.
-template <const BinaryConfig& Config, class T, class A, class B>
+template <BinaryConfig Config, class T, class A, class B>
 void select_by_mode(const Call& call, const Extent& extent, const Rows<T>& dest, const void* bits,
                     const A& src0, const B& src1, SELMODE mode, const BinaryRepeatParams& strides) {
   if constexpr (kIsTensor<A> && kIsTensor<B>) {
@@ -149,7 +149,7 @@ void select_by_mode(const Call& call, const Extent& extent, const Rows<T>& dest,
 template <class A, class B>
 using ElementOfEither = typename std::conditional_t<kIsTensor<A>, A, B>::PrimType;
 
-template <const BinaryConfig& Config, class U, class A, class B>
+template <BinaryConfig Config, class U, class A, class B>
 void compare_with_scalar(const Call& call, const Extent& extent, const LocalTensor<U>& dst, const A& src0,
                          const B& src1, CMPMODE mode, const UnaryRepeatParams& strides) {
   using T = ElementOfEither<A, B>;
@@ -190,20 +190,31 @@ inline void wait_for_all_pipes() { issue("pto.barrier", attr("pipe", "PIPE_ALL")
 
 #define AIVSIM_COMPARE_WITH_SCALAR(Name)                                                                  \
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B>                \
-  void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count) {   \
+            BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor U, class A, class B>              \
+  void Name(const U& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count) {                \
     using namespace memvec;                                                                               \
     compare_with_scalar<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), dst, src0, src1,      \
                                 cmpMode, {});                                                             \
   }                                                                                                       \
   template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B, class Mask>    \
-  void Name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode, const Mask& mask,   \
-            uint8_t repeatTime, const UnaryRepeatParams& strides) {                                       \
+            BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor U, class A, class B, class Mask>  \
+  void Name(const U& dst, const A& src0, const B& src1, CMPMODE cmpMode, Mask mask, uint8_t repeatTime,   \
+            const UnaryRepeatParams& strides) {                                                           \
     using namespace memvec;                                                                               \
     compare_with_scalar<config>(                                                                          \
         AIVSIM_THIS_CALL, repeated<ElementOfEither<A, B>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime), \
         dst, src0, src1, cmpMode, strides);                                                               \
+  }                                                                                                       \
+  template <class T, class U>                                                                             \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1, CMPMODE cmpMode,               \
+            uint32_t count) {                                                                             \
+    AscendC::Name<T, U, true, DEFAULT_BINARY_CONFIG>(dst, src0, src1, cmpMode, count);                    \
+  }                                                                                                       \
+  template <class T, class U, bool isSetMask = true, class Mask>                                          \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1, CMPMODE cmpMode, Mask mask,    \
+            uint8_t repeatTime, const UnaryRepeatParams& strides) {                                       \
+    AscendC::Name<T, U, isSetMask, DEFAULT_BINARY_CONFIG>(dst, src0, src1, cmpMode, mask, repeatTime,     \
+                                                          strides);                                       \
   }
 
 namespace AscendC {
@@ -221,7 +232,7 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 template <class T, class U, bool isSetMask = true, class Mask>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-             CMPMODE cmpMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
+             CMPMODE cmpMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   compare<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
                     pointer_of(dst), src0_rows(src0, strides), src1_rows(src1, strides), cmpMode);
@@ -229,7 +240,7 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 /// One repeat, for GetCmpMask or for a Select that takes no bits.
 template <class T, bool isSetMask = true, class Mask>
-void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, const Mask& mask,
+void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode, Mask mask,
              const BinaryRepeatParams& strides) {
   using namespace memvec;
   using P = PrimT<T>;
@@ -254,22 +265,37 @@ void SetCmpMask(const LocalTensor<T>& src) {
   memvec::wait_for_all_pipes();
 }
 
-template <class = BinaryDefaultType, class = BinaryDefaultType,
-          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1,
-            SELMODE selMode, uint32_t count) {
+template <class = BinaryDefaultType, class Bits = BinaryDefaultType,
+          BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor T, class A, class B, class U = Bits>
+void Select(const T& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1, SELMODE selMode,
+            uint32_t count) {
   using namespace memvec;
   select_by_mode<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), pointer_of(selMask),
                          src0, src1, selMode, {});
 }
 
 template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,
-          const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class U, class A, class B, class Mask>
-void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1,
-            SELMODE selMode, const Mask& mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
+          BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor T, class A, class B, class U,
+          class Mask>
+void Select(const T& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1, SELMODE selMode,
+            Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
-  select_by_mode<config>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+  select_by_mode<config>(AIVSIM_THIS_CALL,
+                         repeated<typename T::PrimType, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
                          dst_rows(dst, strides), pointer_of(selMask), src0, src1, selMode, strides);
+}
+
+template <class T, class U>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
+            SELMODE selMode, uint32_t count) {
+  Select<T, U, DEFAULT_BINARY_CONFIG>(dst, selMask, src0, src1, selMode, count);
+}
+
+template <class T, class U, bool isSetMask = true, class Mask>
+void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
+            SELMODE selMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
+  Select<T, U, isSetMask, DEFAULT_BINARY_CONFIG>(dst, selMask, src0, src1, selMode, mask, repeatTime,
+                                                 strides);
 }
 
 /// What SetCmpMask took is the bits, or in VSEL_TENSOR_TENSOR_MODE their address.

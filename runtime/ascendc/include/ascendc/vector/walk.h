@@ -69,6 +69,11 @@ template <class T>
 inline constexpr bool kIsTensor = false;
 template <class T>
 inline constexpr bool kIsTensor<LocalTensor<T>> = true;
+/// A LocalTensor, or a class derived from one.
+template <class T>
+concept Tensor = requires(const T& tensor) {
+  rows(tensor);
+};
 
 /// The source for an argument that may be a number, a tensor, or a tensor that stands for its first element.
 template <class T, bool AsScalar, class Argument, class... Strides>
@@ -86,7 +91,7 @@ auto source(const Argument& argument, Strides... strides) {
 }
 
 /// Whether argument `Index` of the two, if it is a tensor, stands for a scalar.
-template <int Index, const BinaryConfig& Config, class First, class Second>
+template <int Index, BinaryConfig Config, class First, class Second>
 constexpr bool is_scalar_tensor() {
   static_assert(kIsTensor<First> || kIsTensor<Second>, "one of the sources must be a tensor");
   static_assert(Config.scalarTensorIndex == 0 || Config.scalarTensorIndex == 1,

@@ -47,8 +47,22 @@ struct Arg : ArgWords {
   static constexpr ArgTag kTag{Kind, Type};
 };
 
+/// Whether another value makes it another instruction, as for a register or an attribute.
+constexpr bool is_key(ArgKind kind) {
+  return kind != ArgKind::kScalar && kind != ArgKind::kUb && kind != ArgKind::kGm &&
+         kind != ArgKind::kScalarResult;
+}
+
+/// Only the low bits of a key count, which for a register are the same on every block's stack.
+inline constexpr uintptr_t kKeyBits = (uintptr_t{1} << 23) - 1;
+
+[[gnu::always_inline]] constexpr uint64_t hash_with_key(uint64_t hash, uintptr_t key) {
+  return hash * 0x5851'f42d'4c95'7f2d + (key & kKeyBits);
+}
+
 /// `tags` is static and ends with ArgKind::kEnd. `name` and the texts of attributes must be literals.
-void issue_words(const char* name, const ArgTag* tags, const ArgWords* words);
+/// `keys` is the hash of the keys among `words`.
+void issue_words(const char* name, const ArgTag* tags, const ArgWords* words, uint64_t keys);
 /// The assignment of one register variable to another, which costs nothing unless a loop needs a move for it.
 void copy_register(ArgKind kind, void* to, const void* from, size_t bytes);
 
@@ -140,10 +154,17 @@ auto as_arg(T value) {
 }
 
 template <class... Args>
-void issue(const char* name, Args... args) {
+[[gnu::always_inline]] inline void issue(const char* name, Args... args) {
   static constexpr std::array<ArgTag, sizeof...(Args) + 1> kTags{decltype(as_arg(args))::kTag...};
   const std::array<ArgWords, sizeof...(Args)> words{as_arg(args)...};
-  issue_words(name, kTags.data(), words.data());
+  uint64_t keys = 0;
+  [[maybe_unused]] const ArgWords* word = words.data();
+  ((keys = std::bool_constant<is_key(decltype(as_arg(args))::kTag.kind)>::value
+               ? hash_with_key(keys, word->value)
+               : keys,
+    ++word),
+   ...);
+  issue_words(name, kTags.data(), words.data(), keys);
 }
 
 }  // namespace aivsim::native

@@ -33,7 +33,11 @@ class Launch {
   template <class Kernel, class... Args>
   void operator()(Kernel kernel, Args... args) const {
     const auto copies = std::make_shared<std::tuple<Args...>>(args...);
-    queue([=] { std::apply(kernel, *copies); },
+    const auto run_block = [=] {
+      std::tuple<Args...> own = *copies;
+      std::apply(kernel, own);
+    };
+    queue(run_block,
           std::apply([](Args&... copy) { return std::vector<Argument>{describe(copy)...}; }, *copies));
   }
 

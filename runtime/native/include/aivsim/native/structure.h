@@ -18,34 +18,34 @@ class VectorScope {
 };
 
 /// A loop, for as long as it lives: `for (Loop loop; loop.trip(i < n); ++i)`. Outside a vector function it
-/// only counts its trips against the instruction budget.
+/// does nothing.
 class Loop {
  public:
   /// For `#pragma unroll` without a number.
   static constexpr uint32_t kWhole = 0;
 
   /// `counted`: the header is that of a hardware loop, with a uint16_t counter from 0 in steps of 1.
-  constexpr explicit Loop(bool counted = true, uint32_t unroll = 1) : counted_(counted), unroll_(unroll) {}
+  constexpr explicit Loop(bool counted = true, uint32_t unroll = 1) {
+    if (!std::is_constant_evaluated()) is_open_ = open(counted, unroll);
+  }
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   constexpr ~Loop() {
-    if (open_) close();
+    if (is_open_) close();
   }
 
   /// Takes the loop's condition before each trip, and gives it back.
-  constexpr bool trip(bool another) {
-    if (!std::is_constant_evaluated()) note(another);
+  constexpr bool trip(bool another) const {
+    if (another && is_open_) begin_trip();
     return another;
   }
 
  private:
-  void note(bool another);
-  void close();
+  static bool open(bool counted, uint32_t unroll);
+  static void begin_trip();
+  static void close();
 
-  bool counted_;
-  bool open_ = false;
-  uint32_t unroll_;
-  uint32_t peeled_ = 0;
+  bool is_open_ = false;
 };
 
 }  // namespace aivsim::native

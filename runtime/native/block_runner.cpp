@@ -1,0 +1,163 @@
+// How a block starts, pauses and ends.
+#include "runtime/native/block_runner.h"
+
+#include <cstring>
+
+#include "runtime/native/symbols.h"
+
+namespace aivsim::native {
+namespace {
+
+constexpr const char* kStackIsFull =
+    "the kernel's stack is full; does a recursion never end, or is a local array too large?";
+
+}  // namespace
+
+BlockRunner::BlockRunner(Kernel& kernel)
+    : kernel_(kernel),
+      launch_(kernel.launch),
+      fiber_(launch_.ub_bytes),
+      core_(launch_, std::vector<uint64_t>(kScalarSlots)),
+      recorder_(kernel.tape, kernel.nodes, scope_) {
+  Context& x = core_.x;
+  x.index_vectors = x.vectors = reinterpret_cast<VReg*>(fiber_.stack());
+  x.control_masks = x.masks = reinterpret_cast<Mask*>(fiber_.stack());
+  x.aligns = reinterpret_cast<AlignReg*>(fiber_.stack());
+  x.ub = fiber_.ub();
+  x.ub_bytes = launch_.ub_bytes;
+  x.vector_specials = &vector_specials_;
+}
+
+void BlockRunner::start(uint64_t block) {
+  std::memset(fiber_.ub(), kPoison, launch_.ub_bytes);
+  core_.start(block);
+  core_.specials.ctrl.bits = kCtrlAtLaunch;
+  vector_specials_ = {};
+  block_ = {block, launch_.blocks, fiber_.ub(), launch_.usable_ub_bytes};
+  storage_ = BlockStorage(launch_.usable_ub_bytes);
+  polls_ = {};
+  fiber_.start(enter);
+}
+
+void BlockRunner::pull(Piece& piece) {
+  core_.begin_piece(piece);
+  piece_ = &piece;
+  latest = this;
+  running_stack = address_of(fiber_.stack());
+  fiber_.resume();
+  running_stack = 0;
+  if (trap_) report(*trap_);
+  if (piece.progress == Progress::kFaulted) {
+    // A call that did not end has no events.
+    size_t spans = 0;
+    for (const Event& event : piece.events) spans += event.spans;
+    piece.spans.resize(spans);
+  } else {
+    settle_raw_stores();
+  }
+  core_.end_piece();
+}
+
+void BlockRunner::enter() {
+  BlockRunner& self = *latest;
+  const auto* const frame = static_cast<const Frame*>(__builtin_frame_address(0));
+  self.scope_ = {self.stack_end_ = address_of(frame)};
+  self.guarded(frame, [&] {
+    try {
+      self.kernel_.body();
+    } catch (const std::exception& error) {
+      self.core_.x.inst = nullptr;
+      throw KernelFault(kinds::kInvalidOperand, "the kernel threw an exception: {}", error.what());
+    } catch (...) {
+      self.core_.x.inst = nullptr;
+      throw KernelFault(kinds::kInvalidOperand, "the kernel threw an exception");
+    }
+    self.core_.finish();
+  });
+  self.stop();
+}
+
+[[gnu::noinline]] void BlockRunner::pause() {
+  if (piece_->progress == Progress::kFaulted) stop();
+  fiber_.pause();
+}
+
+void BlockRunner::end_turn() {
+  if (piece_->events.empty()) return;
+  piece_->ends_turn = true;
+  pause();
+}
+
+/// The fiber is left without unwinding, as the kernel may be compiled without exceptions.
+[[gnu::noinline]] void BlockRunner::stop() {
+  for (;;) fiber_.pause();
+}
+
+[[gnu::noinline]] SourceLoc BlockRunner::place(const Frame* frame) const {
+  const SourceLoc loc = locate(return_addresses(raw_frame_ != nullptr ? raw_frame_ : frame, stack_end_));
+  return loc.file.empty() ? launch_.code.loc : loc;
+}
+
+void BlockRunner::fault(const Frame* frame, const char* kind, const std::string& message) {
+  core_.fault(kind, message, place(frame));
+  stop();
+}
+
+void BlockRunner::warn(const Frame* frame, const char* kind, const std::string& message) {
+  piece_->findings.push_back({Severity::kWarning, kind, message, {place(frame)}});
+}
+
+[[gnu::noinline]] void BlockRunner::refuse_to_go_on(const Frame* frame) {
+  guarded(frame, [&] {
+    if (launch_.steps > launch_.step_limit) refuse_more_instructions(launch_.step_limit);
+    throw KernelFault(kinds::kStackOverflow, kStackIsFull);
+  });
+  stop();
+}
+
+void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment) {
+  uint64_t offset = 0;
+  guarded(frame, [&] { offset = storage_.ub_array(key, bytes, alignment); });
+  return fiber_.ub() + offset;
+}
+
+void BlockRunner::on_trap(const Trap& trap) {
+  latest->trap_ = trap;
+  latest->stop();
+}
+
+void BlockRunner::report(const Trap& trap) {
+  const uintptr_t bottom = address_of(fiber_.stack());
+  const auto is_readable = [&](uintptr_t address) {
+    return address >= bottom + Fiber::kGuardBytes && address < stack_end_;
+  };
+  std::vector<uintptr_t> addresses{trap.instruction + 1};
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  // After a call through a wild pointer, only the return address has been pushed.
+  if (trap.signal == SIGSEGV && trap.address == trap.instruction && is_readable(trap.stack_pointer))
+    addresses = {*reinterpret_cast<const uintptr_t*>(trap.stack_pointer)};
+  if (is_readable(trap.frame))
+    for_each_frame(reinterpret_cast<const Frame*>(trap.frame), stack_end_,
+                   [&](uintptr_t address) { addresses.push_back(address); });
+  // NOLINTEND(performance-no-int-to-ptr)
+  SourceLoc loc = locate(addresses);
+  if (loc.file.empty()) loc = launch_.code.loc;
+
+  if (trap.signal == SIGFPE) {
+    core_.fault(kinds::kInvalidOperand, "an integer is divided by zero, or the lowest one by -1", loc);
+  } else if (trap.signal == SIGABRT) {
+    core_.fault(kinds::kAborted, "the kernel aborts", loc);
+  } else if (trap.signal == SIGILL) {
+    core_.fault(kinds::kAborted, "the kernel traps, or reaches code that its compiler took to be unreachable",
+                loc);
+  } else if (trap.address - bottom < Fiber::kGuardBytes || !is_readable(trap.stack_pointer)) {
+    core_.fault(kinds::kStackOverflow, kStackIsFull, loc);
+  } else {
+    core_.fault(
+        kinds::kOutOfBounds,
+        fmt::format("a wild pointer leads to address {:#x}, or to a constant that is written", trap.address),
+        loc);
+  }
+}
+
+}  // namespace aivsim::native

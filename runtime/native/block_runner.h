@@ -1,0 +1,170 @@
+// Runs a compiled kernel's blocks on one core, as a source of the stream.
+//
+// A block is a fiber, which calls in here for all that it does on the device, and pauses when its piece is
+// full. Each instruction runs at once. In a vector function it runs on the kernel's own variables, and its
+// event follows when the call is over and the function has been lowered.
+#pragma once
+
+#include "runtime/native/block_storage.h"
+#include "runtime/native/function/recorder.h"
+#include "runtime/native/hooks.h"
+#include "runtime/native/kernel.h"
+#include "runtime/native/signalling.h"
+#include "runtime/native/traps.h"
+#include "sim/exec/interpreter.h"
+
+namespace aivsim::native {
+
+class BlockRunner final : public BlockSource {
+ public:
+  explicit BlockRunner(Kernel& kernel);
+
+  void start(uint64_t block) override;
+  void pull(Piece& piece) override;
+  double share_done() const override { return 0; }
+
+  /// The one whose kernel is calling, or null. Other threads may ask too.
+  static BlockRunner* running() {
+    const uintptr_t stack = address_of(__builtin_frame_address(0)) & ~Fiber::kStackMask;
+    return stack == running_stack.load(std::memory_order_relaxed) ? latest : nullptr;
+  }
+  static void on_trap(const Trap& trap);
+
+  // For the kernel, whose call `frame` returns to. A fault ends the block, and the call never returns.
+  void issue(const Frame* frame, const Issued& issued) {
+    // Nearly every instruction is in a vector function, and follows the one that it followed before.
+    const Node* const last = latest_node_;
+    if (last == nullptr || last->next_hash != hash_of(frame, issued) || launch_.steps >= launch_.step_limit)
+      return find_and_run(frame, issued);
+    ++launch_.steps;
+    latest_node_ = last->next;
+    guarded(frame, [&] { run_in_function(*latest_node_, issued.words); });
+  }
+  void count_work(const Frame* frame, uint32_t linear, uint32_t other) {
+    spend(frame, linear + other);
+    if (!in_function() || !recorder_.add_work(frame->return_address, linear, other))
+      count_on_scalar_unit(frame, linear + other);
+  }
+  uintptr_t check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access, bool trusted);
+  /// `end` is the address of a local variable of the function.
+  void begin_function(const Frame* frame, const char* instance, uint32_t line, uintptr_t end);
+  void end_function(const Frame* frame);
+  void begin_loop(const Frame* frame, bool counted, uint32_t unroll);
+  void begin_trip(const Frame* frame);
+  void end_loop(const Frame* frame);
+  void* static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment);
+  void warn(const Frame* frame, const char* kind, const std::string& message);
+  [[noreturn]] void fault(const Frame* frame, const char* kind, const std::string& message);
+  SourceLoc place(const Frame* frame) const;
+
+  bool in_function() const { return function_ != nullptr; }
+  const Block& block() const { return block_; }
+  BlockStorage& storage() { return storage_; }
+  Kernel& kernel() { return kernel_; }
+
+ private:
+  /// A store through a pointer, which the kernel makes only after its event.
+  struct RawStore {
+    const Inst* inst;
+    Span span;
+    std::vector<uint32_t>* digests;
+    size_t place;
+  };
+
+  /// The runtime's lock lets one kernel run at a time.
+  static inline BlockRunner* latest = nullptr;
+
+  static void enter();
+  /// Runs `step`, and faults if it throws.
+  template <class Action>
+  void guarded(const Frame* frame, const Action& step);
+  [[noreturn]] void stop();
+  void pause();
+  /// Lets the other cores catch up.
+  void end_turn();
+  bool is_piece_done() const {
+    return piece_->progress != Progress::kMore || piece_->ends_turn ||
+           piece_->events.size() >= kStepsPerPiece || piece_->spans.size() >= kSpansPerPiece;
+  }
+  void spend(const Frame* frame, uint64_t steps) {
+    // Lowering and the search for lines run on this stack too.
+    constexpr uint64_t kReservedStack = 1 << 20;
+    if ((launch_.steps += steps) > launch_.step_limit ||
+        (address_of(frame) & Fiber::kStackMask) < kReservedStack) [[unlikely]]
+      refuse_to_go_on(frame);
+  }
+  [[noreturn]] void refuse_to_go_on(const Frame* frame);
+  void report(const Trap& trap);
+
+  // instructions.cpp
+  uint64_t hash_of(const Frame* frame, const Issued& issued) const {
+    return Nodes::hash_of(frame, scope_, issued.name, address_of(issued.tags)) + issued.keys;
+  }
+  void find_and_run(const Frame* frame, Issued issued);
+  void bind_scalars(const Node& node, const ArgWords* words);
+  uint64_t ub_offset(uintptr_t pointer);
+  uint64_t stray_ub_offset(uintptr_t pointer);
+  void give_result(const Node::ScalarResult& result, const ArgWords* words);
+  void run_on_scalar_unit(const Node& node, const ArgWords* words);
+  void run_in_function(const Node& node, const ArgWords* words);
+  void count_on_scalar_unit(const Frame* frame, uint32_t count);
+  void add_work(const Inst& inst, uint64_t count);
+
+  // calls.cpp
+  void begin_tape();
+  void send_tape();
+
+  // raw_access.cpp
+  void access_each_word(uintptr_t address, size_t bytes, bool in_ub, bool writes);
+  void settle_raw_stores() {
+    if (!raw_stores_.empty()) digest_raw_stores();
+  }
+  void digest_raw_stores();
+
+  Kernel& kernel_;
+  LaunchState& launch_;
+  Fiber fiber_;
+  Interpreter core_;
+  VectorSpecials vector_specials_;
+  Block block_;
+  BlockStorage storage_;
+  PollWatch polls_;
+  Piece* piece_ = nullptr;
+  uintptr_t stack_end_ = 0;  ///< Of the kernel's frames.
+  Scope scope_;
+  uintptr_t ub_base_ = 0;  ///< What the last UB pointer had added to its offset.
+  std::optional<Trap> trap_;
+
+  /// During check_access(): the kernel's place, for all that is issued.
+  const Frame* raw_frame_ = nullptr;
+  std::vector<RawStore> raw_stores_;
+
+  RecordedFunction* function_ = nullptr;
+  /// The open function's last instruction, if the next one may take the quick way.
+  const Node* latest_node_ = nullptr;
+  size_t inner_functions_ = 0;
+  Recorder recorder_;
+  size_t first_span_ = 0;  ///< Of the tape, in the piece.
+  /// Where the stream is in the middle of a call: the beginning of its code.
+  const Inst* begun_ = nullptr;
+  /// Work for the scalar unit that must wait until the call is over.
+  std::map<const Inst*, uint64_t> later_work_;
+};
+
+template <class Action>
+void BlockRunner::guarded(const Frame* frame, const Action& step) {
+  // The exception must be over before the fiber is left.
+  try {
+    core_.x.inst = nullptr;
+    return step();
+  } catch (const KernelFault& error) {
+    core_.x.inst != nullptr ? core_.fault(error) : core_.fault(error.kind(), error.what(), place(frame));
+  } catch (const InputError& error) {
+    core_.fault(kinds::kInvalidOperand, error.what(), error.loc().file.empty() ? place(frame) : error.loc());
+  } catch (const std::exception& error) {
+    core_.fault(kinds::kInvalidOperand, error.what(), place(frame));
+  }
+  stop();
+}
+
+}  // namespace aivsim::native

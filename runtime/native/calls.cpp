@@ -1,0 +1,113 @@
+// How a block records the call of a vector function, and hands it to the stream.
+#include <utility>
+
+#include "runtime/native/block_runner.h"
+
+namespace aivsim::native {
+namespace {
+
+/// A function that the user wrote is shown at its name, and a library's where the user called it.
+SourceLoc function_place(SourceLoc loc, uint32_t line) {
+  if (line == 0 || loc.stack == nullptr || loc.stack->frames.front().in_library) return loc;
+  loc.line = line;
+  loc.column = 0;
+  return loc;
+}
+
+}  // namespace
+
+void BlockRunner::begin_function(const Frame* frame, const char* instance, uint32_t line, uintptr_t end) {
+  if (in_function()) {
+    ++inner_functions_;
+    return;
+  }
+  if (storage_.before_function != nullptr) storage_.before_function();
+  settle_raw_stores();
+  spend(frame, 1);
+  guarded(frame, [&] {
+    if (core_.is_waiting(Pipe::kVector)) {
+      core_.report_deadlock();
+      Diagnostic& finding = piece_->findings.back();
+      finding.message +=
+          ". A set that comes later in the program than a vector function that waits for it is not supported";
+      finding.locations.push_back(place(frame));
+      stop();
+    }
+    const Site& site = kernel_.nodes.site(frame, scope_, instance, end & Fiber::kStackMask);
+    RecordedFunction& function = kernel_.functions.at(site);
+    if (function.instance == nullptr) {
+      function.loc = function_place(site.loc, line);
+      function.instance = instance;
+      const std::vector<uintptr_t> all = return_addresses(frame, stack_end_);
+      function.callers.assign(all.begin() + std::ssize(return_addresses(frame, end)), all.end());
+    }
+    function_ = &function;
+    scope_ = {end, &site, function.callers};
+    begin_tape();
+  });
+}
+
+[[gnu::noinline]] void BlockRunner::begin_tape() {
+  core_.x.scalars = core_.scalars.data();
+  core_.x.specials = &core_.specials;
+  first_span_ = piece_->spans.size();
+  recorder_.begin_tape();
+}
+
+[[gnu::noinline]] void BlockRunner::send_tape() {
+  settle_raw_stores();
+  Tape& tape = kernel_.tape;
+  const CallEvents& call = kernel_.functions.events_of(*function_, tape);
+  const auto end_code = [&] {
+    const Inst* const begin = std::exchange(begun_, nullptr);
+    core_.emit(launch_.code.insts[begin->target - 1], EventKind::kEndFunction, {.pipe = Pipe::kVector});
+  };
+  // A long call that finds a new way goes on in the new code, as if that were called.
+  if (begun_ != nullptr && begun_ != function_->begin) end_code();
+  if (begun_ == nullptr) {
+    begun_ = function_->begin;
+    for (const EventKind kind : {EventKind::kEnqueue, EventKind::kBeginFunction})
+      core_.emit(*begun_, kind, {.pipe = Pipe::kVector});
+  }
+  call.append_to(*piece_, first_span_, tape);
+  if (!tape.is_cut) end_code();
+}
+
+void BlockRunner::end_function(const Frame* frame) {
+  if (inner_functions_ != 0) {
+    --inner_functions_;
+    return;
+  }
+  guarded(frame, [&] {
+    send_tape();
+    // The next function's variables take the same places on the stack.
+    if (Definedness* definedness = core_.definedness()) definedness->clear_registers();
+    function_ = nullptr;
+    latest_node_ = nullptr;
+    scope_ = {stack_end_};
+    for (const auto& [inst, count] : later_work_) add_work(*inst, count);
+    later_work_.clear();
+    if (is_piece_done()) pause();
+  });
+}
+
+void BlockRunner::begin_loop(const Frame* frame, bool counted, uint32_t unroll) {
+  guarded(frame, [&] { recorder_.begin_loop(kernel_.nodes.loop(frame, scope_, counted, unroll)); });
+}
+
+void BlockRunner::begin_trip(const Frame* frame) {
+  spend(frame, 1);
+  guarded(frame, [&] {
+    while (!recorder_.begin_trip()) {
+      send_tape();
+      pause();
+      begin_tape();
+    }
+  });
+}
+
+void BlockRunner::end_loop(const Frame* frame) {
+  guarded(frame, [&] { recorder_.end_loop(); });
+}
+
+}  // namespace aivsim::native

@@ -1,0 +1,75 @@
+#include "runtime/native/growing_code.h"
+
+#include <algorithm>
+
+#include "runtime/native/fiber.h"
+
+namespace aivsim::native {
+namespace {
+
+/// Room that is never used takes no memory.
+constexpr size_t kMostInsts = 1 << 19;
+
+void use_fixed_slots(Inst& inst, const std::vector<Value>& values) {
+  uint32_t operands = 0;
+  for (RegId& reg : inst.in) {
+    if (reg.file == RegFile::kScalar) reg.index = operands++;
+  }
+  for (RegId& reg : inst.out) {
+    if (reg.file == RegFile::kScalar) reg = result_slot(values[reg.index].type);
+  }
+}
+
+}  // namespace
+
+GrowingCode::GrowingCode(std::string name, const SourceLoc& loc, size_t parameters) {
+  code_.name = std::move(name);
+  code_.loc = loc;
+  code_.insts.reserve(kMostInsts);
+  code_.parameters.resize(parameters);
+  code_.values.resize(kOperandSlots, {Type::scalar(DType::kI64), ""});
+  for (uint32_t type = 0; type < kScalarSlots - kOperandSlots; ++type)
+    code_.values.push_back({Type::scalar(static_cast<DType>(type)), "result"});
+  // While the kernel runs, a register is named by its place on the stack.
+  code_.vector_slots = Fiber::kStackBytes / sizeof(VReg);
+  code_.mask_slots = Fiber::kStackBytes / sizeof(Mask);
+  code_.align_slots = Fiber::kStackBytes / sizeof(AlignReg);
+}
+
+void GrowingCode::require_room(size_t insts) const {
+  if (code_.insts.size() + insts <= kMostInsts) return;
+  throw KernelFault(kinds::kInstructionLimit, "the kernel's code has grown to more than {} instructions",
+                    kMostInsts);
+}
+
+const Inst& GrowingCode::add(Inst inst) {
+  require_room(1);
+  inst.id = static_cast<uint32_t>(code_.insts.size());
+  return code_.insts.emplace_back(std::move(inst));
+}
+
+const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
+  require_room(lowered.insts.size());
+  const auto base = static_cast<uint32_t>(code_.insts.size());
+  VectorFunction function = lowered.functions.front();
+  function.begin = base;
+  const auto [first, is_new] = first_functions_.try_emplace(
+      {function.loc.file, function.loc.line, function.loc.column, instance}, code_.functions.size());
+  if (!is_new) function.same_as = first->second;
+  code_.functions.push_back(function);
+  code_.chains = std::max(code_.chains, lowered.chains);
+  lowered.insts.front().in.clear();
+  for (Inst& inst : lowered.insts) {
+    if (inst.step >= Step::kBeginFunction && inst.step != Step::kEndFunction) inst.target += base;
+    use_fixed_slots(inst, lowered.values);
+    add(std::move(inst));
+  }
+  return code_.insts[base];
+}
+
+void GrowingCode::add_queue_buffer(const QueueBuffer& buffer) {
+  std::vector<QueueBuffer>& known = code_.queue_buffers;
+  if (std::find(known.begin(), known.end(), buffer) == known.end()) known.push_back(buffer);
+}
+
+}  // namespace aivsim::native

@@ -1,0 +1,28 @@
+// What the scalar code of a kernel calls, through the stubs that aivsim-c++ puts into it.
+//
+// `frame` is a frame-pointer record {previous %rbp, return address}, whose return address is in the kernel's
+// code at the line concerned. The functions are called only on the running fiber's stack. They may switch
+// fibers or never return, but no exception may leave them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+namespace aivsim::native {
+
+/// The base of the running fiber's stack, which is 8 MiB and aligned to 8 MiB, or 0. Code on any other stack
+/// calls no hook, and an access within this one is not checked.
+extern std::atomic<uintptr_t> running_stack;
+
+/// `linear` instructions are those that address generation could absorb.
+void count_work(const void* frame, uint32_t linear, uint32_t other);
+
+enum class RawAccess : uint8_t { kRead = 1, kWrite = 2, kBoth = 3 };
+
+/// Gives the address to use. A `trusted` line is in a system header or in one of ours.
+uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, bool trusted);
+
+[[noreturn]] void abort_kernel(const void* frame, const std::string& why);
+
+}  // namespace aivsim::native

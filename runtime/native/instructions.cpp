@@ -1,0 +1,131 @@
+// How a block runs its instructions and its scalar code.
+#include "runtime/native/block_runner.h"
+
+namespace aivsim::native {
+namespace {
+
+/// Pointers this near to UB are taken as meant for it, so that an overrun is reported as one.
+constexpr uint64_t kNearUb = uint64_t{1} << 31;
+
+}  // namespace
+
+uint64_t BlockRunner::ub_offset(uintptr_t pointer) {
+  ub_base_ = address_of(fiber_.ub());
+  return pointer - ub_base_ < launch_.ub_bytes ? pointer - ub_base_ : stray_ub_offset(pointer);
+}
+
+[[gnu::noinline]] uint64_t BlockRunner::stray_ub_offset(uintptr_t pointer) {
+  ub_base_ = pointer + kNearUb < 2 * kNearUb ? 0 : address_of(fiber_.ub());
+  const uint64_t offset = pointer - ub_base_;
+  if (offset < launch_.ub_bytes) return offset;
+  if (offset + kNearUb < 2 * kNearUb && !fiber_.is_on_stack(pointer) && !kernel_.memory.covers(pointer))
+    return offset;
+  throw KernelFault(kinds::kOutOfBounds, "a pointer to UB is needed, but this one points {}",
+                    fiber_.is_on_stack(pointer) ? "to a local variable" : "to GM or to the host");
+}
+
+void BlockRunner::bind_scalars(const Node& node, const ArgWords* words) {
+  uint64_t* value = core_.scalars.data();
+  for (const Node::Scalar& scalar : node.scalars) {
+    const ArgWords& word = words[scalar.argument];
+    *value++ = scalar.kind == ArgKind::kScalar ? word.value
+               : scalar.kind == ArgKind::kUb   ? ub_offset(word.value)
+                                               : kernel_.memory.address_of(word.value) + word.detail;
+  }
+}
+
+void BlockRunner::give_result(const Node::ScalarResult& result, const ArgWords* words) {
+  const bool is_pointer = result.tag.kind == ArgKind::kUbResult;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  store_bits(reinterpret_cast<uint8_t*>(words[result.variable.argument].value),
+             is_pointer ? sizeof(void*) : bytes_of(result.tag.type),
+             core_.scalars[result.slot] + (is_pointer ? ub_base_ : 0));
+}
+
+void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
+  Context& x = core_.x;
+  Tape& tape = kernel_.tape;
+  x.inst = &node.decoded;
+  bind_scalars(node, words);
+  if (node.may_be_hoisted) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < node.scalars.size(); ++i) hash = mix(hash, x.scalars[i]);
+    tape.scalars.push_back(hash);
+  }
+  if (launch_.check) {
+    const uint32_t active = node.lanes.active_bytes(node.decoded, x.masks, x.scalars);
+    recorder_.add(node, core_.run<true>(node.shortcut), active);
+  } else {
+    recorder_.add(node, core_.run<false>(node.shortcut), kVectorBytes);
+  }
+  if (node.scalar_result) give_result(*node.scalar_result, words);
+}
+
+void BlockRunner::run_on_scalar_unit(const Node& node, const ArgWords* words) {
+  const Inst& inst = *node.listed;
+  core_.select(inst);
+  bind_scalars(node, words);
+  if (launch_.blocks > 1 && raw_frame_ == nullptr && may_signal(core_.x)) end_turn();
+  const size_t first_span = piece_->spans.size();
+  if (inst.step == Step::kSync) {
+    core_.synchronize();
+  } else if (inst.step == Step::kQueue) {
+    core_.enqueue(inst.form.info->pipe);
+  } else {
+    core_.execute(EventKind::kInstruction, Pipe::kScalar);
+  }
+  if (node.scalar_result) give_result(*node.scalar_result, words);
+  while (piece_->progress == Progress::kMore && core_.run_queued()) continue;
+  if (launch_.blocks > 1 && polls_.is_poll(std::span(piece_->spans).subspan(first_span)))
+    piece_->ends_turn = true;
+  // A raw access is still to be made.
+  if (raw_frame_ != nullptr ? piece_->progress != Progress::kMore : is_piece_done()) pause();
+}
+
+[[gnu::noinline]] void BlockRunner::find_and_run(const Frame* frame, Issued issued) {
+  if (raw_frame_ != nullptr) {
+    frame = raw_frame_;
+  } else {
+    settle_raw_stores();
+  }
+  spend(frame, 1);
+  guarded(frame, [&] {
+    const Node& node = kernel_.nodes.instruction(frame, scope_, issued, fiber_);
+    if (!in_function()) return run_on_scalar_unit(node, issued.words);
+    run_in_function(node, issued.words);
+    if (launch_.digests) {
+      kernel_.tape.digests.resize(kernel_.tape.tokens.size());
+      kernel_.tape.digests.back() = core_.digest();
+    } else if (raw_frame_ == nullptr) {
+      if (latest_node_ != nullptr) {
+        latest_node_->next = &node;
+        latest_node_->next_hash = hash_of(frame, issued);
+      }
+      latest_node_ = &node;
+    }
+  });
+}
+
+void BlockRunner::add_work(const Inst& inst, uint64_t count) {
+  while (count != 0) {
+    if (!in_function() && is_piece_done()) pause();
+    const uint64_t now = std::min(count, kStepsPerPiece);
+    piece_->events.insert(piece_->events.end(), now, {&inst, 0, EventKind::kInstruction, {}});
+    count -= now;
+  }
+}
+
+[[gnu::noinline]] void BlockRunner::count_on_scalar_unit(const Frame* frame, uint32_t count) {
+  guarded(frame, [&] {
+    const Inst& inst = kernel_.nodes.work(frame, scope_);
+    // The scalar unit works out what a function needs before it starts it. But no piece can end within a
+    // call.
+    if (in_function() && (begun_ != nullptr || piece_->events.size() >= 8 * kStepsPerPiece)) {
+      later_work_[&inst] += count;
+    } else {
+      add_work(inst, count);
+    }
+  });
+}
+
+}  // namespace aivsim::native

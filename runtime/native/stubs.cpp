@@ -1,0 +1,225 @@
+// The entry points that aivsim-c++ makes device code call. tools/driver/hooks.h is the other side.
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+
+#include "runtime/native/hooks.h"
+
+namespace aivsim::native {
+
+std::atomic<uintptr_t> running_stack = 0;
+
+namespace {
+
+/// The assembly below has it too.
+constexpr unsigned kRunningStackBits = 23;
+
+bool is_on_running_stack(const void* address) {
+  const uintptr_t base = running_stack.load(std::memory_order_relaxed);
+  return base != 0 && (reinterpret_cast<uintptr_t>(address) ^ base) >> kRunningStackBits == 0;
+}
+
+template <class T>
+T* checked_range(const void* frame, T* address, size_t bytes, RawAccess access, bool trusted) {
+  if (bytes == 0 || !is_on_running_stack(frame)) return address;
+  const auto first = reinterpret_cast<uintptr_t>(address);
+  const uintptr_t room = (uintptr_t{1} << kRunningStackBits) - first % (uintptr_t{1} << kRunningStackBits);
+  if (is_on_running_stack(address) && bytes <= room) return address;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<T*>(check_access(frame, first, bytes, access, trusted));
+}
+
+void* checked_move(const void* frame, void* to, const void* from, size_t bytes, bool trusted) {
+  const void* source = checked_range(frame, from, bytes, RawAccess::kRead, trusted);
+  std::memmove(checked_range(frame, to, bytes, RawAccess::kWrite, trusted), source, bytes);
+  return to;
+}
+
+void* checked_fill(const void* frame, void* to, int value, size_t bytes, bool trusted) {
+  std::memset(checked_range(frame, to, bytes, RawAccess::kWrite, trusted), value, bytes);
+  return to;
+}
+
+int checked_compare(const void* frame, const void* left, const void* right, size_t bytes, bool trusted) {
+  const void* first = checked_range(frame, left, bytes, RawAccess::kRead, trusted);
+  return std::memcmp(first, checked_range(frame, right, bytes, RawAccess::kRead, trusted), bytes);
+}
+
+void abort_if_in_kernel(const void* frame, const std::string& why) {
+  if (is_on_running_stack(frame)) abort_kernel(frame, why);
+}
+
+std::string call_of(const char* function, int status) {
+  return "the kernel calls " + (function + ('(' + std::to_string(status))) + ')';
+}
+
+}  // namespace
+
+// Each hands on its own frame, so this file is compiled without tail calls.
+extern "C" {
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define AIVSIM_MEMORY_WRAPPERS(prefix, trusted)                                      \
+  void* prefix##memcpy(void* to, const void* from, size_t bytes) {                   \
+    return checked_move(__builtin_frame_address(0), to, from, bytes, trusted);       \
+  }                                                                                  \
+  void* prefix##memmove(void* to, const void* from, size_t bytes) {                  \
+    return checked_move(__builtin_frame_address(0), to, from, bytes, trusted);       \
+  }                                                                                  \
+  void* prefix##memset(void* to, int value, size_t bytes) {                          \
+    return checked_fill(__builtin_frame_address(0), to, value, bytes, trusted);      \
+  }                                                                                  \
+  int prefix##memcmp(const void* left, const void* right, size_t bytes) {            \
+    return checked_compare(__builtin_frame_address(0), left, right, bytes, trusted); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+AIVSIM_MEMORY_WRAPPERS(aivsim_, false)
+AIVSIM_MEMORY_WRAPPERS(aivsim_trusted_, true)
+#undef AIVSIM_MEMORY_WRAPPERS
+
+[[noreturn]] void aivsim_exit(int status) {
+  abort_if_in_kernel(__builtin_frame_address(0), call_of("exit", status));
+  std::exit(status);
+}
+
+[[noreturn]] void aivsim_exit_at_once(int status) {
+  abort_if_in_kernel(__builtin_frame_address(0), call_of("_exit", status));
+  std::_Exit(status);
+}
+
+[[noreturn]] void aivsim_quick_exit(int status) {
+  abort_if_in_kernel(__builtin_frame_address(0), call_of("quick_exit", status));
+  std::quick_exit(status);
+}
+
+[[noreturn]] void aivsim_abort() {
+  abort_if_in_kernel(__builtin_frame_address(0), "the kernel calls abort()");
+  std::abort();
+}
+
+[[noreturn]] void aivsim_terminate() {
+  abort_if_in_kernel(__builtin_frame_address(0), "the kernel calls std::terminate()");
+  std::terminate();
+}
+
+/// The C library's, which <cassert> declares only without NDEBUG.
+[[noreturn]] void library_assert_fail(const char* condition, const char* file, unsigned line,
+                                      const char* function) asm("__assert_fail");
+
+[[noreturn]] void aivsim_assert_fail(const char* condition, const char* file, unsigned line,
+                                     const char* function) {
+  abort_if_in_kernel(__builtin_frame_address(0), std::string("the assertion '") + condition + "' fails");
+  library_assert_fail(condition, file, line, function);
+}
+
+/// What a stub finds above its frame pointer.
+struct StubFrame {
+  const void* previous;
+  const void* return_address;
+  uint64_t word;
+  uintptr_t address;
+};
+
+[[gnu::used, gnu::visibility("hidden")]] void aivsim_on_work(const StubFrame* frame) {
+  count_work(frame, frame->word & 0xffffU, frame->word >> 16U);
+}
+
+[[gnu::used, gnu::visibility("hidden")]] void aivsim_on_access(StubFrame* frame) {
+  const uint64_t bytes = frame->word >> 3U;
+  if (bytes == 0) return;
+  frame->address = check_access(frame, frame->address, bytes, static_cast<RawAccess>(frame->word & 3U),
+                                (frame->word & 4U) != 0);
+}
+
+}  // extern "C"
+
+}  // namespace aivsim::native
+
+#if defined(__x86_64__)
+//     pushq $(other << 16 | linear); call aivsim_work
+//     pushq ADDRESS; pushq $(bytes << 3 | trusted << 2 | access); call aivsim_access; popq ADDRESS
+//
+// Both keep every register and the flags, and take the stack at any alignment. They have a section to
+// themselves so that no line of source covers them, and a debugger steps over them.
+asm(R"(
+  .pushsection .text.aivsim_stubs, "ax", @progbits
+
+  .macro aivsim_each_register move
+  .set .Laivsim_offset, 0
+  .irp name, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+  \move movq, \name, 8
+  .endr
+  .irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+  \move movaps, xmm\number, 16
+  .endr
+  .endm
+  .macro aivsim_save move, name, bytes
+  \move %\name, .Laivsim_offset(%rsp)
+  .set .Laivsim_offset, .Laivsim_offset + \bytes
+  .endm
+  .macro aivsim_restore move, name, bytes
+  \move .Laivsim_offset(%rsp), %\name
+  .set .Laivsim_offset, .Laivsim_offset + \bytes
+  .endm
+
+  .macro aivsim_stub name, handler, has_address
+  .globl \name
+  .type \name, @function
+  .p2align 4
+\name:
+  .cfi_startproc
+  pushq %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  movq %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  pushq %rax
+  # Several times as fast as pushfq and popfq.
+  lahf
+  seto %al
+  pushq %rax
+  movq _ZN6aivsim6native13running_stackE@GOTPCREL(%rip), %rax
+  movq (%rax), %rax
+  xorq %rsp, %rax
+  shrq $23, %rax
+  jnz 3f
+  .if \has_address
+  movq 24(%rbp), %rax
+  xorq %rsp, %rax
+  shrq $23, %rax
+  jz 3f
+  .endif
+
+  subq $432, %rsp
+  andq $-16, %rsp
+  aivsim_each_register aivsim_save
+  movq %rbp, %rdi
+  # The x87 registers are slow to save, and in use only for a long double.
+  fnstsw %ax
+  testb $0x38, %ah
+  jnz 1f
+  call \handler
+  jmp 2f
+1:
+  fnsave 320(%rsp)
+  call \handler
+  frstor 320(%rsp)
+2:
+  aivsim_each_register aivsim_restore
+3:
+  movq -16(%rbp), %rax
+  addb $127, %al
+  sahf
+  movq -8(%rbp), %rax
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret $8
+  .cfi_endproc
+  .size \name, . - \name
+  .endm
+
+  aivsim_stub aivsim_work, aivsim_on_work, 0
+  aivsim_stub aivsim_access, aivsim_on_access, 1
+  .popsection
+)");
+#endif

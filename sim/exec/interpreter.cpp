@@ -1,0 +1,219 @@
+#include "sim/exec/interpreter.h"
+
+#include "isa/base/strings.h"
+#include "isa/ops/scalar/print.h"
+#include "sim/exec/inspection.h"
+#include "sim/exec/reserved_ub.h"
+#include "sim/stream/cures.h"
+
+namespace aivsim {
+namespace {
+
+/// Far beyond any real queue: a pipe that is this far behind would have stalled the scalar unit for good.
+constexpr size_t kMaxQueued = 1 << 16;
+
+[[noreturn]] void refuse_own_flag(Pipe pipe, const SourceLoc& loc) {
+  const std::string cure = pipe == Pipe::kScalar || pipe == Pipe::kVector
+                               ? "remove it, as that pipe keeps its own order"
+                               : fmt::format("use `{}`", Cures(loc).pipe_barrier(pipe));
+  throw KernelFault(kinds::kDeadlock, "the hardware has no flag from {} to itself; {}", name_of(pipe), cure);
+}
+
+}  // namespace
+
+void refuse_more_instructions(uint64_t limit) {
+  throw KernelFault(kinds::kInstructionLimit,
+                    "the launch has run more than {} instructions; if it does end, raise --max-instructions",
+                    limit);
+}
+
+Interpreter::Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scalars)
+    : scalars(std::move(initial_scalars)), launch_(launch), queued_scalars_(scalars) {
+  x.blocks = launch.blocks;
+  x.environment = this;
+  if (launch.check) definedness_ = std::make_unique<Definedness>(launch.code, launch.ub_bytes, launch.memory);
+}
+
+void Interpreter::start(uint64_t block) {
+  if (definedness_) definedness_->reset();
+  specials = {};
+  sync_ = {};
+  x.block = block;
+  watched_ = 0;
+  in_reserved_ub_.clear();
+}
+
+void Interpreter::begin_piece(Piece& piece) {
+  piece.block = x.block;
+  piece.events.clear();
+  piece.spans.clear();
+  piece.tails.clear();
+  piece.digests.clear();
+  piece.findings.clear();
+  piece.progress = Progress::kMore;
+  piece.ends_turn = false;
+  piece_ = &piece;
+  x.spans = &piece.spans;
+}
+
+void Interpreter::end_piece() {
+  if (launch_.digests) piece_->digests.resize(piece_->events.size());
+  if (definedness_) definedness_->take_findings(piece_->findings);
+}
+
+void Interpreter::add_error(const char* kind, const std::string& message, const SourceLoc& loc) {
+  std::string where;
+  if (launch_.blocks > 1) where = fmt::format(" (block {})", x.block);
+  // A host program has many kernels, and they share their helpers.
+  if (launch_.compiled) where = fmt::format(" (block {} of {})", x.block, launch_.code.name);
+  piece_->findings.push_back({Severity::kError, kind, message + where, {loc}});
+}
+
+void Interpreter::fault(const char* kind, const std::string& message, const SourceLoc& loc) {
+  add_error(kind, message, loc);
+  piece_->progress = Progress::kFaulted;
+}
+
+void Interpreter::fault(const KernelFault& fault) {
+  this->fault(fault.kind(), fmt::format("{}: {}", as_called(*x.inst), fault.what()), x.form().loc);
+}
+
+void Interpreter::warn(const char* kind, const Inst& inst, std::string message) {
+  if (kind == std::string_view(kPrintKind)) {
+    if (launch_.blocks > 1) message += fmt::format(" (block {})", x.block);
+    piece_->findings.push_back({Severity::kNote, kind, std::move(message), {inst.form.loc}});
+  } else if (launch_.check) {
+    piece_->findings.push_back(
+        {Severity::kWarning, kind, as_called(inst) + ": " + std::move(message), {inst.form.loc}});
+  }
+}
+
+/// A compiled kernel goes on, since its host program checks the values.
+void Interpreter::check_reserved(std::span<const Span> spans) {
+  if (in_reserved_ub_.contains(x.inst)) return;
+  try {
+    check_reserved_ub(x, launch_.code, launch_.usable_ub_bytes, spans);
+  } catch (const KernelFault& error) {
+    if (!launch_.compiled) throw;
+    in_reserved_ub_.insert(x.inst);
+    add_error(error.kind(), fmt::format("{}: {}", as_called(*x.inst), error.what()), x.form().loc);
+  }
+}
+
+size_t Interpreter::run() {
+  const Inst& inst = *x.inst;
+  const size_t first_span = x.spans->size();
+  const bool tracked = definedness_ && definedness_->concerns(inst);
+  if (tracked) definedness_->before(x);
+  inst.binding.exec(x);
+  const std::span<const Span> spans = std::span(*x.spans).subspan(first_span);
+  if (launch_.check && !spans.empty()) check_reserved(spans);
+  if (tracked) definedness_->after(x, spans);
+  if (launch_.inspects()) inspect(spans);
+  return spans.size();
+}
+
+void Interpreter::execute(EventKind kind, Pipe pipe) {
+  const size_t spans = run();
+  if (x.inst->folded) return;
+  emit(*x.inst, kind, {.pipe = pipe}, spans);
+  if (!launch_.digests) return;
+  piece_->digests.resize(piece_->events.size());
+  piece_->digests.back() = digest_;
+}
+
+void Interpreter::inspect(std::span<const Span> spans) {
+  constexpr uint64_t kMostShown = 8;
+  const Inst& inst = *x.inst;
+  if (launch_.digests && !inst.folded) digest_ = digest_of(x, spans, launch_.memory);
+  if (launch_.watched_line == 0 || inst.from_allocator || x.block != launch_.watched_block ||
+      watched_ == kMostShown || !is_on_line(inst.form.loc, launch_.watched_file, launch_.watched_line))
+    return;
+  const std::string registers = registers_text(x, launch_.code, !launch_.compiled);
+  if (registers.empty()) return;
+  ++watched_;
+  const std::string heading = launch_.compiled ? mnemonic(inst.form) : disassemble(launch_.code, inst);
+  piece_->findings.push_back({Severity::kNote, kPrintKind, heading + "\n" + registers, {inst.form.loc}});
+}
+
+/// Everything that could run has run by now, so a scalar unit that must wait will wait for ever.
+void Interpreter::synchronize() {
+  const Inst& inst = *x.inst;
+  inst.binding.exec(x);
+  const Sync sync = x.sync;
+  if ((sync.kind == SyncKind::kSet || sync.kind == SyncKind::kWait) && sync.pipe == sync.peer)
+    refuse_own_flag(sync.pipe, inst.form.loc);
+  const SyncRequest request = sync_.request(inst, sync);
+  if (sync.pipe != Pipe::kScalar) return enqueue(sync.pipe, request);
+  const bool drains = sync.kind == SyncKind::kBarrierAll || sync.kind == SyncKind::kAllCores;
+  if (drains ? queued_ != 0 : !sync_.may_pass(request)) return report_deadlock(&request);
+  run_command(Pipe::kScalar, request);
+  if (sync.kind == SyncKind::kAllCores) piece_->progress = Progress::kAllCores;
+}
+
+void Interpreter::enqueue(Pipe pipe, const SyncRequest& request) {
+  std::deque<Queued>& queue = queues_[index_of(pipe)];
+  const bool blocked = !queue.empty() || !sync_.may_pass(request);
+  emit(*request.inst, blocked ? EventKind::kEnqueueBlocked : EventKind::kEnqueue, {.pipe = pipe});
+  if (!blocked) return run_command(pipe, request);
+  Queued& queued = queue.emplace_back(Queued{request, {}, specials});
+  for (const RegId operand : request.inst->in) queued.operands.push_back(scalars[operand.index]);
+  if (++queued_ > kMaxQueued) report_deadlock();
+}
+
+void Interpreter::run_command(Pipe pipe, const SyncRequest& request) {
+  const Inst& inst = *request.inst;
+  x.inst = &inst;
+  if (inst.step == Step::kQueue) return execute(EventKind::kTransfer, pipe);
+  if (inst.step == Step::kBeginFunction) {
+    begun_ = &inst;
+    return emit(inst, EventKind::kBeginFunction, {.pipe = pipe});
+  }
+  sync_.pass(request);
+  emit(inst, EventKind::kSync, request.sync);
+}
+
+bool Interpreter::run_first_queued() {
+  for (const Pipe pipe : kPipes) {
+    std::deque<Queued>& queue = queues_[index_of(pipe)];
+    if (queue.empty() || !sync_.may_pass(queue.front().request)) continue;
+    const Queued queued = std::move(queue.front());
+    queue.pop_front();
+    --queued_;
+    for (size_t i = 0; i < queued.operands.size(); ++i)
+      queued_scalars_[queued.request.inst->in[i].index] = queued.operands[i];
+    queued_specials_ = queued.specials;
+    x.scalars = queued_scalars_.data();
+    x.specials = &queued_specials_;
+    run_command(pipe, queued.request);
+    return true;
+  }
+  return false;
+}
+
+void Interpreter::finish() {
+  if (queued_ != 0) return report_deadlock();
+  piece_->progress = Progress::kFinished;
+  if (!launch_.check) return;
+  for (Diagnostic& leftover : sync_.leftovers()) piece_->findings.push_back(std::move(leftover));
+}
+
+void Interpreter::report_deadlock(const SyncRequest* scalar_wait) {
+  std::vector<std::string> waits;
+  std::vector<SourceLoc> places;
+  const auto add = [&](const SyncRequest& request) {
+    waits.push_back(sync_.explain(request));
+    places.push_back(request.inst->form.loc);
+  };
+  for (const std::deque<Queued>& queue : queues_) {
+    if (!queue.empty()) add(queue.front().request);
+  }
+  if (scalar_wait != nullptr) add(*scalar_wait);
+  piece_->findings.push_back({Severity::kError, kinds::kDeadlock,
+                              fmt::format("block {} can never finish: {}. {}", x.block, join(waits, "; "),
+                                          Cures(places.front(), places.back()).for_deadlock()),
+                              places});
+  piece_->progress = Progress::kFaulted;
+}
+
+}  // namespace aivsim

@@ -1,0 +1,132 @@
+// Runs single instructions on one core's state, with the checks that need values, and adds their events to a
+// piece of the stream. The front end around it decides which instruction comes next.
+//
+// Instructions run in program order, except that a pipe that waits for a later set keeps its commands
+// queued until that set has run.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "sim/exec/definedness.h"
+#include "sim/exec/launch_state.h"
+#include "sim/exec/shortcuts.h"
+#include "sim/exec/sync_state.h"
+
+namespace aivsim {
+
+/// Small enough that a piece stays in the host's cache, and that cores take turns often.
+inline constexpr uint64_t kStepsPerPiece = 2048;
+inline constexpr size_t kSpansPerPiece = 8192;
+
+/// Throws the KernelFault of a launch that has used up its budget.
+[[noreturn]] void refuse_more_instructions(uint64_t limit);
+
+class Interpreter final : private Environment {
+ public:
+  /// The owner points `x` at its registers and its UB.
+  Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scalars);
+
+  void start(uint64_t block);
+  /// Empties `piece`, which takes what follows.
+  void begin_piece(Piece& piece);
+  void end_piece();
+
+  /// Makes `inst` the instruction at hand, on the scalar unit's own registers.
+  void select(const Inst& inst) {
+    x.inst = &inst;
+    x.scalars = scalars.data();
+    x.specials = &specials;
+  }
+
+  /// Each runs `x.inst` without an event, and returns how many spans it added to `x.spans`.
+  size_t run();
+  template <bool Checked>
+  size_t run(const Shortcut& shortcut);
+  /// Of what the last one produced, if the launch wants digests.
+  uint32_t digest() const { return digest_; }
+
+  /// Runs `x.inst` with its event.
+  void execute(EventKind kind, Pipe pipe);
+  void emit(const Inst& inst, EventKind kind, Sync on, size_t spans = 0) {
+    piece_->events.push_back({&inst, static_cast<uint32_t>(spans), kind, on});
+  }
+
+  /// Each takes `x.inst` from the scalar unit: a Step::kSync, or a command for `pipe`.
+  void synchronize();
+  void enqueue(Pipe pipe) { enqueue(pipe, {x.inst}); }
+  /// Runs one queued command, if any can go on.
+  bool run_queued() { return queued_ != 0 && run_first_queued(); }
+  bool is_waiting(Pipe pipe) const { return !queues_[index_of(pipe)].empty(); }
+  /// The Step::kBeginFunction that the vector pipe has come to since the last call, or null.
+  const Inst* take_begun() { return std::exchange(begun_, nullptr); }
+
+  /// Each ends the block.
+  void finish();
+  void fault(const char* kind, const std::string& message, const SourceLoc& loc);
+  /// Of `x.inst`.
+  void fault(const KernelFault& fault);
+  void report_deadlock(const SyncRequest* scalar_wait = nullptr);
+
+  /// Null without checks.
+  Definedness* definedness() { return definedness_.get(); }
+
+  Context x;
+  std::vector<uint64_t> scalars;
+  ScalarSpecials specials;
+
+ private:
+  /// Work that a pipe cannot do yet, with the scalar state it was queued under.
+  struct Queued {
+    SyncRequest request;
+    std::vector<uint64_t> operands{};
+    ScalarSpecials specials{};
+  };
+
+  uint8_t* global(const Span& span) override { return launch_.memory.resolve(span); }
+  void warn(const char* kind, const Inst& inst, std::string message) override;
+
+  void add_error(const char* kind, const std::string& message, const SourceLoc& loc);
+  void check_reserved(std::span<const Span> spans);
+  void inspect(std::span<const Span> spans);
+  void enqueue(Pipe pipe, const SyncRequest& request);
+  void run_command(Pipe pipe, const SyncRequest& request);
+  bool run_first_queued();
+
+  LaunchState& launch_;
+  std::unique_ptr<Definedness> definedness_;
+  std::vector<uint64_t> queued_scalars_;
+  ScalarSpecials queued_specials_;
+  SyncState sync_;
+  std::array<std::deque<Queued>, kPipeCount> queues_;
+  size_t queued_ = 0;
+  std::set<const Inst*> in_reserved_ub_;  ///< Those that were reported for it.
+  const Inst* begun_ = nullptr;
+  Piece* piece_ = nullptr;
+  uint32_t digest_ = 0;
+  uint64_t watched_ = 0;  ///< Times that this block has shown registers.
+};
+
+template <bool Checked>
+[[gnu::always_inline]] inline size_t Interpreter::run(const Shortcut& shortcut) {
+  using Kind = Shortcut::Kind;
+  if (shortcut.kind == Kind::kNone ||
+      (Checked && (definedness_->tainted_registers() & shortcut.registers) != 0))
+    return run();
+  if (shortcut.kind != Kind::kAccess) {
+    shortcut.exec(x);
+    return 0;
+  }
+  const size_t first_span = x.spans->size();
+  shortcut.exec(x);
+  const std::span<const Span> spans = std::span(*x.spans).subspan(first_span);
+  if (Checked && !spans.empty()) {
+    if (spans.size() != 1 || spans[0].end() > launch_.usable_ub_bytes) check_reserved(spans);
+    definedness_->after_clean_access(x, spans);
+  }
+  return spans.size();
+}
+
+}  // namespace aivsim

@@ -1,0 +1,72 @@
+// How much of its vector operands an instruction uses, given its mask and the use of its results.
+//
+// A load has no mask, so the last one of a buffer reads on into whatever lies next. That is no race if the
+// kernel drops those lanes. Going backwards through what ran shows which loads those are.
+#pragma once
+
+#include <vector>
+
+#include "isa/ops/context.h"
+
+namespace aivsim {
+
+struct LaneUse {
+  static constexpr uint32_t kNoMask = UINT32_MAX;
+  /// Lanes are counted in bytes, rounded up to the widest lane.
+  static constexpr uint32_t kGrain = 8;
+
+  enum class Rule : uint8_t {
+    kAll,
+    kLanewise,  ///< The lanes that are active and whose results are used.
+    kActive,    ///< The active lanes.
+    kSelect,    ///< As kLanewise for the first operand; for the second, the mask does not count.
+    kSlice,     ///< Up to the end of the slice that its scalar names.
+    kLoad,      ///< None, and its lanes come from consecutive bytes in order.
+  };
+
+  LaneUse() = default;
+  explicit LaneUse(const Inst& inst);
+
+  static bool is_short(const Mask& mask) { return (mask.words[3] >> (64 - kGrain)) == 0; }
+  static uint32_t active_bytes(const Mask& mask);
+
+  /// Up to the last lane that takes part, for `inst` as it is about to run.
+  uint32_t active_bytes(const Inst& inst, const Mask* masks, const uint64_t* scalars) const {
+    if (mask != kNoMask) return is_short(masks[mask]) ? active_bytes(masks[mask]) : kVectorBytes;
+    if (rule != Rule::kSlice) return kVectorBytes;
+    const uint64_t end = (scalars[inst.in[1].index] + 1) * (kVectorBytes / inst.form.width / 8);
+    return static_cast<uint32_t>(std::min<uint64_t>(end, kVectorBytes));
+  }
+
+  Rule rule = Rule::kAll;
+  uint32_t mask = kNoMask;
+};
+
+/// Calls `visit(index)` for each vector register that `inst` reads, or writes. A stack slot counts as one.
+template <class Visitor>
+void for_each_vector(const Inst& inst, bool written, const Visitor& visit) {
+  const std::vector<RegId>& regs = written ? inst.out : inst.in;
+  for (const RegId reg : regs) {
+    if (reg.file == RegFile::kVector) visit(reg.index);
+  }
+  const std::vector<RegId>& others = written ? inst.in : inst.out;
+  if (inst.from_allocator && !others.empty() && others[0].file == RegFile::kVector)
+    visit(static_cast<uint32_t>(inst.form.attrs[0]));
+}
+
+/// For each vector register or stack slot, how many of its bytes are used after the point reached.
+class UsedLanes {
+ public:
+  explicit UsedLanes(size_t slots) : used_(slots) {}
+
+  /// Goes to the end, where nothing is read any more.
+  void clear();
+  void set(uint32_t reg, uint32_t bytes) { used_[reg] = bytes; }
+  /// Goes back over an instruction, and returns how much of its results is used.
+  uint32_t step_back(const Inst& inst, LaneUse::Rule rule, uint32_t active);
+
+ private:
+  std::vector<uint32_t> used_;
+};
+
+}  // namespace aivsim

@@ -1,0 +1,31 @@
+// What the cores of one launch share while they compute its values.
+#pragma once
+
+#include <string>
+
+#include "isa/lower/code.h"
+#include "sim/stream/buffers.h"
+
+namespace aivsim {
+
+struct LaunchState {
+  const Code& code;
+  const Buffers& memory;
+  uint64_t blocks = 1;
+  size_t ub_bytes = 0;
+  size_t usable_ub_bytes = 0;  ///< The rest belongs to the compiler.
+  bool check = true;
+  uint64_t step_limit = 0;
+  bool digests = false;
+  std::string watched_file{};
+  uint32_t watched_line = 0;
+  uint64_t watched_block = 0;
+  bool use_shortcuts = true;
+  /// The kernel is C++, whose instructions run on its own variables and not on allocated registers.
+  bool compiled = false;
+  uint64_t steps = 0;
+
+  bool inspects() const { return digests || watched_line != 0; }
+};
+
+}  // namespace aivsim

@@ -1,0 +1,40 @@
+// Puts the calls to runtime/native/stubs.cpp into one function.
+#pragma once
+
+#include "tools/driver/authors.h"
+#include "tools/driver/instruction.h"
+
+namespace aivsim::driver {
+
+/// Whole lines of text, by the line of the assembly that they replace.
+using LineEdits = std::map<size_t, std::string>;
+
+/// Throws SourceError.
+void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly::Function& function,
+               LineEdits& edits);
+
+/// An instruction of a function, or a label that may be jumped to.
+struct Step {
+  size_t at = 0;
+  std::string text;
+  /// Without its colon. Empty for an instruction.
+  std::string_view label;
+  Instruction instruction;
+  /// Its line of source, or a neighbour's if the compiler gives none.
+  Place place{};
+  uint32_t frame = 0;
+  /// Whether it is neither aivsim's code nor there to make the frame.
+  bool is_counted = false;
+  /// The counts for the work hook before it, which it has unless both are 0.
+  uint32_t linear = 0;
+  uint32_t other = 0;
+};
+
+/// Fills in the counts, so that each instruction is counted once and no loop of the user's is without a hook.
+void count_work(std::vector<Step>& steps);
+
+/// The lines that do what the instruction does, at the addresses that the runtime gives. Empty if they would
+/// be the instruction itself, and nothing if its use of memory is unknown.
+std::optional<std::string> with_checked_access(const Instruction& instruction, bool is_trusted);
+
+}  // namespace aivsim::driver

@@ -1,0 +1,33 @@
+// What the rewriter knows of a unit and the pass over its assembly needs. It travels at the end of the
+// rewritten text, so that the text of `-E` can be compiled later.
+#pragma once
+
+#include <optional>
+
+#include "tools/driver/lexer.h"
+
+namespace aivsim::driver {
+
+struct UnitNotes {
+  struct Lines {
+    std::string file;
+    uint32_t first = 0;
+    uint32_t last = 0;
+  };
+
+  /// The definitions of the user's device functions.
+  std::vector<Lines> device_code{};
+  /// Of aivsim's headers.
+  std::vector<std::string> own_folders{};
+  std::vector<std::string> system_headers{};
+  /// Those too, and whatever else is reached through an `#include <...>`.
+  std::vector<std::string> library_headers{};
+};
+
+/// C++ that gives the runtime the library headers, and comments that hold the rest.
+std::string trailer_of(const UnitNotes& notes);
+
+/// Without the library headers. Nothing if the text has no trailer.
+std::optional<UnitNotes> notes_in(std::string_view text);
+
+}  // namespace aivsim::driver
