@@ -148,6 +148,16 @@ void ascendc_run(State& state) {
   }
 }
 
+void ascendc_memory(State& state, int times) {
+  constexpr double kTensorMib = 4.0 * kRows * 4000 / (1 << 20);
+  wall_seconds_of(compilation_of("tools/bench/twins.asc", "benchmark-twins"));
+  while (state.KeepRunning()) {
+    const Usage usage =
+        usage_of({"env", "AIVSIM_OPTIONS=", scratch_file("benchmark-twins"), std::to_string(times)});
+    state.counters["beyond_tensors_MiB"] = usage.peak_mib - kTensorMib * times;
+  }
+}
+
 benchmark::internal::Benchmark* add(const std::string& name, const std::function<void(State&)>& body) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
@@ -174,6 +184,9 @@ void add_memory(int times) {
   add_peak("trace_record", many);
   add_peak("trace_replay", {"trace", "replay", trace});
   add_peak("trace_diff", {"trace", "diff", trace, trace});
+  add(fmt::format("memory/ascendc/{}x", times), [=](State& state) { ascendc_memory(state, times); })
+      ->Iterations(1)
+      ->UseRealTime();
 }
 
 void add_all(const std::string& peer) {
