@@ -18,7 +18,8 @@ set_target_properties(aivsim_builder PROPERTIES EXPORT_NAME builder)
 add_library(aivsim::builder ALIAS aivsim_builder)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-foreach(name ascendcl acl_rt nnopbase opapi opapi_math opapi_nn opapi_transformer)
+foreach(name ascendcl acl_rt nnopbase opapi opapi_math opapi_nn opapi_transformer runtime runtime_camodel tiling_api
+    platform register c_sec graph graph_base profapi msprofiler unified_dlog ascendc_runtime)
   file(CREATE_LINK libaivsim.so ${PROJECT_BINARY_DIR}/lib/lib${name}.so SYMBOLIC)
   list(APPEND library_links ${PROJECT_BINARY_DIR}/lib/lib${name}.so)
 endforeach()
@@ -47,7 +48,7 @@ endfunction()
 
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/include)
 # Programs name an operator's header both with its folder and without.
-foreach(root acl/include acl/include/aclnnop native/include ascendc/include)
+foreach(root acl/include acl/include/aclnnop native/include builtins/include ascendc/include operator/include)
   set(root ${CMAKE_CURRENT_LIST_DIR}/${root})
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.h)
   foreach(header ${headers})

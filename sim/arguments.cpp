@@ -27,34 +27,54 @@ uint64_t read_scalar(std::string_view text, const Type& type) {
 
 }  // namespace
 
-Arguments::Arguments(const Code& code, const std::vector<std::string>& specs) {
+KernelSignature signature_of(const Code& code) {
+  KernelSignature signature{"@" + code.name, code.loc};
+  for (const uint32_t slot : code.parameters) {
+    const Value& value = code.values[slot];
+    signature.parameters.push_back({"%" + value.name, value.type, to_string(value.type)});
+  }
+  return signature;
+}
+
+Arguments::Arguments(const KernelSignature& kernel, const std::vector<std::string>& specs) {
   std::vector<std::string> described;
-  for (const uint32_t slot : code.parameters)
-    described.push_back(fmt::format("%{}: {}", code.values[slot].name, to_string(code.values[slot].type)));
+  for (const KernelSignature::Parameter& parameter : kernel.parameters)
+    described.push_back(parameter.name + ": " + parameter.type_text);
   if (specs.size() != described.size()) {
-    throw InputError(code.loc, "@{}({}) takes {} argument{}, but got {}; give one --arg for each",
-                     printable(code.name), join(described), described.size(),
+    throw InputError(kernel.loc, "{}({}) takes {} argument{}, but got {}; give one --arg for each",
+                     printable(kernel.name), join(described), described.size(),
                      described.size() == 1 ? "" : "s", specs.size());
   }
   for (size_t i = 0; i < specs.size(); ++i) {
-    const Value& parameter = code.values[code.parameters[i]];
     try {
-      values_.push_back(is_gm_pointer(parameter.type) ? RunArgument(add_buffer(specs[i], parameter))
-                                                      : read_scalar(specs[i], parameter.type));
+      values_.push_back(read(specs[i], kernel.parameters[i]));
     } catch (const InputError& error) {
-      throw InputError(code.loc, "argument {} ({}), '{}': {}", i + 1, described[i], printable(specs[i]),
+      throw InputError(kernel.loc, "argument {} ({}), '{}': {}", i + 1, described[i], printable(specs[i]),
                        error.what());
     }
   }
 }
 
-HostBuffer Arguments::add_buffer(const std::string& spec, const Value& parameter) {
+RunArgument Arguments::read(const std::string& spec, const KernelSignature::Parameter& parameter) {
+  if (parameter.struct_bytes == 0) {
+    return is_gm_pointer(parameter.type)
+               ? RunArgument(add_buffer(spec, parameter.name, parameter.type.element))
+               : read_scalar(spec, parameter.type);
+  }
+  if (!spec.starts_with("in:")) throw InputError({}, "expected in:PATH, with the struct's bytes");
+  HostBuffer buffer = add_buffer(spec, parameter.name, DType::kU8);
+  if (buffer.bytes.size() != parameter.struct_bytes)
+    throw InputError({}, "the file has {} bytes", buffer.bytes.size());
+  return buffer;
+}
+
+HostBuffer Arguments::add_buffer(const std::string& spec, const std::string& name, DType element) {
   const size_t colon = spec.find(':');
   const std::string kind = colon == std::string::npos ? "" : spec.substr(0, colon);
   const std::string rest = spec.substr(colon + 1);
-  Buffer buffer{"%" + parameter.name, {}, {}, kind != "in" && kind != "rand"};
+  Buffer buffer{name, {}, {}, kind != "in" && kind != "rand"};
   if (kind == "in" || kind == "inout") {
-    buffer.tensor = read_tensor(rest, parameter.type.element);
+    buffer.tensor = read_tensor(rest, element);
     buffer.path = rest;
   } else if (const size_t last = rest.rfind(':'); kind == "out" && last != std::string::npos && last != 0) {
     buffer.tensor = zero_tensor(rest.substr(last + 1), {});
@@ -65,9 +85,9 @@ HostBuffer Arguments::add_buffer(const std::string& spec, const Value& parameter
     throw InputError(
         {}, "expected in:PATH, inout:PATH, out:PATH:TYPE[SHAPE], rand:TYPE[SHAPE] or zero:TYPE[SHAPE]");
   }
-  if (!suits(buffer.tensor.type, parameter.type.element)) {
+  if (!suits(buffer.tensor.type, element)) {
     throw InputError({}, "the data is {}, but the kernel takes {}", name_of(buffer.tensor.type),
-                     name_of(parameter.type.element));
+                     name_of(element));
   }
   if (kind == "rand") randomize(buffer.tensor, values_.size());
   if (buffer.is_saved()) require_writable(buffer.path);

@@ -8,6 +8,22 @@
 
 namespace aivsim {
 
+/// What a kernel takes. Names and types are spelled as its language has them.
+struct KernelSignature {
+  struct Parameter {
+    std::string name;
+    Type type;
+    std::string type_text;
+    size_t struct_bytes = 0;  ///< Of a struct that is passed by value, which has no `type`.
+  };
+
+  std::string name;
+  SourceLoc loc;
+  std::vector<Parameter> parameters{};
+};
+
+KernelSignature signature_of(const Code& code);
+
 class Arguments {
  public:
   struct Buffer {
@@ -21,7 +37,8 @@ class Arguments {
 
   /// Reads or makes the data. Throws InputError if a specification is malformed or does not suit its
   /// parameter.
-  Arguments(const Code& code, const std::vector<std::string>& specs);
+  Arguments(const KernelSignature& kernel, const std::vector<std::string>& specs);
+  Arguments(const Code& code, const std::vector<std::string>& specs) : Arguments(signature_of(code), specs) {}
 
   /// For run_kernel(), which changes the buffers in place.
   const std::vector<RunArgument>& values() { return values_; }
@@ -31,7 +48,8 @@ class Arguments {
   void save() const;
 
  private:
-  HostBuffer add_buffer(const std::string& spec, const Value& parameter);
+  RunArgument read(const std::string& spec, const KernelSignature::Parameter& parameter);
+  HostBuffer add_buffer(const std::string& spec, const std::string& name, DType element);
 
   std::deque<Buffer> buffers_;
   std::vector<RunArgument> values_;

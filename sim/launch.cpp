@@ -93,6 +93,8 @@ class Blocks final : public Stream {
     return piece_;
   }
 
+  void set_cycle(size_t core, uint64_t cycle) override { sources_[core]->set_cycle(cycle); }
+
  private:
   void add_new_costs() {
     for (const VectorFunction& function : std::span(code_.functions).subspan(result_.functions.size())) {

@@ -19,7 +19,8 @@ function(aivsim_tests folder)
   # Tests take longer to optimise than to run.
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_link_libraries(${folder}_tests PRIVATE aivsim_test_support GTest::gmock GTest::gtest_main ${ARGN})
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder}
+    ENVIRONMENT AIVSIM_CACHE=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
 find_library(MPFR_LIBRARY mpfr REQUIRED)

@@ -100,6 +100,7 @@ inline constexpr const char* kInvalidOperand = "invalid-operand";
 inline constexpr const char* kInstructionLimit = "instruction-limit";
 inline constexpr const char* kStackOverflow = "stack-overflow";
 inline constexpr const char* kAborted = "aborted";
+inline constexpr const char* kUnsupported = "unsupported";
 }  // namespace kinds
 
 }  // namespace aivsim

@@ -61,6 +61,9 @@ enum class Flow : uint8_t {
   kBySpans,    ///< What is written to UB is defined; what is read from it should be.
 };
 
+/// Where the lanes of an instruction's vector operands go, if they neither keep their place nor go anywhere.
+enum class Shuffle : uint8_t { kNone, kInterleave, kDeinterleave, kPack, kUnpack, kBlockOffsets };
+
 /// What an instruction reads or writes besides its operands, its results and memory.
 using StateSet = uint8_t;
 namespace state {
@@ -159,6 +162,7 @@ struct OpInfo {
   Algebra algebra = Algebra::kOpaque;
   /// A gather or scatter: a vector holds its addresses.
   bool indexed = false;
+  Shuffle shuffle = Shuffle::kNone;
   Pipe pipe = Pipe::kScalar;
   Structure structure = Structure::kNone;
   std::string_view group{};

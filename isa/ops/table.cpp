@@ -12,7 +12,7 @@ struct Group {
   OpList (*ops)();
 };
 
-constexpr std::array<Group, 20> kGroups{{
+constexpr std::array<Group, 21> kGroups{{
     {"Arithmetic", arithmetic_ops},
     {"Fused and extended arithmetic", fused_ops},
     {"Division and transcendentals", transcendental_ops},
@@ -30,6 +30,7 @@ constexpr std::array<Group, 20> kGroups{{
     {"DMA", dma_ops},
     {"Synchronisation", sync_ops},
     {"Pointers, scalar memory and special registers", special_ops},
+    {"Scalar atomics", atomic_ops},
     {"Scalar integers", scalar_integer_ops},
     {"Scalar floats", scalar_float_ops},
     {"Structure", structure_ops},
@@ -68,6 +69,11 @@ OpInfo reading(StateSet state, OpInfo op) {
 
 OpInfo writing(StateSet state, OpInfo op) {
   op.writes |= state;
+  return op;
+}
+
+OpInfo shuffling(Shuffle shuffle, OpInfo op) {
+  op.shuffle = shuffle;
   return op;
 }
 

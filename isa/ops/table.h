@@ -21,9 +21,11 @@ const OpInfo& op_named(std::string_view name, const SourceLoc& loc = {});
 OpInfo reading(StateSet state, OpInfo op);
 OpInfo writing(StateSet state, OpInfo op);
 OpInfo known_as(Algebra algebra, OpInfo op);
+OpInfo shuffling(Shuffle shuffle, OpInfo op);
 
 // The parts of the table, each in the file of its name.
 OpList arithmetic_ops();
+OpList atomic_ops();
 OpList bitwise_ops();
 OpList cast_ops();
 OpList compare_ops();

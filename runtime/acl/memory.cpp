@@ -42,7 +42,7 @@ Allocation::~Allocation() {
 }
 
 uint64_t Allocation::red_zone() const {
-  constexpr uint64_t kLeast = 4 << 10;
+  constexpr uint64_t kLeast = 64 << 10;
   constexpr uint64_t kMost = 64 << 20;
   return owned_ ? std::clamp(size_, kLeast, kMost) : 0;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/ascendc/misuse.h"
+#include "runtime/builtins/misuse.h"
 
 namespace aivsim::ascendc {
 namespace {
@@ -12,25 +12,13 @@ using AscendC::ONE_BLK_SIZE;
 using AscendC::PaddingMode;
 using AscendC::SliceInfo;
 using AscendC::Std::ceil_align;
-using native::issue;
 
-constexpr int64_t kNoStream = 0;
-
-/// What we must remember of the core's registers for copies.
 struct Registers {
-  /// How much further than its bursts a copy's loops take it.
-  struct Reach {
-    uint64_t gm;
-    uint64_t ub;
-  };
-
-  Reach reach_in;
-  Reach reach_out;
   bool pad_value_given;  ///< By SetPadValue.
 };
 
 /// Strides are bytes from start to start.
-struct Bursts {
+struct Rows {
   int64_t count;
   int64_t bytes;
   int64_t gm_stride;
@@ -39,7 +27,7 @@ struct Bursts {
 
 Registers& registers() { return native::block_local<Registers>(); }
 uint8_t* ub_at(uint32_t offset) { return native::block().ub + offset; }
-int64_t l2_control(const CopyEnds& ends) { return ends.bypass_l2 ? 4 : 0; }
+uint8_t l2_control(const CopyEnds& ends) { return ends.bypass_l2 ? 4 : 0; }
 
 CopyEnds advanced(CopyEnds ends, uint64_t gm_bytes, uint64_t ub_bytes) {
   ends.gm_offset += static_cast<int64_t>(gm_bytes);
@@ -47,43 +35,16 @@ CopyEnds advanced(CopyEnds ends, uint64_t gm_bytes, uint64_t ub_bytes) {
   return ends;
 }
 
-/// Calls `copy` with a zero of the element's size and the two pointers, for a copy that stays within `reach`.
-template <class Copy>
-void with_pointers(const CopyEnds& ends, Registers::Reach reach, Copy copy) {
-  const uintptr_t in_gm = native::address_of(ends.gm_base) + ends.gm_offset;
-  const uintptr_t in_ub = native::address_of(ub_at(ends.ub_offset));
-  const Extent gm{in_gm, in_gm + reach.gm};
-  const Extent ub{in_ub, in_ub + reach.ub};
-  ends.inward ? before_copy_in(gm, ub) : before_copy_out(ub, gm);
-  with_unsigned(ends.element_bytes, [&]<class T>(T zero) {
-    copy(zero, native::gm(static_cast<const T*>(ends.gm_base), ends.gm_offset),
-         native::ub(reinterpret_cast<T*>(ub_at(ends.ub_offset))));
-  });
-}
-
 /// A padded copy takes its value from the register.
-void copy_bursts(const CopyEnds& ends, const Bursts& bursts, const Padding& padding = {},
-                 PaddingMode mode = PaddingMode::Normal) {
-  const int64_t count = bursts.count;
-  const int64_t bytes = bursts.bytes;
-  if (count == 0 || bytes == 0) return;
-  Registers::Reach reach = ends.inward ? registers().reach_in : registers().reach_out;
-  reach.gm += (count - 1) * bursts.gm_stride + bytes;
-  reach.ub += (count - 1) * bursts.ub_stride + bytes + (padding.left + padding.right) * ends.element_bytes;
-  if (ends.inward) reach.ub = ceil_align(reach.ub, ONE_BLK_SIZE);
-  const int64_t l2 = l2_control(ends);
-  const int64_t padded = padding.has_value ? 1 : 0;
-  with_pointers(ends, reach, [&](auto, auto gm, auto ub) {
-    if (mode == PaddingMode::Compact && ends.inward) {
-      issue("aiv.copy_in_compact", gm, ub, count, bytes, padded, l2, bursts.gm_stride);
-    } else if (mode == PaddingMode::Compact) {
-      issue("aiv.copy_out_compact", ub, gm, count, bytes, l2, bursts.gm_stride);
-    } else if (ends.inward) {
-      issue("pto.copy_gm_to_ubuf", gm, ub, kNoStream, count, bytes, int64_t{padding.left},
-            int64_t{padding.right}, padded, l2, bursts.gm_stride, bursts.ub_stride);
-    } else {
-      issue("pto.copy_ubuf_to_gm", ub, gm, kNoStream, count, bytes, l2, bursts.gm_stride, bursts.ub_stride);
-    }
+void copy_bursts(const CopyEnds& ends, const Rows& rows, const Padding& padding = {}) {
+  const GmPointer in_gm(ends.gm_base, ends.gm_offset);
+  with_unsigned(ends.element_bytes, [&]<class T>(T /*zero*/) {
+    T* const in_ub = reinterpret_cast<T*>(ub_at(ends.ub_offset));
+    if (!ends.inward)
+      return copy_ubuf_to_gm_align_v2(in_gm, in_ub, 0, rows.count, rows.bytes, l2_control(ends),
+                                      rows.gm_stride, rows.ub_stride);
+    copy_gm_to_ubuf_align_v2(in_ub, in_gm, 0, rows.count, rows.bytes, padding.left, padding.right,
+                             padding.has_value, l2_control(ends), rows.gm_stride, rows.ub_stride);
   });
 }
 
@@ -160,16 +121,15 @@ void copy_bytes(const CopyEnds& ends, const AscendC::DataCopyExtParams& params, 
            "DataCopyPad pads {} bytes on the left and {} on the right, and each may be at most 32", left,
            right);
   }
-  if (padding.has_value) issue("pto.set_mov_pad_val", padding.value);
+  if (padding.has_value) set_mov_pad_val(padding.value);
   const int64_t ub_stride =
       compact ? bytes : ceil_align(left + bytes + right, ONE_BLK_SIZE) + ub_gap * ONE_BLK_SIZE;
-  copy_bursts(ends, {params.blockCount, bytes, bytes + gm_gap, ub_stride}, used, mode);
+  copy_bursts(ends, {params.blockCount, bytes, bytes + gm_gap, ub_stride}, used);
 }
 
 void copy_within_ub(uint32_t to, uint32_t from, const DataCopyParams& params) {
-  before_vector_work();
-  issue("pto.mte_ub_ub", native::ub(ub_at(from)), native::ub(ub_at(to)), int64_t{params.blockLen},
-        int64_t{params.blockCount}, int64_t{params.srcStride}, int64_t{params.dstStride});
+  copy_ubuf_to_ubuf(ub_at(to), ub_at(from), params.blockCount, params.blockLen, params.srcStride,
+                    params.dstStride);
 }
 
 /// As on the device, a copy for each strip of each matrix.
@@ -177,7 +137,7 @@ void copy_nd_to_nz(const CopyEnds& ends, const AscendC::Nd2NzParams& params) {
   const int64_t element = ends.element_bytes;
   const int64_t row_bytes = params.dValue * element;
   const auto row_stride = static_cast<int64_t>(params.srcDValue) * element;
-  issue("pto.set_mov_pad_val", uint64_t{0});
+  set_mov_pad_val(uint64_t{0});
   for (uint64_t matrix = 0; matrix < params.ndNum; ++matrix) {
     for (int64_t at = 0; at < row_bytes; at += ONE_BLK_SIZE) {
       const CopyEnds strip =
@@ -215,45 +175,43 @@ void copy_slices(const CopyEnds& ends, const Slice& to, const Slice& from, uint3
   }
   const SliceRows& gm = ends.inward ? source : dest;
   const SliceRows& ub = ends.inward ? dest : source;
-  const Bursts bursts{source.bursts, int64_t{from.dimensions->burstLen} * ONE_BLK_SIZE, gm.stride, ub.stride};
+  const Rows bursts{source.bursts, int64_t{from.dimensions->burstLen} * ONE_BLK_SIZE, gm.stride, ub.stride};
   for (size_t row = 0; row < gm.starts.size(); ++row)
     copy_bursts(advanced(ends, gm.starts[row], ub.starts[row]), bursts);
 }
 
 void copy_elements(const CopyEnds& ends, const Axes& axes, const Padding& padding) {
-  Registers::Reach reach{ends.element_bytes, ends.element_bytes};
-  for (const Axis& axis : axes) {
-    if (axis.count == 0) return;
-    reach.gm += (axis.count - 1) * axis.source_stride * ends.element_bytes;
-    reach.ub += (axis.left + axis.count + axis.right - 1) * axis.dest_stride * ends.element_bytes;
+  constexpr std::array kSetStrides{set_loop0_stride_nddma, set_loop1_stride_nddma, set_loop2_stride_nddma,
+                                   set_loop3_stride_nddma, set_loop4_stride_nddma};
+  std::array<uint32_t, kSetStrides.size()> counts{};
+  uint64_t margins = 0;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const Axis& axis = axes[i];
+    if (axis.count > 1 && (axis.dest_stride >> 20U != 0 || axis.source_stride >> 40U != 0))
+      refuse(kinds::kInvalidOperand, "the strides of loop {} have more than 40 bits in GM or 20 in UB", i);
+    counts[i] = static_cast<uint32_t>(axis.count);
+    kSetStrides[i](axis.source_stride << 20U | (axis.dest_stride & 0xfffffU));
+    if (i != 0) margins |= (axis.right << 8U | axis.left) << (16 * (i - 1));
   }
-  const auto loop = [](const Axis& axis) {
-    return std::tuple(native::from_operand("loop"), axis.count, axis.source_stride, axis.dest_stride,
-                      axis.left, axis.right);
-  };
-  const auto loops = std::apply([&](const auto&... axis) { return std::tuple_cat(loop(axis)...); }, axes);
-  with_pointers(ends, reach, [&](auto, auto gm, auto ub) {
-    const auto copy = [&](auto... rest) {
-      if (!padding.has_value) return issue("aiv.nddma", gm, ub, l2_control(ends), rest...);
-      issue("aiv.nddma", gm, ub, l2_control(ends), rest..., padding.value);
-    };
-    std::apply(copy, loops);
-  });
+  set_pad_cnt_nddma(margins);
+  set_pad_val_nddma(padding.value);
+  copy_in_by_elements(ub_at(ends.ub_offset), {ends.gm_base, ends.gm_offset}, ends.element_bytes, counts,
+                      axes[0].left, axes[0].right, padding.has_value, l2_control(ends));
 }
 
-void set_pad_bits(uint64_t bits) {
-  issue("pto.set_mov_pad_val", bits);
+void give_pad_value(uint64_t bits) {
+  set_mov_pad_val(bits);
   registers().pad_value_given = true;
 }
 
 void set_atomic_type(DType type) {
   switch (type) {
-    case DType::kF32: return issue("pto.set_atomic_f32");
-    case DType::kF16: return issue("pto.set_atomic_f16");
-    case DType::kBF16: return issue("pto.set_atomic_bf16");
-    case DType::kI8: return issue("pto.set_atomic_s8");
-    case DType::kI16: return issue("pto.set_atomic_s16");
-    default: return issue("pto.set_atomic_s32");
+    case DType::kF32: return set_atomic_f32();
+    case DType::kF16: return set_atomic_f16();
+    case DType::kBF16: return set_atomic_bf16();
+    case DType::kI8: return set_atomic_s8();
+    case DType::kI16: return set_atomic_s16();
+    default: return set_atomic_s32();
   }
 }
 
@@ -261,34 +219,24 @@ void set_atomic_type(DType type) {
 
 namespace AscendC {
 
-using aivsim::ascendc::registers;
-using aivsim::native::issue;
-
-void NdDmaDci() { issue("pto.cmo.cacheinvalid", aivsim::native::attr("extent", "all")); }
+void NdDmaDci() { nd_dma_dci(); }
 
 void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction) {
-  const bool inward = direction == DataCopyMVType::OUT_TO_UB;
-  issue(inward ? "pto.set_loop_size_outtoub" : "pto.set_loop_size_ubtoout", params.loop1Size,
-        params.loop2Size);
-  issue(inward ? "pto.set_loop1_stride_outtoub" : "pto.set_loop1_stride_ubtoout", params.loop1SrcStride,
-        params.loop1DstStride);
-  issue(inward ? "pto.set_loop2_stride_outtoub" : "pto.set_loop2_stride_ubtoout", params.loop2SrcStride,
-        params.loop2DstStride);
-  const uint64_t steps1 = std::max(params.loop1Size, 1U) - 1;
-  const uint64_t steps2 = std::max(params.loop2Size, 1U) - 1;
-  const uint64_t source = steps1 * params.loop1SrcStride + steps2 * params.loop2SrcStride;
-  const uint64_t dest = steps1 * params.loop1DstStride + steps2 * params.loop2DstStride;
-  if (inward) {
-    registers().reach_in = {source, dest};
+  const uint64_t sizes = uint64_t{params.loop2Size} << 21U | params.loop1Size;
+  if (direction == DataCopyMVType::OUT_TO_UB) {
+    set_loop_size_outtoub(sizes);
+    set_loop1_stride_outtoub(params.loop1DstStride << 40U | params.loop1SrcStride);
+    set_loop2_stride_outtoub(params.loop2DstStride << 40U | params.loop2SrcStride);
   } else {
-    registers().reach_out = {dest, source};
+    set_loop_size_ubtoout(sizes);
+    set_loop1_stride_ubtoout(params.loop1SrcStride << 40U | params.loop1DstStride);
+    set_loop2_stride_ubtoout(params.loop2SrcStride << 40U | params.loop2DstStride);
   }
 }
 
 void ResetLoopModePara(DataCopyMVType direction) {
-  const bool inward = direction == DataCopyMVType::OUT_TO_UB;
-  issue(inward ? "pto.set_loop_size_outtoub" : "pto.set_loop_size_ubtoout", 1U, 1U);
-  (inward ? registers().reach_in : registers().reach_out) = {};
+  constexpr uint64_t kOnce = 1U << 21U | 1U;
+  direction == DataCopyMVType::OUT_TO_UB ? set_loop_size_outtoub(kOnce) : set_loop_size_ubtoout(kOnce);
 }
 
 }  // namespace AscendC

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "ascendc/system.h"
-#include "runtime/ascendc/misuse.h"
+#include "runtime/builtins/misuse.h"
 
 namespace aivsim::ascendc {
 namespace {
@@ -59,6 +59,11 @@ Buffer* Arena::add_buffers(uint32_t count, uint64_t bytes) {
 Buffer* Arena::add_queue_buffers(uint32_t count, uint64_t bytes) {
   if (count == 0) refuse(kinds::kInvalidOperand, "InitBuffer must give a queue at least one buffer");
   Buffer* const first = add_buffers(count, bytes);
+  give_ids(first, count);
+  return first;
+}
+
+void Arena::give_ids(Buffer* first, uint32_t count) {
   if (is_pipe_) free_ids_ = take_buffer_ids(count);
   if (count > static_cast<uint32_t>(std::popcount(free_ids_))) {
     refuse(kinds::kInvalidOperand,
@@ -68,7 +73,6 @@ Buffer* Arena::add_queue_buffers(uint32_t count, uint64_t bytes) {
            std::popcount(free_ids_), count);
   }
   for (uint32_t i = 0; i < count; ++i, free_ids_ &= free_ids_ - 1) first[i].id = std::countr_zero(free_ids_);
-  return first;
 }
 
 void Arena::place(Buffer& buffer, uint64_t address, uint64_t bytes) const {
@@ -101,6 +105,23 @@ void Arena::share_pool(Arena& pool, uint32_t bytes, const Arena& shared) {
            shared.end_ - shared.begin_);
   }
   pool.assign(shared.begin_, shared.end_, shared.free_ids_);
+}
+
+AscendC::TBufHandle PoolState::handle(Arena& pool, uint32_t index) {
+  if (index >= pool.capacity_)
+    refuse(kinds::kInvalidOperand, "this is buffer {}, and the pool has room for {}", index, pool.capacity_);
+  return reinterpret_cast<AscendC::TBufHandle>(pool.buffers_ + index);
+}
+
+void PoolState::place(Arena& pool, AscendC::TBufHandle first, uint32_t index, uint32_t address,
+                      uint32_t bytes, bool is_queued) {
+  Buffer* const record = reinterpret_cast<Buffer*>(first) + index;
+  auto* const buffer = reinterpret_cast<Buffer*>(handle(pool, static_cast<uint32_t>(record - pool.buffers_)));
+  *buffer = {};
+  pool.place(*buffer, address, bytes);
+  if (!is_queued) return;
+  pool.give_ids(buffer, 1);
+  native::declare_queue_buffer(address, bytes);
 }
 
 }  // namespace aivsim::ascendc

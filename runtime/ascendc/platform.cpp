@@ -5,6 +5,14 @@
 namespace platform_ascendc {
 
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return aivsim::native::chip().cores; }
+uint32_t PlatformAscendC::GetCoreNum() const { return GetCoreNumAiv(); }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return GetCoreNumAiv() / 2; }
+uint32_t PlatformAscendC::GetCoreNumVector() const { return 0; }
+SocVersion PlatformAscendC::GetSocVersion() const { return SocVersion::ASCEND950; }
+NpuArch PlatformAscendC::GetCurNpuArch() const { return NpuArch::DAV_3510; }
+void PlatformAscendC::ReserveLocalMemory(ReservedSize size) {
+  reservedMemSize_ = 8192U << static_cast<unsigned>(size);
+}
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return AscendC::RESERVED_WORKSPACE; }
 uint32_t PlatformAscendC::GetVecRegLen() const { return AscendC::VECTOR_REG_WIDTH; }
 
@@ -15,17 +23,29 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores
   return (slices + share - 1) / share;
 }
 
-void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
-  const aivsim::native::Chip chip = aivsim::native::chip();
-  const uint64_t ub_bytes = chip.usable_ub_bytes - std::min(chip.usable_ub_bytes, reserved_ub_);
-  bytes = memory == CoreMemType::UB   ? ub_bytes
-          : memory == CoreMemType::L2 ? chip.l2_bytes
-                                      : chip.device_bytes;
+uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cube_cores,
+                                           uint32_t vector_cores) const {
+  return CalcTschNumBlocks(slices, cube_cores, vector_cores);
 }
 
-PlatformAscendC* PlatformAscendCManager::GetInstance(const char* /*soc_version*/) {
-  static PlatformAscendC platform;
-  return &platform;
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
+  const aivsim::native::Chip chip = aivsim::native::chip();
+  const uint64_t ub_bytes = chip.usable_ub_bytes - std::min<uint64_t>(chip.usable_ub_bytes, reservedMemSize_);
+  bytes = memory == CoreMemType::UB    ? ub_bytes
+          : memory == CoreMemType::L2  ? chip.l2_bytes
+          : memory == CoreMemType::HBM ? chip.device_bytes
+                                       : 0;
+}
+
+namespace {
+PlatformAscendC only_platform;
+}
+
+PlatformAscendC* PlatformAscendCManager::platformInfo = &only_platform;
+std::mutex PlatformAscendCManager::platformInitMtx;
+
+PlatformAscendC* PlatformAscendCManager::PlatformAscendCManagerInit(const char* /*soc_version*/) {
+  return platformInfo;
 }
 
 }  // namespace platform_ascendc

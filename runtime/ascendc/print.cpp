@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/ascendc/misuse.h"
+#include "runtime/builtins/misuse.h"
 
 namespace aivsim::ascendc {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/ascendc/misuse.h"
+#include "runtime/builtins/misuse.h"
 
 namespace aivsim::ascendc {
 namespace {

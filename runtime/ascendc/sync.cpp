@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "runtime/ascendc/misuse.h"
+#include "runtime/builtins/misuse.h"
 
 namespace aivsim::ascendc {
 namespace {
@@ -14,40 +14,19 @@ struct BufferIds {
   uint32_t taken;
 };
 
-auto pipe_attr(const char* name, pipe_t pipe) {
-  switch (pipe) {
-    case PIPE_S: return native::attr(name, "PIPE_S");
-    case PIPE_V: return native::attr(name, "PIPE_V");
-    case PIPE_MTE2: return native::attr(name, "PIPE_MTE2");
-    case PIPE_MTE3: return native::attr(name, "PIPE_MTE3");
-    case PIPE_ALL: return native::attr(name, "PIPE_ALL");
-  }
-  refuse(kinds::kInvalidOperand, "the vector core has no pipe {}", static_cast<int>(pipe));
-}
-
-void issue_buffer(const char* name, pipe_t pipe, uint8_t id, bool no_wait) {
-  native::issue(name, pipe_attr("op_type", pipe), int64_t{id}, int64_t{no_wait ? 1 : 0});
-}
-
 }  // namespace
 
-void issue_flag(const char* name, pipe_t from, pipe_t to, int32_t id) {
-  native::issue(name, pipe_attr("src_pipe", from), pipe_attr("dst_pipe", to), int64_t{id});
-}
-
-void sync_blocks(int32_t participants) {
+void sync_blocks(int32_t participants, bool vector_cores_only) {
+  if (!vector_cores_only)
+    refuse(kinds::kUnsupported,
+           "SyncAll<false> waits for the cube (matrix) unit, which aivsim does not simulate");
   const uint64_t blocks = native::block().count;
   if (participants != 0 && static_cast<uint64_t>(participants) != blocks) {
     refuse(kinds::kInvalidOperand,
            "SyncAll among {} of {} blocks is not supported; launch only the blocks that take part",
            participants, blocks);
   }
-  native::issue("aiv.sync_all");
-}
-
-void data_barrier(AscendC::MemDsbT memory) {
-  constexpr std::array kTokens{"ALL", "DDR", "UB", "SEQ"};
-  native::issue("pto.dsb", native::attr("mem", kTokens.at(static_cast<size_t>(memory))));
+  meet_all_cores();
 }
 
 uint32_t take_buffer_ids(uint32_t count) {
@@ -89,23 +68,3 @@ void ReleaseMutexID(MutexID id) {
 }
 
 }  // namespace AscendC
-
-void set_flag(pipe_t from, pipe_t to, int32_t id) {
-  aivsim::ascendc::issue_flag("pto.set_flag_dyn", from, to, id);
-}
-
-void wait_flag(pipe_t from, pipe_t to, int32_t id) {
-  aivsim::ascendc::issue_flag("pto.wait_flag_dyn", from, to, id);
-}
-
-void pipe_barrier(pipe_t pipe) {
-  aivsim::native::issue("pto.barrier", aivsim::ascendc::pipe_attr("pipe", pipe));
-}
-
-void get_buf(pipe_t pipe, uint8_t id, bool no_wait) {
-  aivsim::ascendc::issue_buffer("pto.get_buf", pipe, id, no_wait);
-}
-
-void rls_buf(pipe_t pipe, uint8_t id, bool no_wait) {
-  aivsim::ascendc::issue_buffer("pto.rls_buf", pipe, id, no_wait);
-}

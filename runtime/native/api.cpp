@@ -110,14 +110,17 @@ void* static_ub(const void* key, size_t bytes, size_t alignment) {
 }
 
 void fault(const char* kind, const std::string& message) { runner().fault(AIVSIM_FRAME, kind, message); }
+void refuse_unsupported(const char* message) { runner().fault(AIVSIM_FRAME, kinds::kUnsupported, message); }
+uint64_t nanoseconds() { return runner().nanoseconds(AIVSIM_FRAME); }
+uint32_t hardware_loop_trip(size_t level) { return runner().hardware_loop_trip(AIVSIM_FRAME, level); }
 void warn(const char* kind, const std::string& message) { runner().warn(AIVSIM_FRAME, kind, message); }
 
 [[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other) {
   runner().count_work(static_cast<const Frame*>(frame), linear, other);
 }
 
-uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, bool trusted) {
-  return runner().check_access(static_cast<const Frame*>(frame), address, bytes, access, trusted);
+uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, LineKind line) {
+  return runner().check_access(static_cast<const Frame*>(frame), address, bytes, access, line);
 }
 
 void abort_kernel(const void* frame, const std::string& why) {

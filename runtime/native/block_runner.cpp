@@ -26,6 +26,7 @@ BlockRunner::BlockRunner(Kernel& kernel)
   x.ub = fiber_.ub();
   x.ub_bytes = launch_.ub_bytes;
   x.vector_specials = &vector_specials_;
+  block_.core = kernel.cores++;
 }
 
 void BlockRunner::start(uint64_t block) {
@@ -33,7 +34,8 @@ void BlockRunner::start(uint64_t block) {
   core_.start(block);
   core_.specials.ctrl.bits = kCtrlAtLaunch;
   vector_specials_ = {};
-  block_ = {block, launch_.blocks, fiber_.ub(), launch_.usable_ub_bytes};
+  block_ = {block, launch_.blocks, fiber_.ub(), launch_.usable_ub_bytes, block_.core};
+  variables_ = {};
   storage_ = BlockStorage(launch_.usable_ub_bytes);
   polls_ = {};
   fiber_.start(enter);
@@ -44,7 +46,9 @@ void BlockRunner::pull(Piece& piece) {
   piece_ = &piece;
   latest = this;
   running_stack = address_of(fiber_.stack());
+  variables_.bring_in();
   fiber_.resume();
+  variables_.put_away();
   running_stack = 0;
   if (trap_) report(*trap_);
   if (piece.progress == Progress::kFaulted) {
@@ -113,6 +117,18 @@ void BlockRunner::warn(const Frame* frame, const char* kind, const std::string& 
     throw KernelFault(kinds::kStackOverflow, kStackIsFull);
   });
   stop();
+}
+
+uint64_t BlockRunner::nanoseconds(const Frame* frame) {
+  if (in_function())
+    fault(frame, kinds::kInvalidOperand, "the cycle counter cannot be read in a vector function");
+  settle_raw_stores();
+  spend(frame, 1);
+  count_on_scalar_unit(frame, 1);
+  // The core pulls the next piece when its scalar unit is through with this one.
+  end_turn();
+  return cycle_ ? static_cast<uint64_t>(static_cast<double>(*cycle_) * 1000 / kernel_.config.chip.clock_mhz)
+                : launch_.steps;
 }
 
 void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/native/block_storage.h"
+#include "runtime/native/block_variables.h"
 #include "runtime/native/function/recorder.h"
 #include "runtime/native/hooks.h"
 #include "runtime/native/kernel.h"
@@ -21,6 +22,7 @@ class BlockRunner final : public BlockSource {
 
   void start(uint64_t block) override;
   void pull(Piece& piece) override;
+  void set_cycle(uint64_t cycle) override { cycle_ = cycle; }
   double share_done() const override { return 0; }
 
   /// The one whose kernel is calling, or null. Other threads may ask too.
@@ -45,13 +47,16 @@ class BlockRunner final : public BlockSource {
     if (!in_function() || !recorder_.add_work(frame->return_address, linear, other))
       count_on_scalar_unit(frame, linear + other);
   }
-  uintptr_t check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access, bool trusted);
+  uintptr_t check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
+                         LineKind line);
   /// `end` is the address of a local variable of the function.
   void begin_function(const Frame* frame, const char* instance, uint32_t line, uintptr_t end);
   void end_function(const Frame* frame);
   void begin_loop(const Frame* frame, bool counted, uint32_t unroll);
   void begin_trip(const Frame* frame);
   void end_loop(const Frame* frame);
+  uint32_t hardware_loop_trip(const Frame* frame, size_t level);
+  uint64_t nanoseconds(const Frame* frame);
   void* static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment);
   void warn(const Frame* frame, const char* kind, const std::string& message);
   [[noreturn]] void fault(const Frame* frame, const char* kind, const std::string& message);
@@ -128,6 +133,8 @@ class BlockRunner final : public BlockSource {
   VectorSpecials vector_specials_;
   Block block_;
   BlockStorage storage_;
+  BlockVariables variables_;
+  std::optional<uint64_t> cycle_;
   PollWatch polls_;
   Piece* piece_ = nullptr;
   uintptr_t stack_end_ = 0;  ///< Of the kernel's frames.

@@ -106,6 +106,17 @@ void BlockRunner::begin_trip(const Frame* frame) {
   });
 }
 
+uint32_t BlockRunner::hardware_loop_trip(const Frame* frame, size_t level) {
+  const std::optional<uint32_t> trip = recorder_.counted_trip(level);
+  if (!trip) {
+    fault(frame, kinds::kInvalidOperand,
+          fmt::format("an address register with {} strides needs as many hardware loops around it, each with "
+                      "a uint16_t counter from 0 in steps of 1",
+                      level + 1));
+  }
+  return *trip;
+}
+
 void BlockRunner::end_loop(const Frame* frame) {
   guarded(frame, [&] { recorder_.end_loop(); });
 }

@@ -101,6 +101,7 @@ Node decode(const SourceLoc& loc, const Issued& issued, const Fiber& fiber, cons
     if (type.is_vector_state()) {
       reg = register_at(kind, key.value, fiber);
     } else if (is_result) {
+      if (node.scalar_result) throw InputError(loc, "{} cannot be issued so", name);
       node.scalar_result = {key, reg.index, tags[i]};
     } else {
       node.scalars.push_back({i, kind});

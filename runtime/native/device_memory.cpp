@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/types/registers.h"
 #include "runtime/acl/values.h"
 
 namespace aivsim::native {
@@ -26,7 +27,11 @@ DeviceMemory::DeviceMemory(const rt::Memory& device, const std::vector<rt::Range
 void DeviceMemory::add(const rt::Range& range) {
   if (std::find(allocations_.begin(), allocations_.end(), range.allocation) != allocations_.end()) return;
   allocations_.push_back(range.allocation);
-  buffers_.add(range.name, {range.allocation->data(), range.allocation->size()});
+  const rt::Allocation& allocation = *range.allocation;
+  // aclrtMalloc rounds up to a block on the device. Here that comes off the red zone.
+  const uint64_t room = allocation.size() + allocation.red_zone();
+  const uint64_t bytes = std::min(round_up(allocation.size(), kBlockBytes), room);
+  buffers_.add(range.name, {allocation.data(), bytes}, 0, room - bytes);
 }
 
 bool DeviceMemory::covers(uintptr_t pointer) const {

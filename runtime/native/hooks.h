@@ -20,8 +20,15 @@ void count_work(const void* frame, uint32_t linear, uint32_t other);
 
 enum class RawAccess : uint8_t { kRead = 1, kWrite = 2, kBoth = 3 };
 
-/// Gives the address to use. A `trusted` line is in a system header or in one of ours.
-uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, bool trusted);
+/// What the driver knows of the line of source that makes an access.
+enum class LineKind : uint8_t {
+  kUsers,
+  kTrusted,    ///< In a system header or in one of ours.
+  kWithoutUb,  ///< None of its pointers is to UB, so a small address is a null pointer.
+};
+
+/// Gives the address to use.
+uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, LineKind line);
 
 [[noreturn]] void abort_kernel(const void* frame, const std::string& why);
 

@@ -1,9 +1,10 @@
 // A launch of a natively compiled kernel.
 #include "aivsim/native/launch.h"
 
+#include "aivsim/native/block.h"
 #include "isa/base/strings.h"
 #include "runtime/acl/launches.h"
-#include "runtime/native/block_runner.h"
+#include "runtime/native/kernel.h"
 
 namespace aivsim::native {
 namespace {
@@ -44,14 +45,6 @@ std::string operand_text(const Launch::Argument& argument, const std::vector<rt:
                                   : std::to_string(bits);
 }
 
-LaunchResult run(Kernel& kernel, LaunchOptions options) {
-  options.label.checked = options.check;
-  const Traps traps(BlockRunner::on_trap);
-  return launch(
-      kernel.launch.code, kernel.config, kernel.launch.memory,
-      [&] { return std::make_unique<BlockRunner>(kernel); }, options);
-}
-
 }  // namespace
 
 void Launch::queue(std::function<void()> body, const std::vector<Argument>& arguments) const noexcept {
@@ -77,9 +70,11 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
     rt::BoundLaunch bound{nullptr, static_cast<uint64_t>(blocks_)};
     for (const rt::Range& range : ranges) bound.arguments.push_back({range});
     bound.run = [ranges, body = std::move(body), name = shortened(kernel_), loc, count = arguments.size(),
+                 reserved = reserved_,
                  &memory = state->memory](const rt::Settings& settings, const LaunchOptions& options) {
-      Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, options);
-      return run(kernel, options);
+      Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, reserved,
+                    options);
+      return kernel.run(options);
     };
     rt::queue_call(*state, *queue, {shortened(kernel_), join(operands, " "), {std::move(bound)}});
   } catch (...) {

@@ -1,5 +1,6 @@
 #include "runtime/native/library_files.h"
 
+#include <atomic>
 #include <mutex>
 #include <set>
 
@@ -11,6 +12,7 @@ namespace {
 struct LibraryNotes {
   std::mutex mutex;  ///< Any thread may load a shared library.
   std::set<std::string> paths;
+  std::atomic<bool> has_program = false;
 };
 
 LibraryNotes& library_notes() {
@@ -42,6 +44,9 @@ bool is_noted_as_library(const std::filesystem::path& path) {
   }
   return notes.paths.contains(text);
 }
+
+void note_program_as_library() { library_notes().has_program = true; }
+bool is_program_a_library() { return library_notes().has_program; }
 
 size_t count_of_library_notes() {
   LibraryNotes& notes = library_notes();

@@ -52,13 +52,17 @@ void BlockRunner::digest_raw_stores() {
 }
 
 uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
-                                    bool trusted) {
+                                    LineKind line) {
+  // As on the device, a small number is an address in UB.
+  if (address < kAroundUb && line != LineKind::kWithoutUb &&
+      (address < launch_.ub_bytes || !kernel_.images.hold(address)) && !kernel_.memory.covers(address))
+    address += address_of(fiber_.ub());
   const uint64_t offset = address - address_of(fiber_.ub());
   DeviceMemory& memory = kernel_.memory;
   bool in_ub = offset < launch_.ub_bytes;
   if (!in_ub && !memory.covers(address)) {
-    if (trusted || address - address_of(&block_) < sizeof block_ || kernel_.images.hold(address) ||
-        storage_.holds(address))
+    if (line == LineKind::kTrusted || address - address_of(&block_) < sizeof block_ ||
+        kernel_.images.hold(address) || storage_.holds(address))
       return address;
     in_ub = offset + kAroundUb < 2 * kAroundUb;
   }
@@ -76,6 +80,7 @@ uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_
                      .bytes = static_cast<uint32_t>(std::min<size_t>(bytes, UINT32_MAX)),
                      .space = in_ub ? Space::kUb : Space::kGm,
                      .write = writes};
+    if (!in_ub) launch_.memory.resolve(whole);
     address = address_of(core_.x.touch(whole));
     piece_->spans.pop_back();
   });

@@ -17,7 +17,9 @@ namespace aivsim::native {
 inline bool may_signal(const Context& x) {
   constexpr uint64_t kFlagBytes = 64;
   const Form& form = x.form();
-  if (form.info->role == Role::kScalarMemory) return form.space == Space::kGm && x.inst->out.empty();
+  // Of those with a result, only an atomic update has an attribute.
+  if (form.info->role == Role::kScalarMemory)
+    return form.space == Space::kGm && (x.inst->out.empty() || !form.info->attrs.empty());
   if (form.info->pipe != Pipe::kMte3) return false;
   for (size_t i = 0; i < form.slots.size(); ++i) {
     if (form.info->syntax.operands[form.slots[i]].name == "bytes") return x.s(i) <= kFlagBytes;
@@ -29,8 +31,9 @@ inline bool may_signal(const Context& x) {
 class PollWatch {
  public:
   bool is_poll(std::span<const Span> spans) {
-    const auto read = std::find_if(spans.begin(), spans.end(),
-                                   [](const Span& span) { return span.space == Space::kGm && !span.write; });
+    const auto read = std::find_if(spans.begin(), spans.end(), [](const Span& span) {
+      return span.space == Space::kGm && (!span.write || span.atomic);
+    });
     if (read == spans.end()) return false;
     repeats_ = std::exchange(address_, read->address) == read->address ? repeats_ + 1 : 0;
     const uint64_t every = std::bit_ceil(repeats_ / kPrecision);

@@ -20,29 +20,29 @@ bool is_on_running_stack(const void* address) {
 }
 
 template <class T>
-T* checked_range(const void* frame, T* address, size_t bytes, RawAccess access, bool trusted) {
+T* checked_range(const void* frame, T* address, size_t bytes, RawAccess access, LineKind line) {
   if (bytes == 0 || !is_on_running_stack(frame)) return address;
   const auto first = reinterpret_cast<uintptr_t>(address);
   const uintptr_t room = (uintptr_t{1} << kRunningStackBits) - first % (uintptr_t{1} << kRunningStackBits);
   if (is_on_running_stack(address) && bytes <= room) return address;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<T*>(check_access(frame, first, bytes, access, trusted));
+  return reinterpret_cast<T*>(check_access(frame, first, bytes, access, line));
 }
 
-void* checked_move(const void* frame, void* to, const void* from, size_t bytes, bool trusted) {
-  const void* source = checked_range(frame, from, bytes, RawAccess::kRead, trusted);
-  std::memmove(checked_range(frame, to, bytes, RawAccess::kWrite, trusted), source, bytes);
+void* checked_move(const void* frame, void* to, const void* from, size_t bytes, LineKind line) {
+  const void* source = checked_range(frame, from, bytes, RawAccess::kRead, line);
+  std::memmove(checked_range(frame, to, bytes, RawAccess::kWrite, line), source, bytes);
   return to;
 }
 
-void* checked_fill(const void* frame, void* to, int value, size_t bytes, bool trusted) {
-  std::memset(checked_range(frame, to, bytes, RawAccess::kWrite, trusted), value, bytes);
+void* checked_fill(const void* frame, void* to, int value, size_t bytes, LineKind line) {
+  std::memset(checked_range(frame, to, bytes, RawAccess::kWrite, line), value, bytes);
   return to;
 }
 
-int checked_compare(const void* frame, const void* left, const void* right, size_t bytes, bool trusted) {
-  const void* first = checked_range(frame, left, bytes, RawAccess::kRead, trusted);
-  return std::memcmp(first, checked_range(frame, right, bytes, RawAccess::kRead, trusted), bytes);
+int checked_compare(const void* frame, const void* left, const void* right, size_t bytes, LineKind line) {
+  const void* first = checked_range(frame, left, bytes, RawAccess::kRead, line);
+  return std::memcmp(first, checked_range(frame, right, bytes, RawAccess::kRead, line), bytes);
 }
 
 void abort_if_in_kernel(const void* frame, const std::string& why) {
@@ -59,22 +59,23 @@ std::string call_of(const char* function, int status) {
 extern "C" {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define AIVSIM_MEMORY_WRAPPERS(prefix, trusted)                                      \
-  void* prefix##memcpy(void* to, const void* from, size_t bytes) {                   \
-    return checked_move(__builtin_frame_address(0), to, from, bytes, trusted);       \
-  }                                                                                  \
-  void* prefix##memmove(void* to, const void* from, size_t bytes) {                  \
-    return checked_move(__builtin_frame_address(0), to, from, bytes, trusted);       \
-  }                                                                                  \
-  void* prefix##memset(void* to, int value, size_t bytes) {                          \
-    return checked_fill(__builtin_frame_address(0), to, value, bytes, trusted);      \
-  }                                                                                  \
-  int prefix##memcmp(const void* left, const void* right, size_t bytes) {            \
-    return checked_compare(__builtin_frame_address(0), left, right, bytes, trusted); \
+#define AIVSIM_MEMORY_WRAPPERS(prefix, line)                                      \
+  void* prefix##memcpy(void* to, const void* from, size_t bytes) {                \
+    return checked_move(__builtin_frame_address(0), to, from, bytes, line);       \
+  }                                                                               \
+  void* prefix##memmove(void* to, const void* from, size_t bytes) {               \
+    return checked_move(__builtin_frame_address(0), to, from, bytes, line);       \
+  }                                                                               \
+  void* prefix##memset(void* to, int value, size_t bytes) {                       \
+    return checked_fill(__builtin_frame_address(0), to, value, bytes, line);      \
+  }                                                                               \
+  int prefix##memcmp(const void* left, const void* right, size_t bytes) {         \
+    return checked_compare(__builtin_frame_address(0), left, right, bytes, line); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-AIVSIM_MEMORY_WRAPPERS(aivsim_, false)
-AIVSIM_MEMORY_WRAPPERS(aivsim_trusted_, true)
+AIVSIM_MEMORY_WRAPPERS(aivsim_, LineKind::kUsers)
+AIVSIM_MEMORY_WRAPPERS(aivsim_without_ub_, LineKind::kWithoutUb)
+AIVSIM_MEMORY_WRAPPERS(aivsim_trusted_, LineKind::kTrusted)
 #undef AIVSIM_MEMORY_WRAPPERS
 
 [[noreturn]] void aivsim_exit(int status) {
@@ -125,10 +126,10 @@ struct StubFrame {
 }
 
 [[gnu::used, gnu::visibility("hidden")]] void aivsim_on_access(StubFrame* frame) {
-  const uint64_t bytes = frame->word >> 3U;
+  const uint64_t bytes = frame->word >> 4U;
   if (bytes == 0) return;
   frame->address = check_access(frame, frame->address, bytes, static_cast<RawAccess>(frame->word & 3U),
-                                (frame->word & 4U) != 0);
+                                static_cast<LineKind>(frame->word >> 2U & 3U));
 }
 
 }  // extern "C"
@@ -137,7 +138,7 @@ struct StubFrame {
 
 #if defined(__x86_64__)
 //     pushq $(other << 16 | linear); call aivsim_work
-//     pushq ADDRESS; pushq $(bytes << 3 | trusted << 2 | access); call aivsim_access; popq ADDRESS
+//     pushq ADDRESS; pushq $(bytes << 4 | line << 2 | access); call aivsim_access; popq ADDRESS
 //
 // Both keep every register and the flags, and take the stack at any alignment. They have a section to
 // themselves so that no line of source covers them, and a debugger steps over them.

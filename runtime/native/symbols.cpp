@@ -60,7 +60,8 @@ class FrameCache {
   const std::vector<KnownFrame>& at(uintptr_t address) {
     const auto [known, is_new] = frames_.try_emplace(address);
     if (!is_new) return known->second;
-    const bool is_in_runtime = runtime_ != nullptr && shared_image_of(address) == runtime_;
+    const bool is_in_runtime =
+        (runtime_ != nullptr || is_program_a_library()) && shared_image_of(address) == runtime_;
     for (DebugFrame& found : debug_info_->frames_at(address)) {
       const bool is_system = is_system_file(found.path);
       found.frame.in_library =

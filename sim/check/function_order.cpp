@@ -66,6 +66,8 @@ void FunctionOrder::follow_with(const Event*& next, const Event* end, const Span
 
 template <size_t Quads>
 void FunctionOrder::access(const FunctionPlan::Step& step, std::span<const Span> spans) {
+  // A load of which no lane is used.
+  if (spans.size() == 1 && spans[0].bytes == 0) spans = {};
   const size_t quads = Quads != 0 ? Quads : quads_;
   const FunctionPlan::MemoryOp& memory_op = plan_->memory_ops[step.memory_op];
   const uint32_t* const in = plan_->clocks.data() + step.first_clock;

@@ -32,6 +32,22 @@ std::string_view call_around(const Race& race) {
   return is_inside(race.earlier) && is_inside(race.later) ? called : "";
 }
 
+/// Whether both accesses are inside one call of a library that is not aivsim's. Such code may count on the
+/// vendor's compiler for its barriers.
+bool is_within_other_library(const Race& race) {
+  if (race.earlier.command != race.later.command || race.later.pipe != Pipe::kVector ||
+      call_around(race).empty())
+    return false;
+  const std::vector<CallFrame>& frames = loc_of(race.later.command).stack->frames;
+  return std::none_of(frames.begin(), frames.end(), [](const CallFrame& frame) {
+    return frame.in_library && frame.file.find("/include/ascendc/") != std::string_view::npos;
+  });
+}
+
+bool is_warning(const Race& race) {
+  return race.overrun || (!between_blocks(race) && is_within_other_library(race));
+}
+
 /// Words the places of one diagnostic, which has already named the file that it is in.
 class Wording {
  public:
@@ -62,8 +78,11 @@ class Wording {
     const Cures cures = cures_for(race);
     if (later.pipe != Pipe::kVector) return put_before(cures.pipe_barrier(later.pipe), later.inst);
     if (const std::string_view called = call_around(race); !called.empty())
-      return fmt::format("both are inside one call of {}, so give it operands that do not overlap",
-                         printable(called));
+      return fmt::format(
+          "both are inside one call of {}, so give it operands that do not overlap{}", printable(called),
+          is_within_other_library(race)
+              ? "; if they do not, the library counts on the device's compiler to add a barrier"
+              : "");
     return put_before(cures.memory_barrier(mem_bar_side(race.earlier), mem_bar_side(later)), later.inst);
   }
 
@@ -130,8 +149,8 @@ void Races::add(const Race& race) {
   Entry& entry = by_lines_[std::minmax(a, b)];
   entry.count += race.count;
   const auto [example, added] = entry.examples.try_emplace(
-      {race.overrun, between_blocks(race), race.earlier.key(), race.later.key()}, race);
-  if (added && !race.overrun) ++errors_;
+      {is_warning(race), between_blocks(race), race.earlier.key(), race.later.key()}, race);
+  if (added && !is_warning(race)) ++errors_;
   if (!added && race.later_block < example->second.later_block) example->second = race;
 }
 
@@ -146,7 +165,7 @@ std::vector<Diagnostic> Races::describe(const Code& code, const Buffers& memory,
       std::string cure = wording.cure(example.second);
       if (std::find(cures.begin(), cures.end(), cure) == cures.end()) cures.push_back(std::move(cure));
     }
-    all.push_back({first.overrun ? Severity::kWarning : Severity::kError,
+    all.push_back({is_warning(first) ? Severity::kWarning : Severity::kError,
                    kinds::kRace,
                    wording.problem(first) + "; " + join(cures, "; also "),
                    {loc_of(first.later.inst), loc_of(first.earlier.inst)},

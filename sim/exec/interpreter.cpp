@@ -40,7 +40,7 @@ void Interpreter::start(uint64_t block) {
   sync_ = {};
   x.block = block;
   watched_ = 0;
-  in_reserved_ub_.clear();
+  trespassers_.clear();
 }
 
 void Interpreter::begin_piece(Piece& piece) {
@@ -88,15 +88,30 @@ void Interpreter::warn(const char* kind, const Inst& inst, std::string message) 
   }
 }
 
-/// A compiled kernel goes on, since its host program checks the values.
-void Interpreter::check_reserved(std::span<const Span> spans) {
-  if (in_reserved_ub_.contains(x.inst)) return;
+/// A compiled kernel goes on where the device would, since its host program checks the values.
+void Interpreter::report_trespass(const KernelFault& error) {
+  if (trespassers_.insert(x.inst).second)
+    add_error(error.kind(), fmt::format("{}: {}", as_called(*x.inst), error.what()), x.form().loc);
+}
+
+uint8_t* Interpreter::global(const Span& span) {
   try {
-    check_reserved_ub(x, launch_.code, launch_.usable_ub_bytes, spans);
+    return launch_.memory.resolve(span);
+  } catch (const KernelFault& error) {
+    uint8_t* const bytes = launch_.memory.resolve_overrun(span);
+    if (bytes == nullptr) throw;
+    report_trespass(error);
+    return bytes;
+  }
+}
+
+void Interpreter::check_reserved(std::span<const Span> spans) {
+  if (trespassers_.contains(x.inst)) return;
+  try {
+    check_reserved_ub(x, launch_, spans);
   } catch (const KernelFault& error) {
     if (!launch_.compiled) throw;
-    in_reserved_ub_.insert(x.inst);
-    add_error(error.kind(), fmt::format("{}: {}", as_called(*x.inst), error.what()), x.form().loc);
+    report_trespass(error);
   }
 }
 

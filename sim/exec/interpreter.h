@@ -85,10 +85,11 @@ class Interpreter final : private Environment {
     ScalarSpecials specials{};
   };
 
-  uint8_t* global(const Span& span) override { return launch_.memory.resolve(span); }
+  uint8_t* global(const Span& span) override;
   void warn(const char* kind, const Inst& inst, std::string message) override;
 
   void add_error(const char* kind, const std::string& message, const SourceLoc& loc);
+  void report_trespass(const KernelFault& error);
   void check_reserved(std::span<const Span> spans);
   void inspect(std::span<const Span> spans);
   void enqueue(Pipe pipe, const SyncRequest& request);
@@ -102,7 +103,8 @@ class Interpreter final : private Environment {
   SyncState sync_;
   std::array<std::deque<Queued>, kPipeCount> queues_;
   size_t queued_ = 0;
-  std::set<const Inst*> in_reserved_ub_;  ///< Those that were reported for it.
+  /// Those that were reported for bytes that they should not touch, though the block goes on.
+  std::set<const Inst*> trespassers_;
   const Inst* begun_ = nullptr;
   Piece* piece_ = nullptr;
   uint32_t digest_ = 0;

@@ -8,7 +8,6 @@
 namespace aivsim {
 namespace {
 
-/// A value that nothing reads counts as wholly used: only masks excuse a load.
 constexpr uint32_t kUnread = UINT32_MAX;
 
 bool has_dist(const Inst& inst, std::initializer_list<std::string_view> prefixes) {
@@ -24,6 +23,7 @@ LaneUse::Rule rule_of(const Inst& inst) {
   static const OpInfo& copy = *make_copy({0, RegFile::kVector}, {0, RegFile::kVector}, {}).form.info;
   const OpInfo& info = *inst.form.info;
   if (inst.from_allocator || info.flow == Flow::kLanewise || &info == &copy) return Rule::kLanewise;
+  if (info.shuffle != Shuffle::kNone) return Rule::kShuffle;
   if (info.timing == "vsel") return Rule::kSelect;
   if (info.timing == "movvp") return Rule::kSlice;
   if (governing_mask(inst) == nullptr) {
@@ -38,35 +38,80 @@ LaneUse::Rule rule_of(const Inst& inst) {
   return reduces || stores_in_order || indexed || info.timing == "vsqz" ? Rule::kActive : Rule::kAll;
 }
 
+/// What each operand must give so that so many bytes of each result are right.
+std::array<uint32_t, 2> shuffled_back(const Inst& inst, const std::array<uint32_t, 2>& results,
+                                      uint32_t active) {
+  constexpr uint32_t kHalf = kVectorBytes / 2;
+  const auto halved = [](uint32_t bytes) {
+    return static_cast<uint32_t>(round_up(bytes / 2, LaneUse::kGrain));
+  };
+  const auto beyond = [](uint32_t bytes, uint32_t skipped) { return bytes - std::min(bytes, skipped); };
+  switch (inst.form.info->shuffle) {
+    case Shuffle::kInterleave: {
+      const uint32_t each = results[1] != 0 ? kHalf + halved(results[1]) : halved(results[0]);
+      return {each, each};
+    }
+    case Shuffle::kDeinterleave: {
+      const uint32_t both = 2 * std::max(results[0], results[1]);
+      return {std::min<uint32_t>(both, kVectorBytes), beyond(both, kVectorBytes)};
+    }
+    case Shuffle::kPack:
+      return {2 * std::min(kHalf, beyond(results[0], inst.form.attrs[0] == 0 ? 0 : kHalf))};
+    case Shuffle::kUnpack: return {results[0] == 0 ? 0 : active - kHalf + halved(results[0])};
+    default: return {active};
+  }
+}
+
 }  // namespace
+
+uint32_t LaneUse::shuffled_bytes(const Inst& inst, const uint64_t* scalars) {
+  constexpr uint32_t kBlocks = kVectorBytes / kBlockBytes;
+  const Shuffle shuffle = inst.form.info->shuffle;
+  if (shuffle == Shuffle::kBlockOffsets) return kBlocks * sizeof(uint32_t);
+  return shuffle == Shuffle::kUnpack && scalars[inst.in[1].index] == 0 ? kVectorBytes / 2 : kVectorBytes;
+}
 
 LaneUse::LaneUse(const Inst& inst) : rule(rule_of(inst)) {
   const RegId* governing = governing_mask(inst);
-  if (governing != nullptr && rule != Rule::kAll && !inst.from_allocator) mask = governing->index;
+  if (governing != nullptr && rule != Rule::kAll && rule != Rule::kShuffle && !inst.from_allocator)
+    mask = governing->index;
 }
 
-uint32_t LaneUse::active_bytes(const Mask& mask) {
+uint32_t LaneUse::active_bytes(const Mask& mask, uint32_t least) {
   size_t bits = 0;
   for (size_t w = 0; w < mask.words.size(); ++w) {
     if (mask.words[w] != 0) bits = 64 * w + std::bit_width(mask.words[w]);
   }
-  // A 1PT store takes lane 0 whatever its mask says.
-  return static_cast<uint32_t>(round_up(std::max<size_t>(bits, 1), kGrain));
+  return std::max(least, static_cast<uint32_t>(round_up(bits, kGrain)));
 }
 
-void UsedLanes::clear() { std::fill(used_.begin(), used_.end(), kUnread); }
+void UsedLanes::clear(bool drops_unread) {
+  std::fill(used_.begin(), used_.end(), kUnread);
+  unread_bytes_ = drops_unread ? 0 : kVectorBytes;
+}
 
 uint32_t UsedLanes::step_back(const Inst& inst, LaneUse::Rule rule, uint32_t active) {
   using Rule = LaneUse::Rule;
-  uint32_t result = 0;
-  for_each_vector(inst, true,
-                  [&](uint32_t reg) { result = std::max(result, std::exchange(used_[reg], kUnread)); });
-  const bool makes_mask = !inst.out.empty() && inst.out.back().file == RegFile::kMask;
-  if (result == 0 || result == kUnread || makes_mask) result = kVectorBytes;
-  uint32_t needed = rule == Rule::kLanewise || rule == Rule::kSelect ? std::min(result, active) : active;
+  std::array<uint32_t, 2> results{};
+  size_t count = 0;
+  bool is_read = false;
+  for_each_vector(inst, true, [&](uint32_t reg) {
+    const uint32_t used = std::exchange(used_[reg], kUnread);
+    is_read = is_read || used != kUnread;
+    results.at(count++) = used == kUnread ? 0 : used;
+  });
+  if (!is_read) results.fill(unread_bytes_);
+  if (count == 0 || (!inst.out.empty() && inst.out.back().file == RegFile::kMask)) results.fill(kVectorBytes);
+  const uint32_t result = std::max(results[0], results[1]);
+
+  std::array<uint32_t, 2> needed{active, active};
+  if (rule == Rule::kShuffle) needed = shuffled_back(inst, results, active);
+  if (rule == Rule::kLanewise) needed.fill(std::min(result, active));
+  if (rule == Rule::kSelect) needed = {std::min(result, active), result};
+  size_t operand = 0;
   for_each_vector(inst, false, [&](uint32_t reg) {
-    used_[reg] = used_[reg] == kUnread ? needed : std::max(used_[reg], needed);
-    if (rule == Rule::kSelect) needed = result;
+    const uint32_t bytes = needed[std::min<size_t>(operand++, 1)];
+    used_[reg] = used_[reg] == kUnread ? bytes : std::max(used_[reg], bytes);
   });
   return result;
 }

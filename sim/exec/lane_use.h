@@ -22,17 +22,24 @@ struct LaneUse {
     kSelect,    ///< As kLanewise for the first operand; for the second, the mask does not count.
     kSlice,     ///< Up to the end of the slice that its scalar names.
     kLoad,      ///< None, and its lanes come from consecutive bytes in order.
+    kShuffle,   ///< Those that its Shuffle takes to the results that are used.
   };
 
   LaneUse() = default;
   explicit LaneUse(const Inst& inst);
 
   static bool is_short(const Mask& mask) { return (mask.words[3] >> (64 - kGrain)) == 0; }
-  static uint32_t active_bytes(const Mask& mask);
+  /// A 1PT store takes lane 0 whatever its mask says.
+  static uint32_t active_bytes(const Mask& mask, uint32_t least = kGrain);
+
+  static uint32_t shuffled_bytes(const Inst& inst, const uint64_t* scalars);
 
   /// Up to the last lane that takes part, for `inst` as it is about to run.
   uint32_t active_bytes(const Inst& inst, const Mask* masks, const uint64_t* scalars) const {
-    if (mask != kNoMask) return is_short(masks[mask]) ? active_bytes(masks[mask]) : kVectorBytes;
+    if (mask != kNoMask)
+      return is_short(masks[mask]) ? active_bytes(masks[mask], rule == Rule::kActive ? kGrain : 0)
+                                   : kVectorBytes;
+    if (rule == Rule::kShuffle) return shuffled_bytes(inst, scalars);
     if (rule != Rule::kSlice) return kVectorBytes;
     const uint64_t end = (scalars[inst.in[1].index] + 1) * (kVectorBytes / inst.form.width / 8);
     return static_cast<uint32_t>(std::min<uint64_t>(end, kVectorBytes));
@@ -59,14 +66,16 @@ class UsedLanes {
  public:
   explicit UsedLanes(size_t slots) : used_(slots) {}
 
-  /// Goes to the end, where nothing is read any more.
-  void clear();
+  /// Goes to the end, where nothing is read any more. A value that nothing reads counts as wholly used,
+  /// unless `drops_unread` says that a compiler would leave it out.
+  void clear(bool drops_unread = false);
   void set(uint32_t reg, uint32_t bytes) { used_[reg] = bytes; }
   /// Goes back over an instruction, and returns how much of its results is used.
   uint32_t step_back(const Inst& inst, LaneUse::Rule rule, uint32_t active);
 
  private:
   std::vector<uint32_t> used_;
+  uint32_t unread_bytes_ = kVectorBytes;
 };
 
 }  // namespace aivsim

@@ -23,6 +23,8 @@ struct LaunchState {
   bool use_shortcuts = true;
   /// The kernel is C++, whose instructions run on its own variables and not on allocated registers.
   bool compiled = false;
+  /// The reserved top of UB is an error only where spilled registers are.
+  bool lends_reserved_ub = false;
   uint64_t steps = 0;
 
   bool inspects() const { return digests || watched_line != 0; }

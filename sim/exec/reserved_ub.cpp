@@ -19,7 +19,9 @@ std::string lane_of(const Context& x, size_t span) {
 
 }  // namespace
 
-void check_reserved_ub(const Context& x, const Code& code, uint64_t usable, std::span<const Span> spans) {
+void check_reserved_ub(const Context& x, const LaunchState& launch, std::span<const Span> spans) {
+  const Code& code = launch.code;
+  const uint64_t usable = launch.usable_ub_bytes;
   // A load has no mask, so the last vector of a buffer may run over into the reserved bytes.
   const bool loads = x.form().info->role == Role::kLoad;
   const auto stray = std::find_if(spans.begin(), spans.end(), [&](const Span& span) {
@@ -30,14 +32,17 @@ void check_reserved_ub(const Context& x, const Code& code, uint64_t usable, std:
       std::any_of(code.functions.begin(), code.functions.end(), [&](const VectorFunction& function) {
         return std::max(stray->address, usable) < usable + function.stack_bytes;
       });
+  if (launch.lends_reserved_ub && !on_spills) return;
   throw KernelFault(
       kinds::kOutOfBounds,
       "{}{} UB bytes [{:#x}, {:#x}), but those from {:#x} up are reserved for the compiler{}; keep "
-      "{} below that address, or, if the device's compiler is told to give them up, use --set "
-      "ub.reserved_bytes=0",
+      "{} below that address, or{}",
       lane_of(x, stray - spans.begin()), stray->write ? "writes" : "reads", stray->address, stray->end(),
       usable, on_spills ? ", and this kernel's spilled registers are there" : "",
-      Cures(x.form().loc).words().buffers);
+      Cures(x.form().loc).words().buffers,
+      launch.compiled
+          ? " compile with --cce-disable-vf-stack-reserved-ubuf and --cce-disable-asc-reserved-ubuf"
+          : ", if the device's compiler is told to give them up, use --set ub.reserved_bytes=0");
 }
 
 }  // namespace aivsim

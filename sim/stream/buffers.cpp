@@ -7,8 +7,8 @@ constexpr unsigned kSpacingBits = 40;
 
 }  // namespace
 
-uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew) {
-  buffers_.push_back({std::move(name), bytes, ((buffers_.size() + 1) << kSpacingBits) + skew});
+uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew, uint64_t red_zone) {
+  buffers_.push_back({std::move(name), bytes, ((buffers_.size() + 1) << kSpacingBits) + skew, red_zone});
   return buffers_.back().address;
 }
 
@@ -25,6 +25,13 @@ uint8_t* Buffers::resolve(const Span& span) const {
   throw KernelFault(
       kinds::kOutOfBounds, "{} {}, {}", span.write ? "writes" : "reads", describe(span.address, span.end()),
       buffer == nullptr ? "which are in no buffer" : fmt::format("which has {} bytes", buffer->bytes.size()));
+}
+
+uint8_t* Buffers::resolve_overrun(const Span& span) const {
+  const Buffer* buffer = nearest(span.address);
+  const bool fits = buffer != nullptr && span.address >= buffer->address &&
+                    span.end() - buffer->address <= buffer->bytes.size() + buffer->red_zone;
+  return fits ? buffer->bytes.data() + (span.address - buffer->address) : nullptr;
 }
 
 std::string Buffers::describe(uint64_t begin, uint64_t end) const {

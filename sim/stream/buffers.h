@@ -13,10 +13,13 @@ class Buffers {
  public:
   /// Returns the buffer's address in GM, which is `skew` bytes past a boundary of every alignment. The bytes
   /// must outlive this object.
-  uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0);
+  uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0, uint64_t red_zone = 0);
 
   /// The host address of the span's first byte. Throws KernelFault unless one buffer holds all of it.
   uint8_t* resolve(const Span& span) const;
+
+  /// The same for a span that overruns its buffer only into the red zone. Otherwise null.
+  uint8_t* resolve_overrun(const Span& span) const;
 
   /// Such as `bytes [0, 64) of %out`.
   std::string describe(uint64_t begin, uint64_t end) const;
@@ -25,6 +28,7 @@ class Buffers {
     std::string name;
     std::span<uint8_t> bytes;
     uint64_t address = 0;
+    uint64_t red_zone = 0;  ///< Bytes of the host after it that belong to nothing.
 
     uint32_t skew() const { return static_cast<uint32_t>(address); }
   };

@@ -6,10 +6,11 @@
 namespace aivsim {
 namespace {
 
-/// Empty unless it tells the two APIs apart.
+/// With its namespaces. Empty unless it tells the APIs apart.
 std::string_view telling_call(const SourceLoc& loc) {
   const std::string_view called = called_function(loc);
-  return called == "asc_vf_call" ? "" : called;
+  if (called.empty() || called == "asc_vf_call") return "";
+  return loc.stack->frames[shown_frame(loc.stack->frames) - 1].function;
 }
 
 const char* builder_name(Pipe pipe) {
@@ -31,15 +32,17 @@ Cures::Cures(const SourceLoc& loc, const SourceLoc& other) {
     return;
   }
   const std::string_view called = telling_call(loc).empty() ? telling_call(other) : telling_call(loc);
-  language_ = called.starts_with("asc_") ? kCApi : kAscendC;
+  const bool is_builtin = !called.empty() && std::islower(static_cast<unsigned char>(called.front())) != 0;
+  language_ = called.starts_with("asc_") ? kCApi : is_builtin ? kBuiltins : kAscendC;
 }
 
 const Cures::Words& Cures::words() const {
-  static constexpr std::array<Words, 4> kWords{
+  static constexpr std::array<Words, 5> kWords{
       {{"set_flag", "wait_flag", "get_buf", "rls_buf", "buffers"},
        {"pl::sync_src", "pl::sync_dst", "pl::mutex_lock", "pl::mutex_unlock", "tiles"},
        {"SetFlag", "WaitFlag", "Mutex::Lock", "Mutex::Unlock", "tensors"},
-       {"asc_sync_notify", "asc_sync_wait", "asc_lock", "asc_unlock", "buffers"}}};
+       {"asc_sync_notify", "asc_sync_wait", "asc_lock", "asc_unlock", "buffers"},
+       {"set_flag", "wait_flag", "get_buf", "rls_buf", "buffers"}}};
   return kWords[language_];
 }
 
@@ -51,7 +54,7 @@ std::string Cures::flag_statement(const Sync& flag, bool sets) const {
   if (language_ == kPto) return fmt::format(R"(pto.{}["{}", "{}", "EVENT_ID{}"])", call, from, to, flag.id);
   if (language_ == kBuilder)
     return fmt::format("{}({}, {}, {})", call, builder_name(flag.pipe), builder_name(flag.peer), flag.id);
-  if (language_ == kCApi) return fmt::format("{}({}, {}, EVENT_ID{})", call, from, to, flag.id);
+  if (language_ != kAscendC) return fmt::format("{}({}, {}, EVENT_ID{})", call, from, to, flag.id);
   return fmt::format("{}<HardEvent::{}_{}>(EVENT_ID{})", call, from.substr(kPrefix), to.substr(kPrefix),
                      flag.id);
 }
@@ -63,16 +66,18 @@ std::string Cures::pipe_barrier(Pipe pipe) const {
   if (language_ == kPto) return fmt::format("pto.barrier #pto.pipe<{}>", name_of(pipe));
   if (language_ == kBuilder) return fmt::format("pl::bar({})", builder_name(pipe));
   if (language_ == kCApi) return fmt::format("asc_sync_pipe({})", name_of(pipe));
+  if (language_ == kBuiltins) return fmt::format("pipe_barrier({})", name_of(pipe));
   return fmt::format("PipeBarrier<{}>()", name_of(pipe));
 }
 
 std::string Cures::barrier_of_all_pipes() const {
   return std::array{"pto.barrier #pto.pipe<PIPE_ALL>", "pl::bar_all()", "PipeBarrier<PIPE_ALL>()",
-                    "asc_sync()"}[language_];
+                    "asc_sync()", "pipe_barrier(PIPE_ALL)"}[language_];
 }
 
 std::string Cures::barrier_across_cores() const {
-  return std::array{"aiv.sync_all", "pl::sync_all()", "SyncAll()", "AscendC::SyncAll()"}[language_];
+  return std::array{"aiv.sync_all", "pl::sync_all()", "SyncAll()", "AscendC::SyncAll()",
+                    "ffts_cross_core_sync(PIPE_MTE3, 1); wait_flag_dev(0)"}[language_];
 }
 
 std::string Cures::memory_barrier(std::string_view before, std::string_view after) const {
@@ -84,6 +89,7 @@ std::string Cures::memory_barrier(std::string_view before, std::string_view afte
     return fmt::format("vf::mem_bar(vf::MemBarMode::k{}{})", word(before), word(after));
   }
   if (language_ == kCApi) return fmt::format("asc_mem_bar({}_{})", before, after);
+  if (language_ == kBuiltins) return fmt::format("mem_bar({}_{})", before, after);
   const auto type = [](std::string_view side) {
     return fmt::format("MemType::{}_{}", side.starts_with('V') ? "VEC" : "SCALAR",
                        side.ends_with("ST") ? "STORE" : "LOAD");

@@ -22,7 +22,7 @@ class Cures {
     const char* buffers;  ///< What a kernel keeps in UB.
   };
 
-  /// A place with a stack is Ascend C; if it calls no library function, `other` tells which API it is. A line
+  /// A place with a stack is compiled; if it calls no library function, `other` tells which API it is. A line
   /// with neither stack nor column is a call of the builder, and any other place is PTO.
   explicit Cures(const SourceLoc& loc, const SourceLoc& other = {});
 
@@ -46,7 +46,7 @@ class Cures {
   std::string for_deadlock() const;
 
  private:
-  enum Language : uint8_t { kPto, kBuilder, kAscendC, kCApi };
+  enum Language : uint8_t { kPto, kBuilder, kAscendC, kCApi, kBuiltins };
 
   std::string flag_statement(const Sync& flag, bool sets) const;
 

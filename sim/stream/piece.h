@@ -105,6 +105,8 @@ class BlockSource {
   virtual void start(uint64_t block) = 0;
   /// Replaces `piece` with the block's next.
   virtual void pull(Piece& piece) = 0;
+  /// As for Stream. Without timing it is never called.
+  virtual void set_cycle(uint64_t /*cycle*/) {}
   /// Roughly how much of the block is done, from 0 to 1.
   virtual double share_done() const = 0;
 };
@@ -117,6 +119,8 @@ class Stream {
   virtual bool start_block(size_t core) = 0;
   /// The next piece of the block on `core`, valid until the next call.
   virtual const Piece& pull(size_t core) = 0;
+  /// Tells the block on `core` the cycle at which its next piece will begin.
+  virtual void set_cycle(size_t core, uint64_t cycle) = 0;
 };
 
 /// Such as `flag PIPE_MTE2 -> PIPE_V id 0` or `buffer 3`: what a wait, set, acquire or release is about.

@@ -31,6 +31,8 @@ class GuardedStream final : public Stream {
     }
   }
 
+  void set_cycle(size_t core, uint64_t cycle) override { stream_.set_cycle(core, cycle); }
+
   std::exception_ptr error;
 
  private:

@@ -81,7 +81,7 @@ TEST(CApi, CopiesWithStridesAndPadding) {
 
 template <class T>
 struct RegisterCase {
-  using Value = c_api::VectorOf<T>;
+  using Value = builtins::VectorOf<T>;
 
   const char* name;
   void (*call)(Value& d, Value& a, Value& b, vector_bool& m);
@@ -106,9 +106,9 @@ void check_registers(const std::vector<RegisterCase<T>>& cases) {
   std::vector<T> y(32 * cases.size());
   const auto run = [&](auto out, auto in) {
     const native::VectorScope scope;
-    c_api::VectorOf<T> a;
-    c_api::VectorOf<T> b;
-    c_api::VectorOf<T> d;
+    builtins::VectorOf<T> a;
+    builtins::VectorOf<T> b;
+    builtins::VectorOf<T> d;
     const vector_bool half_of_them = asc_create_mask_b32(PAT_H);
     asc_loadalign(a, ascendc::pointer_of(in));
     asc_loadalign(b, ascendc::pointer_of(in), 64);

@@ -256,6 +256,7 @@ TEST(Functions, AMissingBarrierIsARaceUnlessOneVariableCarriesBothAccesses) {
       Vector loaded;
       lanes.store(in_ub(0), stored);
       Lanes::load(same_variable ? stored : loaded, in_ub(0));
+      lanes.store(in_ub(kLanes), same_variable ? stored : loaded);
     });
   };
   EXPECT_TRUE(run(true).is_clean());

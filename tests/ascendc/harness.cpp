@@ -41,6 +41,7 @@ NativeOutcome run_on_bytes(const NativeOptions& options, const std::vector<Share
   if (const std::optional<LaunchRecord> record = last_launch(nullptr)) {
     outcome.cycles = record->result.cycles;
     outcome.code_size = record->result.insts.size();
+    for (const InstCost& inst : record->result.insts) outcome.instructions.emplace(inst.name);
     outcome.vector_instructions = record->result.vector_instructions;
     for (const FunctionCost& function : record->result.functions) {
       outcome.function_cycles += function.cycles;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct NativeOutcome {
   uint64_t vector_instructions = 0;
   uint64_t spills = 0;
   size_t code_size = 0;  ///< In instructions.
+  std::set<std::string> instructions;
 
   /// It ran, and the checker was silent.
   ::testing::AssertionResult is_clean() const;

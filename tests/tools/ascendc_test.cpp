@@ -110,11 +110,11 @@ TEST_F(AscendC, AMissingFlagOrBarrierIsReportedAtItsLines) {
 
 TEST_F(AscendC, WhatIsMissingOrMalformedIsNamedAtItsLine) {
   replace_file(
-      "cube.asc",
-      "#include \"kernel_operator.h\"\n__global__ void k() {\n  AscendC::Mmad();\n  vabs_new(1);\n}\n");
-  EXPECT_EQ(execute("aivsim-c++ cube.asc"), 1);
+      "new.asc",
+      "#include \"kernel_operator.h\"\n__global__ void k() {\n  AscendC::Novel();\n  vabs_new(1);\n}\n");
+  EXPECT_EQ(execute("aivsim-c++ new.asc"), 1);
   EXPECT_THAT(out, ::testing::ContainsRegex(
-                       "cube.asc:3:[0-9]+: error: [^\n]*Mmad.*cube.asc:4:[0-9]+: error: [^\n]*vabs_new"));
+                       "new.asc:3:[0-9]+: error: [^\n]*Novel.*new.asc:4:[0-9]+: error: [^\n]*vabs_new"));
   replace_file("launch.cpp", "void f() {\n  k<<<1>>();\n}\n");
   EXPECT_EQ(execute("aivsim-c++ -c launch.cpp"), 2);
   EXPECT_THAT(out, StartsWith("launch.cpp:2: error: expected '>>>'"));
@@ -125,7 +125,7 @@ TEST_F(AscendC, WhatIsMissingOrMalformedIsNamedAtItsLine) {
   EXPECT_EQ(execute("aivsim-c++ @flags"), 2);
   EXPECT_THAT(out, HasSubstr("'dav-2201' is not simulated"));
   EXPECT_EQ(execute("aivsim-c++ -E steps.asc -o steps.asc"), 2);
-  EXPECT_THAT(scratch.names(), ElementsAre("cube.asc", "flags", "launch.cpp", "steps.asc", "tmp"));
+  EXPECT_THAT(scratch.names(), ElementsAre("flags", "launch.cpp", "new.asc", "steps.asc", "tmp"));
 }
 
 TEST_F(AscendC, CMakeTakesTheDriverForEitherLanguage) {

@@ -217,9 +217,9 @@ TEST_P(Hooks, AUnitNamesItsLibraryHeaders) {
   std::ofstream("scalar.asc", std::ios::app) << "#include <outer.h>\n";
   ASSERT_TRUE(build_app("-Ivendor")) << out;
   ASSERT_EQ(execute("env LIST_LIBRARIES=1 ./app hash 1"), 0);
-  EXPECT_THAT(out,
-              AllOf(HasSubstr("vendor/outer.h\n"), HasSubstr("vendor/inner.h\n"), HasSubstr("/algorithm\n"),
-                    HasSubstr("include/ascendc/\n"), Not(HasSubstr("scalar"))));
+  EXPECT_THAT(out, AllOf(HasSubstr("vendor/outer.h\n"), HasSubstr("vendor/inner.h\n"),
+                         HasSubstr("/algorithm\n"), HasSubstr("include/ascendc/\n"),
+                         Not(HasSubstr("scalar.asc")), Not(HasSubstr("scalar_helper"))));
 }
 
 TEST_P(Hooks, LetGdbStepAndPrint) {

@@ -19,7 +19,7 @@ using Kind = Argument::Kind;
 
 /// On one line, with single spaces, and without our namespace and prefix.
 std::string rewritten(const std::string& text) {
-  std::string result = rewrite(text, "k.asc", {"/ours"}).text;
+  std::string result = rewrite(text, "k.asc", {{"/ours"}}).text;
   EXPECT_EQ(std::count(result.begin(), result.end(), '\n'), std::count(text.begin(), text.end(), '\n'));
   for (const std::string noise : {"::aivsim::native::", "aivsim_"}) {
     for (size_t at = result.find(noise); at != std::string::npos; at = result.find(noise))
@@ -147,6 +147,17 @@ TEST(Rewriter, MovesObjectsButNotPointersIntoUb) {
       "void f() { T* p[2]; T& r = *q; using U = T; typedef T V[2]; }");
 }
 
+TEST(Rewriter, PutsARefusalInPlaceOfCodeForAnotherUnit) {
+  for (const auto& [text, message] :
+       {std::pair("__global__ __mix__(1, 2) void k() { odd(); }", "'__mix__' is for the cube"),
+        {"__simt_vf__ void f() { odd(); }", "'__simt_vf__' is for SIMT"},
+        {"__aicore__ void f() { if (a) { mad(odd()); } }", "'mad' is for the cube"}}) {
+    const std::string rewritten = rewrite(text, "k.asc").text;
+    EXPECT_THAT(rewritten, HasSubstr(std::string("refuse_unsupported(\"") + message));
+    EXPECT_THAT(rewritten, ::testing::Not(HasSubstr("odd")));
+  }
+}
+
 TEST(Rewriter, SaysWhereInputIsMalformed) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"k<<<1, 0>>(x);", "expected '>>>'"},
@@ -161,9 +172,7 @@ TEST(Rewriter, SaysWhereInputIsMalformed) {
       {"__aicore__ void f() { for (;;) }", "expected a statement"},
       {"__aicore__ void f() { do {} }", "this 'do' has no 'while'"},
       {"__ubuf__ float a[4];", "'a' is in UB, so it must be declared inside a device function"},
-      {"__aicore__ void f() { __ubuf__ int a[1] = {1}; }", "'a' is in UB and cannot be initialised"},
-      {"__global__ __mix__(1, 2) void k();", "'__mix__(1, 2)' is for the cube core"},
-      {"__simt_vf__ void f();", "'__simt_vf__' is for SIMT code"}};
+      {"__aicore__ void f() { __ubuf__ int a[1] = {1}; }", "'a' is in UB and cannot be initialised"}};
   for (const auto& [text, message] : cases)
     EXPECT_THAT(error_of("# 7 \"a.h\"\n" + text), HasSubstr("a.h:7: error: " + message));
 }

@@ -131,6 +131,14 @@ void ascendc_compile(State& state) {
   state.counters["best_s"] = best;
 }
 
+void builtins_compile(State& state) {
+  Words command = compilation_of("kernels/examples/scale.asc", "benchmark-scale.o");
+  command.insert(command.end(), {"-c", "--kernel=scale<float>"});
+  double best = 1e9;
+  while (state.KeepRunning()) best = std::min(best, wall_seconds_of(command));
+  state.counters["best_s"] = best;
+}
+
 void ascendc_run(State& state) {
   const std::string pto = AIVSIM_SOURCE_DIR "/kernels/softmax.pto";
   const std::string figures = scratch_file("benchmark-twins.txt");
@@ -204,6 +212,7 @@ void add_all(const std::string& peer) {
   add("text_to_cycles", text_to_cycles)->Arg(50)->Arg(10'000)->Arg(100'000);
   add("sweep", sweep_rates)->Iterations(kRounds)->UseRealTime();
   add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
+  add("builtins/compile", builtins_compile)->Iterations(kRounds)->UseRealTime();
   add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);

@@ -6,8 +6,10 @@ target_link_libraries(aivsim_cli PUBLIC aivsim_runtime aivsim_kernels aivsim_swe
   PRIVATE Boost::program_options spdlog::spdlog yaml-cpp)
 target_compile_definitions(aivsim_cli PRIVATE AIVSIM_VERSION="${PROJECT_VERSION}")
 
-add_executable(aivsim main.cpp)
+# A compiled kernel that it loads finds the whole of the native runtime in it.
+add_executable(aivsim main.cpp $<TARGET_OBJECTS:aivsim_native>)
 aivsim_configure(aivsim)
 target_link_libraries(aivsim PRIVATE aivsim_cli)
 set_target_properties(aivsim PROPERTIES EXPORT_NAME cli)
+target_link_options(aivsim PRIVATE -rdynamic)
 add_executable(aivsim::cli ALIAS aivsim)

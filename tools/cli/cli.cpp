@@ -18,7 +18,7 @@ struct Subcommand {
 
 /// The last that matches is taken.
 constexpr std::array kSubcommands{
-    Subcommand{"run", "KERNEL.pto [--entry NAME] [--blocks N] [--arg SPEC]... [options]",
+    Subcommand{"run", "KERNEL.pto|.asc|.cpp [--entry NAME] [--blocks N] [--arg SPEC]... [options]",
                "Run a kernel: its values, cycles and faults", run_command},
     Subcommand{"op", "NAME [--input SPEC]... [--output PATH]... [--attr KEY=VALUE]... [options]",
                "Run an aclnn operator", op_command},
@@ -80,7 +80,7 @@ int dispatch(const std::vector<std::string>& words, std::ostream& out, spdlog::l
   }
   if (name == "trace" && words.size() == 2 && (words[1] == "--help" || words[1] == "-h"))
     return dispatch({"--help"}, out, log, terminal);
-  if (name.ends_with(".pto"))
+  if (name.ends_with(".pto") || name.ends_with(".asc"))
     throw InputError({}, "no command; to run this kernel, use `aivsim run {}`", printable(name));
   throw InputError({}, "unknown command '{}'; the commands are {}", printable(name), join(names));
 }

@@ -8,6 +8,7 @@
 #include "sim/output/report/writers.h"
 #include "tools/cli/expectations.h"
 #include "tools/cli/progress.h"
+#include "tools/kernel_file/kernel_file.h"
 
 namespace aivsim {
 namespace {
@@ -27,6 +28,7 @@ constexpr const char* kArgumentHelp =
 struct RunOptions : CommonOptions {
   std::string kernel;
   std::string entry;
+  std::vector<std::string> compiler_flags;
   std::vector<std::string> specs;
   Expectations expectations;
   uint64_t printed = 0;  ///< Elements of each buffer; 0 for a one-line preview of each result.
@@ -35,6 +37,15 @@ struct RunOptions : CommonOptions {
 void parse_run(Command& command, RunOptions& run) {
   auto add = command.add_options();
   add("entry", po::value(&run.entry)->value_name("NAME"), kEntryHelp);
+  const auto compiler_flag = [&](const char* flag, const char* value) {
+    return po::value<std::vector<std::string>>()->value_name(value)->notifier([&, flag](const auto& values) {
+      for (const std::string& text : values)
+        run.compiler_flags.insert(run.compiler_flags.end(), {flag, text});
+    });
+  };
+  add("define,D", compiler_flag("-D", "NAME[=VALUE]"), "for Ascend C: a macro");
+  add("include-dir,I", compiler_flag("-I", "DIR"), "a folder of headers");
+  add("asc-devkit", compiler_flag("--asc-devkit", "DIR"), "the vendor's headers, for the high-level API");
   add("blocks", count_option("--blocks", kMaxBlocks, [&](uint64_t count) { run.launch.blocks = count; }),
       "how many blocks to launch (default 1)");
   add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
@@ -83,8 +94,18 @@ void require_watchable(const LaunchOptions& options, const Code& code) {
   if (choice.line != 0 && !can_watch(code, choice))
     throw InputError({code.loc.file, options.watched_line},
                      "--watch: no instruction that makes or stores a register begins on this line");
-  if (options.watched_block >= options.blocks)
-    throw InputError({}, "--watch: there is no block {}", options.watched_block);
+}
+
+KernelFile load(const Command& command, const RunOptions& run, const Config& config) {
+  if (is_compiled_source(run.kernel)) {
+    const CompiledKernel compiled = compile_kernel(run.kernel, run.entry, run.compiler_flags);
+    if (!compiled.warnings.empty()) command.log.warn("{}", compiled.warnings);
+    command.log.debug("compiled to {}", compiled.library.string());
+    return KernelFile(compiled);
+  }
+  if (!run.compiler_flags.empty())
+    throw InputError({}, "{} is for a kernel in Ascend C, named *.asc or *.cpp", run.compiler_flags.front());
+  return KernelFile(command.load_kernel(run.kernel, run.entry, config));
 }
 
 std::string buffer_text(const Arguments& arguments, uint64_t printed) {
@@ -102,17 +123,21 @@ int run_command(Command& command) {
   RunOptions run;
   parse_run(command, run);
   const Config config = run.config();
-  const Code code = command.load_kernel(run.kernel, run.entry, config);
-  Arguments arguments(code, run.specs);
+  const KernelFile kernel = load(command, run, config);
+  Arguments arguments(kernel.signature(), run.specs);
   check_outputs(run, arguments);
-  require_watchable(run.launch, code);
-  if (run.outputs.pipeline_line) require_pipeline_line(*run.outputs.pipeline_line, code);
+  if (const Code* code = kernel.code()) {
+    require_watchable(run.launch, *code);
+    if (run.outputs.pipeline_line) require_pipeline_line(*run.outputs.pipeline_line, *code);
+  }
+  if (run.launch.watched_block >= run.launch.blocks)
+    throw InputError({}, "--watch: there is no block {}", run.launch.watched_block);
   run.expectations.load(subjects_of(arguments));
   Outputs outputs(run.outputs);
   run.launch.listeners = outputs.listeners();
   ProgressBar progress(command.terminal, run.launch);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
-  const LaunchResult result = run_kernel(code, config, arguments.values(), run.launch);
+  const LaunchResult result = kernel.run(config, arguments, run.launch);
   progress.clear();
 
   for (const Diagnostic& diagnostic : result.diagnostics)
@@ -137,6 +162,10 @@ int disasm_command(Command& command) {
   ConfigOptions chip;
   add_config_options(command.flags(), chip);
   const std::string path = command.parse("the kernel file");
+  if (is_compiled_source(path))
+    throw InputError({intern(path)},
+                     "a compiled kernel's instructions are known only as it runs; `aivsim run` "
+                     "with --trace or --html lists them");
   command.out << disassemble(command.load_kernel(path, entry, chip.config()));
   return kExitRan;
 }

@@ -1,13 +1,15 @@
 // Sends an instruction's address through the runtime. Nothing here changes the flags.
+#include <array>
+
 #include "tools/driver/hooks.h"
 #include "tools/driver/word_list.h"
 
 namespace aivsim::driver {
 namespace {
 
-constexpr uint32_t kTrustedBit = 4;
-/// The size lies above the direction and that bit.
-constexpr uint32_t kPerByte = 8;
+/// A description has the direction, then the kind of line, and then the size.
+constexpr uint32_t kPerKind = 4;
+constexpr uint32_t kPerByte = 16;
 
 std::string lines_of(std::initializer_list<std::string> instructions) {
   std::string text;
@@ -29,7 +31,7 @@ std::string spelling_of(const Instruction& instruction) {
 }
 
 /// Empty unless it names a function of the C library that touches memory or ends the program.
-std::string with_wrapper(Instruction instruction, bool is_trusted) {
+std::string with_wrapper(Instruction instruction, LineKind line) {
   if (instruction.operands.empty()) return "";
   const std::string_view operand = instruction.operands[0];
   const size_t begin = operand.starts_with('*') ? 1 : 0;
@@ -43,8 +45,9 @@ std::string with_wrapper(Instruction instruction, bool is_trusted) {
                                 : name == "__assert_fail"   ? "assert_fail"
                                 : name.starts_with('_')     ? "exit_at_once"
                                                             : name;
+  static constexpr std::array kPrefixes{"aivsim_", "aivsim_trusted_", "aivsim_without_ub_"};
   const std::string wrapper = std::string(operand).replace(
-      begin, name.size(), (touches_memory && is_trusted ? "aivsim_trusted_" : "aivsim_") + std::string(same));
+      begin, name.size(), kPrefixes[touches_memory ? static_cast<size_t>(line) : 0] + std::string(same));
   instruction.operands[0] = wrapper;
   return lines_of({spelling_of(instruction)});
 }
@@ -56,8 +59,9 @@ std::optional<std::string> with_checked_strings(const Instruction& instruction, 
       bytes == 0)
     return std::nullopt;
   const auto check = [&](const std::string& address, uint32_t direction) {
-    return lines_of({"pushq\t%rcx", "leaq\t(,%rcx," + std::to_string(bytes) + "), %rcx",
-                     "leaq\t" + std::to_string(direction + trust) + "(,%rcx," + std::to_string(kPerByte) +
+    const std::string twice = "leaq\t(%rcx,%rcx), %rcx";
+    return lines_of({"pushq\t%rcx", "leaq\t(,%rcx," + std::to_string(bytes) + "), %rcx", twice,
+                     "leaq\t" + std::to_string(direction + trust) + "(,%rcx," + std::to_string(kPerByte / 2) +
                          "), %rcx"}) +
            access_hook(address, "%rcx") + lines_of({"popq\t%rcx"});
   };
@@ -75,11 +79,11 @@ std::string address_after_pushes(std::string_view operand, int pushed) {
 
 }  // namespace
 
-std::optional<std::string> with_checked_access(const Instruction& instruction, bool is_trusted) {
-  const uint32_t trust = is_trusted ? kTrustedBit : 0;
+std::optional<std::string> with_checked_access(const Instruction& instruction, LineKind line) {
+  const uint32_t trust = static_cast<uint32_t>(line) * kPerKind;
   if (instruction.is_string_operation()) return with_checked_strings(instruction, trust);
   const std::string_view* operand = instruction.pointer_operand();
-  if (operand == nullptr) return with_wrapper(instruction, is_trusted);
+  if (operand == nullptr) return with_wrapper(instruction, line);
   const std::optional<MemoryUse> use = instruction.memory_use();
   if (!use) return std::nullopt;
 

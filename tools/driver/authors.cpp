@@ -17,6 +17,8 @@ Authors::Authors(const Assembly& assembly, const UnitNotes& notes) : assembly_(a
   std::map<std::string, File> device_files;
   for (const auto& [file, first, last] : notes.device_code)
     device_files[normal(file)].device_lines.emplace_back(first, last);
+  for (const auto& [file, first, last] : notes.without_ub)
+    device_files[normal(file)].without_ub.emplace_back(first, last);
 
   for (const auto& [number, name] : assembly.files()) {
     const std::string path = normal(name);
@@ -40,13 +42,22 @@ Author Authors::of_code(size_t at) const {
   return author;
 }
 
+bool Authors::is_among(Lines File::*lines, Place place) const {
+  const auto file = files_.find(place.file);
+  const auto holds = [&](const auto& range) {
+    return range.first <= place.line && place.line <= range.second;
+  };
+  return file != files_.end() &&
+         std::any_of((file->second.*lines).begin(), (file->second.*lines).end(), holds);
+}
+
 bool Authors::is_device_code(const Assembly::Function& function) const {
-  const Place start = assembly_.start_of(function);
-  const auto file = files_.find(start.file);
-  return file != files_.end() && std::any_of(file->second.device_lines.begin(),
-                                             file->second.device_lines.end(), [&](const auto& lines) {
-                                               return lines.first <= start.line && start.line <= lines.second;
-                                             });
+  return is_among(&File::device_lines, assembly_.start_of(function));
+}
+
+LineKind Authors::kind_of_line(size_t at) const {
+  if (of_line(at) != Author::kUser) return LineKind::kTrusted;
+  return is_among(&File::without_ub, assembly_.place(at)) ? LineKind::kWithoutUb : LineKind::kUsers;
 }
 
 bool Authors::is_system_function(const Assembly::Function& function) const {

@@ -9,6 +9,9 @@ namespace aivsim::driver {
 /// Code without a place in any source is the system's.
 enum class Author : uint8_t { kSystem, kAivsim, kUser };
 
+/// As in runtime/native/hooks.h.
+enum class LineKind : uint8_t { kUsers, kTrusted, kWithoutUb };
+
 /// `at` is a line of the assembly, which must outlive this.
 class Authors {
  public:
@@ -20,16 +23,21 @@ class Authors {
   Author of_code(size_t at) const;
   /// Whether the function starts within one of the user's device functions.
   bool is_device_code(const Assembly::Function& function) const;
+  /// What the runtime is told of the line, for its accesses.
+  LineKind kind_of_line(size_t at) const;
   /// Whether it starts in a system header.
   bool is_system_function(const Assembly::Function& function) const;
 
  private:
+  using Lines = std::vector<std::pair<uint32_t, uint32_t>>;
   struct File {
     Author author = Author::kSystem;
-    std::vector<std::pair<uint32_t, uint32_t>> device_lines;
+    Lines device_lines;
+    Lines without_ub;
   };
 
   Author of_file(uint32_t number) const;
+  bool is_among(Lines File::*lines, Place place) const;
 
   const Assembly& assembly_;
   std::map<uint32_t, File> files_;

@@ -17,18 +17,21 @@ using Kind = Argument::Kind;
 constexpr std::string_view kTakeAValue =
     " -o -x -l -D -U -I -L -B -T -u -e -z -include -imacros -isystem -iquote -idirafter -isysroot -iprefix "
     "-MF -MT -MQ"
-    " -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm -target --param --sysroot --npu-arch --npu-soc ";
+    " -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm -target --param --sysroot --npu-arch --npu-soc "
+    "--asc-devkit ";
 
 /// The vendor's, which libaivsim stands in for.
 constexpr std::string_view kVendorLibraries =
     " ascendcl acl_rt nnopbase opapi opapi_math opapi_nn opapi_transformer ascendc_runtime runtime "
     "tiling_api register"
-    " platform graph graph_base profapi unified_dlog ascendalog alog mmpa ascend_dump c_sec error_manager"
+    " platform graph graph_base profapi msprofiler unified_dlog ascendalog alog mmpa ascend_dump c_sec "
+    "error_manager"
     " runtime_camodel npu_drv_camodel ";
 
 /// The vendor's flags that change only its own code generation or reports.
 constexpr std::string_view kWithoutEffect =
-    " --cce-simd-vf-fusion --cce-res-usage --cce-no-dcache-flush --cce-auto-sync-log --run-mode --sanitizer"
+    " --cce-simd-vf-fusion --cce-res-usage --cce-fatobj-link --cce-no-dcache-flush --cce-auto-sync-log "
+    "--run-mode --sanitizer"
     " -Xaicore-start -Xaicore-end -Xhost-start -Xhost-end ";
 
 class Parser {
@@ -57,6 +60,7 @@ class Parser {
     // CMake says `-x c++` for a file of any name whose LANGUAGE is CXX.
     if (extension == ".asc" && is_in(language, "  c++ ")) language = "asc";
     if (language.empty() && is_in(extension, " .cpp .cc .cxx .c++ .cp .C .CPP ")) language = "c++";
+    if (language.empty() && extension == ".cce") language = "asc";
     const bool is_source = !language.empty() || path == "-" || is_in(extension, " .c .i .ii .s .S .h .hpp ");
     line_.arguments.push_back({is_source ? Kind::kSource : Kind::kLinkerInput, {path}, language});
   }
@@ -73,13 +77,14 @@ class Parser {
 
   /// Whether the flag is the driver's own business, and so is not passed on as it is.
   bool take(const std::string& flag, const std::string& value) {
-    static constexpr std::array<std::pair<std::string_view, Goal>, 7> kGoals{
+    static constexpr std::array<std::pair<std::string_view, Goal>, 8> kGoals{
         {{" -c -dc ", Goal::kObject},
          {" -S ", Goal::kAssembly},
          {" -fsyntax-only ", Goal::kSyntax},
          {" -E ", Goal::kText},
          {" --version ", Goal::kVersion},
          {" --help -help -h ", Goal::kHelp},
+         {" --print-builtins ", Goal::kReference},
          {" --print-prefix ", Goal::kPrefix}}};
     for (const auto& [flags, goal] : kGoals) {
       if (!is_in(flag, flags)) continue;
@@ -88,9 +93,13 @@ class Parser {
     }
     if (flag == "-o") {
       line_.output = value;
+    } else if (flag == "--kernel") {
+      aim_at(Goal::kKernel);
+      line_.entry = value;
     } else if (flag == "-s") {
       line_.warnings.emplace_back("'-s' is ignored, as reports find their lines in the debug information");
     } else if (flag == "-x") {
+      if (value == "cce") pass({"-DAIVSIM_LEND_RESERVED_UB"});
       language_ = value == "none" ? "" : value == "cce" ? "asc" : value;
     } else if (flag == "-std" || flag == "--std") {
       // The headers need C++20.
@@ -112,12 +121,20 @@ class Parser {
     if (flag == "-mllvm") return value.starts_with("-cce-");
     if (is_in(flag, " --npu-arch --cce-aicore-arch --npu-soc ")) {
       if (flag == "--npu-soc" ? !value.starts_with("Ascend950")
-                              : !is_in(value, " dav-3510 dav-c310 dav-c310-vec "))
+                              : !is_in(value, " dav-3510 dav-c310 dav-c310-vec dav-c310-cube "))
         throw UsageError("'" + value + "' is not simulated; aivsim is the Ascend 950, --npu-arch=dav-3510");
+      line_.is_for_cube = value.ends_with("-cube");
+    } else if (flag == "--asc-devkit") {
+      if (value.empty()) throw UsageError("'--asc-devkit' needs a folder");
+      line_.devkit = value;
     } else if (flag == "--asc-aicore-lang") {
       language_ = "asc";
     } else if (flag == "--cce-auto-sync") {
       pass({is_in(value, " off false ") ? "-DAIVSIM_NO_AUTO_SYNC" : "-UAIVSIM_NO_AUTO_SYNC"});
+    } else if (flag == "--cce-disable-vf-stack-reserved-ubuf") {
+      pass({"-D__ASC_DISABLE_VF_STACK_RESERVED__"});
+    } else if (flag == "--cce-disable-asc-reserved-ubuf") {
+      pass({"-D__ASC_DISABLE_RESERVED_UBUF__"});
     } else if (flag == "--enable-simt") {
       throw UsageError(
           "'--enable-simt' is for SIMT code, and aivsim simulates only SIMD code on the vector core");

@@ -1,6 +1,7 @@
 // The driver's command line, sorted by which run of the host compiler needs each word.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -27,13 +28,29 @@ struct Argument {
 
 struct CommandLine {
   /// In the order in which one overrides another.
-  enum class Goal : uint8_t { kLink, kObject, kAssembly, kSyntax, kText, kListing, kPrefix, kVersion, kHelp };
+  enum class Goal : uint8_t {
+    kLink,
+    kKernel,
+    kObject,
+    kAssembly,
+    kSyntax,
+    kText,
+    kListing,
+    kReference,
+    kPrefix,
+    kVersion,
+    kHelp
+  };
 
   bool has(std::string_view flag_prefix) const;
   Words words_of(Argument::Kind kind) const;
 
   Goal goal = Goal::kLink;
   std::string output;
+  std::string devkit;  ///< Its folder, if one is given.
+  bool is_for_cube = false;
+  /// With Goal::kKernel: its name, with a template's arguments, or empty for the source's only one.
+  std::optional<std::string> entry;
   std::vector<Argument> arguments;
   Words warnings;
 };

@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "tools/driver/passes.h"
+#include "tools/driver/word_list.h"
 
 namespace aivsim::driver {
 namespace {
@@ -81,7 +82,7 @@ std::map<size_t, std::string> take_directives(Source& source) {
     } else if (!kind.starts_with("include")) {
       // The host compiler wants its own hints right before their loop, where the guard now is.
       if (name == "GCC" || name == "clang") name = take_word(rest);
-      if (kind != "pragma" || (name != "unroll" && name != "ivdep" && name != "loop")) continue;
+      if (kind != "pragma" || !is_in(name, " unroll ivdep loop begin_pipe end_pipe ")) continue;
     }
     source.erase(directive);
   }

@@ -170,7 +170,7 @@ void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly:
 
   for (const Step& step : steps) {
     const std::optional<std::string> access =
-        with_checked_access(step.instruction, authors.of_line(step.at) != Author::kUser);
+        with_checked_access(step.instruction, authors.kind_of_line(step.at));
     if (!access || step.instruction.uses_unsaved_register())
       refuse(assembly, step.place,
              "aivsim cannot time and check the host's instruction '" + step.text.substr(1) + "'");

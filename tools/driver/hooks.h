@@ -35,6 +35,6 @@ void count_work(std::vector<Step>& steps);
 
 /// The lines that do what the instruction does, at the addresses that the runtime gives. Empty if they would
 /// be the instruction itself, and nothing if its use of memory is unknown.
-std::optional<std::string> with_checked_access(const Instruction& instruction, bool is_trusted);
+std::optional<std::string> with_checked_access(const Instruction& instruction, LineKind line);
 
 }  // namespace aivsim::driver

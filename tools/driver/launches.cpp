@@ -89,6 +89,13 @@ std::string_view name_of(const Source& source, Span parameter) {
 
 }  // namespace
 
+std::vector<std::string_view> parameter_names(const Source& source, const Function& function) {
+  std::vector<std::string_view> names;
+  for (const Span parameter : list_in(source, function.parameters))
+    names.push_back(name_of(source, source.split(parameter, "=").front()));
+  return names;
+}
+
 void rewrite_launch(Source& source, size_t at, const std::vector<Function>& functions) {
   const Kernel kernel = kernel_before(source, at);
   const size_t closer = end_of_configuration(source, at);

@@ -1,7 +1,10 @@
 // The parts of the rewriter. Each throws SourceError.
 #pragma once
 
-#include "tools/driver/source.h"
+#include <algorithm>
+#include <functional>
+
+#include "tools/driver/declarations.h"
 
 namespace aivsim::driver {
 
@@ -17,10 +20,49 @@ struct Function {
   size_t head_end = 0;
   bool is_kernel = false;
   bool is_vector_function = false;
+  /// A library has marked it as work of the scalar pipe.
+  bool is_on_scalar_pipe = false;
+  /// The qualifier that gives it to a unit which is not simulated, if it has one.
+  struct OtherUnit {
+    std::string name;
+    std::string_view purpose;
+  } other_unit{};
 };
 
-/// Erases the qualifiers, and refuses those of other kinds of core.
-std::vector<Function> take_qualifiers(Source& source);
+inline bool is_in_folders(const std::string& file, const std::vector<std::string>& folders) {
+  return std::any_of(folders.begin(), folders.end(),
+                     [&](const std::string& folder) { return file.starts_with(folder + '/'); });
+}
+
+/// The same text, with spaces in place of the unused declarations of device libraries.
+std::string pruned(std::string_view text, const std::string& file,
+                   const std::vector<std::string>& own_folders);
+
+/// The qualifiers must be erased already.
+void separate_address_spaces(Source& source, const std::vector<Declaration>& declarations);
+
+void instantiate_by_calls(Source& source, const std::vector<Declaration>& declarations);
+
+/// Erases the qualifiers. In a unit for the cube, every kernel is the cube's.
+std::vector<Function> take_qualifiers(Source& source, bool is_for_cube);
+
+/// Gives the tokens that it has replaced, in order.
+std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions);
+
+/// `keyword` is `asm`. Whether only the device could run it.
+bool is_device_assembly(const Source& source, size_t keyword);
+/// Replaces it by a built-in, if there is one that does the same.
+void translate_assembly(Source& source, size_t keyword);
+
+/// `attribute` is the first bracket of `[[block_local]]`.
+void make_block_local(Source& source, size_t attribute);
+
+/// Of the user's own device functions.
+std::vector<Place> lines_without_ub(const Source& source, const std::vector<Function>& functions);
+
+/// Renames, in the tokens that are aivsim's own, each built-in whose name the user's code declares.
+void yield_names(Source& source, const std::vector<Declaration>& declarations,
+                 const std::function<bool(size_t)>& is_own);
 
 /// Erases the macros' definitions, the `#include` lines and the loops' pragmas. Gives the unroll counts, as
 /// expressions, by the token of their loop.
@@ -34,6 +76,14 @@ void place_in_ub(Source& source, size_t statement, bool in_device_code);
 
 /// `at` is the `<<` of `<<<`.
 void rewrite_launch(Source& source, size_t at, const std::vector<Function>& functions);
+
+/// Empty for one that has none.
+std::vector<std::string_view> parameter_names(const Source& source, const Function& function);
+
+/// Text for the end of the unit, by which `aivsim run` calls the kernel `wanted`, or without a name the only
+/// one. May throw UsageError too.
+std::string entry_point(const Source& source, const std::vector<Function>& functions,
+                        const std::vector<Declaration>& declarations, const std::string& wanted);
 
 inline bool starts_launch(std::string_view before, std::string_view first, std::string_view second) {
   return first == "<<" && second == "<" && before != "operator";

@@ -4,23 +4,22 @@
 
 #include "tools/driver/passes.h"
 #include "tools/driver/rewriter.h"
+#include "tools/driver/unsupported_names.h"
 
 namespace aivsim::driver {
 namespace {
 
-enum class Meaning : uint8_t { kNothing, kDevice, kKernel, kVectorFunction, kMix, kRefused };
+enum class Meaning : uint8_t { kNothing, kDevice, kKernel, kVectorFunction, kMix, kOtherUnit };
 
 struct Qualifier {
   std::string_view name;
-  Meaning meaning;
-  /// What a refused one is for.
+  Meaning meaning = Meaning::kNothing;
+  bool has_arguments = false;
+  /// Of another unit's.
   std::string_view purpose{};
 };
 
-constexpr std::string_view kCube = "the cube core";
-constexpr std::string_view kSimt = "SIMT code";
-
-constexpr std::array<Qualifier, 30> kQualifiers{{
+constexpr std::array<Qualifier, 39> kQualifiers{{
     {"__global__", Meaning::kKernel},
     {"__simd_vf__", Meaning::kVectorFunction},
     {"__aicore__", Meaning::kDevice},
@@ -28,29 +27,24 @@ constexpr std::array<Qualifier, 30> kQualifiers{{
     {"__simd_callee__", Meaning::kDevice},
     {"__callee__", Meaning::kDevice},
     {"__host_aicore__", Meaning::kDevice},
-    {"__host__", Meaning::kNothing},
-    {"__gm__", Meaning::kNothing},
-    {"__ubuf__", Meaning::kNothing},
-    {"__local_mem__", Meaning::kNothing},
-    {"__VEC_SCOPE__", Meaning::kNothing},
-    {"__schedmode__", Meaning::kNothing},
-    {"__no_simd_vf_fusion__", Meaning::kNothing},
-    {"__disable_kernel_type_autoinfer__", Meaning::kNothing},
-    {"__mix__", Meaning::kMix, kCube},
-    {"__cube__", Meaning::kRefused, kCube},
-    {"__ca__", Meaning::kRefused, kCube},
-    {"__cb__", Meaning::kRefused, kCube},
-    {"__cc__", Meaning::kRefused, kCube},
-    {"__cbuf__", Meaning::kRefused, kCube},
-    {"__fbuf__", Meaning::kRefused, kCube},
-    {"__ssbuf__", Meaning::kRefused, kCube},
-    {"__biasbuf__", Meaning::kRefused, kCube},
-    {"__kfc_workspace__", Meaning::kRefused, kCube},
-    {"__simt_vf__", Meaning::kRefused, kSimt},
-    {"__simt_callee__", Meaning::kRefused, kSimt},
-    {"__launch_bounds__", Meaning::kRefused, kSimt},
-    {"__maxnreg__", Meaning::kRefused, kSimt},
-    {"__aicpu__", Meaning::kRefused, "the AI CPU"},
+    {"__tf__", Meaning::kDevice},
+    {"__mix__", Meaning::kMix, true, kCube},
+    {"__cube__", Meaning::kOtherUnit, false, kCube},
+    {"__simt_vf__", Meaning::kOtherUnit, false, kSimt},
+    {"__simt_callee__", Meaning::kOtherUnit, false, kSimt},
+    {"__launch_bounds__", Meaning::kOtherUnit, true, kSimt},
+    {"__maxnreg__", Meaning::kOtherUnit, true, kSimt},
+    {"__aicpu__", Meaning::kOtherUnit, false, "the AI CPU"},
+    {"__inout_pipe__", Meaning::kNothing, true},
+    {"__in_pipe__", Meaning::kNothing, true},
+    {"__out_pipe__", Meaning::kNothing, true},
+    {"__schedmode__", Meaning::kNothing, true},
+    // clang-format off
+    {"__gm__"}, {"__ubuf__"}, {"__local_mem__"}, {"__ca__"}, {"__cb__"}, {"__cc__"}, {"__cbuf__"}, {"__fbuf__"},
+    {"__ssbuf__"}, {"__biasbuf__"}, {"__kfc_workspace__"}, {"__host__"}, {"__in__"}, {"__out__"}, {"__VEC_SCOPE__"},
+    {"__no_simd_vf_fusion__"}, {"__disable_kernel_type_autoinfer__"}, {"__sync_alias__"}, {"__sync_noalias__"},
+    {"__check_sync_alias__"},
+    // clang-format on
 }};
 
 const Qualifier* qualifier_named(std::string_view word) {
@@ -106,6 +100,41 @@ Function function_from(const Source& source, size_t at) {
   return function;
 }
 
+/// Whether the declaration that has this qualifier has the word too, before its parameters.
+bool comes_with(const Source& source, size_t at, std::string_view word) {
+  while (at > 0 && !source.is_any(at - 1, {";", "{", "}", ":"})) --at;
+  while (!source.closes(at) && !source.is_any(at, {";", "{", word})) at = source.next(at);
+  return source[at] == word;
+}
+
+void add_meaning(Source& source, size_t at, const Qualifier& qualifier, bool is_for_cube,
+                 Function& function) {
+  const bool is_defined = function.body != Source::kNone;
+  switch (qualifier.meaning) {
+    case Meaning::kKernel:
+      function.is_kernel = true;
+      if (is_for_cube) function.other_unit = {"--cce-aicore-arch=dav-c310-cube", kCube};
+      // Within its launch, it would be host code.
+      if (is_defined) source.replace(at, "__attribute__((noinline))");
+      break;
+    case Meaning::kVectorFunction:
+      function.is_vector_function = true;
+      // As on the device. It also spares each instruction some frames and hooks.
+      if (is_defined) source.replace(at, "__attribute__((flatten))");
+      break;
+    case Meaning::kMix:
+      if (source[at + 2] == "0") break;
+      [[fallthrough]];
+    case Meaning::kOtherUnit:
+      // The vector core may call these too.
+      if (!comes_with(source, at, "constexpr") && !comes_with(source, at, "__simd_callee__") &&
+          function.other_unit.name.empty())
+        function.other_unit = {std::string(source[at]), qualifier.purpose};
+      break;
+    default: break;
+  }
+}
+
 }  // namespace
 
 std::vector<std::string_view> qualifier_names() {
@@ -128,33 +157,24 @@ bool is_ascend_c(std::string_view preprocessed) {
   return false;
 }
 
-std::vector<Function> take_qualifiers(Source& source) {
+std::vector<Function> take_qualifiers(Source& source, bool is_for_cube) {
+  static constexpr Qualifier kBracketed{"", Meaning::kDevice};
   std::vector<Function> functions;
   for (size_t at = 0; at < source.size(); ++at) {
-    const Qualifier* qualifier = qualifier_named(source[at]);
-    if (qualifier == nullptr && !is_bracketed_qualifier(source, at)) continue;
-    const Meaning meaning = qualifier == nullptr ? Meaning::kDevice : qualifier->meaning;
-    const bool has_arguments = source.is_any(at, {"__mix__", "__schedmode__"}) && source[at + 1] == "(";
-    const size_t end = source.next(has_arguments ? at + 1 : at);
-    if (meaning == Meaning::kRefused ||
-        (meaning == Meaning::kMix && !(has_arguments && source[at + 2] == "0"))) {
-      source.fail(at, "'" + source.spelling({at, end}) + "' is for " + std::string(qualifier->purpose) +
-                          ", and aivsim simulates only SIMD code on the vector core");
-    }
+    const Qualifier* qualifier =
+        is_bracketed_qualifier(source, at) ? &kBracketed : qualifier_named(source[at]);
+    if (qualifier == nullptr) continue;
+    const size_t end = source.next(qualifier->has_arguments && source[at + 1] == "(" ? at + 1 : at);
     source.erase({at, end});
-    if (meaning == Meaning::kNothing) continue;
-    if (functions.empty() || at >= functions.back().head_end) {
+    const bool is_in_head = !functions.empty() && at < functions.back().head_end;
+    if (is_in_head && source[at] == "__inout_pipe__" && source[at + 2] == "S")
+      functions.back().is_on_scalar_pipe = true;
+    if (qualifier->meaning == Meaning::kNothing) continue;
+    if (!is_in_head) {
       functions.push_back(function_from(source, end));
       functions.back().start = at;
     }
-    // Within its launch, it would be host code.
-    if (meaning == Meaning::kKernel && functions.back().body != Source::kNone)
-      source.replace(at, "__attribute__((noinline))");
-    // As on the device. It also spares each instruction some frames and hooks.
-    if (meaning == Meaning::kVectorFunction && functions.back().body != Source::kNone)
-      source.replace(at, "__attribute__((flatten))");
-    functions.back().is_kernel |= meaning == Meaning::kKernel;
-    functions.back().is_vector_function |= meaning == Meaning::kVectorFunction;
+    add_meaning(source, at, *qualifier, is_for_cube, functions.back());
   }
   return functions;
 }

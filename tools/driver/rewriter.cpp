@@ -10,15 +10,27 @@ namespace {
 
 class Rewriter {
  public:
-  Rewriter(std::string_view text, const std::string& file, const std::vector<std::string>& own_folders)
+  Rewriter(std::string_view text, const std::string& file, const RewriteOptions& options)
       : source_(text, file),
-        own_folders_(own_folders),
+        options_(options),
         unrolls_(take_directives(source_)),
-        functions_(take_qualifiers(source_)) {}
+        functions_(take_qualifiers(source_, options.is_for_cube)) {}
 
   Rewritten run() && {
+    const std::vector<Declaration> declarations = declarations_in(source_);
+    separate_address_spaces(source_, declarations);
+    instantiate_by_calls(source_, declarations);
+    yield_names(source_, declarations, [&](size_t at) { return is_own(at); });
+    const std::vector<Span> refused = refuse_other_units(source_, functions_);
+    auto next_refused = refused.begin();
     auto function = functions_.begin();
     for (size_t at = 0; at < source_.size(); ++at) {
+      while (next_refused != refused.end() && next_refused->begin == at) at = next_refused++->end;
+      if (source_[at] == "[" && source_.is_any(at + 2, {"block_local", "workgroup_local"}) &&
+          source_[at + 1] == "[")
+        make_block_local(source_, at);
+      if (source_.is_any(at, {"__cce_scalar", "__cce_simd", "bisheng"})) make_global(at);
+      if (at < device_end_ && source_.is_any(at, {"asm", "__asm__"})) translate_assembly(source_, at);
       while (function != functions_.end() && function->head_end < at) ++function;
       if (function != functions_.end() && function->body == at && !is_own(at)) enter(*function);
       if (at == 0 || source_.is_any(at - 1, {";", "{", "}", ":"})) place_in_ub(source_, at, at < device_end_);
@@ -31,18 +43,26 @@ class Rewriter {
             guard_loop(source_, at, new_name("loop"), unroll == unrolls_.end() ? "1" : unroll->second));
       }
     }
-    return {source_.edited(), notes()};
+    return {source_.edited() +
+                (options_.entry ? entry_point(source_, functions_, declarations, *options_.entry) : ""),
+            notes()};
   }
 
  private:
   UnitNotes notes() const {
-    UnitNotes notes{.own_folders = own_folders_};
+    UnitNotes notes{.own_folders = options_.own_folders};
     for (const Function& function : functions_) {
       if (function.body == Source::kNone || is_own(function.body)) continue;
       const Place first = source_.place(function.start);
       const Place last = source_.place(source_.partner(function.body));
       notes.device_code.push_back({source_.file(first), first.line,
                                    last.file == first.file ? last.line : source_.place(function.body).line});
+    }
+    for (const Place line : lines_without_ub(source_, functions_)) {
+      std::vector<UnitNotes::Lines>& all = notes.without_ub;
+      if (all.empty() || all.back().last + 1 != line.line || all.back().file != source_.file(line))
+        all.push_back({source_.file(line), line.line});
+      all.back().last = line.line;
     }
     const Lexed& lexed = source_.lexed();
     for (const uint32_t file : lexed.system_headers) notes.system_headers.push_back(lexed.files[file]);
@@ -51,9 +71,14 @@ class Rewriter {
   }
 
   bool is_own(size_t at) const {
-    const std::string& file = source_.file(source_.place(at));
-    return std::any_of(own_folders_.begin(), own_folders_.end(),
-                       [&](const std::string& folder) { return file.starts_with(folder + '/'); });
+    return is_in_folders(source_.file(source_.place(at)), options_.own_folders);
+  }
+
+  /// The vendor's compiler has its built-ins in namespaces too.
+  void make_global(size_t at) {
+    const bool is_nested = source_[at] == "bisheng" && source_[at + 2] == "cce";
+    if (source_[at + 1] == "::" && (is_nested || source_[at] != "bisheng"))
+      source_.erase({source_[at - 1] == "::" ? at - 1 : at, at + (is_nested ? 3 : 1)});
   }
 
   std::string new_name(const std::string& kind) { return "aivsim_" + kind + std::to_string(++names_); }
@@ -71,6 +96,9 @@ class Rewriter {
 
   void enter(const Function& function) {
     extend_device_code(function.body, source_.partner(function.body));
+    if (function.is_on_scalar_pipe)
+      source_.insert_after(function.body,
+                           " [[maybe_unused]] const ::aivsim::builtins::AutoSyncScope aivsim_pipe;");
     if (function.is_vector_function)
       source_.insert_after(function.body, vector_scope(std::min(function.name, function.body)));
   }
@@ -83,7 +111,7 @@ class Rewriter {
   }
 
   Source source_;
-  const std::vector<std::string>& own_folders_;
+  const RewriteOptions& options_;
   std::map<size_t, std::string> unrolls_;
   std::vector<Function> functions_;
   /// Tokens from the current one up to this are device code.
@@ -94,9 +122,9 @@ class Rewriter {
 
 }  // namespace
 
-Rewritten rewrite(std::string_view preprocessed, const std::string& file,
-                  const std::vector<std::string>& own_folders) {
-  return Rewriter(preprocessed, file, own_folders).run();
+Rewritten rewrite(std::string_view preprocessed, const std::string& file, const RewriteOptions& options) {
+  const std::string text = pruned(preprocessed, file, options.own_folders);
+  return Rewriter(text, file, options).run();
 }
 
 }  // namespace aivsim::driver

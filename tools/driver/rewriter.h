@@ -16,10 +16,17 @@ struct Rewritten {
   UnitNotes notes;
 };
 
+struct RewriteOptions {
+  /// Files under these guard their own functions and loops.
+  std::vector<std::string> own_folders{};
+  bool is_for_cube = false;
+  /// As in CommandLine.
+  std::optional<std::string> entry{};
+};
+
 /// `preprocessed` may keep its `#define` lines, which serve for `#pragma unroll`, and its `#include` lines,
-/// which tell the library headers. `file` names it until its first line marker. Files under `own_folders`
-/// guard their own functions and loops. Throws SourceError.
-Rewritten rewrite(std::string_view preprocessed, const std::string& file,
-                  const std::vector<std::string>& own_folders = {});
+/// which tell the library headers. `file` names it until its first line marker. Throws SourceError, or
+/// UsageError for the entry.
+Rewritten rewrite(std::string_view preprocessed, const std::string& file, const RewriteOptions& options = {});
 
 }  // namespace aivsim::driver

@@ -17,7 +17,11 @@ constexpr std::string_view kForBoth =
     // Hooks push, follow the jumps, and must not come within a sequence that the linker rewrites.
     "-mno-red-zone -fno-jump-tables -ftls-model=initial-exec "
     // A loop may be endless, 0 is an address in UB, and a large frame must meet the stack's guard.
-    "-fno-finite-loops -fno-delete-null-pointer-checks -fstack-clash-protection";
+    "-fno-finite-loops -fno-delete-null-pointer-checks -fstack-clash-protection "
+    // An infinity may be a constant expression such as 1.0 / 0.
+    "-fno-trapping-math "
+    // Libraries have attributes for the device's compiler.
+    "-Wno-attributes";
 constexpr std::string_view kForGcc =
     // The frame comes first, no call is copied, and memcpy stays a call.
     "-fno-shrink-wrap -fno-thread-jumps --param=max-completely-peel-times=0 -mstringop-strategy=libcall "

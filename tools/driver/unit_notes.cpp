@@ -20,9 +20,11 @@ std::string trailer_of(const UnitNotes& notes) {
   text += "};\n::aivsim::native::note_library_files(aivsim_paths, sizeof aivsim_paths / sizeof(char*));\n}\n";
   for (const std::string& folder : notes.own_folders) text += "// own " + string_literal(folder) + '\n';
   for (const std::string& file : notes.system_headers) text += "// system " + string_literal(file) + '\n';
-  for (const auto& [file, first, last] : notes.device_code)
-    text +=
-        "// device " + std::to_string(first) + ' ' + std::to_string(last) + ' ' + string_literal(file) + '\n';
+  for (const auto& [kind, all] :
+       {std::pair("// device ", &notes.device_code), {"// without_ub ", &notes.without_ub}}) {
+    for (const auto& [file, first, last] : *all)
+      text += kind + std::to_string(first) + ' ' + std::to_string(last) + ' ' + string_literal(file) + '\n';
+  }
   return text;
 }
 
@@ -39,6 +41,7 @@ std::optional<UnitNotes> notes_in(std::string_view text) {
     if (kind == "own") notes.own_folders.push_back(found.file);
     if (kind == "system") notes.system_headers.push_back(found.file);
     if (kind == "device") notes.device_code.push_back(found);
+    if (kind == "without_ub") notes.without_ub.push_back(found);
   }
   return notes;
 }

@@ -17,6 +17,8 @@ struct UnitNotes {
 
   /// The definitions of the user's device functions.
   std::vector<Lines> device_code{};
+  /// Those of their lines that go through no pointer to UB.
+  std::vector<Lines> without_ub{};
   /// Of aivsim's headers.
   std::vector<std::string> own_folders{};
   std::vector<std::string> system_headers{};

@@ -6,13 +6,6 @@
 #include "sim/io/files.h"
 
 namespace aivsim::sweep {
-namespace {
-
-std::string text_of(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
-
-}  // namespace
-
-std::string digest_of(std::string_view bytes) { return text_of(XXH3_128bits(bytes.data(), bytes.size())); }
 
 std::string digest_of(Config config) {
   std::string text;
@@ -36,7 +29,8 @@ std::string file_digest(const std::filesystem::path& path) {
   while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get()))
     XXH3_128bits_update(state.get(), chunk.data(), size);
   if (std::ferror(file.get()) != 0) fail_on(path, "read", errno);
-  return text_of(XXH3_128bits_digest(state.get()));
+  const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 const std::string& build_digest() {

@@ -5,11 +5,11 @@
 #include <string>
 
 #include "sim/config/config.h"
+#include "tools/driver/cache.h"
 
 namespace aivsim::sweep {
 
-/// 32 hex digits. XXH3 guards against accidents, not against forgery.
-std::string digest_of(std::string_view bytes);
+using driver::digest_of;
 /// Of the values, whatever their bases and the config's name.
 std::string digest_of(Config config);
 /// Throws InputError.

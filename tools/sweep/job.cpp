@@ -120,8 +120,9 @@ std::string Job::tuning() const {
                      options_.launch.max_instructions, tuning.tile_elements, tuning.buffers, tuning.unroll);
 }
 
-Code Job::lowered(const Config& config) const {
-  return lower_kernel_file(workload_.subject, workload_.entry, config);
+KernelFile Job::kernel(const Config& config, const CompiledKernel& compiled) const {
+  return compiled.library.empty() ? KernelFile(lower_kernel_file(workload_.subject, workload_.entry, config))
+                                  : KernelFile(compiled);
 }
 
 Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& config) const {
@@ -140,14 +141,19 @@ Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& 
     }
     return {workload_.subject, {workload_.subject}};
   }
-  const Arguments arguments(lowered(config), specs);
+  const CompiledKernel compiled = is_compiled_source(workload_.subject)
+                                      ? compile_kernel(workload_.subject, workload_.entry, workload_.flags)
+                                      : CompiledKernel();
+  if (compiled.library.empty() && !workload_.flags.empty())
+    throw InputError({}, "`defines` and `flags` are for a kernel in Ascend C");
+  const Arguments arguments(kernel(config, compiled).signature(), specs);
   std::vector<std::string> shapes;
   std::vector<std::string> files{workload_.subject};
   for (const Arguments::Buffer& buffer : arguments.buffers()) {
     shapes.push_back(shape_of(buffer.tensor));
     if (!buffer.path.empty()) files.push_back(buffer.path);
   }
-  return {join(shapes, " "), files};
+  return {join(shapes, " "), files, compiled};
 }
 
 Job::Needs Job::check(const Config& config) const {
@@ -166,12 +172,12 @@ Job::Needs Job::check(const Config& config) const {
   }
 }
 
-std::vector<LaunchResult> Job::launches(const Config& config) const {
+std::vector<LaunchResult> Job::launches(const Config& config, const Needs& needs) const {
   std::vector<LaunchResult> results;
   if (workload_.kind == Kind::kKernel) {
-    const Code code = lowered(config);
-    Arguments arguments(code, workload_.specs);
-    results.push_back(run_kernel(code, config, arguments.values(), options_.launch));
+    const KernelFile file = kernel(config, needs.compiled);
+    Arguments arguments(file.signature(), workload_.specs);
+    results.push_back(file.run(config, arguments, options_.launch));
   } else if (workload_.kind == Kind::kTrace) {
     replay_trace(workload_.subject, config, options_.launch,
                  [&](const LaunchLabel&, LaunchResult result) { results.push_back(std::move(result)); });
@@ -189,9 +195,9 @@ std::vector<LaunchResult> Job::launches(const Config& config) const {
   return results;
 }
 
-Outcome Job::run(const Config& config) const {
+Outcome Job::run(const Config& config, const Needs& needs) const {
   try {
-    return outcome_of(launches(config), config);
+    return outcome_of(launches(config, needs), config);
   } catch (const InputError& error) {
     return {Status::kRefused, (error.loc().file.empty() ? "" : to_string(error.loc()) + ": ") + error.what()};
   } catch (const Refusal& refusal) {

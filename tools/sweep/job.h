@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/acl/options.h"
+#include "tools/kernel_file/kernel_file.h"
 #include "tools/sweep/outcome.h"
 #include "tools/sweep/study.h"
 
@@ -22,17 +23,18 @@ class Job {
     /// Its tensors and attributes, or its trace. Jobs that have the same can be compared.
     std::string problem;
     std::vector<std::string> files;
+    CompiledKernel compiled{};  ///< If the kernel is one.
   };
   /// Does all that can fail before the launch, whatever the knobs. Throws InputError or Refusal.
   Needs check(const Config& config) const;
 
   /// Not for a host program, which Programs runs.
-  Outcome run(const Config& config) const;
+  Outcome run(const Config& config, const Needs& needs) const;
 
  private:
-  Code lowered(const Config& config) const;
+  KernelFile kernel(const Config& config, const CompiledKernel& compiled) const;
   Needs check_with(const std::vector<std::string>& specs, const Config& config) const;
-  std::vector<LaunchResult> launches(const Config& config) const;
+  std::vector<LaunchResult> launches(const Config& config, const Needs& needs) const;
 
   Workload workload_;
   RuntimeOptions options_;

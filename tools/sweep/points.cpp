@@ -101,6 +101,7 @@ void Points::check(Point& point) {
       workload.kind == Workload::Kind::kOperator && workload.subject.find('$') != std::string::npos;
   point.problem = names_operator ? job.workload().subject + " " + needs.problem : needs.problem;
   std::string all = join({build_digest(), config, job.identity(), job.tuning()}, "\n");
+  all += needs.compiled.library.filename();
   for (const std::string& file : needs.files) all += files_[file].digest;
   if (workload.is_program()) all += programs_.check(job.workload()).digest;
   point.key = digest_of(all);
@@ -198,9 +199,10 @@ Outcome Points::run_program(const Point& point, const Job& job, const fs::path& 
 Outcome Points::run(const Point& point, const fs::path& program_folder) const {
   const InFolder inside(folder_);
   const Job job = job_of(point);
-  Outcome outcome =
-      job.workload().is_program() ? run_program(point, job, program_folder) : job.run(config_of(point));
-  for (const std::string& file : needs_.at(job.identity()).files) {
+  const Job::Needs& needs = needs_.at(job.identity());
+  Outcome outcome = job.workload().is_program() ? run_program(point, job, program_folder)
+                                                : job.run(config_of(point), needs);
+  for (const std::string& file : needs.files) {
     if (std::error_code gone; fs::last_write_time(file, gone) != files_.at(file).written)
       return {Status::kCrashed, file + " changed while the study ran"};
   }

@@ -9,6 +9,7 @@
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
 #include "tools/driver/process.h"
+#include "tools/kernel_file/kernel_file.h"
 #include "tools/sweep/child.h"
 #include "tools/sweep/digest.h"
 
@@ -95,8 +96,7 @@ Outcome outcome_of(const Ended& ended, const fs::path& report) {
 
 void Programs::find_compiler() {
   if (!driver_.empty()) return;
-  const fs::path beside = fs::read_symlink("/proc/self/exe").replace_filename("aivsim-c++");
-  driver_ = fs::exists(beside) ? beside : beside.filename();
+  driver_ = driver_program();
   prefix_ = join(split(output_of({driver_, "--print-prefix"}), "\n"));
   version_ = output_of({driver_, "--version"});
 }

@@ -188,7 +188,7 @@ class Reader {
 
   Workload workload(const Field& item) {
     const std::array<Words, kKindWords.size()> keys{
-        split("name kernel entry args blocks vary"),
+        split("name kernel entry defines flags args blocks vary"),
         split("name op inputs outputs attrs tile buffers unroll vary"), split("name trace vary"),
         split("name source defines flags args reads problem vary"),
         split("name program args reads problem vary")};
@@ -217,8 +217,6 @@ class Reader {
         made.attributes.push_back(attribute.key + "=" + text_or_null(attribute));
       read_program_field(field, made);
     }
-    if (made.kind == Workload::Kind::kKernel && made.subject.ends_with(".asc"))
-      throw InputError(item.loc, "an .asc file is a whole program; give it as `source`, not as `kernel`");
     if (made.name.empty()) made.name = std::filesystem::path(made.subject).stem();
     for (const Workload& other : study_.workloads) {
       if (other.name == made.name)

@@ -41,9 +41,9 @@ struct Workload {
   std::vector<std::string> specs;
   std::vector<std::string> outputs;
   std::vector<std::string> attributes;
-  /// Of a host program: the compiler's flags, its definitions among them, the files that it reads, and what
-  /// it computes.
+  /// The compiler's, with the definitions.
   std::vector<std::string> flags;
+  /// Of a host program: the files that it reads, and what it computes.
   std::vector<std::string> reads;
   std::string problem;
   /// `blocks`, `tile`, `buffers` and `unroll`, as far as they are given.

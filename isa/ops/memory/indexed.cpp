@@ -58,7 +58,7 @@ void for_each_offset(const Context& x, size_t base, size_t lanes, size_t unit, A
   const size_t width = bytes_of(x.form().type2);
   const uint64_t origin = x.s(base);
   const uint8_t* offsets = x.indices(base + 1).data();
-  x.require_aligned(origin, kBlockBytes, "the base address");
+  x.require_aligned(origin, unit, "the base address");
   Mask active = Mask::first(lanes, width);
   for (size_t w = 0; w < active.words.size(); ++w) active.words[w] &= x.mask(base + 2).words[w];
   active.for_each_lane(width, [&](size_t at) {
@@ -95,6 +95,7 @@ void scatter(Context& x) {
 }
 
 void gather_blocks(Context& x) {
+  x.require_aligned(x.s(0), kBlockBytes, "the base address");
   VReg out;
   assign(out, kZeros);
   for_each_offset(x, 0, kBlocksPerVector, 1, [&](size_t at, uint64_t address) {
@@ -146,8 +147,10 @@ OpList indexed_ops() {
                      "source[offsets[i]]; bytes are zero-extended to 16 bits", check_offsets<0>)),
       indexed(access(Role::kLoad, "pto.vgather2_bc", kGather, "vgather", simd::bind<gather>,
                      "As vgather2, with 32-bit offsets for every type", check_offsets<32>)),
-      indexed(access(Role::kLoad, "pto.vgatherb", kGather, "vgatherb", simd::bind<gather_blocks>,
-                     "Block i comes from byte offset offsets[i], for lanes 0 to 7", check_offsets<32>)),
+      shuffling(
+          Shuffle::kBlockOffsets,
+          indexed(access(Role::kLoad, "pto.vgatherb", kGather, "vgatherb", simd::bind<gather_blocks>,
+                         "Block i comes from byte offset offsets[i], for lanes 0 to 7", check_offsets<32>))),
       indexed(access(Role::kStore, "pto.vscatter", "%value:V, %dest:P, %offsets:W, %mask:K", "vscatter",
                      simd::bind<scatter>,
                      "dest[offsets[i]] = value[i], or value[2 * i] for bytes; the highest lane wins a tie",

@@ -13,11 +13,14 @@ namespace {
 using Record = uint64_t;
 constexpr size_t kLists = 4;
 
-/// NaN ranks above everything, so that the order is total.
+/// A NaN lies beyond the infinity of its sign, as the tile library counts on when it pads with -NaN.
 bool ranks_above(Record a, Record b, DType type) {
-  const double x = to_double(a, type);
-  const double y = to_double(b, type);
-  return x > y || (std::isnan(x) && !std::isnan(y));
+  const auto rank = [&](Record record) {
+    const double score = to_double(record, type);
+    const bool is_negative = (record >> (bits_of(type) - 1) & 1U) != 0;
+    return std::isnan(score) ? std::pair(is_negative ? -1 : 1, 0.0) : std::pair(0, score);
+  };
+  return rank(a) > rank(b);
 }
 
 uint64_t checked_repeats(uint64_t repeats) {
@@ -99,6 +102,41 @@ void transpose(Context& x) {
   for (size_t i = 0; i < matrix.size(); ++i) store_as(to + 2 * i, matrix[i % kSide * kSide + i / kSide]);
 }
 
+/// Each repeat takes a block from each of 16 addresses, and spreads their columns over 16 others.
+void transpose_blocks(Context& x) {
+  constexpr size_t kBlocks = 16;
+  enum Operand : uint8_t { kDests = 1, kSources = 5, kRepeats = 9, kStrides, kHalves = 12 };
+  const auto repeats = static_cast<uint8_t>(x.s(kRepeats));
+  if (repeats == 0) return;
+  const size_t width = x.width();
+  // Bytes fill half a block.
+  const uint32_t bytes = width == 1 ? kBlockBytes / 2 : kBlockBytes;
+  std::array<std::array<uint8_t*, kBlocks>, 2> blocks{};
+  std::array<uint64_t, 2> strides{};
+  for (const size_t side : {1, 0}) {
+    strides[side] = static_cast<uint16_t>(x.s(kStrides + side)) * kBlockBytes;
+    const uint64_t first =
+        x.s(0) + (repeats == 1 ? strides[side] : 0) + (width == 1 && x.s(kHalves + side) != 0 ? bytes : 0);
+    for (size_t i = 0; i < kBlocks; ++i) {
+      const auto block = static_cast<uint16_t>(x.s((side == 0 ? kDests : kSources) + i / 4) >> (i % 4 * 16));
+      blocks[side][i] = x.touch({.address = first + block * kBlockBytes,
+                                 .stride = strides[side],
+                                 .bytes = bytes,
+                                 .rows = strides[side] == 0 ? 1U : repeats,
+                                 .write = side == 0});
+    }
+  }
+  for (size_t repeat = 0; repeat < repeats; ++repeat) {
+    std::array<uint8_t, kBlocks * kBlockBytes> columns{};
+    for (size_t row = 0; row < kBlocks; ++row) {
+      for (size_t at = 0; at < bytes; at += width)
+        std::memcpy(&columns[at * kBlocks + row * width], blocks[1][row] + repeat * strides[1] + at, width);
+    }
+    for (size_t i = 0; i < kBlocks; ++i)
+      std::memcpy(blocks[0][i] + repeat * strides[0], &columns[i * bytes], bytes);
+  }
+}
+
 OpInfo on_ub(const char* name, const char* syntax, DTypeSet types, std::string_view timing, Flow flow,
              ExecFn exec, std::string_view summary) {
   return {.name = name,
@@ -128,6 +166,20 @@ OpList sort_ops() {
               "stop-when-one-ends (12)")),
       on_ub("pto.vtranspose", "%dest:P, %source:E", sets::kInt16 | set_of(DType::kF16, DType::kBF16),
             "ub_copy", Flow::kMove, transpose, "Transposes 16 x 16 elements"),
+      on_ub("aiv.vnchwconv",
+            "%base:E, %dests0:L, %dests1:L, %dests2:L, %dests3:L, %sources0:L, %sources1:L, %sources2:L, "
+            "%sources3:L, "
+            "%repeats:I, %dst_stride:I, %src_stride:I, %dst_half:I, %src_half:I",
+            sets::kLanes & ~sets::kInt64, "ub_copy", Flow::kMove, transpose_blocks,
+            "Transposes 16 blocks into 16 others. Each word has four addresses; they and the strides count "
+            "blocks. A single repeat "
+            "starts one stride on. Bytes use half 0 or 1 of each block"),
+      {.name = "aiv.get_merge_counts",
+       .syntax = "-> L",
+       .role = Role::kControl,
+       .summary = "As get_vms4_sr, in one word",
+       .exec = [](Context& x) { x.out_s() = x.vector_specials->merge_counts; },
+       .reads = state::kMergeCounts},
       {.name = "pto.get_vms4_sr",
        .syntax = "-> H, H, H, H",
        .role = Role::kControl,

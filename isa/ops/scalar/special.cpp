@@ -150,9 +150,8 @@ OpList special_ops() {
               {{"extent", "all single_cache_line", kAbsent}, {"space", "gm|zero", kAbsent}}),
       writing(state::kUnmodelled, control("pto.set_ffts", "%table:G", nothing,
                                           "No effect: barriers across cores need no table here")),
-      writing(state::kUnmodelled,
-              control("pto.set_store_atomic_cfg", "%value:L", nothing,
-                      "No effect: it governs scalar atomic stores, which PTO lacks, and not DMA")),
+      writing(state::kUnmodelled, control("pto.set_store_atomic_cfg", "%value:L", nothing,
+                                          "No effect: aiv.atomic names its own type and operation")),
       print_op(),
       control("pto.dsb", "@mem", nothing, kNoCache, {{"mem", "ALL DDR UB SEQ"}}),
       control(

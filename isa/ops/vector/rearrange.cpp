@@ -186,7 +186,8 @@ OpInfo unpack_op(const char* name, std::string_view summary) {
           .flow = Flow::kMove,
           .summary = summary,
           .bind = bind_by_width<Op>,
-          .check = check_width<2, 1>};
+          .check = check_width<2, 1>,
+          .shuffle = Shuffle::kUnpack};
 }
 
 }  // namespace
@@ -225,10 +226,10 @@ OpList rearrange_ops() {
       indexed_select("pto.vselr", "input[indices[i] modulo the lane count]", Accuracy::kExact),
       indexed_select("pto.vselrv2", "As vselr, whose type rules the compiler applies to it",
                      Accuracy::kInferred),
-      move("pto.vintlv", kTwoResults, "vintlv", bind_by_width<Zip>,
-           "lhs[0], rhs[0], lhs[1], rhs[1], ... across two results"),
-      move("pto.vdintlv", kTwoResults, "vintlv", bind_by_width<Unzip>,
-           "The even and the odd lanes of lhs followed by rhs"),
+      shuffling(Shuffle::kInterleave, move("pto.vintlv", kTwoResults, "vintlv", bind_by_width<Zip>,
+                                           "lhs[0], rhs[0], lhs[1], rhs[1], ... across two results")),
+      shuffling(Shuffle::kDeinterleave, move("pto.vdintlv", kTwoResults, "vintlv", bind_by_width<Unzip>,
+                                             "The even and the odd lanes of lhs followed by rhs")),
       move("pto.vintlvv2", kOneHalf, "vintlv", bind_by_width<Zip>, "One result of vintlv", {kHalfAttr}),
       move("pto.vdintlvv2", kOneHalf, "vintlv", bind_by_width<Unzip>, "One result of vdintlv", {kHalfAttr}),
       {.name = "pto.vsqz",
@@ -258,7 +259,8 @@ OpList rearrange_ops() {
        .flow = Flow::kMove,
        .summary = "The low half of each lane, in one half of the result",
        .bind = bind_by_width<Pack>,
-       .check = check_width<1, 2>},
+       .check = check_width<1, 2>,
+       .shuffle = Shuffle::kPack},
       unpack_op<SignedUnpack>("pto.vsunpack", "Sign-extends the lanes of half 0 or 1"),
       unpack_op<Unpack>("pto.vzunpack", "Zero-extends the lanes of half 0 or 1"),
   };

@@ -20,6 +20,13 @@ constexpr auto kDivide = []<class T>(T a, T b) -> T {
   return static_cast<T>(a / b);
 };
 
+constexpr auto kModulo = []<class T>(T a, T b) -> T {
+  if (b == 0) return static_cast<T>(-1);
+  if (std::is_signed_v<T> && b == static_cast<T>(-1)) return 0;
+  const auto rest = static_cast<T>(a % b);
+  return rest != 0 && (rest > 0) != (b > 0) ? static_cast<T>(rest + b) : rest;
+};
+
 template <bool Widens>
 void exp_of_difference(Context& x) {
   const size_t part = Widens ? x.attr(0) : 0;
@@ -59,6 +66,9 @@ OpList transcendental_ops() {
   constexpr Accuracy kUlp = Accuracy::kOneUlp;
   return {
       division(),
+      lanewise<sets::kInts & ~sets::kInt8>("aiv.vmod", kBinary, "emulated", kModulo,
+                                           "The remainder with the sign of rhs; all ones for a zero divisor",
+                                           Accuracy::kInferred),
       lanewise<kTypes, kFlushing>("pto.vexp", kUnary, "vexp", kExp, "e to the input; denormals flush", kUlp),
       lanewise<kTypes, kFlushing>("pto.vln", kUnary, "vln", kLn, "Natural logarithm; denormals flush", kUlp),
       lanewise<kTypes, kFlushing>("pto.vsqrt", kUnary, "vsqrt", kSqrt, "Square root; denormals flush", kUlp),

@@ -10,21 +10,18 @@ constexpr uint32_t kNoToken = UINT32_MAX;
 /// The host instructions that test a condition and branch, for which the branch's own event stands.
 constexpr uint32_t kWorkPerBranch = 2;
 
-/// By token: for a load that masks excuse in part, the bytes of its register that are used. Otherwise 0.
-std::vector<uint8_t> used_bytes_of_loads(const Tape& tape, const Nodes& nodes) {
-  const auto is_short = [](const Token& token) {
-    return token.kind == Token::kNode && token.active < kVectorBytes / LaneUse::kGrain;
-  };
-  std::vector<uint8_t> bytes(tape.tokens.size());
-  if (std::none_of(tape.tokens.begin(), tape.tokens.end(), is_short)) return bytes;
+/// By token: for a load, the bytes of its register that are not used. Otherwise 0.
+std::vector<uint16_t> unused_bytes_of_loads(const Tape& tape, const Nodes& nodes) {
+  std::vector<uint16_t> bytes(tape.tokens.size());
   UsedLanes lanes(Fiber::kStackBytes / kVectorBytes);
-  lanes.clear();
+  // The next tape may read any register.
+  lanes.clear(!tape.is_cut);
   for (size_t i = bytes.size(); i-- != 0;) {
     const Token& token = tape.tokens[i];
     if (token.kind != Token::kNode) continue;
     const Node& node = nodes[token.value];
     const uint32_t used = lanes.step_back(node.decoded, node.lanes.rule, token.active * LaneUse::kGrain);
-    if (node.lanes.rule == LaneUse::Rule::kLoad && used < kVectorBytes) bytes[i] = static_cast<uint8_t>(used);
+    if (node.lanes.rule == LaneUse::Rule::kLoad) bytes[i] = static_cast<uint16_t>(kVectorBytes - used);
   }
   return bytes;
 }
@@ -35,7 +32,7 @@ class Walker {
       : path_(std::move(path)),
         tape_(tape),
         function_(function),
-        used_bytes_(used_bytes_of_loads(tape, nodes)) {
+        unused_bytes_(unused_bytes_of_loads(tape, nodes)) {
     std::erase_if(path_, [](const PathStep& step) {
       return step.kind != PathStep::kVertex && step.vertex->is_left_out;
     });
@@ -116,8 +113,9 @@ class Walker {
     }
     const uint32_t token = take_token(inst);
     if (token == kNoToken) return add(inst, EventKind::kInstruction);
-    if (used_bytes_[token] != 0)
-      call_.tails.push_back({spans_ + call_.stack_spans.size(), used_bytes_[token]});
+    if (unused_bytes_[token] != 0)
+      call_.tails.push_back(
+          {spans_ + call_.stack_spans.size(), static_cast<uint32_t>(kVectorBytes - unused_bytes_[token])});
     spans_ += tape_.tokens[token].count;
     add(inst, EventKind::kInstruction, tape_.tokens[token].count, token);
   }
@@ -133,7 +131,7 @@ class Walker {
   Path path_;
   const Tape& tape_;
   std::span<const Inst> function_;
-  std::vector<uint8_t> used_bytes_;
+  std::vector<uint16_t> unused_bytes_;
   size_t next_ = 0;
   size_t spans_ = 0;  ///< Of the tape, so far.
   uint32_t excused_ = 0;

@@ -82,6 +82,13 @@ bool Recorder::cut(const OpenLoop& loop) {
   return tape_.is_cut;
 }
 
+std::optional<uint32_t> Recorder::counted_trip(size_t level) const {
+  for (size_t i = loops_.size(); i-- > 0;) {
+    if (loops_[i].node->counted && level-- == 0) return loops_[i].all_trips - 1;
+  }
+  return std::nullopt;
+}
+
 void Recorder::end_loop() {
   const OpenLoop& loop = loops_.back();
   if (loop.trips != 0) {

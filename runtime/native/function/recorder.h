@@ -49,11 +49,14 @@ class Recorder {
       if (tape_.tokens.size() + work_ >= kLongTape && cut(loop)) return false;
     }
     ++loop.trips;
+    ++loop.all_trips;
     trip_ = {.first_hook = hooks_.size()};
     new_token().kind = Token::kTrip;
     return true;
   }
   void end_loop();
+  /// As for hardware_loop_trip().
+  std::optional<uint32_t> counted_trip(size_t level) const;
 
  private:
   static constexpr uint32_t kLinearPerOperand = 3;
@@ -79,7 +82,8 @@ class Recorder {
   struct OpenLoop {
     const Node* node;
     size_t token = 0;
-    uint32_t trips = 0;
+    uint32_t trips = 0;  ///< On this tape.
+    uint32_t all_trips = 0;
     Trip outer{};
   };
 

@@ -26,7 +26,8 @@ bool Core::start_block() {
   return chip_.stream.start_block(index_);
 }
 
-Progress Core::pull() {
+Progress Core::pull(Cycle now) {
+  chip_.stream.set_cycle(index_, now);
   // A core that streams data takes several pieces in a row, while its UB is in the host's cache.
   constexpr size_t kMostPieces = 16;
   constexpr ptrdiff_t kStreamingSpans = 256;

@@ -31,7 +31,7 @@ class Core final : public sc_core::sc_module, private BlockSupply {
 
  private:
   bool start_block() override;
-  Progress pull() override;
+  Progress pull(Cycle now) override;
   void route(std::span<const Event> events, const Span* spans);
   void route_call(const FunctionCall& call, std::span<const Event> events, const Span* spans);
   void route(const Event& event, std::span<const Span> spans);

@@ -39,7 +39,7 @@ bool ScalarUnit::advance() {
   if (commands_.empty()) {
     if (progress_ == Progress::kFaulted) return false;
     if (progress_ == Progress::kFinished) return drain() && (free_at_ > now() || next_block());
-    progress_ = supply_.pull();
+    progress_ = supply_.pull(free_at_);
     signals_.announce();
     return true;
   }
@@ -133,6 +133,7 @@ bool ScalarUnit::meet_all_cores() {
 
 Cycle ScalarUnit::access_cycles(const Span& span) {
   if (span.space == Space::kUb) return config_.scalar.ub_access_cycles;
+  if (span.atomic) return config_.scalar.cache_miss_cycles;
   cache_tags_.resize(config_.scalar.cache_lines);
   const uint64_t line = span.address / config_.scalar.cache_line_bytes;
   if (std::exchange(cache_tags_[line % cache_tags_.size()], line) == line || span.write)

@@ -21,7 +21,7 @@ class BlockSupply {
   virtual ~BlockSupply() = default;
   virtual bool start_block() = 0;
   /// Delivers the next piece of the stream to the pipes, and says what comes after it.
-  virtual Progress pull() = 0;
+  virtual Progress pull(Cycle now) = 0;
 };
 
 class ScalarUnit final : public PipeUnit {

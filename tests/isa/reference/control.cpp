@@ -27,6 +27,32 @@ void scalar_access(Case& c) {
   c.run(listed({value.name, place}));
 }
 
+void atomic_update(Case& c) {
+  const std::string op =
+      c.pick(is_float(c.type) ? "add sub max min exch cas" : "add sub max min exch cas and or xor inc dec");
+  const size_t at = c.width * c.below(100);
+  const uint64_t old = unpack(Bytes(&c.gm[at], &c.gm[at + c.width]), 8 * c.width)[0];
+  const Number value = c.number(c.type, encode(static_cast<double>(c.below(100)), c.type));
+  const Number expected = c.number(c.type, old ^ c.pick(2));
+  const Real a = decode(old, c.type);
+  const Real b = decode(value.bits, c.type);
+  const std::map<std::string, uint64_t> results{{"add", encode(a + b, c.type)},
+                                                {"sub", encode(a - b, c.type)},
+                                                {"max", a < b ? value.bits : old},
+                                                {"min", b < a ? value.bits : old},
+                                                {"exch", value.bits},
+                                                {"cas", old == expected.bits ? value.bits : old},
+                                                {"and", old & value.bits},
+                                                {"or", old | value.bits},
+                                                {"xor", old ^ value.bits},
+                                                {"inc", a < b ? old + 1 : 0},
+                                                {"dec", a.zero() || b < a ? value.bits : old - 1}};
+  std::copy_n(pack({results.at(op)}, 8 * c.width).begin(), c.width, &c.gm[at]);
+  Names operands{in_quotes(op), c.gm_pointer(c.type, at), value.name};
+  if (op == "cas") operands.push_back(expected.name);
+  c.run(listed(operands), {number_of(c.type, old)});
+}
+
 void ctrl(Case& c) {
   c.emit("pto.get_ctrl", "", {number_of(D::kI64, 0x8)});
   const Number value = c.number(D::kI64, c.below(ones(64)));
@@ -218,6 +244,7 @@ void add_control(References& all) {
            {pointer_of(c.type, 1024 + offset * c.width)});
   });
   all.add("pto.load_scalar pto.store_scalar pto.ld_dev pto.st_dev", sets::kNumbers, scalar_access);
+  all.add("aiv.atomic", sets::kNumbers, atomic_update);
   all.add("pto.get_block_idx pto.get_subblock_idx pto.get_block_num pto.get_subblock_num", kUntyped,
           [](Case& c) { c.run("", {number_of(D::kI64, c.op.ends_with("num") ? 1 : 0)}); });
   all.add("pto.get_ctrl pto.set_ctrl pto.sbitset0 pto.sbitset1", kUntyped, ctrl);

@@ -265,7 +265,7 @@ void sort_groups(Case& c) {
 }
 
 void merge(Case& c) {
-  const std::string kind = c.op == "pto.get_vms4_sr" ? "stops" : c.pick("once stops repeats");
+  const std::string kind = c.op != "pto.vmrgsort4" ? "stops" : c.pick("once stops repeats");
   const size_t lists = kind == "repeats" ? 4 : 2 + c.pick(3);
   const size_t repeats = kind == "repeats" ? 3 : 1;
   Lanes lengths(4, 8);
@@ -295,7 +295,34 @@ void merge(Case& c) {
   c.emit("pto.vmrgsort4", listed(operands));
   std::vector<Result> counts;
   for (const uint64_t count : taken) counts.push_back(number_of(D::kI16, count));
-  c.after([&] { c.emit("pto.get_vms4_sr", "", counts); });
+  c.after([&] {
+    c.emit("pto.get_vms4_sr", "", counts);
+    c.emit("aiv.get_merge_counts", "", {number_of(D::kI64, unpack(pack(taken, 16), 64)[0])});
+  });
+}
+
+/// Rows are every second block from 3 down, and columns every second one from 64 up, in two repeats.
+void transpose_blocks(Case& c) {
+  const std::array<size_t, 2> halves{c.pick(2), c.pick(2)};
+  const size_t bytes = c.width == 1 ? 16 : 32;
+  Lanes blocks(32);
+  for (size_t i = 0; i < 16; ++i) std::tie(blocks[i], blocks[16 + i]) = std::pair(64 + 2 * i, 33 - 2 * i);
+  for (size_t repeat = 0; repeat < 2; ++repeat) {
+    for (size_t at = 0; at < 16 * bytes; at += c.width) {
+      const size_t row = at / c.width % 16;
+      const size_t column = at / c.width / 16;
+      const auto address = [&](size_t side, size_t block, size_t offset) {
+        return 32 * (blocks[16 * side + block] + repeat) + (32 - bytes) * halves[side] + offset;
+      };
+      c.write(address(0, at / bytes, at % bytes), c.width,
+              c.read(address(1, row, column * c.width), c.width));
+    }
+  }
+  Names operands{c.ub_pointer(c.type, 0)};
+  for (const uint64_t word : unpack(pack(blocks, 16), 64)) operands.push_back(c.number(D::kI64, word).name);
+  for (const size_t number : {size_t{2}, size_t{1}, size_t{1}, halves[0], halves[1]})
+    operands.push_back(literal(number));
+  c.run(listed(operands));
 }
 
 }  // namespace
@@ -317,7 +344,8 @@ void add_transfers(References& all) {
   for (const D type : members(kAtomic)) all.add(atomic_name(type), set_of(type), atomic_copy_out);
   all.add("pto.mte_ub_ub pto.copy_ubuf_to_ubuf", kWidths, copy_within);
   all.add("pto.vbitsort", sets::kHalfAndSingle, sort_groups);
-  all.add("pto.vmrgsort4 pto.get_vms4_sr", sets::kHalfAndSingle, merge);
+  all.add("pto.vmrgsort4 pto.get_vms4_sr aiv.get_merge_counts", sets::kHalfAndSingle, merge);
+  all.add("aiv.vnchwconv", sets::kLanes & ~sets::kInt64, transpose_blocks);
   all.add("pto.vtranspose", sets::kInt16 | set_of(D::kF16, D::kBF16), [](Case& c) {
     for (size_t row = 0; row < 16; ++row) {
       for (size_t column = 0; column < 16; ++column)

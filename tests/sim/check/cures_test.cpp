@@ -65,8 +65,12 @@ TEST(CureWords, WithinAPipeAreItsBarriers) {
   EXPECT_THAT(in_function("asc_loadalign"), EndsWith("put `asc_mem_bar(VST_VLD)` before line 4"));
   const std::string whole =
       fmt::format("{} {} {} {}", ops::function(), body, ops::load("%b", "%u0"), ops::kEnd);
-  EXPECT_THAT(first_message(run_as_calls({{whole, "AscendC::Add"}})),
-              EndsWith("both are inside one call of Add, so give it operands that do not overlap"));
+  // The library is not aivsim's own, and so may count on the vendor's compiler.
+  const LaunchResult inside = run_as_calls({{whole, "AscendC::Add"}});
+  EXPECT_THAT(first_message(inside),
+              EndsWith("both are inside one call of Add, so give it operands that do not overlap; if they do "
+                       "not, the library counts on the device's compiler to add a barrier"));
+  EXPECT_EQ(inside.diagnostics.at(0).severity, Severity::kWarning);
 }
 
 TEST(CureWords, BetweenBlocksIsSyncAll) {

@@ -236,6 +236,11 @@ TEST(RaceRules, LanesThatAreLoadedAndThenMaskedOff) {
   const std::string whole = store("%b", "%u1024");
   const std::string half = store("%b", "%u1024", "%half");
   const std::string spread = fmt::format("%b, %c = pto.vdintlv %a, %a : {0}, {0} -> {0}, {0}", kVector);
+  const std::string zip = fmt::format("%b, %c = pto.vintlv %a, %a : {0}, {0} -> {0}, {0}", kVector);
+  const auto widen = [](int part) {
+    return fmt::format("%n = pto.vbitcast %a : {0} -> {1} %b = pto.vsunpack %n, %x{2} : {1} -> {0}", kVector,
+                       "!pto.vreg<128xi16>", part);
+  };
   const std::string one_more = fmt::format("%m, %left = pto.plt_b32 %w33 : i32 -> {}, i32", kMask);
   const auto slice = [&](int index) {
     return uses({fmt::format("%m = aiv.movvp %a, {} : {}, i64 -> {}", index, kVector, kMask),
@@ -262,6 +267,10 @@ TEST(RaceRules, LanesThatAreLoadedAndThenMaskedOff) {
              fmt::format("%m, %left = pto.plt_b32 %n : i32 -> {}, i32", kMask),
              add("%b", "%a", "%ones", "%m"), whole, "scf.yield %w64 : i32 }"})},
       {"moved down first", kRace, uses({spread, half})},
+      {"moved up", "", uses({zip, one_more, store("%b", "%u1024", "%m")})},
+      {"moved up, with the second result", kRace, uses({zip, store("%c", "%u1024", "%half")})},
+      {"widened from the lower half", "", uses({widen(0), whole})},
+      {"widened from the upper half", kRace, uses({widen(1), half})},
       {"unpacked", "", uses({add("%b", "%a", "%ones"), half}, "UNPK_B16")},
       {"unpacked, and kept", kRace, uses({add("%b", "%a", "%ones"), whole}, "UNPK_B16")},
   });

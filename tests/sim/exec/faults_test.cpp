@@ -102,7 +102,7 @@ TEST(Faults, NameTheLaneOfAGatherOrScatter) {
       {with(top, scatter("%ones", "%u0", "%at")), kFault, "lane 40: writes", true},
       {with(top, gather("%v", "%u0", "%at", "%half")), ""},
       {with(top, scatter("%ones", "%u0", "%at", "%half")), ""},
-      {with(top, gather("%v", "%u4", "%at")), "error misaligned 4", "the base address"},
+      {with(top, gather("%v", "%u4", "%at", "%half")), ""},
   });
 }
 

@@ -152,7 +152,7 @@ void count_work(const void* frame, uint32_t linear, uint32_t other) {
 }
 
 uintptr_t check_access(const void* /*frame*/, uintptr_t address, size_t bytes, RawAccess access,
-                       bool /*trusted*/) {
+                       LineKind /*line*/) {
   spoil_registers();
   if (address >= memory.size()) return address;
   bytes_by_access[static_cast<size_t>(access)] += bytes;

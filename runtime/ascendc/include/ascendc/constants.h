@@ -4,7 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
-inline constexpr uint64_t ASC_UB_SIZE = 248 * 1024;
+#include "aivsim/native/reserved_ub.h"
+
+constexpr uint64_t ASC_UB_SIZE = uint64_t{1024} * (256 - (aivsim::native::kReservedUb.for_spills ? 6 : 0) -
+                                                   (aivsim::native::kReservedUb.for_ascend_c ? 2 : 0));
 
 namespace AscendC {
 
@@ -18,8 +21,8 @@ inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr int32_t DEFAULT_BLOCK_SIZE = 256;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr uint32_t CACHE_LINE_SIZE = 64;
-inline constexpr uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
-inline constexpr int32_t TOTAL_VEC_LOCAL_SIZE = ASC_UB_SIZE;
+constexpr uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = ASC_UB_SIZE;
 inline constexpr size_t RESERVED_WORKSPACE = 16 * 1024 * 1024;
 inline constexpr int32_t K_MAX_DIM = 8;
 
@@ -53,13 +56,31 @@ constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 
-/// The cube unit's positions and memories are left out, so that a use of one does not compile.
-enum class TPosition : uint8_t { GM = 0, VECIN = 9, VECOUT, VECCALC, LCM = VECCALC, MAX = 16 };
+/// A1 to CO2, and those from SPM on, are the cube unit's. A buffer in one is refused where it is laid out.
+// clang-format off
+enum class TPosition : uint8_t {
+  GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, C2PIPE2GM,
+  C2PIPE2LOCAL, MAX,
+};
+// clang-format on
 using QuePosition = TPosition;
-enum class Hardware : uint8_t { GM, UB, MAX = 8 };
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 constexpr Hardware GetPhyType(TPosition position) {
-  return position == TPosition::GM ? Hardware::GM : Hardware::UB;
+  switch (position) {
+    case TPosition::GM: return Hardware::GM;
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::SPM:
+    case TPosition::TSCM: return Hardware::L1;
+    case TPosition::A2: return Hardware::L0A;
+    case TPosition::B2: return Hardware::L0B;
+    case TPosition::CO1: return Hardware::L0C;
+    case TPosition::C2: return Hardware::BIAS;
+    case TPosition::C2PIPE2GM: return Hardware::FIXBUF;
+    default: return Hardware::UB;
+  }
 }
 
 }  // namespace AscendC

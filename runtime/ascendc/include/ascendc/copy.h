@@ -75,7 +75,7 @@ using Axes = std::array<Axis, 5>;
 /// Without a value, padding repeats the nearest element.
 void copy_elements(const CopyEnds& ends, const Axes& axes, const Padding& padding);
 
-void set_pad_bits(uint64_t bits);
+void give_pad_value(uint64_t bits);
 void set_atomic_type(DType type);
 
 }  // namespace aivsim::ascendc
@@ -169,7 +169,7 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Da
 /// For the later copies whose isPad is false.
 template <class T, TPosition Position = TPosition::MAX>
 void SetPadValue(T value) {
-  aivsim::ascendc::set_pad_bits(aivsim::ascendc::bit_pattern(value));
+  aivsim::ascendc::give_pad_value(aivsim::ascendc::bit_pattern(value));
 }
 
 void SetLoopModePara(const LoopModeParams& params, DataCopyMVType direction);
@@ -184,19 +184,19 @@ void SetAtomicType() {
 template <class T>
 void SetAtomicAdd() {
   SetAtomicType<T>();
-  aivsim::native::issue("pto.set_atomic_add");
+  set_atomic_add();
 }
 template <class T>
 void SetAtomicMax() {
   SetAtomicType<T>();
-  aivsim::native::issue("pto.set_atomic_max");
+  set_atomic_max();
 }
 template <class T>
 void SetAtomicMin() {
   SetAtomicType<T>();
-  aivsim::native::issue("pto.set_atomic_min");
+  set_atomic_min();
 }
-inline void DisableDmaAtomic() { aivsim::native::issue("pto.set_atomic_none"); }
+inline void DisableDmaAtomic() { set_atomic_none(); }
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
 }  // namespace AscendC

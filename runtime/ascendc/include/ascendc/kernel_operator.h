@@ -13,7 +13,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "ascendc/c_api/core.h"  // For block_idx and block_num, which the compiler has built in.
+#include "ascendc/atomic.h"
+#include "ascendc/c_api/core.h"
 #include "ascendc/copy.h"
 #include "ascendc/fill.h"
 #include "ascendc/kernel_operator_list_tensor_intf.h"
@@ -21,5 +22,6 @@
 #include "ascendc/print.h"
 #include "ascendc/reg.h"
 #include "ascendc/scalar.h"
+#include "ascendc/signals.h"
 #include "ascendc/system.h"
 #include "ascendc/vector.h"

@@ -29,23 +29,26 @@ class Arena {
   }
   template <AscendC::TPosition Position>
   bool InitBuffer(AscendC::TBuf<Position>& buffer, uint32_t bytes) {
+    require_vector_memory(Position);
     buffer.buffer_ = add_buffers(1, bytes);
     return true;
   }
 
   template <class Pool>
   bool InitBufPool(Pool& pool, uint32_t bytes) {
-    add_pool(pool, bytes);
+    add_pool(arena_of(pool), bytes);
     return true;
   }
   /// `pool` gets the same bytes as `shared`.
   template <class Pool, class Shared>
   bool InitBufPool(Pool& pool, uint32_t bytes, Shared& shared) {
-    share_pool(pool, bytes, shared);
+    share_pool(arena_of(pool), bytes, arena_of(shared));
     return true;
   }
 
  protected:
+  friend class PoolState;
+
   Arena(Buffer* buffers, uint32_t capacity, bool is_pipe)
       : buffers_(buffers), capacity_(capacity), is_pipe_(is_pipe) {}
   ~Arena() = default;
@@ -56,7 +59,18 @@ class Arena {
  private:
   template <AscendC::TPosition From, AscendC::TPosition To, int32_t Depth, auto Config>
   static Queue& queue_of(AscendC::TQueBind<From, To, Depth, Config>& queue) {
+    require_vector_memory(From);
+    require_vector_memory(To);
     return queue.queue_;
+  }
+
+  template <class Pool>
+  static Arena& arena_of(Pool& pool) {
+    if constexpr (std::is_base_of_v<Arena, Pool>) {
+      return pool;
+    } else {
+      return pool.tBufPoolImpl;
+    }
   }
 
   void add_pool(Arena& pool, uint32_t bytes);
@@ -64,6 +78,7 @@ class Arena {
   uint32_t take_bytes(uint64_t bytes);
   Buffer* add_buffers(uint32_t count, uint64_t bytes);
   Buffer* add_queue_buffers(uint32_t count, uint64_t bytes);
+  void give_ids(Buffer* first, uint32_t count);
   void place(Buffer& buffer, uint64_t address, uint64_t bytes) const;
   void assign(uint32_t begin, uint32_t end, uint32_t ids);
 
@@ -77,6 +92,16 @@ class Arena {
   uint32_t end_ = 0;
   uint32_t ids_ = 0;
   uint32_t free_ids_ = 0;
+};
+
+/// What a pool of the user's own can reach.
+class PoolState {
+ public:
+  static uint32_t& next_address(Arena& pool) { return pool.next_; }
+  static uint32_t& buffers_used(Arena& pool) { return pool.used_; }
+  static AscendC::TBufHandle handle(Arena& pool, uint32_t index);
+  static void place(Arena& pool, AscendC::TBufHandle first, uint32_t index, uint32_t address, uint32_t bytes,
+                    bool is_queued);
 };
 
 template <uint32_t Count>
@@ -156,3 +181,17 @@ bool PopStackBuffer(LocalTensor<T>& tensor) {
 }
 
 }  // namespace AscendC
+
+/// Makes the class in which it stands a pool, which lays out its buffers with InitStartBufHandle and
+/// InitBufHandle.
+#define EXTERN_IMPL_BUFPOOL(Name, position, buffers)                                                 \
+ public:                                                                                             \
+  using PoolState = ::aivsim::ascendc::PoolState;                                                    \
+  void Init() {}                                                                                     \
+  void Reset() { tBufPoolImpl.Reset(); }                                                             \
+  AscendC::TBufHandle GetBufHandle(uint8_t index) { return PoolState::handle(tBufPoolImpl, index); } \
+  uint32_t GetCurAddr() { return PoolState::next_address(tBufPoolImpl); }                            \
+  void SetCurAddr(uint32_t address) { PoolState::next_address(tBufPoolImpl) = address; }             \
+  uint8_t GetCurBufSize() { return static_cast<uint8_t>(PoolState::buffers_used(tBufPoolImpl)); }    \
+  void SetCurBufSize(uint8_t count) { PoolState::buffers_used(tBufPoolImpl) = count; }               \
+  AscendC::TBufPool<position, buffers> tBufPoolImpl

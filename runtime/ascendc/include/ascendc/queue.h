@@ -155,6 +155,14 @@ class TQueBind {
   /// On this chip a queue holds no flags, so there is none to free.
   void FreeAllEvent() {}
 
+  void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t /*bytes*/) {
+    queue_.attach(reinterpret_cast<aivsim::ascendc::Buffer*>(first), count);
+  }
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t index, TBufHandle first, uint32_t address, uint32_t bytes) {
+    Pool::PoolState::place(pool->tBufPoolImpl, first, index, address, bytes, true);
+  }
+
   bool VacantInQue() const { return queue_.length() < Depth; }
   bool HasTensorInQue() const { return queue_.length() > 0; }
   int32_t GetTensorCountInQue() const { return queue_.length(); }
@@ -199,6 +207,14 @@ class TBuf {
     tensor.address_.bufferAddr += offset;
     tensor.SetSize(size);
     return tensor;
+  }
+
+  void InitStartBufHandle(TBufHandle first, uint8_t /*count*/, uint32_t /*bytes*/) {
+    buffer_ = reinterpret_cast<aivsim::ascendc::Buffer*>(first);
+  }
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t index, TBufHandle first, uint32_t address, uint32_t bytes) {
+    Pool::PoolState::place(pool->tBufPoolImpl, first, index, address, bytes, false);
   }
 
   // So that a template can take a TBuf in place of a queue.

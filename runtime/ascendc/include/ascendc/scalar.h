@@ -6,14 +6,6 @@
 #include "ascendc/modes.h"
 #include "ascendc/tensor.h"
 
-// The compiler's built-in functions. Where a program also uses std::min, that one is the better match.
-template <class T, class U>
-requires std::is_convertible_v<T, double> && std::is_convertible_v<U, double>
-constexpr auto min(const T& a, const U& b) { return AscendC::Std::min(a, b); }
-template <class T, class U>
-requires std::is_convertible_v<T, double> && std::is_convertible_v<U, double>
-constexpr auto max(const T& a, const U& b) { return AscendC::Std::max(a, b); }
-
 namespace AscendC {
 
 constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
@@ -25,6 +17,15 @@ constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) {
 constexpr uint32_t Ceil(uint32_t value, uint32_t divisor) { return DivCeil(value, divisor); }
 constexpr uint32_t ConstCeil(uint32_t value, uint32_t divisor) { return DivCeil(value, divisor); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
+
+/// n / divisor is (n + the upper half of n * magic) >> shift.
+template <class T>
+void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
+  static_assert(SupportType<T, uint32_t, uint64_t>(), "GetUintDivMagicAndShift takes uint32_t or uint64_t");
+  __extension__ using Wide = unsigned __int128;
+  shift = std::bit_width(static_cast<T>(divisor - 1));
+  magic = static_cast<T>((((Wide{1} << shift) - divisor) << 8 * sizeof(T)) / divisor + 1);
+}
 
 template <int Bit>
 constexpr int64_t GetBitCount(uint64_t value) {

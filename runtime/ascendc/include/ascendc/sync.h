@@ -3,48 +3,20 @@
 
 #include "ascendc/tensor.h"
 
-// The cube unit's pipes and events are left out, so that a use of one does not compile.
-enum pipe_t { PIPE_S = 0, PIPE_V = 1, PIPE_MTE2 = 4, PIPE_MTE3 = 5, PIPE_ALL = 6 };
-enum event_t : int32_t {
-  EVENT_ID0,
-  EVENT_ID1,
-  EVENT_ID2,
-  EVENT_ID3,
-  EVENT_ID4,
-  EVENT_ID5,
-  EVENT_ID6,
-  EVENT_ID7
-};
-
-// The compiler's built-in functions, on which the rest is written.
-void set_flag(pipe_t from, pipe_t to, int32_t id);
-void wait_flag(pipe_t from, pipe_t to, int32_t id);
-void pipe_barrier(pipe_t pipe);
-void get_buf(pipe_t pipe, uint8_t id, bool no_wait);
-void rls_buf(pipe_t pipe, uint8_t id, bool no_wait);
-
 namespace AscendC {
 
 using TEventID = int8_t;
 using MutexID = uint8_t;
 inline constexpr int32_t QUE_MAX_EVENT = 8;
 
+/// Those of MTE1, M and FIX are the cube unit's, and are refused where a kernel uses one.
+// clang-format off
 enum class HardEvent : uint8_t {
-  MTE2_V = 4,
-  V_MTE2,
-  MTE3_V,
-  V_MTE3,
-  V_V = 10,
-  MTE3_MTE2 = 19,
-  MTE2_MTE3,
-  S_V,
-  V_S,
-  S_MTE2,
-  MTE2_S,
-  S_MTE3,
-  MTE3_S,
-  MAX = 35,
+  MTE2_MTE1, MTE1_MTE2, MTE1_M, M_MTE1, MTE2_V, V_MTE2, MTE3_V, V_MTE3, M_V, V_M, V_V, MTE3_MTE1, MTE1_MTE3, MTE1_V,
+  MTE2_M, M_MTE2, V_MTE1, M_FIX, FIX_M, MTE3_MTE2, MTE2_MTE3, S_V, V_S, S_MTE2, MTE2_S, S_MTE3, MTE3_S, MTE2_FIX,
+  FIX_MTE2, FIX_S, M_S, FIX_MTE3, MTE1_FIX, FIX_MTE1, FIX_FIX, MAX,
 };
+// clang-format on
 
 enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 
@@ -78,14 +50,13 @@ constexpr Route route_of(AscendC::HardEvent event) {
     case E::MTE2_S: return {PIPE_MTE2, PIPE_S};
     case E::S_MTE3: return {PIPE_S, PIPE_MTE3};
     case E::MTE3_S: return {PIPE_MTE3, PIPE_S};
-    default: return {PIPE_V, PIPE_V};
+    case E::V_V: return {PIPE_V, PIPE_V};
+    default: return {PIPE_M, PIPE_S};
   }
 }
 
-void issue_flag(const char* name, pipe_t from, pipe_t to, int32_t id);
 /// `participants` is 0 for all of the launch's blocks.
-void sync_blocks(int32_t participants);
-void data_barrier(AscendC::MemDsbT memory);
+void sync_blocks(int32_t participants, bool vector_cores_only);
 
 /// Queues' buffers and mutexes draw on the same ids, a bit for each.
 uint32_t take_buffer_ids(uint32_t count);
@@ -131,7 +102,7 @@ void Nop() {
 
 template <MemDsbT Memory>
 void DataSyncBarrier() {
-  aivsim::ascendc::data_barrier(Memory);
+  dsb(static_cast<mem_dsb_t>(Memory));
 }
 
 struct Mutex {
@@ -151,16 +122,29 @@ void ReleaseMutexID(MutexID id);
 /// All of a block's pipes take part, whichever the config names.
 template <bool VectorCoresOnly = true, SyncAllConfig Config = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll() {
-  static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
-  aivsim::ascendc::sync_blocks(0);
+  aivsim::ascendc::sync_blocks(0, VectorCoresOnly);
 }
 
 /// The software barrier runs as the hardware one, and leaves its workspaces alone.
 template <bool VectorCoresOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& /*workspace*/, const LocalTensor<int32_t>& /*scratch*/,
              int32_t used_cores = 0) {
-  static_assert(VectorCoresOnly, "SyncAll<false> waits for the cube (matrix) unit, which is not supported");
-  aivsim::ascendc::sync_blocks(used_cores);
+  aivsim::ascendc::sync_blocks(used_cores, VectorCoresOnly);
 }
+
+/// Only mode 0, among all vector cores, is simulated.
+template <uint8_t Mode, pipe_t Pipe>
+void CrossCoreSetFlag(uint16_t id) {
+  ffts_cross_core_sync(Pipe, 1U | (Mode & 15U) << 4U | (id & 15U) << 8U);
+}
+template <uint8_t Mode = 0, pipe_t Pipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t id) {
+  wait_flag_dev(Pipe, static_cast<uint8_t>(id));
+}
+
+// These let launches overlap, and here they never do.
+template <pipe_t VectorPipe = PIPE_MTE3, pipe_t CubePipe = PIPE_FIX>
+void SetNextTaskStart() {}
+inline void WaitPreTaskEnd() {}
 
 }  // namespace AscendC

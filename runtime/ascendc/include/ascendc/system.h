@@ -4,20 +4,22 @@
 
 #include "ascendc/sync.h"
 
+// clang-format off
 enum KernelMetaType : uint8_t {
-  KERNEL_TYPE_AIV_ONLY = 0,
-  KERNEL_TYPE_MIX_AIV_1_0 = 2,
-  KERNEL_TYPE_VECTORCORE = 7
+  KERNEL_TYPE_AIV_ONLY, KERNEL_TYPE_AIC_ONLY, KERNEL_TYPE_MIX_AIV_1_0, KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1, KERNEL_TYPE_MIX_AIC_1_2, KERNEL_TYPE_AICORE, KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE, KERNEL_TYPE_MIX_VECTOR_CORE, KERNEL_TYPE_MAX,
 };
+// clang-format on
 
-// Only the types of kernel that run on vector cores alone have names, so any other does not compile.
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(KernelMetaType{type} == (type))
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::aivsim::ascendc::require_vector_task(type, #type)
+#define KERNEL_TASK_TYPE(key, type) static_assert(KernelMetaType{type} == (type))
 
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+// The driver knows the first of these by its tokens.
+#define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
+#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -39,9 +41,6 @@ void asc_vf_call(Args&&... args) {
   Function(args...);
 }
 
-inline int64_t get_block_idx() { return static_cast<int64_t>(aivsim::native::block().index); }
-inline int64_t get_block_num() { return static_cast<int64_t>(aivsim::native::block().count); }
-
 namespace AscendC {
 
 enum class EngineType : int32_t { AIV = 2 };
@@ -60,6 +59,9 @@ enum class OverrideStrategy : uint8_t { USE_API, USE_GLOBAL };
 inline constexpr int32_t g_coreType = AscendC::AIV;
 
 namespace aivsim::ascendc {
+
+/// Faults for a kernel that runs on the cube unit too.
+void require_vector_task(KernelMetaType type, const char* name);
 
 uint64_t read_ctrl(unsigned first_bit, unsigned last_bit);
 void write_ctrl(unsigned first_bit, unsigned last_bit, uint64_t value);
@@ -98,10 +100,20 @@ inline uint32_t GetRuntimeUBSize() { return static_cast<uint32_t>(aivsim::native
 
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
 
+inline uint8_t* GetSysWorkSpacePtr() { return __get_kfc_workspace_addr(); }
+inline void SetSysWorkspace(uint8_t* workspace) { __set_kfc_workspace_addr(workspace); }
+inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace); }
+
+/// It counts at 1 GHz, from the start of the launch.
+inline int64_t GetSystemCycle() { return get_sys_cnt(); }
+inline int64_t GetProgramCounter() { return get_pc(); }
+inline void MetricsProfStart() { metrics_prof_start(); }
+inline void MetricsProfStop() { metrics_prof_stop(); }
+
 /// Puts CTRL, the vector mask and the copies' loops back as a launch has them.
 void InitSocState();
 
-inline void Trap() { aivsim::native::issue("pto.trap"); }
+inline void Trap() { trap(); }
 
 template <int8_t First, int8_t Last>
 int64_t GetCtrlSpr() {
@@ -148,6 +160,28 @@ void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor) {
 template <class T, CacheLine Extent, DcciDst Target>
 void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor) {
   aivsim::ascendc::clean_cache(tensor.element(0), Extent, Target);
+}
+
+template <class T>
+void DataCachePreload(const GlobalTensor<uint64_t>& src, T cacheOffset) {
+  dc_preload(src.GetPhyAddr(), cacheOffset);
+}
+inline void ICachePreLoad(int64_t preFetchLen) { preload(nullptr, preFetchLen); }
+inline int64_t GetICachePreloadStatus() { return get_icache_prl_st(); }
+
+/// CTRL has 4 bits for reads and 4 for writes, in which 0 is the normal mode.
+template <CacheRwMode Access, CacheMode Mode>
+void SetScalarCacheMode() {
+  constexpr auto code = std::array{4U, 0U, 1U, 0U, 2U}[static_cast<size_t>(Mode)];
+  if constexpr (Access != CacheRwMode::WRITE) aivsim::ascendc::write_ctrl(16, 19, code);
+  if constexpr (Access != CacheRwMode::READ) aivsim::ascendc::write_ctrl(20, 23, code);
+}
+template <CacheRwMode Access>
+CacheMode GetScalarCacheMode() {
+  using enum CacheMode;
+  const int64_t code = Access == CacheRwMode::WRITE ? GetCtrlSpr<20, 23>() : GetCtrlSpr<16, 19>();
+  return code < 3 ? std::array{CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT}[code]
+                  : CACHE_MODE_DISABLE;
 }
 
 template <class..., class T>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "aivsim/native/block.h"
-#include "ascendc/auto_sync.h"
 #include "ascendc/layout.h"
 
 namespace AscendC {
@@ -23,6 +22,13 @@ enum class CacheRwMode { READ = 1, WRITE, RW };
 }  // namespace AscendC
 
 namespace aivsim::ascendc {
+
+/// Faults for the memories of the cube unit.
+inline void require_vector_memory(AscendC::TPosition position) {
+  if (AscendC::GetPhyType(position) > AscendC::Hardware::UB)
+    refuse_unsupported(
+        "this TPosition is a memory of the cube (matrix) unit, which aivsim does not simulate");
+}
 
 /// Faults unless the buffer is one of a queue or a TBuf.
 AscendC::TTagType& user_tag(AscendC::TBufHandle buffer);
@@ -58,6 +64,17 @@ void set_value(const Element& element, uint64_t index, const T& value) {
 namespace AscendC {
 
 template <class T>
+class LocalTensor;
+
+/// What an operator gives for two tensors: a call, which runs when it is assigned to its destination.
+template <class T, class Call>
+struct SymbolOverride {
+  const LocalTensor<T>& lhs;
+  const LocalTensor<T>& rhs;
+  Call call;
+};
+
+template <class T>
 class LocalTensor : public aivsim::ascendc::Shaped<T> {
  public:
   using PrimType = PrimT<T>;
@@ -66,7 +83,9 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
   /// `address` counts bytes from the start of UB, and `size` elements.
   LocalTensor(TPosition position, uint32_t address, uint32_t size)
       : address_{aivsim::ascendc::bytes_in<PrimType>(size), address, nullptr,
-                 static_cast<uint8_t>(position)} {}
+                 static_cast<uint8_t>(position)} {
+    aivsim::ascendc::require_vector_memory(position);
+  }
   template <class Sizes, class Steps>
   requires is_tensorTrait_v<T> LocalTensor(uint32_t address, const Layout<Sizes, Steps>& layout)
       : LocalTensor(T::tPos, address, layout.GetSize()) {
@@ -74,6 +93,13 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
   }
   LocalTensor(uint32_t address) requires is_tensorTrait_v<T>
       : LocalTensor(address, typename T::LiteLayoutType()) {}
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator): a tensor is a view
+  template <class U, class Call>
+  void operator=(const SymbolOverride<U, Call>& formula) const {
+    formula.call(*this, formula.lhs, formula.rhs);
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
 
   /// A host address, whose low 32 bits are the device's.
   uint64_t GetPhyAddr() const { return GetPhyAddr(0); }
@@ -201,7 +227,7 @@ class GlobalTensor : public aivsim::ascendc::Shaped<T> {
 
 template <Hardware Memory = Hardware::UB>
 class LocalMemAllocator {
-  static_assert(Memory == Hardware::UB, "a LocalMemAllocator is for Hardware::UB");
+  static_assert(Memory != Hardware::GM, "a LocalMemAllocator is not for Hardware::GM");
 
  public:
   uint32_t GetCurAddr() const { return next_; }
@@ -235,6 +261,7 @@ class LocalMemAllocator {
  private:
   template <class T>
   uint32_t take(uint64_t size) {
+    if constexpr (Memory != Hardware::UB) aivsim::ascendc::require_vector_memory(TPosition::A1);
     const uint64_t bytes = aivsim::ascendc::bytes_in<PrimT<T>>(size);
     aivsim::ascendc::require_allocator_room(next_, bytes);
     return std::exchange(next_, next_ + static_cast<uint32_t>(bytes));

@@ -139,20 +139,6 @@ constexpr Count elements_in(Count bytes) {
   return AscendC::IsHalfByteDataType<T>() ? bytes * 2 : static_cast<Count>(bytes / sizeof(T));
 }
 
-template <size_t Bytes>
-using Unsigned = std::conditional_t<
-    Bytes == 1, uint8_t,
-    std::conditional_t<Bytes == 2, uint16_t, std::conditional_t<Bytes == 4, uint32_t, uint64_t>>>;
-
-/// Calls `visit` with a zero of the unsigned type of that size.
-template <class Visit>
-void with_unsigned(size_t bytes, Visit visit) {
-  if (bytes == 1) return visit(uint8_t{});
-  if (bytes == 2) return visit(uint16_t{});
-  if (bytes == 4) return visit(uint32_t{});
-  visit(uint64_t{});
-}
-
 template <class T>
 uint64_t bit_pattern(const T& value) {
   static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 8 bytes");

@@ -4,8 +4,8 @@
 #include "ascendc/system.h"
 #include "ascendc/vector/extent.h"
 
-#define ASC_IS_AIV constexpr(true)
-#define ASC_IS_AIC constexpr(false)
+#define ASC_IS_AIV ASCEND_IS_AIV
+#define ASC_IS_AIC ASCEND_IS_AIC
 
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 enum class asc_load_l2_cache_mode : uint8_t {
@@ -35,12 +35,6 @@ namespace aivsim::c_api {
 
 using namespace native;
 
-/// A variable that the vendor's compiler has built in.
-template <int64_t (*Read)()>
-struct BuiltIn {
-  operator int64_t() const { return Read(); }
-};
-
 /// A cache mode is given as its enum or as a number.
 template <class Mode>
 struct CacheMode {
@@ -59,9 +53,6 @@ inline void finish_copies(pipe_t pipe, pipe_t other, int32_t id) {
 
 }  // namespace aivsim::c_api
 
-inline constexpr aivsim::c_api::BuiltIn<get_block_idx> block_idx;
-inline constexpr aivsim::c_api::BuiltIn<get_block_num> block_num;
-
 inline int64_t asc_get_block_idx() { return get_block_idx(); }
 inline int64_t asc_get_block_num() { return get_block_num(); }
 inline int64_t asc_get_sub_block_id() { return AscendC::GetSubBlockIdx(); }
@@ -72,7 +63,7 @@ inline uint64_t asc_get_phy_buf_addr(uint64_t offset) {
 }
 
 inline void asc_init() {
-  aivsim::native::issue("pto.set_atomic_none");
+  set_atomic_none();
   AscendC::SetMaskNorm();
   AscendC::ResetMask();
 }
@@ -93,7 +84,7 @@ inline void asc_unlock(pipe_t pipe, uint8_t id, ascMutexExecuteMode mode = ASC_L
 
 template <class T>
 void asc_set_copy_pad_val(T value) {
-  aivsim::native::issue("pto.set_mov_pad_val", value);
+  set_mov_pad_val(value);
 }
 
 // Lengths are in bytes, and strides in bytes from the start of one burst to that of the next.
@@ -102,17 +93,15 @@ void asc_copy_gm2ub_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes,
                           uint8_t right_padding, bool constant_pad,
                           aivsim::c_api::CacheMode<asc_load_l2_cache_mode> l2, uint64_t src_stride,
                           uint32_t dst_stride) {
-  using namespace aivsim::native;
-  issue("pto.copy_gm_to_ubuf", gm(src), ub(dst), 0, bursts, bytes, left_padding, right_padding,
-        constant_pad ? 1 : 0, l2.number, src_stride, dst_stride);
+  copy_gm_to_ubuf_align_v2(dst, src, 0, bursts, bytes, left_padding, right_padding, constant_pad, l2.number,
+                           src_stride, dst_stride);
 }
 
 template <class T>
 void asc_copy_ub2gm_align(T* dst, const T* src, uint16_t bursts, uint32_t bytes,
                           aivsim::c_api::CacheMode<asc_store_l2_cache_mode> l2, uint64_t dst_stride,
                           uint32_t src_stride) {
-  using namespace aivsim::native;
-  issue("pto.copy_ubuf_to_gm", ub(src), gm(dst), 0, bursts, bytes, l2.number, dst_stride, src_stride);
+  copy_ubuf_to_gm_align_v2(dst, src, 0, bursts, bytes, l2.number, dst_stride, src_stride);
 }
 
 inline void asc_copy_gm2ub(void* dst, const void* src, uint16_t bursts, uint16_t bytes, uint16_t src_stride,
@@ -126,8 +115,7 @@ inline void asc_copy_ub2gm(void* dst, const void* src, uint16_t bursts, uint16_t
 /// Here the length and the gaps count 32-byte blocks.
 inline void asc_copy_ub2ub(void* dst, const void* src, uint16_t bursts, uint16_t blocks, uint16_t src_gap,
                            uint16_t dst_gap) {
-  using namespace aivsim::native;
-  issue("pto.copy_ubuf_to_ubuf", ub(src), ub(dst), 0, bursts, blocks, src_gap, dst_gap);
+  copy_ubuf_to_ubuf(dst, src, bursts, blocks, src_gap, dst_gap);
 }
 
 // One burst of `bytes`, and the same followed by asc_sync(). The last arguments are those after `bursts`.

@@ -6,40 +6,25 @@
 namespace AscendC::Reg {
 namespace detail {
 
-/// A pointer as an operand that counts in lanes of L.
-template <class L, class T>
-auto ub_as(T* pointer, AddrReg offset = {}) {
-  auto address = ub<L>(nullptr);
-  address.value = aivsim::native::address_of(pointer) + offset.bytes;
-  return address;
+inline constexpr PostLiteral kInPlace = PostLiteral::POST_MODE_NORMAL;
+
+constexpr Post post_of(PostLiteral mode) { return static_cast<Post>(mode); }
+
+/// The variable that an access goes through: the user's if it is updated, and otherwise `spare`.
+template <PostLiteral Mode, class T>
+T*& base_of(T*& pointer, AddrReg offset, T*&& spare = nullptr) {
+  return Mode == kInPlace ? spare = offset_by(pointer, offset) : pointer;
 }
 
-/// A count of elements of T, in lanes of L.
-template <class L, class T>
-int32_t in_lanes(int64_t elements) {
-  return static_cast<int32_t>(elements * int64_t{sizeof(T)} / int64_t{sizeof(L)});
-}
-
-/// As perform(), with `pointer` as one more result if Mode says so. The instruction then takes its offset as
-/// the step.
-template <class L, PostLiteral Mode, class T, class... Operands>
-void access(const char* name, T*& pointer, const Operands&... operands) {
-  if constexpr (Mode == PostLiteral::POST_MODE_UPDATE) {
-    perform<L>(name, operands..., ub_out<L>(pointer));
-  } else {
-    perform<L>(name, operands...);
-  }
-}
-
-constexpr const char* barrier_token(MemType from, MemType to) {
-  constexpr std::array<std::array<const char*, 6>, 6> kTokens{
-      {{"VST_VST", "VST_VLD", "VST_ST", "VST_LD"},
-       {"VLD_VST", nullptr, "VLD_ST"},
-       {"ST_VST", "ST_VLD"},
-       {"LD_VST"},
-       {nullptr, nullptr, nullptr, nullptr, "VV_ALL", "VS_ALL"},
-       {nullptr, nullptr, nullptr, nullptr, "SV_ALL"}}};
-  return kTokens[static_cast<size_t>(from)][static_cast<size_t>(to)];
+constexpr MemBarKind barrier_of(MemType from, MemType to) {
+  constexpr MemBarKind kNone = aivsim::builtins::kNotGiven<MemBarKind>;
+  constexpr std::array<std::array<MemBarKind, 6>, 6> kKinds{{{VST_VST, VST_VLD, VST_ST, VST_LD, kNone, kNone},
+                                                             {VLD_VST, kNone, VLD_ST, kNone, kNone, kNone},
+                                                             {ST_VST, ST_VLD, kNone, kNone, kNone, kNone},
+                                                             {LD_VST, kNone, kNone, kNone, kNone, kNone},
+                                                             {kNone, kNone, kNone, kNone, VV_ALL, VS_ALL},
+                                                             {kNone, kNone, kNone, kNone, SV_ALL, kNone}}};
+  return kKinds[static_cast<size_t>(from)][static_cast<size_t>(to)];
 }
 
 }  // namespace detail
@@ -66,23 +51,21 @@ AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1, uint32
 
 template <MemType src, MemType dst>
 void LocalMemBar() {
-  constexpr const char* kKind = detail::barrier_token(src, dst);
-  static_assert(kKind != nullptr, "Reg::LocalMemBar does not take this pair of MemTypes");
-  issue("pto.mem_bar", detail::attr("kind", kKind));
+  constexpr MemBarKind kKind = detail::barrier_of(src, dst);
+  static_assert(kKind != aivsim::builtins::kNotGiven<MemBarKind>,
+                "Reg::LocalMemBar does not take this pair of MemTypes");
+  mem_bar(kKind);
 }
 
 template <SpecialPurposeReg spr>
 void ClearSpr() {
-  const aivsim::native::VectorScope scope;  // Kernels also call this outside their vector functions.
-  issue("pto.sprclr", detail::attr("spr", "AR"));
+  sprclr(SPR_AR);
 }
 
 /// In bytes.
 template <SpecialPurposeReg spr>
 int64_t GetSpr() {
-  int64_t value = 0;
-  issue("aiv.get_ar", aivsim::native::scalar_out(value));
-  return value;
+  return get_ar();
 }
 
 }  // namespace AscendC::Reg

@@ -7,154 +7,104 @@
 namespace AscendC::Reg {
 namespace detail {
 
-inline constexpr PostLiteral kInPlace = PostLiteral::POST_MODE_NORMAL;
-
-// These give null for a mode that the number of registers does not have.
-constexpr const char* dist_token(LoadDist dist) {
-  switch (dist) {
-    case LoadDist::DIST_NORM: return "NORM";
-    case LoadDist::DIST_BRC_B8: return "BRC_B8";
-    case LoadDist::DIST_BRC_B16: return "BRC_B16";
-    case LoadDist::DIST_BRC_B32: return "BRC_B32";
-    case LoadDist::DIST_BLK: return "BRC_BLK";
-    case LoadDist::DIST_US_B8: return "US_B8";
-    case LoadDist::DIST_US_B16: return "US_B16";
-    case LoadDist::DIST_DS_B8: return "DS_B8";
-    case LoadDist::DIST_DS_B16: return "DS_B16";
-    case LoadDist::DIST_UNPACK_B8: return "UNPK_B8";
-    case LoadDist::DIST_UNPACK_B16: return "UNPK_B16";
-    case LoadDist::DIST_UNPACK_B32: return "UNPK_B32";
-    case LoadDist::DIST_UNPACK4_B8: return "UNPK4";
-    case LoadDist::DIST_E2B_B16: return "E2B_B16";
-    case LoadDist::DIST_E2B_B32: return "E2B_B32";
-    default: return nullptr;
-  }
+constexpr bool is_dual(LoadDist dist) {
+  return dist == LoadDist::DIST_DINTLV_B8 || dist == LoadDist::DIST_DINTLV_B16 ||
+         dist == LoadDist::DIST_DINTLV_B32;
+}
+constexpr bool is_dual(StoreDist dist) {
+  return dist == StoreDist::DIST_INTLV_B8 || dist == StoreDist::DIST_INTLV_B16 ||
+         dist == StoreDist::DIST_INTLV_B32;
+}
+constexpr bool is_single(LoadDist dist) {
+  return !is_dual(dist) && dist != LoadDist::DIST_BDINTLV && dist < LoadDist::DIST_SPLT4CHN_B8;
+}
+constexpr bool is_single(StoreDist dist) {
+  return !is_dual(dist) && (dist < StoreDist::DIST_MRG4CHN_B8 || dist == StoreDist::DIST_NORM);
 }
 
-constexpr const char* dist_token(StoreDist dist) {
-  switch (dist) {
-    case StoreDist::DIST_NORM: return "NORM";
-    case StoreDist::DIST_NORM_B8: return "NORM_B8";
-    case StoreDist::DIST_NORM_B16: return "NORM_B16";
-    case StoreDist::DIST_NORM_B32: return "NORM_B32";
-    case StoreDist::DIST_FIRST_ELEMENT_B8: return "1PT_B8";
-    case StoreDist::DIST_FIRST_ELEMENT_B16: return "1PT_B16";
-    case StoreDist::DIST_FIRST_ELEMENT_B32: return "1PT_B32";
-    case StoreDist::DIST_PACK_B16: return "PK_B16";
-    case StoreDist::DIST_PACK_B32: return "PK_B32";
-    case StoreDist::DIST_PACK_B64: return "PK_B64";
-    case StoreDist::DIST_PACK4_B32: return "PK4_B32";
-    default: return nullptr;
-  }
-}
-
-constexpr const char* dual_dist_token(LoadDist dist) {
-  switch (dist) {
-    case LoadDist::DIST_DINTLV_B8: return "DINTLV_B8";
-    case LoadDist::DIST_DINTLV_B16: return "DINTLV_B16";
-    case LoadDist::DIST_DINTLV_B32: return "DINTLV_B32";
-    default: return nullptr;
-  }
-}
-
-constexpr const char* dual_dist_token(StoreDist dist) {
-  switch (dist) {
-    case StoreDist::DIST_INTLV_B8: return "INTLV_B8";
-    case StoreDist::DIST_INTLV_B16: return "INTLV_B16";
-    case StoreDist::DIST_INTLV_B32: return "INTLV_B32";
-    default: return nullptr;
-  }
-}
-
-template <PostLiteral Mode, LoadDist Dist, class R, class T>
+template <PostLiteral Mode, LoadDist How, class R, class T>
 void load(R& dst, T*& pointer, int32_t stride, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kAnyType);
-  constexpr const char* kDist = dist_token(Dist);
-  static_assert(kDist != nullptr, "Reg::LoadAlign does not take this LoadDist for one register");
+  static_assert(is_single(How), "Reg::LoadAlign does not take this LoadDist for one register");
   using L = LaneOf<R>;
   if constexpr (kPaired<R>) {
-    access<L, Mode>("pto.vldsx2", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
-                    attr("dist", "DINTLV"), vec_out<L>(dst.reg[0]), vec_out<L>(dst.reg[1]));
+    vlds(typed<L>(dst.reg[0]), typed<L>(dst.reg[1]), base_of<Mode>(pointer, offset), stride,
+         sizeof(L) == 2 ? DINTLV_B16() : DINTLV_B32(), post_of(Mode));
+  } else if constexpr (Mode == kInPlace) {
+    vlds(typed<L>(dst), offset_by(pointer, offset), stride, static_cast<Dist>(How));
   } else {
-    access<L, Mode>("pto.vlds", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
-                    attr("dist", kDist), vec_out<L>(dst));
+    vlds(typed<L>(dst), pointer, stride, static_cast<Dist>(How), POST_UPDATE);
   }
 }
 
-template <PostLiteral Mode, LoadDist Dist, class R, class T>
+template <PostLiteral Mode, LoadDist How, class R, class T>
 void load_dual(R& even, R& odd, T*& pointer, int32_t stride, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kAnyType);
   AIVSIM_REG_SINGLE(LoadAlign, R);
-  constexpr const char* kDist = dual_dist_token(Dist);
-  static_assert(kDist != nullptr, "Reg::LoadAlign does not take this LoadDist for two registers");
+  static_assert(is_dual(How), "Reg::LoadAlign does not take this LoadDist for two registers");
   using L = LaneOf<R>;
-  access<L, Mode>("pto.vldsx2", pointer, ub_as<L>(pointer, offset), in_lanes<L, T>(stride),
-                  attr("dist", kDist), vec_out<L>(even), vec_out<L>(odd));
+  vlds(typed<L>(even), typed<L>(odd), base_of<Mode>(pointer, offset), stride, static_cast<Dist>(How),
+       post_of(Mode));
 }
 
-template <PostLiteral Mode, StoreDist Dist, class R, class T>
+template <PostLiteral Mode, StoreDist How, class R, class T>
 void store(T*& pointer, const R& src, const MaskReg& mask, int32_t stride, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kAnyType);
-  constexpr const char* kDist = dist_token(Dist);
-  static_assert(kDist != nullptr, "Reg::StoreAlign does not take this StoreDist for one register");
+  static_assert(is_single(How), "Reg::StoreAlign does not take this StoreDist for one register");
   using L = LaneOf<R>;
-  const auto address = ub_as<L>(pointer, offset);
-  const int32_t step = in_lanes<L, T>(stride);
+  constexpr auto kDist = static_cast<DistVST>(How);
+  T* const address = offset_by(pointer, offset);
+  const auto store_first = [&](const Vector& lanes, const MaskReg& active) {
+    if constexpr (Mode == kInPlace) {
+      vsts(typed<L>(lanes), address, stride, kDist, active);
+    } else {
+      vsts(typed<L>(lanes), pointer, stride, kDist, active, POST_UPDATE);
+    }
+  };
   if constexpr (kPaired<R>) {
     const MemoryMasks<R> masks(mask);
     const Planes halves = halves_of(src);
-    const int32_t second = (Mode == kInPlace ? step : 0) + int32_t{kVectorBytes / sizeof(L)};
-    access<L, Mode>("pto.vsts", pointer, halves.low, address, step, masks.first, attr("dist", kDist));
-    perform<L>("pto.vsts", halves.high, address, second, masks.second, attr("dist", kDist));
+    store_first(halves.low, masks.first);
+    vsts(typed<L>(halves.high), address, (Mode == kInPlace ? stride : 0) + int32_t{kVectorBytes / sizeof(T)},
+         kDist, masks.second);
   } else if constexpr (kTwoPart<R>) {
-    const MemoryMasks<R> masks(mask);
-    access<L, Mode>("pto.vsts", pointer, src, address, step, masks.first, attr("dist", kDist));
+    store_first(src, MemoryMasks<R>(mask).first);
   } else {
-    access<L, Mode>("pto.vsts", pointer, src, address, step, mask, attr("dist", kDist));
+    store_first(src, mask);
   }
 }
 
-template <StoreDist Dist, class R, class T>
+template <StoreDist How, class R, class T>
 void store_dual(T* pointer, const R& even, const R& odd, const MaskReg& mask, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kAnyType);
   AIVSIM_REG_SINGLE(StoreAlign, R);
-  constexpr const char* kDist = dual_dist_token(Dist);
-  static_assert(kDist != nullptr, "Reg::StoreAlign does not take this StoreDist for two registers");
-  using L = LaneOf<R>;
-  perform<L>("pto.vstsx2", even, odd, ub_as<L>(pointer, offset), 0, attr("dist", kDist), mask);
+  static_assert(is_dual(How), "Reg::StoreAlign does not take this StoreDist for two registers");
+  vst(typed<LaneOf<R>>(even), typed<LaneOf<R>>(odd), pointer, offset, static_cast<DistVST>(How), mask);
 }
 
 // Both strides count 32-byte blocks.
 template <PostLiteral Mode, class R, class T>
 void load_blocks(R& dst, T*& pointer, uint32_t block_stride, uint32_t repeat_stride, const MaskReg& mask) {
   AIVSIM_REG_TAKES(LoadAlign, T, R, kTwoPart<R> ? 0 : kAnyType);
-  using L = LaneOf<R>;
-  access<L, Mode>("pto.vsldb", pointer, ub_as<L>(pointer), block_stride, repeat_stride, mask,
-                  vec_out<L>(dst));
+  vsldb(typed<LaneOf<R>>(dst), pointer, block_stride << 16U | (repeat_stride & 0xffffU), mask, post_of(Mode));
 }
 
 template <PostLiteral Mode, class R, class T>
 void store_blocks(T*& pointer, const R& src, uint32_t block_stride, uint32_t repeat_stride,
                   const MaskReg& mask) {
   AIVSIM_REG_TAKES(StoreAlign, T, R, kTwoPart<R> ? 0 : kAnyType);
-  using L = LaneOf<R>;
-  access<L, Mode>("pto.vsstb", pointer, src, ub_as<L>(pointer), block_stride, repeat_stride, mask);
+  vsstb(typed<LaneOf<R>>(src), pointer, block_stride << 16U | (repeat_stride & 0xffffU), mask, post_of(Mode));
 }
 
-template <PostLiteral Mode, MaskDist Dist, class T>
+template <PostLiteral Mode, MaskDist How, class T>
 void load_mask(MaskReg& mask, T*& pointer, int32_t bytes, AddrReg offset = {}) {
-  constexpr const char* kDist = Dist == MaskDist::DIST_NORM ? "NORM"
-                                : Dist == MaskDist::DIST_US ? "US"
-                                                            : "DS";
-  access<uint8_t, Mode>("pto.plds", pointer, ub_as<uint8_t>(pointer, offset), bytes, attr("dist", kDist),
-                        mask_out<uint8_t>(mask));
+  plds(mask, base_of<Mode>(pointer, offset), bytes, static_cast<Dist>(How), post_of(Mode));
 }
 
-template <PostLiteral Mode, MaskDist Dist, class T>
+template <PostLiteral Mode, MaskDist How, class T>
 void store_mask(T*& pointer, const MaskReg& mask, int32_t bytes, AddrReg offset = {}) {
-  static_assert(Dist != MaskDist::DIST_DS, "Reg::StoreAlign takes DIST_NORM or DIST_PACK for a mask");
-  access<uint8_t, Mode>("pto.psts", pointer, mask, ub_as<uint8_t>(pointer, offset), bytes,
-                        attr("dist", Dist == MaskDist::DIST_NORM ? "NORM" : "PK"));
+  static_assert(How != MaskDist::DIST_DS, "Reg::StoreAlign takes DIST_NORM or DIST_PACK for a mask");
+  psts(mask, base_of<Mode>(pointer, offset), bytes, static_cast<Dist>(How), post_of(Mode));
 }
 
 }  // namespace detail

@@ -16,11 +16,9 @@ void compare_wide(CMPMODE mode, MaskReg& dst, const Planes& a, const Planes& b, 
   if constexpr (!kPaired<R>) UnPack(dst, dst);
 }
 
-inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLayout::ONE ? "ODD" : "EVEN"); }
-
 }  // namespace detail
 
-// Each row names the instruction, and the member of detail::Wide that stands in for it on 64-bit and complex
+// Each row names the built-in, and the member of detail::Wide that stands in for it on 64-bit and complex
 // types.
 #define AIVSIM_REG_UNARY(Name, instruction, member, types)                                        \
   template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor U> \
@@ -35,10 +33,10 @@ inline auto layout_attr(RegLayout layout) { return attr("part", layout == RegLay
     }                                                                                             \
   }
 
-AIVSIM_REG_UNARY(Abs, "pto.vabs", abs, kSignedInts | kHalfAndSingle)
-AIVSIM_REG_UNARY(Neg, "pto.vneg", negate, kSignedInts | kHalfAndSingle)
-AIVSIM_REG_UNARY(Relu, "pto.vrelu", relu, (kOnly<int32_t, int64_t, half, float>))
-AIVSIM_REG_UNARY(Not, "pto.vnot", bit_not, kInts | kHalfAndSingle)
+AIVSIM_REG_UNARY(Abs, op::vabs, abs, kSignedInts | kHalfAndSingle)
+AIVSIM_REG_UNARY(Neg, op::vneg, negate, kSignedInts | kHalfAndSingle)
+AIVSIM_REG_UNARY(Relu, op::vrelu, relu, (kOnly<int32_t, int64_t, half, float>))
+AIVSIM_REG_UNARY(Not, op::vnot, bit_not, kInts | kHalfAndSingle)
 #undef AIVSIM_REG_UNARY
 
 #define AIVSIM_REG_BINARY(Name, instruction, member, types, merges)                               \
@@ -60,16 +58,16 @@ AIVSIM_REG_UNARY(Not, "pto.vnot", bit_not, kInts | kHalfAndSingle)
     }                                                                                             \
   }
 
-AIVSIM_REG_BINARY(Add, "pto.vadd", add, kNumbers | kComplexes, true)
-AIVSIM_REG_BINARY(Sub, "pto.vsub", subtract, kNumbers | kComplexes, false)
-AIVSIM_REG_BINARY(Mul, "pto.vmul", multiply, kWordsUp | kFloats | kComplexes, false)
-AIVSIM_REG_BINARY(Max, "pto.vmax", max, kNumbers, true)
-AIVSIM_REG_BINARY(Min, "pto.vmin", min, kNumbers, true)
-AIVSIM_REG_BINARY(And, "pto.vand", bit_and, kInts | kBool, false)
-AIVSIM_REG_BINARY(Or, "pto.vor", bit_or, kInts | kBool, false)
-AIVSIM_REG_BINARY(Xor, "pto.vxor", bit_xor, kInts | kBool, false)
-AIVSIM_REG_BINARY(AbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, float>), false)
-AIVSIM_REG_BINARY(FusedAbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, float>), false)
+AIVSIM_REG_BINARY(Add, op::vadd, add, kNumbers | kComplexes, true)
+AIVSIM_REG_BINARY(Sub, op::vsub, subtract, kNumbers | kComplexes, false)
+AIVSIM_REG_BINARY(Mul, op::vmul, multiply, kWordsUp | kFloats | kComplexes, false)
+AIVSIM_REG_BINARY(Max, op::vmax, max, kNumbers, true)
+AIVSIM_REG_BINARY(Min, op::vmin, min, kNumbers, true)
+AIVSIM_REG_BINARY(And, op::vand, bit_and, kInts | kBool, false)
+AIVSIM_REG_BINARY(Or, op::vor, bit_or, kInts | kBool, false)
+AIVSIM_REG_BINARY(Xor, op::vxor, bit_xor, kInts | kBool, false)
+AIVSIM_REG_BINARY(AbsSub, op::vabsdif, distance, (kOnly<int64_t, half, float>), false)
+AIVSIM_REG_BINARY(FusedAbsSub, op::vabsdif, distance, (kOnly<int64_t, half, float>), false)
 #undef AIVSIM_REG_BINARY
 
 #define AIVSIM_REG_WITH_SCALAR(Name, instruction, member, types, ScalarType)                      \
@@ -88,12 +86,12 @@ AIVSIM_REG_BINARY(FusedAbsSub, "aiv.vabsdif", distance, (kOnly<int64_t, half, fl
     }                                                                                             \
   }
 
-AIVSIM_REG_WITH_SCALAR(Adds, "pto.vadds", add, kNumbers | kComplexes, Element<S>)
-AIVSIM_REG_WITH_SCALAR(Muls, "pto.vmuls", multiply, kWordsUp | kHalfAndSingle | kComplexes, Element<S>)
-AIVSIM_REG_WITH_SCALAR(Maxs, "pto.vmaxs", max, kNumbers, Element<S>)
-AIVSIM_REG_WITH_SCALAR(Mins, "pto.vmins", min, kNumbers, Element<S>)
-AIVSIM_REG_WITH_SCALAR(ShiftLefts, "pto.vshls", shift_left, kInts, int16_t)
-AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
+AIVSIM_REG_WITH_SCALAR(Adds, op::vadds, add, kNumbers | kComplexes, Element<S>)
+AIVSIM_REG_WITH_SCALAR(Muls, op::vmuls, multiply, kWordsUp | kHalfAndSingle | kComplexes, Element<S>)
+AIVSIM_REG_WITH_SCALAR(Maxs, op::vmaxs, max, kNumbers, Element<S>)
+AIVSIM_REG_WITH_SCALAR(Mins, op::vmins, min, kNumbers, Element<S>)
+AIVSIM_REG_WITH_SCALAR(ShiftLefts, op::vshls, shift_left, kInts, int16_t)
+AIVSIM_REG_WITH_SCALAR(ShiftRights, op::vshrs, shift_right, kInts, int16_t)
 #undef AIVSIM_REG_WITH_SCALAR
 
 #define AIVSIM_REG_SHIFT(Name, instruction, member)                                                    \
@@ -110,12 +108,12 @@ AIVSIM_REG_WITH_SCALAR(ShiftRights, "pto.vshrs", shift_right, kInts, int16_t)
       const Planes counts = planes_of(srcReg1);                                                        \
       set_planes(dstReg, Wide<S>(mask).member(planes_of(srcReg0), counts));                            \
     } else {                                                                                           \
-      emit<Element<S>>(instruction, dstReg, srcReg0, vec<Element<V>>(srcReg1), mask);                  \
+      instruction(dstReg.reg[0], srcReg0.reg[0], srcReg1.reg[0], mask);                                \
     }                                                                                                  \
   }
 
-AIVSIM_REG_SHIFT(ShiftLeft, "pto.vshl", shift_left)
-AIVSIM_REG_SHIFT(ShiftRight, "pto.vshr", shift_right)
+AIVSIM_REG_SHIFT(ShiftLeft, op::vshl, shift_left)
+AIVSIM_REG_SHIFT(ShiftRight, op::vshr, shift_right)
 #undef AIVSIM_REG_SHIFT
 
 /// The modulus of complex elements.
@@ -132,7 +130,7 @@ template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, de
 void Prelu(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   AIVSIM_REG_TAKES(Prelu, T, U, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(Prelu, mode);
-  detail::emit<detail::Element<U>>("pto.vprelu", dstReg, srcReg0, srcReg1, mask);
+  vprelu(dstReg.reg[0], srcReg0.reg[0], srcReg1.reg[0], mask);
 }
 
 template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMergeMode::ZEROING,
@@ -140,8 +138,7 @@ template <class T = DefaultType, detail::Scalar U, MaskMergeMode mode = MaskMerg
 void LeakyRelu(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {
   AIVSIM_REG_TAKES(LeakyRelu, T, S, detail::kHalfAndSingle);
   AIVSIM_REG_ZEROES(LeakyRelu, mode);
-  using E = detail::Element<S>;
-  detail::emit<E>("pto.vlrelu", dstReg, srcReg, static_cast<E>(scalarValue), mask);
+  vlrelu(dstReg.reg[0], srcReg.reg[0], scalarValue, mask);
 }
 
 /// dstReg += scalarValue * srcReg
@@ -156,7 +153,7 @@ void Axpy(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {
     Muls(product, srcReg, scalarValue, mask);
     Add(dstReg, product, dstReg, mask);
   } else {
-    detail::emit<E>("pto.vaxpy", dstReg, srcReg, dstReg, static_cast<E>(scalarValue), mask);
+    vaxpy(dstReg.reg[0], srcReg.reg[0], scalarValue, mask);
   }
 }
 
@@ -172,67 +169,63 @@ void Axpy(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {
       Mul(product, srcReg0, srcReg1, mask);                                                       \
       Add(dstReg, dstReg, product, mask);                                                         \
     } else {                                                                                      \
-      emit<Element<U>>(instruction, dstReg, dstReg, srcReg0, srcReg1, mask);                      \
+      emit<Element<U>>(instruction, dstReg, srcReg0, srcReg1, mask);                              \
     }                                                                                             \
   }
 
-AIVSIM_REG_FUSED(MulAddDst, "pto.vmula", kWordsUp | kFloats)
-AIVSIM_REG_FUSED(Mula, "pto.vmula", kWordsUp | kFloats)
-AIVSIM_REG_FUSED(MulDstAdd, "pto.vmadd", kFloats)
-AIVSIM_REG_FUSED(FusedMulDstAdd, "pto.vmadd", kFloats)
+AIVSIM_REG_FUSED(MulAddDst, op::vmula, kWordsUp | kFloats)
+AIVSIM_REG_FUSED(Mula, op::vmula, kWordsUp | kFloats)
+AIVSIM_REG_FUSED(MulDstAdd, op::vmadd, kFloats)
+AIVSIM_REG_FUSED(FusedMulDstAdd, op::vmadd, kFloats)
 #undef AIVSIM_REG_FUSED
 
 /// The low and the high words of the product.
 template <class T = DefaultType, detail::Tensor U>
 void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg& mask) {
   AIVSIM_REG_TAKES(Mull, T, U, detail::kInt32);
-  using E = detail::Element<U>;
-  detail::emit<E>("pto.vmull", dstReg0, detail::vec_out<E>(dstReg1), srcReg0, srcReg1, mask);
+  vmull(dstReg0.reg[0], dstReg1.reg[0], srcReg0.reg[0], srcReg1.reg[0], mask);
 }
 
 // `Name` gives a carry, and `Chained` takes one as well.
-#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                        \
-  template <class T = DefaultType, detail::Tensor U>                                                        \
-  void Name(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {                             \
-    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                           \
-    using E = detail::Element<U>;                                                                           \
-    detail::emit<E>(instruction, dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, mask);               \
-  }                                                                                                         \
-  template <class T = DefaultType, detail::Tensor U>                                                        \
-  void Chained(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc, MaskReg& mask) {       \
-    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                        \
-    using E = detail::Element<U>;                                                                           \
-    detail::emit<E>(instruction "s", dstReg, detail::mask_out<E>(carry), srcReg0, srcReg1, carrySrc, mask); \
+#define AIVSIM_REG_CARRY(Name, Chained, instruction)                                                  \
+  template <class T = DefaultType, detail::Tensor U>                                                  \
+  void Name(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {                       \
+    AIVSIM_REG_TAKES(Name, T, U, detail::kInt32);                                                     \
+    instruction(carry, dstReg.reg[0], srcReg0.reg[0], srcReg1.reg[0], mask);                          \
+  }                                                                                                   \
+  template <class T = DefaultType, detail::Tensor U>                                                  \
+  void Chained(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg& carrySrc, MaskReg& mask) { \
+    AIVSIM_REG_TAKES(Chained, T, U, detail::kInt32);                                                  \
+    instruction##s(carry, dstReg.reg[0], srcReg0.reg[0], srcReg1.reg[0], carrySrc, mask);             \
   }
 
-AIVSIM_REG_CARRY(Add, AddC, "pto.vaddc")
-AIVSIM_REG_CARRY(AddCarryOut, AddCarryOuts, "pto.vaddc")
-AIVSIM_REG_CARRY(Sub, SubC, "pto.vsubc")
-AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, "pto.vsubc")
+AIVSIM_REG_CARRY(Add, AddC, vaddc)
+AIVSIM_REG_CARRY(AddCarryOut, AddCarryOuts, vaddc)
+AIVSIM_REG_CARRY(Sub, SubC, vsubc)
+AIVSIM_REG_CARRY(SubCarryOut, SubCarryOuts, vsubc)
 #undef AIVSIM_REG_CARRY
 
 // The fused functions whose result has another width than their operands, of which `layout` picks the lanes.
-#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                                         \
-  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,            \
-            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>             \
-  void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg& mask) {                                        \
-    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                               \
-    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                              \
-    AIVSIM_REG_ZEROES(ExpSub, mode);                                                                     \
-    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                                 \
-                  "Reg::" #ExpSub " takes layout ZERO or ONE");                                          \
-    detail::perform<detail::Element<V>>("pto.vexpdif", detail::vec_out<float>(dstReg), srcReg0, srcReg1, \
-                                        mask, detail::layout_attr(layout));                              \
-  }                                                                                                      \
-  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2,                           \
-            RegLayout layout = RegLayout::ZERO, detail::Tensor T3, detail::Tensor T4>                    \
-  void MulsCast(T3& dstReg, T4& srcReg, T2 scalarValue, MaskReg& mask) {                                 \
-    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                            \
-    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                           \
-    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                                 \
-                  "Reg::" #MulsCast " takes layout ZERO or ONE");                                        \
-    detail::perform<float>("pto.vmulscvt", detail::vec_out<half>(dstReg), srcReg,                        \
-                           static_cast<float>(scalarValue), mask, detail::layout_attr(layout));          \
+#define AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)                                              \
+  template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO, \
+            MaskMergeMode mode = MaskMergeMode::ZEROING, detail::Tensor S, detail::Tensor V>  \
+  void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg& mask) {                             \
+    AIVSIM_REG_TAKES(ExpSub, T, S, detail::kSetOf<float>);                                    \
+    AIVSIM_REG_TAKES(ExpSub, U, V, detail::kHalfAndSingle);                                   \
+    AIVSIM_REG_ZEROES(ExpSub, mode);                                                          \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                      \
+                  "Reg::" #ExpSub " takes layout ZERO or ONE");                               \
+    vexpdif(dstReg.reg[0], srcReg0.reg[0], srcReg1.reg[0], mask, static_cast<Part>(layout));  \
+  }                                                                                           \
+  template <class T0 = DefaultType, class T1 = DefaultType, detail::Scalar T2,                \
+            RegLayout layout = RegLayout::ZERO, detail::Tensor T3, detail::Tensor T4>         \
+  void MulsCast(T3& dstReg, T4& srcReg, T2 scalarValue, MaskReg& mask) {                      \
+    AIVSIM_REG_TAKES(MulsCast, T0, T3, detail::kSetOf<half>);                                 \
+    AIVSIM_REG_TAKES(MulsCast, T1, T4, detail::kSetOf<float>);                                \
+    static_assert(layout == RegLayout::ZERO || layout == RegLayout::ONE,                      \
+                  "Reg::" #MulsCast " takes layout ZERO or ONE");                             \
+    vmulscvt(dstReg.reg[0], srcReg.reg[0], static_cast<float>(scalarValue), mask,             \
+             static_cast<Part>(layout));                                                      \
   }
 
 AIVSIM_REG_FUSED_CASTS(ExpSub, MulsCast)
@@ -247,7 +240,7 @@ void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg& mask) {
     const Planes left = planes_of(srcReg0);
     compare_wide<U>(mode, dst, left, planes_of(srcReg1), mask);
   } else {
-    emit<Element<U>>("pto.vcmp", dst, srcReg0, srcReg1, mask, compare_attr(mode));
+    emit<Element<U>>(op::Compare{mode}, dst, srcReg0, srcReg1, mask);
   }
 }
 
@@ -260,7 +253,7 @@ void Compares(MaskReg& dst, U& srcReg, S scalarValue, MaskReg& mask) {
     const Planes right = broadcast(scalar);
     compare_wide<U>(mode, dst, planes_of(srcReg), right, mask);
   } else {
-    emit<Element<U>>("pto.vcmps", dst, srcReg, scalar, mask, compare_attr(mode));
+    emit<Element<U>>(op::Compare{mode}, dst, srcReg, scalar, mask);
   }
 }
 

@@ -31,20 +31,6 @@ AIVSIM_REG_CASTS(fp4x2_e2m1_t, bfloat16_t);
 AIVSIM_REG_CASTS(fp4x2_e1m2_t, bfloat16_t);
 #undef AIVSIM_REG_CASTS
 
-/// Null leaves the instruction its default, which is to nearest.
-constexpr const char* rounding_token(RoundMode mode) {
-  switch (mode) {
-    case RoundMode::CAST_RINT: return "R";
-    case RoundMode::CAST_FLOOR: return "F";
-    case RoundMode::CAST_CEIL: return "C";
-    case RoundMode::CAST_ROUND: return "A";
-    case RoundMode::CAST_TRUNC: return "Z";
-    case RoundMode::CAST_ODD: return "O";
-    case RoundMode::CAST_HYBRID: return "H";
-    default: return nullptr;
-  }
-}
-
 /// Which fields of a CastTrait apply to a pair of types. The others are ignored.
 template <class To, class From>
 struct Conversion {
@@ -68,13 +54,11 @@ struct Conversion {
 
   template <CastTrait Trait>
   static void run(Vector& dst, const Vector& src, const MaskReg& mask, RegLayout layout) {
-    static constexpr std::array kLayouts{"EVEN", "EVEN", "ODD", "P2", "P3"};
-    constexpr const char* kRounding = kRounds ? rounding_token(Trait.roundMode) : nullptr;
-    constexpr const char* kSaturation = !kSaturates || Trait.satMode == SatMode::UNKNOWN ? nullptr
-                                        : Trait.satMode == SatMode::SAT                  ? "SAT"
-                                                                                         : "NOSAT";
-    perform<From>("pto.vcvt", vec_out<To>(dst), src, mask, attr("rnd", kRounding), attr("sat", kSaturation),
-                  attr("part", kParts == 1 ? nullptr : kLayouts[static_cast<int>(layout) + 1]));
+    using aivsim::builtins::kNotGiven;
+    vcvt(typed<To>(dst), typed<From>(src), mask,
+         kRounds ? aivsim::ascendc::rounding_of(Trait.roundMode) : kNotGiven<ROUND>,
+         kSaturates ? static_cast<RoundingSaturation>(Trait.satMode) : kNotGiven<RoundingSaturation>,
+         kParts == 1 ? kNotGiven<Part_T> : static_cast<Part_T>(layout));
   }
 };
 
@@ -83,10 +67,10 @@ template <CastTrait Trait, class S, class V>
 void cast_pair(S& dst, const V& src, const MaskReg& mask) {
   using Cast = Conversion<Element<S>, Element<V>>;
   const MemoryMasks<std::conditional_t<kPaired<S>, S, V>> masks(mask);
-  Planes halves = shuffle<uint32_t>("pto.vintlv", src.reg[0], src.reg[V::REG_NUM - 1]);
+  Planes halves = shuffle<uint32_t>(op::vintlv, src.reg[0], src.reg[V::REG_NUM - 1]);
   Cast::template run<Trait>(halves.low, halves.low, masks.first, RegLayout::ZERO);
   Cast::template run<Trait>(halves.high, halves.high, masks.second, RegLayout::ZERO);
-  const Planes planes = shuffle<uint32_t>("pto.vdintlv", halves.low, halves.high);
+  const Planes planes = shuffle<uint32_t>(op::vdintlv, halves.low, halves.high);
   dst.reg[0] = planes.low;
   if constexpr (kPaired<S>) dst.reg[1] = planes.high;
 }
@@ -126,9 +110,9 @@ void Truncate(S& dstReg, S& srcReg, MaskReg& mask) {
   AIVSIM_REG_TAKES(Truncate, T, S, kFloats);
   AIVSIM_REG_ZEROES(Truncate, mode);
   static_assert(roundMode <= RoundMode::CAST_TRUNC, "Reg::Truncate does not take this roundMode");
-  constexpr const char* kRounding =
-      rounding_token(roundMode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : roundMode);
-  emit<Element<S>>("pto.vtrc", dstReg, srcReg, mask, attr("round_mode", kRounding));
+  vtrc(dstReg.reg[0], srcReg.reg[0],
+       aivsim::ascendc::rounding_of(roundMode == RoundMode::CAST_NONE ? RoundMode::CAST_RINT : roundMode),
+       mask);
 }
 
 }  // namespace AscendC::Reg

@@ -23,9 +23,14 @@ Planes word_indices(const Index& index, const MaskReg& mask) {
   } else {
     words.low = index.reg[0];
   }
-  emit<uint32_t>("pto.vmuls", words.low, words.low, 2U, mask);
-  emit<uint32_t>("pto.vadds", words.high, words.low, 1U, mask);
+  emit<uint32_t>(op::vmuls, words.low, words.low, 2U, mask);
+  emit<uint32_t>(op::vadds, words.high, words.low, 1U, mask);
   return words;
+}
+
+template <class T>
+const uint32_t* words_at(const T* elements) {
+  return reinterpret_cast<const uint32_t*>(elements);
 }
 
 }  // namespace detail
@@ -38,14 +43,15 @@ void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg& mask) {
   AIVSIM_REG_TAKES(Gather, T2, T4, kIndices<T1>);
   static_assert(sizeof(Element<T3>) == (sizeof(T1) == 1 ? 2 : sizeof(T1)),
                 "Reg::Gather gives elements as wide as those in UB, or of 16 bits for bytes");
-  const auto base = ub_as<Lane<T1>>(baseAddr);
   if constexpr (sizeof(T1) == 8) {
     const MaskReg active = plane_mask<T3>(mask);
     const Planes words = word_indices<T3>(index, active);
-    set_planes(dstReg, {make<uint32_t>("pto.vgather2", base, words.low, active),
-                        make<uint32_t>("pto.vgather2", base, words.high, active)});
+    Planes values;
+    vgather2(typed<uint32_t>(values.low), words_at(baseAddr), typed<uint32_t>(words.low), active);
+    vgather2(typed<uint32_t>(values.high), words_at(baseAddr), typed<uint32_t>(words.high), active);
+    set_planes(dstReg, values);
   } else {
-    emit<Lane<Element<T3>>>("pto.vgather2", dstReg, base, vec<Element<T4>>(index), mask);
+    vgather2(dstReg.reg[0], baseAddr, index.reg[0], mask);
   }
 }
 
@@ -57,7 +63,7 @@ void GatherB(U& dstReg, T* baseAddr, S& index, MaskReg& mask) {
   AIVSIM_REG_TAKES(GatherB, DefaultType, S, kSetOf<uint32_t>);
   AIVSIM_REG_SINGLE(GatherB, U);
   const auto gather = [&](const MaskReg& active) {
-    emit<Lane<T>>("pto.vgatherb", dstReg, ub_as<Lane<T>>(baseAddr), vec<uint32_t>(index), active);
+    vgatherb(typed<Lane<T>>(dstReg), reinterpret_cast<const Lane<T>*>(baseAddr), index.reg[0], active);
   };
   if constexpr (kTwoPart<U>) {
     gather(plane_mask<U>(mask));
@@ -72,15 +78,14 @@ void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Scatter, T, S, kAnyType);
   AIVSIM_REG_TAKES(Scatter, U, V, kIndices<T>);
-  const auto base = ub_as<Lane<T>>(baseAddr);
   if constexpr (sizeof(T) == 8) {
     const MaskReg active = plane_mask<S>(mask);
     const Planes words = word_indices<S>(index, active);
     const Planes values = planes_of(srcReg);
-    perform<uint32_t>("pto.vscatter", values.low, base, words.low, active);
-    perform<uint32_t>("pto.vscatter", values.high, base, words.high, active);
+    vscatter(typed<uint32_t>(values.low), words_at(baseAddr), typed<uint32_t>(words.low), active);
+    vscatter(typed<uint32_t>(values.high), words_at(baseAddr), typed<uint32_t>(words.high), active);
   } else {
-    perform<Lane<T>>("pto.vscatter", srcReg, base, vec<Element<V>>(index), mask);
+    vscatter(srcReg.reg[0], baseAddr, index.reg[0], mask);
   }
 }
 

@@ -37,16 +37,14 @@ constexpr Precision precision_of(Mode mode) {
 }
 
 /// Scales denormals into the normal range first, and takes the logarithm of the scale off again.
-template <class T>
-void log_of_denormals(const char* name, float log_of_two, Vector& dst, const Vector& src,
-                      const MaskReg& mask) {
+template <class T, class Op>
+void log_of_denormals(Op logarithm, float log_of_two, Vector& dst, const Vector& src, const MaskReg& mask) {
   constexpr int kBits = std::numeric_limits<T>::digits - 1;
-  const auto tiny =
-      make<T, MaskReg>("pto.vcmps", src, std::numeric_limits<T>::min(), mask, compare_attr(CMPMODE::LT));
-  const Vector scaled = make<T>("pto.vmuls", src, static_cast<T>(1 << kBits), mask);
-  const Vector log = make<T>(name, make<T>("pto.vsel", scaled, src, tiny), mask);
-  const Vector lowered = make<T>("pto.vadds", log, static_cast<T>(-kBits * log_of_two), mask);
-  emit<T>("pto.vsel", dst, lowered, log, tiny);
+  const auto tiny = make<T, MaskReg>(op::Compare{CMPMODE::LT}, src, std::numeric_limits<T>::min(), mask);
+  const Vector scaled = make<T>(op::vmuls, src, static_cast<T>(1 << kBits), mask);
+  const Vector log = make<T>(logarithm, make<T>(op::vsel, scaled, src, tiny), mask);
+  const Vector lowered = make<T>(op::vadds, log, static_cast<T>(-kBits * log_of_two), mask);
+  emit<T>(op::vsel, dst, lowered, log, tiny);
 }
 
 /// One instruction stands for the vendor's long routine, on elements as they lie in memory.
@@ -54,15 +52,15 @@ template <class R>
 void divide_wide(R& dst, const R& a, const R& b, const MaskReg& mask) {
   using T = Element<R>;
   using L = std::conditional_t<kComplex<T>, Part<T>, T>;
-  const char* name = kComplex<T> ? "aiv.vdiv_complex" : "pto.vdiv";
+  constexpr auto kDivide = op::either<kComplex<T>>(op::vdiv_complex, op::vdiv);
   const MemoryMasks<R> masks(mask);
   if constexpr (kPaired<R>) {
     const Planes left = halves_of(a);
     const Planes right = halves_of(b);
-    const Vector first = make<L>(name, left.low, right.low, masks.first);
-    set_halves(dst, first, make<L>(name, left.high, right.high, masks.second));
+    const Vector first = make<L>(kDivide, left.low, right.low, masks.first);
+    set_halves(dst, first, make<L>(kDivide, left.high, right.high, masks.second));
   } else {
-    emit<L>(name, dst, a, b, masks.first);
+    emit<L>(kDivide, dst, a, b, masks.first);
   }
 }
 
@@ -74,20 +72,21 @@ void divide_wide(R& dst, const R& a, const R& b, const MaskReg& mask) {
                 "Reg::" #Name " takes a MaskMergeMode or the address of a constexpr " #Name "SpecificMode"); \
   AIVSIM_REG_ZEROES(Name, kPrecision.merge)
 
-#define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                                        \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>                   \
-  void Name(U& dstReg, U& srcReg, MaskReg& mask) {                                                         \
-    AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                               \
-    AIVSIM_REG_TAKES(Name, T, U,                                                                           \
-                     kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);       \
-    detail::emit<detail::Element<U>>(                                                                      \
-        kPrecision.denormals ? "aiv." instruction "_denormal" : "pto." instruction, dstReg, srcReg, mask); \
+#define AIVSIM_REG_FUNCTION(Name, instruction, ...)                                                    \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>               \
+  void Name(U& dstReg, U& srcReg, MaskReg& mask) {                                                     \
+    AIVSIM_REG_PRECISION(Name, __VA_ARGS__);                                                           \
+    AIVSIM_REG_TAKES(Name, T, U,                                                                       \
+                     kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);   \
+    detail::emit<detail::Element<U>>(detail::op::either<kPrecision.denormals>(                         \
+                                         detail::op::instruction##_denormal, detail::op::instruction), \
+                                     dstReg, srcReg, mask);                                            \
   }
 
-AIVSIM_REG_FUNCTION(Exp, "vexp", ExpSpecificMode)
-AIVSIM_REG_FUNCTION(Sqrt, "vsqrt", SqrtSpecificMode)
-AIVSIM_REG_FUNCTION(Ln, "vln", LnSpecificMode, LogSpecificMode)
-AIVSIM_REG_FUNCTION(Log, "vln", LnSpecificMode, LogSpecificMode)
+AIVSIM_REG_FUNCTION(Exp, vexp, ExpSpecificMode)
+AIVSIM_REG_FUNCTION(Sqrt, vsqrt, SqrtSpecificMode)
+AIVSIM_REG_FUNCTION(Ln, vln, LnSpecificMode, LogSpecificMode)
+AIVSIM_REG_FUNCTION(Log, vln, LnSpecificMode, LogSpecificMode)
 #undef AIVSIM_REG_FUNCTION
 
 #define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                        \
@@ -102,8 +101,8 @@ AIVSIM_REG_FUNCTION(Log, "vln", LnSpecificMode, LogSpecificMode)
     }                                                                                              \
   }
 
-AIVSIM_REG_LOGARITHM(Log2, "aiv.vlog2", 1.0F)
-AIVSIM_REG_LOGARITHM(Log10, "aiv.vlog10", 0.30103F)
+AIVSIM_REG_LOGARITHM(Log2, detail::op::vlog2, 1.0F)
+AIVSIM_REG_LOGARITHM(Log10, detail::op::vlog10, 0.30103F)
 #undef AIVSIM_REG_LOGARITHM
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>
@@ -117,8 +116,9 @@ void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
   if constexpr (kWide<Element<U>>) {
     divide_wide(dstReg, srcReg0, srcReg1, mask);
   } else {
-    const char* flushing = kPrecision.correctly_rounded ? "aiv.vdiv_exact" : "pto.vdiv";
-    emit<Element<U>>(kPrecision.denormals ? "aiv.vdiv_denormal" : flushing, dstReg, srcReg0, srcReg1, mask);
+    constexpr auto kFlushing = op::either<kPrecision.correctly_rounded>(op::vdiv_exact, op::vdiv);
+    emit<Element<U>>(op::either<kPrecision.denormals>(op::vdiv_denormal, kFlushing), dstReg, srcReg0, srcReg1,
+                     mask);
   }
 }
 #undef AIVSIM_REG_PRECISION

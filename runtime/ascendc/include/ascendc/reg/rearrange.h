@@ -8,23 +8,11 @@ namespace detail {
 
 inline constexpr DTypeSet kFillable = kLanes | kBool | kComplexes;
 
-/// The scalar operand that fills lanes of T. An integer is taken as the bits of an 8-bit float.
-template <class T, class Value>
-Lane<T> fill_value(Value value) {
-  if constexpr (sizeof(T) > 1) {
-    return static_cast<T>(value);
-  } else if constexpr (std::is_integral_v<T> || std::is_integral_v<Value>) {
-    return static_cast<uint8_t>(static_cast<std::conditional_t<std::is_integral_v<T>, T, uint8_t>>(value));
-  } else {
-    return static_cast<T>(value).bits;
-  }
-}
-
-template <class R>
-void shuffle_tensors(const char* name, R& dst0, R& dst1, const R& src0, const R& src1) {
+template <class R, class Op>
+void shuffle_tensors(Op shuffle, R& dst0, R& dst1, const R& src0, const R& src1) {
   using L = LaneOf<R>;
-  emit<L>(name, dst0.reg[0], vec_out<L>(dst1.reg[0]), src0.reg[0], src1.reg[0]);
-  if constexpr (kPaired<R>) emit<L>(name, dst0.reg[1], vec_out<L>(dst1.reg[1]), src0.reg[1], src1.reg[1]);
+  emit<L>(shuffle, dst0.reg[0], dst1.reg[0], src0.reg[0], src1.reg[0]);
+  if constexpr (kPaired<R>) emit<L>(shuffle, dst0.reg[1], dst1.reg[1], src0.reg[1], src1.reg[1]);
 }
 
 template <class T, MaskMergeMode Mode, class R>
@@ -44,7 +32,7 @@ void Duplicate(S& dstReg, U scalarValue) {
   if constexpr (kWide<E>) {
     set_planes(dstReg, broadcast(static_cast<E>(scalarValue)));
   } else {
-    emit<Lane<E>>("pto.vbr", dstReg, fill_value<E>(scalarValue));
+    vbr(typed<E>(dstReg), scalarValue);
   }
 }
 
@@ -59,7 +47,7 @@ void Duplicate(S& dstReg, U scalarValue, MaskReg& mask) {
   } else if constexpr (kWide<E>) {
     set_planes(dstReg, Wide<S>(mask).fill(static_cast<E>(scalarValue)));
   } else {
-    emit<Lane<E>>("pto.vdup", dstReg, fill_value<E>(scalarValue), mask);
+    vdup(typed<E>(dstReg), scalarValue, mask);
   }
 }
 
@@ -69,12 +57,12 @@ template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST,
 void Duplicate(S& dstReg, S& srcReg, MaskReg& mask) {
   using namespace detail;
   AIVSIM_REG_TAKES(Duplicate, T, S, kFillable);
-  const auto position = attr("position", pos == HighLowPart::LOWEST ? "LOWEST" : "HIGHEST");
+  const auto position = static_cast<Pos>(pos);
   with_mode<mode>(dstReg, mask, [&](S& result) {
     if constexpr (kWide<Element<S>>) {
       set_planes(result, Wide<S>(mask).repeat(planes_of(srcReg), position));
     } else {
-      emit<LaneOf<S>>("pto.vdup", result, srcReg, mask, position);
+      emit<LaneOf<S>>(op::vdup, result, srcReg, mask, position);
     }
   });
 }
@@ -86,15 +74,15 @@ void Arange(S& dstReg, U scalarValue) {
   using namespace detail;
   AIVSIM_REG_TAKES(Arange, T, S, kSignedInts | kHalfAndSingle);
   using E = Element<S>;
-  const auto direction = attr("order", order == IndexOrder::INCREASE_ORDER ? "ASC" : "DESC");
+  const auto direction = static_cast<Order>(order);
   if constexpr (kWide<E>) {
     // One register keeps only the first half of the lanes.
     constexpr int32_t kBase = order == IndexOrder::DECREASE_ORDER && !kPaired<S> ? -32 : 0;
-    const Planes steps{make<int32_t>("pto.vci", kBase, direction), make<int32_t>("pto.vbr", 0)};
+    const Planes steps{make<int32_t>(op::vci, kBase, direction), make<int32_t>(op::vbr, 0)};
     const Wide<RegTensor<E, RegTraitNumTwo>> all(CreateMask<int32_t>());
     set_planes(dstReg, all.add(steps, broadcast(static_cast<E>(scalarValue))));
   } else {
-    emit<E>("pto.vci", dstReg, static_cast<E>(scalarValue), direction);
+    emit<E>(op::vci, dstReg, static_cast<E>(scalarValue), direction);
   }
 }
 
@@ -113,8 +101,8 @@ void Arange(S& dstReg, U scalarValue) {
   void Name(U& dstReg, U& srcReg) {                                                                \
     using namespace detail;                                                                        \
     AIVSIM_REG_TAKES(Name, T, U, kNumbers | kBool | kComplexes);                                   \
-    emit<LaneOf<U>>("pto.vmov", dstReg, srcReg);                                                   \
-    if constexpr (kPaired<U>) emit<LaneOf<U>>("pto.vmov", dstReg.reg[1], srcReg.reg[1]);           \
+    emit<LaneOf<U>>(op::vmov, dstReg, srcReg);                                                     \
+    if constexpr (kPaired<U>) emit<LaneOf<U>>(op::vmov, dstReg.reg[1], srcReg.reg[1]);             \
   }
 
 AIVSIM_REG_MOVE(Move)
@@ -129,7 +117,7 @@ void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
     const Planes chosen = planes_of(srcReg0);
     set_planes(dstReg, Wide<U>(mask).select(chosen, planes_of(srcReg1)));
   } else {
-    emit<LaneOf<U>>("pto.vsel", dstReg, srcReg0, srcReg1, mask);
+    emit<LaneOf<U>>(op::vsel, dstReg, srcReg0, srcReg1, mask);
   }
 }
 
@@ -142,8 +130,8 @@ void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg& mask) {
     detail::shuffle_tensors(instruction, dstReg0, dstReg1, srcReg0, srcReg1);       \
   }
 
-AIVSIM_REG_SHUFFLE(Interleave, "pto.vintlv")
-AIVSIM_REG_SHUFFLE(DeInterleave, "pto.vdintlv")
+AIVSIM_REG_SHUFFLE(Interleave, detail::op::vintlv)
+AIVSIM_REG_SHUFFLE(DeInterleave, detail::op::vdintlv)
 #undef AIVSIM_REG_SHUFFLE
 
 /// The low half of each element, in one half of the result.
@@ -154,14 +142,14 @@ void Pack(S& dstReg, V& srcReg) {
   AIVSIM_REG_TAKES(Pack, U, V, kWordsUp);
   AIVSIM_REG_TAKES(Pack, T, S, kSetOf<Unsigned<sizeof(Element<V>) / 2>>);
   if constexpr (kPaired<V>) {
-    emit<uint32_t>("pto.vmov", dstReg, srcReg);
+    emit<uint32_t>(op::vmov, dstReg, srcReg);
   } else if constexpr (kTwoPart<V>) {
-    const Vector zeros = make<uint32_t>("pto.vbr", 0U);
+    const Vector zeros = make<uint32_t>(op::vbr, 0U);
     const Vector& words = srcReg;
     constexpr bool kLowest = part == HighLowPart::LOWEST;
-    dstReg.reg[0] = shuffle<uint32_t>("pto.vdintlv", kLowest ? words : zeros, kLowest ? zeros : words).low;
+    dstReg.reg[0] = shuffle<uint32_t>(op::vdintlv, kLowest ? words : zeros, kLowest ? zeros : words).low;
   } else {
-    emit<Element<S>>("pto.vpack", dstReg, vec<Element<V>>(srcReg), half_attr(part));
+    vpack(dstReg.reg[0], srcReg.reg[0], half_of(part));
   }
 }
 
@@ -177,17 +165,16 @@ void UnPack(S& dstReg, V& srcReg) {
   static_assert(sizeof(To) == 2 * sizeof(From) && std::is_signed_v<To> == std::is_signed_v<From>,
                 "Reg::UnPack gives elements of twice the width and the same signedness");
   if constexpr (kWide<To>) {
-    const Vector high = std::is_signed_v<From> ? make<From>("pto.vshrs", srcReg, 31, CreateMask<From>())
-                                               : make<From>("pto.vbr", 0);
+    const Vector high = std::is_signed_v<From> ? make<From>(op::vshrs, srcReg, 31, CreateMask<From>())
+                                               : make<From>(op::vbr, 0);
     if constexpr (kPaired<S>) {
       set_planes(dstReg, {srcReg.reg[0], high});
     } else {
-      const Planes halves = shuffle<From>("pto.vintlv", srcReg, high);
+      const Planes halves = shuffle<From>(op::vintlv, srcReg, high);
       dstReg.reg[0] = part == HighLowPart::LOWEST ? halves.low : halves.high;
     }
   } else {
-    emit<To>(std::is_signed_v<From> ? "pto.vsunpack" : "pto.vzunpack", dstReg, vec<From>(srcReg),
-             static_cast<int32_t>(part));
+    vunpack(dstReg.reg[0], srcReg.reg[0], half_of(part));
   }
 }
 
@@ -197,7 +184,7 @@ void Gather(S& dstReg, S& srcReg, V& indexReg) {
   using namespace detail;
   AIVSIM_REG_TAKES(Gather, T, S, kTwoPart<S> ? 0 : kAnyType);
   AIVSIM_REG_TAKES(Gather, U, V, kSetOf<Unsigned<sizeof(Element<S>)>>);
-  emit<LaneOf<S>>("pto.vselr", dstReg, srcReg, vec<Element<V>>(indexReg));
+  vselr(typed<LaneOf<S>>(dstReg), typed<LaneOf<S>>(srcReg), indexReg.reg[0]);
 }
 
 // The first packs the active elements to the front, and the second counts the active elements below each.
@@ -206,14 +193,13 @@ void Gather(S& dstReg, S& srcReg, V& indexReg) {
   void Squeeze(U& dstReg, U& srcReg, MaskReg& mask) {                                                     \
     using namespace detail;                                                                               \
     AIVSIM_REG_TAKES(Squeeze, T, U, (kInts & ~kInt64) | kHalfAndSingle);                                  \
-    emit<Element<U>>(store == GatherMaskMode::STORE_REG ? "pto.vsqz" : "aiv.vsqz_unrecorded", dstReg,     \
-                     srcReg, mask);                                                                       \
+    vsqz(dstReg.reg[0], srcReg.reg[0], mask, static_cast<::StoreMode>(store));                            \
   }                                                                                                       \
   template <class T = DefaultType, detail::Tensor U>                                                      \
   void Unsqueeze(U& dstReg, MaskReg& mask) {                                                              \
     using namespace detail;                                                                               \
     AIVSIM_REG_TAKES(Unsqueeze, T, U, kInts & ~kInt64);                                                   \
-    emit<Element<U>>("pto.vusqz", dstReg, dstReg, mask);                                                  \
+    vusqz(dstReg.reg[0], mask);                                                                           \
   }
 
 AIVSIM_REG_SQUEEZE(Squeeze, Unsqueeze)

@@ -13,9 +13,9 @@ inline constexpr DTypeSet kReduced = Type != ReduceType::SUM || (kSetOf<T> & kIn
                                                                                           : kSetOf<uint32_t>;
 
 template <ReduceType Type>
-constexpr const char* by_reduction(const char* sum, const char* max, const char* min) {
+constexpr auto by_reduction(auto sum, auto max, auto min) {
   static_assert(Type != ReduceType::NONE, "Reg::Reduce and Reg::ReduceDataBlock take SUM, MAX or MIN");
-  return Type == ReduceType::SUM ? sum : Type == ReduceType::MAX ? max : min;
+  return op::either<Type == ReduceType::SUM>(sum, op::either<Type == ReduceType::MAX>(max, min));
 }
 
 /// The result is the first element. MAX and MIN put its index in the second.
@@ -24,13 +24,13 @@ void reduce(S& dst, const V& src, const MaskReg& mask) {
   AIVSIM_REG_TAKES(Reduce, U, V, kWordsUp | kHalfAndSingle);
   AIVSIM_REG_TAKES(Reduce, T, S, (kReduced<Type, Element<V>>));
   AIVSIM_REG_ZEROES(Reduce, Mode);
-  const char* name = by_reduction<Type>("pto.vcadd", "pto.vcmax", "pto.vcmin");
+  constexpr auto kReduce = by_reduction<Type>(op::vcadd, op::vcmax, op::vcmin);
   if constexpr (!kWide<Element<V>>) {
-    perform<Element<V>>(name, vec_out<Element<S>>(dst), src, mask);
+    kReduce(dst.reg[0], src.reg[0], mask);
   } else if constexpr (Type == ReduceType::SUM) {
     set_planes(dst, Wide<V>(mask).sum(planes_of(src)));
   } else {
-    set_planes(dst, Wide<V>(mask).extreme(name, planes_of(src)));
+    set_planes(dst, Wide<V>(mask).extreme(kReduce, planes_of(src)));
   }
 }
 
@@ -39,7 +39,7 @@ template <ReduceType Type, class T, MaskMergeMode Mode, class S, class V>
 void reduce_blocks(S& dst, const V& src, const MaskReg& mask) {
   AIVSIM_REG_TAKES(ReduceDataBlock, T, V, kInt16 | kInt32 | kHalfAndSingle);
   AIVSIM_REG_ZEROES(ReduceDataBlock, Mode);
-  emit<Element<V>>(by_reduction<Type>("pto.vcgadd", "pto.vcgmax", "pto.vcgmin"), dst, src, mask);
+  emit<Element<V>>(by_reduction<Type>(op::vcgadd, op::vcgmax, op::vcgmin), dst, src, mask);
 }
 
 template <ReduceType Type, class T, class U, MaskMergeMode Mode, class S, class V>
@@ -52,7 +52,7 @@ template <class T, MaskMergeMode Mode, class R>
 void sum_pairs(R& dst, const R& src, const MaskReg& mask) {
   AIVSIM_REG_TAKES(PairReduceElem, T, R, kHalfAndSingle);
   AIVSIM_REG_ZEROES(PairReduceElem, Mode);
-  emit<Element<R>>("pto.vcpadd", dst, src, mask);
+  emit<Element<R>>(op::vcpadd, dst, src, mask);
 }
 
 }  // namespace detail
@@ -110,9 +110,11 @@ void Histograms(V& dstReg, S& srcReg, MaskReg& mask) {
   AIVSIM_REG_TAKES(Histograms, T, S, kSetOf<uint8_t>);
   AIVSIM_REG_TAKES(Histograms, U, V, kSetOf<uint16_t>);
   static_assert(mode <= HistogramsBinType::BIN1, "Reg::Histograms takes BIN0 or BIN1");
-  perform<uint8_t>(type == HistogramsType::FREQUENCY ? "pto.dhistv2" : "pto.chistv2",
-                   vec_out<uint16_t>(dstReg), vec<uint16_t>(dstReg), srcReg, mask,
-                   static_cast<int32_t>(mode));
+  if constexpr (type == HistogramsType::FREQUENCY) {
+    dhistv2(dstReg.reg[0], srcReg.reg[0], mask, static_cast<Bin>(mode));
+  } else {
+    chistv2(dstReg.reg[0], srcReg.reg[0], mask, static_cast<Bin>(mode));
+  }
 }
 
 }  // namespace AscendC::Reg

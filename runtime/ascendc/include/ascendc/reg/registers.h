@@ -1,19 +1,30 @@
-// The register types of AscendC::Reg, and the shorthand in which its functions check types and issue
-// instructions.
+// The register types of AscendC::Reg, and the shorthand in which its functions check types and call
+// the built-ins.
 #pragma once
 
-#include "aivsim/native/block.h"
+#include "ascendc/ops.h"
 #include "ascendc/reg/options.h"
-#include "ascendc/types.h"
 
 namespace AscendC::Reg {
+namespace detail {
+
+template <class T>
+concept HasParts = requires {
+  typename T::EleType;
+};
+/// The lanes of the built-in register that holds elements of T.
+template <class T>
+using Held = std::conditional_t<std::is_same_v<T, bool>, int8_t,
+                                std::conditional_t<HasParts<T>, aivsim::builtins::Unsigned<sizeof(T)>, T>>;
+
+}  // namespace detail
 
 /// With RegTraitNumTwo, `reg[0]` has the low words or real parts, and `reg[1]` the high words or imaginary
 /// parts.
 template <class T, const RegTrait& regTrait = RegTraitNumOne>
 struct RegTensor {
   using ActualT = T;
-  using RegType = aivsim::native::Vector;
+  using RegType = aivsim::builtins::VectorOf<detail::Held<T>>;
   static constexpr RegTrait trait = regTrait;
   static constexpr int REG_NUM = regTrait.REG_NUM;
 
@@ -23,34 +34,21 @@ struct RegTensor {
   RegType reg[REG_NUM];  // NOLINT(modernize-avoid-c-arrays)
 };
 
-struct MaskReg : aivsim::native::Predicate {};
-
-/// The three names are one type on the device too.
-struct UnalignReg : aivsim::native::Stream {
-  UnalignReg() {
-    if (aivsim::native::in_vector_function()) issue("pto.init_align", stream_out(*this));
-  }
-};
+using MaskReg = vector_bool;
+using UnalignReg = vector_align;
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;
-
-struct AddrReg {
-  uint32_t bytes = 0;
-};
+using AddrReg = vector_address;
 
 namespace detail {
 
 using aivsim::DTypeSet;
-using aivsim::native::attr;
-using aivsim::native::issue;
-using aivsim::native::mask_out;
+using aivsim::ascendc::emit;
+using aivsim::builtins::offset_by;
+using aivsim::builtins::typed;
 using aivsim::native::Predicate;
-using aivsim::native::stream_out;
-using aivsim::native::ub;
-using aivsim::native::ub_out;
-using aivsim::native::vec;
-using aivsim::native::vec_out;
 using aivsim::native::Vector;
+namespace op = aivsim::ascendc::op;
 
 template <class R>
 concept Tensor = !std::is_const_v<R> && requires {
@@ -103,50 +101,15 @@ inline constexpr DTypeSet kSetOf = kComplex<T>               ? kComplexes
 template <class... Types>
 inline constexpr DTypeSet kOnly = (kSetOf<Types> | ...);
 
-/// An operand or result for lanes of T, if it is a register.
-template <class T, class Operand>
-auto operand(const Operand& value) {
-  if constexpr (std::is_convertible_v<const Operand&, const Vector&>) {
-    return vec<T>(value);
-  } else if constexpr (std::is_base_of_v<Predicate, Operand>) {
-    return aivsim::native::mask<T>(value);
-  } else if constexpr (std::is_same_v<Operand, UnalignReg>) {
-    return aivsim::native::stream(value);
-  } else {
-    return value;
-  }
-}
-
-/// Issues an instruction whose registers all have lanes of T, with `result` as its first result.
-template <class T, class... Operands>
-void emit(const char* name, Vector& result, const Operands&... operands) {
-  issue(name, vec_out<T>(result), operand<T>(operands)...);
-}
-template <class T, class... Operands>
-void emit(const char* name, Predicate& result, const Operands&... operands) {
-  issue(name, mask_out<T>(result), operand<T>(operands)...);
-}
 /// As emit(), into a new register.
-template <class T, class Result = Vector, class... Operands>
-Result make(const char* name, const Operands&... operands) {
+template <class T, class Result = Vector, class Op, class... Operands>
+Result make(Op op, const Operands&... operands) {
   Result result;
-  emit<T>(name, result, operands...);
+  emit<T>(op, result, operands...);
   return result;
 }
-/// As emit(), for an instruction without a vector or mask result.
-template <class T, class... Operands>
-void perform(const char* name, const Operands&... operands) {
-  issue(name, operand<T>(operands)...);
-}
 
-template <class T>
-constexpr const char* by_width(const char* b8, const char* b16, const char* b32) {
-  return sizeof(T) == 1 ? b8 : sizeof(T) == 2 ? b16 : b32;
-}
-
-inline auto half_attr(HighLowPart part) {
-  return attr("part", part == HighLowPart::LOWEST ? "LOWER" : "HIGHER");
-}
+constexpr HiloPart half_of(HighLowPart part) { return static_cast<HiloPart>(part); }
 
 }  // namespace detail
 }  // namespace AscendC::Reg

@@ -16,14 +16,14 @@ uint32_t first_share(uint32_t count) {
 
 template <class T>
 void prime(UnalignReg& stream, T* pointer, AddrReg offset = {}) {
-  issue("pto.vldas", ub_as<Lane<T>>(pointer, offset), stream_out(stream));
+  vlda(stream, pointer, offset);
 }
 
 template <class R, class T>
 void load_at(R& dst, UnalignReg& stream, T* pointer, AddrReg offset = {}) {
   AIVSIM_REG_TAKES(LoadUnAlign, T, R, kAnyType);
   AIVSIM_REG_SINGLE(LoadUnAlign, R);
-  emit<Lane<T>>("pto.vldus", dst, ub_as<Lane<T>>(pointer, offset), stream, stream_out(stream));
+  vldu(typed<Lane<T>>(dst), stream, offset, pointer, 0);
 }
 
 template <PostLiteral Mode, class R, class T>
@@ -32,8 +32,7 @@ void load_next(R& dst, UnalignReg& stream, T*& pointer, uint32_t stride) {
   static_assert(Mode == kAdvance, "Reg::LoadUnAlign takes a stride only with POST_MODE_UPDATE");
   using L = LaneOf<R>;
   const auto next = [&](Vector& to, uint32_t step) {
-    emit<L>("pto.vldus", to, ub_as<L>(pointer), stream, in_lanes<L, T>(step), stream_out(stream),
-            ub_out<L>(pointer));
+    vldus(typed<L>(to), stream, pointer, step, POST_UPDATE);
   };
   if constexpr (kPaired<R>) {
     Planes halves;
@@ -50,8 +49,7 @@ void store_next(T*& pointer, const R& src, UnalignReg& stream, uint32_t count, A
   AIVSIM_REG_TAKES(StoreUnAlign, T, R, kAnyType);
   using L = LaneOf<R>;
   const auto next = [&](const Vector& from, uint32_t elements) {
-    access<L, Mode>("pto.vstus", pointer, stream, in_lanes<L, T>(elements), from, ub_as<L>(pointer, offset),
-                    stream_out(stream));
+    vstus(stream, elements, typed<L>(from), base_of<Mode>(pointer, offset), post_of(Mode));
   };
   if constexpr (kPaired<R>) {
     const Planes halves = halves_of(src);
@@ -64,8 +62,7 @@ void store_next(T*& pointer, const R& src, UnalignReg& stream, uint32_t count, A
 
 template <PostLiteral Mode, class T>
 void flush(T*& pointer, UnalignReg& stream, int32_t stride, AddrReg offset = {}) {
-  using L = Lane<T>;
-  access<L, Mode>("pto.vstas", pointer, stream, ub_as<L>(pointer, offset), in_lanes<L, T>(stride));
+  vstas(stream, base_of<Mode>(pointer, offset), stride, post_of(Mode));
 }
 
 template <class R, class T>
@@ -142,20 +139,18 @@ void flush_at(T* pointer, UnalignReg& stream, AddrReg offset) {
     using namespace detail;                                                                                 \
     AIVSIM_REG_TAKES(Name, T, U, kAnyType);                                                                 \
     AIVSIM_REG_SINGLE(Name, U);                                                                             \
-    perform<Lane<T>>("pto.vstur", ureg, srcReg, ub_as<Lane<T>>(dstAddr), stream_out(ureg),                  \
-                     attr("mode", postMode == kAdvance ? "POST_UPDATE" : "NO_POST_UPDATE"));                \
+    vstur(ureg, typed<Lane<T>>(srcReg), dstAddr, post_of(postMode));                                        \
   }                                                                                                         \
   template <class T>                                                                                        \
   void Post(T* dstAddr, UnalignReg& ureg) {                                                                 \
-    detail::perform<T>("pto.vstar", ureg, detail::ub_as<detail::Lane<T>>(dstAddr));                         \
+    vstar(ureg, dstAddr);                                                                                   \
   }                                                                                                         \
   template <class T>                                                                                        \
   void Name(T*& dstAddr, MaskReg& mask, UnalignReg& ureg) {                                                 \
     using namespace detail;                                                                                 \
     static_assert(sizeof(T) == 2 || sizeof(T) == 4,                                                         \
                   "Reg::" #Name " takes masks for elements of 2 or 4 bytes");                               \
-    using L = Unsigned<sizeof(T)>;                                                                          \
-    access<L, kAdvance>("pto.pstu", dstAddr, ureg, mask, ub_as<L>(dstAddr), stream_out(ureg));              \
+    pstu(ureg, mask, dstAddr);                                                                              \
   }
 
 AIVSIM_REG_UNALIGNED_LOADS(LoadUnAlignPre, LoadUnAlign)

@@ -13,10 +13,10 @@ struct Planes {
   Vector high;
 };
 
-template <class L>
-Planes shuffle(const char* name, const Vector& a, const Vector& b) {
+template <class L, class Op>
+Planes shuffle(Op op, const Vector& a, const Vector& b) {
   Planes result;
-  emit<L>(name, result.low, vec_out<L>(result.high), a, b);
+  emit<L>(op, result.low, result.high, a, b);
   return result;
 }
 
@@ -25,7 +25,7 @@ Planes planes_of(const R& tensor) {
   if constexpr (kPaired<R>) {
     return {tensor.reg[0], tensor.reg[1]};
   } else {
-    return shuffle<Part<Element<R>>>("pto.vdintlv", tensor, tensor);
+    return shuffle<Part<Element<R>>>(op::vdintlv, tensor, tensor);
   }
 }
 
@@ -35,19 +35,19 @@ void set_planes(R& tensor, const Planes& planes) {
     tensor.reg[0] = planes.low;
     tensor.reg[1] = planes.high;
   } else {
-    tensor.reg[0] = shuffle<Part<Element<R>>>("pto.vintlv", planes.low, planes.high).low;
+    tensor.reg[0] = shuffle<Part<Element<R>>>(op::vintlv, planes.low, planes.high).low;
   }
 }
 
 /// The elements of a pair of registers as they lie in memory: the first half of them, and the second.
 template <class R>
 Planes halves_of(const R& pair) {
-  return shuffle<LaneOf<R>>("pto.vintlv", pair.reg[0], pair.reg[1]);
+  return shuffle<LaneOf<R>>(op::vintlv, pair.reg[0], pair.reg[1]);
 }
 
 template <class R>
 void set_halves(R& pair, const Vector& first, const Vector& second) {
-  emit<LaneOf<R>>("pto.vdintlv", pair.reg[0], vec_out<LaneOf<R>>(pair.reg[1]), first, second);
+  emit<LaneOf<R>>(op::vdintlv, pair.reg[0], pair.reg[1], first, second);
 }
 
 /// The mask of R's elements for the lanes of its planes.
@@ -82,12 +82,7 @@ auto parts_of(T value) {
 template <class T>
 Planes broadcast(T value) {
   const auto parts = parts_of(value);
-  return {make<Part<T>>("pto.vbr", parts[0]), make<Part<T>>("pto.vbr", parts[1])};
-}
-
-inline auto compare_attr(CMPMODE mode) {
-  static constexpr std::array kTokens{"lt", "gt", "eq", "le", "ge", "ne"};
-  return attr("cmp_mode", kTokens[static_cast<size_t>(mode)]);
+  return {make<Part<T>>(op::vbr, parts[0]), make<Part<T>>(op::vbr, parts[1])};
 }
 
 /// Arithmetic on the planes of registers of type R, under one mask. Inactive elements become zero.
@@ -102,30 +97,30 @@ class Wide {
 
   Planes add(const Planes& a, const Planes& b) const {
     if constexpr (kComplex<T>) {
-      return each("pto.vadd", a, b);
+      return each(op::vadd, a, b);
     } else {
-      return carried("pto.vaddc", "pto.vaddcs", a, b);
+      return carried(op::vaddc, op::vaddcs, a, b);
     }
   }
 
   Planes subtract(const Planes& a, const Planes& b) const {
     if constexpr (kComplex<T>) {
-      return each("pto.vsub", a, b);
+      return each(op::vsub, a, b);
     } else {
-      return carried("pto.vsubc", "pto.vsubcs", a, b);
+      return carried(op::vsubc, op::vsubcs, a, b);
     }
   }
 
   Planes multiply(const Planes& a, const Planes& b) const {
     Planes product;
     if constexpr (kComplex<T>) {
-      const Planes straight = each("pto.vmul", a, b);
-      const Planes crossed = each("pto.vmul", a, Planes{b.high, b.low});
-      product = {one("pto.vsub", straight.low, straight.high), one("pto.vadd", crossed.low, crossed.high)};
+      const Planes straight = each(op::vmul, a, b);
+      const Planes crossed = each(op::vmul, a, Planes{b.high, b.low});
+      product = {one(op::vsub, straight.low, straight.high), one(op::vadd, crossed.low, crossed.high)};
     } else {
-      emit<Low>("pto.vmull", product.low, vec_out<Low>(product.high), a.low, b.low, mask_);
-      product.high = one("pto.vmula", product.high, a.low, b.high);
-      product.high = one("pto.vmula", product.high, a.high, b.low);
+      emit<Low>(op::vmull, product.low, product.high, a.low, b.low, mask_);
+      emit<Low>(op::vmula, product.high, a.low, b.high, mask_);
+      emit<Low>(op::vmula, product.high, a.high, b.low, mask_);
     }
     return product;
   }
@@ -133,44 +128,44 @@ class Wide {
   Planes negate(const Planes& a) const { return subtract(broadcast<T>(0), a); }
   Planes relu(const Planes& a) const { return max(a, broadcast<T>(0)); }
   Planes abs(const Planes& a) const {
-    const Vector sign = one<High>("pto.vshrs", a.high, 31);
+    const Vector sign = one<High>(op::vshrs, a.high, 31);
     return subtract(bit_xor(a, {sign, sign}), {sign, sign});
   }
   Planes distance(const Planes& a, const Planes& b) const { return abs(subtract(a, b)); }
   Vector modulus(const Planes& a) const {
-    const Planes squares = each("pto.vmul", a, a);
-    return one("pto.vsqrt", one("pto.vadd", squares.low, squares.high));
+    const Planes squares = each(op::vmul, a, a);
+    return one(op::vsqrt, one(op::vadd, squares.low, squares.high));
   }
 
-  Planes bit_and(const Planes& a, const Planes& b) const { return each("pto.vand", a, b); }
-  Planes bit_or(const Planes& a, const Planes& b) const { return each("pto.vor", a, b); }
-  Planes bit_xor(const Planes& a, const Planes& b) const { return each("pto.vxor", a, b); }
-  Planes bit_not(const Planes& a) const { return each("pto.vnot", a); }
+  Planes bit_and(const Planes& a, const Planes& b) const { return each(op::vand, a, b); }
+  Planes bit_or(const Planes& a, const Planes& b) const { return each(op::vor, a, b); }
+  Planes bit_xor(const Planes& a, const Planes& b) const { return each(op::vxor, a, b); }
+  Planes bit_not(const Planes& a) const { return each(op::vnot, a); }
 
   // A count outside 0 to 31 shifts everything out, so only the terms that apply are left.
   Planes shift_left(const Planes& a, const Planes& count) const {
-    const Vector spilled = one("pto.vshr", a.low, short_of_word(count.low));
-    const Vector moved = one("pto.vshl", a.low, past_word(count.low));
-    const Planes shifted = each("pto.vshl", a, Planes{count.low, count.low});
-    return {shifted.low, one("pto.vor", shifted.high, one("pto.vor", spilled, moved))};
+    const Vector spilled = one(op::vshr, a.low, short_of_word(count.low));
+    const Vector moved = one(op::vshl, a.low, past_word(count.low));
+    const Planes shifted = each(op::vshl, a, Planes{count.low, count.low});
+    return {shifted.low, one(op::vor, shifted.high, one(op::vor, spilled, moved))};
   }
 
   Planes shift_right(const Planes& a, const Planes& count) const {
-    const MaskReg far = compared<uint32_t>("pto.vcmps", CMPMODE::GE, count.low, 32U, mask_);
-    const Vector moved = make<High>("pto.vshr", a.high, past_word(count.low), far);
-    const Vector spilled = one("pto.vshl", a.high, short_of_word(count.low));
-    const Vector kept = one("pto.vshr", a.low, count.low);
-    return {one("pto.vor", kept, one("pto.vor", spilled, moved)), one<High>("pto.vshr", a.high, count.low)};
+    const MaskReg far = compared<uint32_t>(CMPMODE::GE, count.low, 32U, mask_);
+    const Vector moved = make<High>(op::vshr, a.high, past_word(count.low), far);
+    const Vector spilled = one(op::vshl, a.high, short_of_word(count.low));
+    const Vector kept = one(op::vshr, a.low, count.low);
+    return {one(op::vor, kept, one(op::vor, spilled, moved)), one<High>(op::vshr, a.high, count.low)};
   }
 
   /// For the lanes of the planes.
   MaskReg compare(CMPMODE mode, const Planes& a, const Planes& b) const {
-    const MaskReg low = compared<Low>("pto.vcmp", mode, a.low, b.low, mask_);
-    MaskReg result = compared<High>("pto.vcmp", mode, a.high, b.high, mode == CMPMODE::EQ ? low : mask_);
+    const MaskReg low = compared<Low>(mode, a.low, b.low, mask_);
+    MaskReg result = compared<High>(mode, a.high, b.high, mode == CMPMODE::EQ ? low : mask_);
     if (mode == CMPMODE::NE) {
       Or(result, result, low, mask_);
     } else if (mode != CMPMODE::EQ) {
-      Select(result, low, result, compared<High>("pto.vcmp", CMPMODE::EQ, a.high, b.high, mask_));
+      Select(result, low, result, compared<High>(CMPMODE::EQ, a.high, b.high, mask_));
     }
     return result;
   }
@@ -178,59 +173,57 @@ class Wide {
   Planes max(const Planes& a, const Planes& b) const { return choose(CMPMODE::GT, a, b); }
   Planes min(const Planes& a, const Planes& b) const { return choose(CMPMODE::LT, a, b); }
   /// Gives `b` in inactive elements.
-  Planes select(const Planes& a, const Planes& b) const { return each("pto.vsel", a, b); }
+  Planes select(const Planes& a, const Planes& b) const { return each(op::vsel, a, b); }
 
   Planes fill(T value) const {
     const auto parts = parts_of(value);
-    return {one("pto.vdup", parts[0]), one("pto.vdup", parts[1])};
+    return {one(op::vdup, parts[0]), one(op::vdup, parts[1])};
   }
-  template <class Position>
-  Planes repeat(const Planes& a, Position position) const {
-    return {one("pto.vdup", a.low, position), one("pto.vdup", a.high, position)};
+  Planes repeat(const Planes& a, Pos position) const {
+    return {make<Low>(op::vdup, a.low, mask_, position), make<Low>(op::vdup, a.high, mask_, position)};
   }
 
   /// The low words are summed by halves, so that no carry is lost.
   Planes sum(const Planes& a) const {
-    const Vector lower = one("pto.vcadd", one("pto.vand", a.low, make<Low>("pto.vbr", 0xffffU)));
-    const Vector upper = one("pto.vcadd", one("pto.vshrs", a.low, 16));
-    const Vector high = one("pto.vcadd", a.high);
+    const Vector lower = one(op::vcadd, one(op::vand, a.low, make<Low>(op::vbr, 0xffffU)));
+    const Vector upper = one(op::vcadd, one(op::vshrs, a.low, 16));
+    const Vector high = one(op::vcadd, a.high);
     const Wide<RegTensor<T, RegTraitNumTwo>> first(CreateMask<Low, MaskPattern::VL1>());
-    return first.add({lower, high}, {first.one("pto.vshls", upper, 16), first.one("pto.vshrs", upper, 16)});
+    return first.add({lower, high}, {first.one(op::vshls, upper, 16), first.one(op::vshrs, upper, 16)});
   }
 
   /// With vcmax or vcmin, which also leave the index as the second element.
-  Planes extreme(const char* name, const Planes& a) const {
-    const Vector top = one<High>(name, a.high);
-    const MaskReg tied = compared<High>("pto.vcmp", CMPMODE::EQ, a.high, one<High>("pto.vdup", top), mask_);
-    return {make<Low>(name, a.low, tied),
-            make<High>("pto.vand", top, top, CreateMask<Low, MaskPattern::VL1>())};
+  Planes extreme(auto reduce, const Planes& a) const {
+    const Vector top = one<High>(reduce, a.high);
+    const MaskReg tied = compared<High>(CMPMODE::EQ, a.high, one<High>(op::vdup, top), mask_);
+    return {make<Low>(reduce, a.low, tied),
+            make<High>(op::vand, top, top, CreateMask<Low, MaskPattern::VL1>())};
   }
 
  private:
   template <class>
   friend class Wide;
 
-  template <class L = Low, class... Operands>
-  Vector one(const char* name, const Operands&... operands) const {
-    return make<L>(name, operands..., mask_);
+  template <class L = Low, class Op, class... Operands>
+  Vector one(Op op, const Operands&... operands) const {
+    return make<L>(op, operands..., mask_);
   }
 
-  template <class... Operands>
-  Planes each(const char* name, const Operands&... operands) const {
-    return {one(name, operands.low...), one(name, operands.high...)};
+  template <class Op, class... Operands>
+  Planes each(Op op, const Operands&... operands) const {
+    return {one(op, operands.low...), one(op, operands.high...)};
   }
 
   template <class L, class Right>
-  MaskReg compared(const char* name, CMPMODE mode, const Vector& a, const Right& b,
-                   const MaskReg& mask) const {
-    return make<L, MaskReg>(name, a, b, mask, compare_attr(mode));
+  MaskReg compared(CMPMODE mode, const Vector& a, const Right& b, const MaskReg& mask) const {
+    return make<L, MaskReg>(op::Compare{mode}, a, b, mask);
   }
 
-  Planes carried(const char* first, const char* second, const Planes& a, const Planes& b) const {
+  Planes carried(auto first, auto second, const Planes& a, const Planes& b) const {
     Planes result;
     MaskReg carry;
-    emit<Low>(first, result.low, mask_out<Low>(carry), a.low, b.low, mask_);
-    emit<Low>(second, result.high, mask_out<Low>(carry), a.high, b.high, carry, mask_);
+    emit<Low>(first, carry, result.low, a.low, b.low, mask_);
+    emit<Low>(second, carry, result.high, a.high, b.high, carry, mask_);
     return result;
   }
 
@@ -240,9 +233,9 @@ class Wide {
   }
 
   Vector short_of_word(const Vector& count) const {
-    return one<int32_t>("pto.vsub", make<int32_t>("pto.vbr", 32), count);
+    return one<int32_t>(op::vsub, make<int32_t>(op::vbr, 32), count);
   }
-  Vector past_word(const Vector& count) const { return one<int32_t>("pto.vadds", count, -32); }
+  Vector past_word(const Vector& count) const { return one<int32_t>(op::vadds, count, -32); }
 
   MaskReg mask_;
 };
@@ -251,7 +244,7 @@ class Wide {
 template <class R>
 void merge(R& dst, const R& src, const MaskReg& mask) {
   const auto move = [&](int i, const MaskReg& active) {
-    emit<LaneOf<R>>("aiv.vmov_merge", dst.reg[i], src.reg[i], dst.reg[i], active);
+    emit<LaneOf<R>>(op::vmov, dst.reg[i], src.reg[i], active);
   };
   if constexpr (kTwoPart<R> && !kPaired<R>) {
     move(0, MemoryMasks<R>(mask).first);

@@ -21,44 +21,44 @@ constexpr bool keeps_denormals(Algo algo) {
 
 template <class T>
 void divide(Lanes<T> x, Vector& out, const Vector& a, const Vector& b, bool denormals) {
-  x(denormals && !std::is_integral_v<T> ? "aiv.vdiv_denormal" : "pto.vdiv", out, a, b);
+  denormals && !std::is_integral_v<T> ? x(op::vdiv_denormal, out, a, b) : x(op::vdiv, out, a, b);
 }
 
 template <class T>
 void invert(Lanes<T> x, Vector& out, const Vector& a, bool denormals) {
-  x("pto.vdup", out, T(1));
+  x(op::vdup, out, T(1));
   divide(x, out, out, a, denormals);
 }
 
 template <class T>
 void root(Lanes<T> x, Vector& out, const Vector& a, bool denormals) {
-  x(denormals ? "aiv.vsqrt_denormal" : "pto.vsqrt", out, a);
+  denormals ? x(op::vsqrt_denormal, out, a) : x(op::vsqrt, out, a);
 }
 
 template <class T>
 void exp_of_difference(Lanes<T> x, Vector& out, const Vector& a, const Vector& b) {
-  issue("pto.vexpdif", vec<T>(a), vec<T>(b), mask<T>(x.active), attr("part", "EVEN"), vec_out<float>(out));
+  vexpdif(typed<float>(out), typed<T>(a), typed<T>(b), x.active, PART_EVEN);
 }
 
 template <class T>
 void rectify(Lanes<T> x, Vector& value) {
-  x("pto.vmaxs", value, value, T(0));
+  x(op::vmaxs, value, value, T(0));
 }
 
-/// `immediate` is the instruction that takes the scalar itself, where there is one. Those all commute.
-template <class T, class First, class Second>
+/// `immediate` is the built-in that takes the scalar itself, or nullptr. Those all commute.
+template <class T, class First, class Second, class Op, class Immediate>
 void map_scalar(const Call& call, const Extent& extent, const Rows<T>& dest, const First& first,
-                const Second& second, const char* name, const char* immediate) {
-  if constexpr (std::is_same_v<First, Constant<T>>) {
-    if (immediate != nullptr) return map_scalar(call, extent, dest, second, first, name, immediate);
-  } else if constexpr (std::is_same_v<Second, Constant<T>>) {
-    if (immediate != nullptr) {
-      return map<T>(call, extent, dest, first, NoSource{},
-                    [&](Lanes<T> x, Vector& out, Vector& a, Vector&) { x(immediate, out, a, second.value); });
-    }
+                const Second& second, Op op, Immediate immediate) {
+  constexpr bool kHasImmediate = !std::is_null_pointer_v<Immediate>;
+  if constexpr (kHasImmediate && std::is_same_v<First, Constant<T>>) {
+    map_scalar(call, extent, dest, second, first, op, immediate);
+  } else if constexpr (kHasImmediate && std::is_same_v<Second, Constant<T>>) {
+    map<T>(call, extent, dest, first, NoSource{},
+           [&](Lanes<T> x, Vector& out, Vector& a, Vector&) { x(immediate, out, a, second.value); });
+  } else {
+    map<T>(call, extent, dest, first, second,
+           [=](Lanes<T> x, Vector& out, Vector& a, Vector& b) { x(op, out, a, b); });
   }
-  map<T>(call, extent, dest, first, second,
-         [=](Lanes<T> x, Vector& out, Vector& a, Vector& b) { x(name, out, a, b); });
 }
 
 template <class T, class U>
@@ -67,11 +67,11 @@ void axpy(const Call& call, const Extent& extent, const Rows<T>& dest, const Row
                 "Axpy does not take these types");
   map<U, kUpdates>(call, extent, dest, src, NoSource{}, [=](Lanes<T> x, Vector& out, Vector& a, Vector&) {
     if constexpr (std::is_same_v<T, U> && !std::is_same_v<T, bfloat16_t>) {
-      x("pto.vaxpy", out, a, out, scalar);
+      x(op::vaxpy, out, a, scalar);
     } else {
       widen<U>(x, a);
-      x("pto.vmuls", a, a, static_cast<T>(scalar));
-      x("pto.vadd", out, a, out);
+      x(op::vmuls, a, a, static_cast<T>(scalar));
+      x(op::vadd, out, a, out);
     }
   });
 }
@@ -203,13 +203,13 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
 namespace AscendC {
 
 // clang-format off
-AIVSIM_UNARY(Abs, kSigned, x("pto.vabs", out, a))
-AIVSIM_UNARY(Neg, kSigned, x("pto.vneg", out, a))
-AIVSIM_UNARY(Not, sets::kInts | sets::kHalfAndSingle, x("pto.vnot", out, a))
-AIVSIM_UNARY(Relu, kRectified, x("pto.vrelu", out, a))
-AIVSIM_UNARY(Exp, sets::kHalfAndSingle, x(keeps_denormals(config.algo) ? "aiv.vexp_denormal" : "pto.vexp", out, a),
+AIVSIM_UNARY(Abs, kSigned, x(op::vabs, out, a))
+AIVSIM_UNARY(Neg, kSigned, x(op::vneg, out, a))
+AIVSIM_UNARY(Not, sets::kInts | sets::kHalfAndSingle, x(op::vnot, out, a))
+AIVSIM_UNARY(Relu, kRectified, x(op::vrelu, out, a))
+AIVSIM_UNARY(Exp, sets::kHalfAndSingle, x(op::either<keeps_denormals(config.algo)>(op::vexp_denormal, op::vexp), out, a),
              ExpConfig config = DEFAULT_EXP_CONFIG)
-AIVSIM_UNARY(Ln, sets::kHalfAndSingle, x(keeps_denormals(config.algo) ? "aiv.vln_denormal" : "pto.vln", out, a),
+AIVSIM_UNARY(Ln, sets::kHalfAndSingle, x(op::either<keeps_denormals(config.algo)>(op::vln_denormal, op::vln), out, a),
              LnConfig config = DEFAULT_LN_CONFIG)
 AIVSIM_UNARY(Sqrt, sets::kHalfAndSingle, root(x, out, a, keeps_denormals(config.algo)),
              SqrtConfig config = DEFAULT_SQRT_CONFIG)
@@ -219,56 +219,56 @@ AIVSIM_UNARY(Rsqrt, sets::kHalfAndSingle,
 AIVSIM_UNARY(Reciprocal, sets::kHalfAndSingle | sets::kInt64, invert(x, out, a, keeps_denormals(config.algo)),
              ReciprocalConfig config = DEFAULT_RECIPROCAL_CONFIG)
 
-AIVSIM_BINARY(Add, sets::kNumbers, kWrites, x("pto.vadd", out, a, b))
-AIVSIM_BINARY(Sub, sets::kNumbers, kWrites, x("pto.vsub", out, a, b))
-AIVSIM_BINARY(Mul, kMultiplied, kWrites, x("pto.vmul", out, a, b))
+AIVSIM_BINARY(Add, sets::kNumbers, kWrites, x(op::vadd, out, a, b))
+AIVSIM_BINARY(Sub, sets::kNumbers, kWrites, x(op::vsub, out, a, b))
+AIVSIM_BINARY(Mul, kMultiplied, kWrites, x(op::vmul, out, a, b))
 AIVSIM_BINARY(Div, kDivided, kWrites, divide(x, out, a, b, keeps_denormals(config.algo)),
               DivConfig config = DEFAULT_DIV_CONFIG)
-AIVSIM_BINARY(Max, sets::kNumbers, kWrites, x("pto.vmax", out, a, b))
-AIVSIM_BINARY(Min, sets::kNumbers, kWrites, x("pto.vmin", out, a, b))
-AIVSIM_BINARY(And, sets::kInts, kWrites, x("pto.vand", out, a, b))
-AIVSIM_BINARY(Or, sets::kInts, kWrites, x("pto.vor", out, a, b))
-AIVSIM_BINARY(Prelu, sets::kHalfAndSingle, kWrites, x("pto.vprelu", out, a, b))
-AIVSIM_BINARY(AbsSub, sets::kHalfAndSingle, kWrites, x("aiv.vabsdif", out, a, b))
-AIVSIM_BINARY(FusedAbsSub, sets::kHalfAndSingle, kWrites, x("aiv.vabsdif", out, a, b))
-AIVSIM_BINARY(AddRelu, kReluSummed, kWrites, x("pto.vadd", out, a, b); rectify(x, out))
-AIVSIM_BINARY(SubRelu, kReluSummed, kWrites, x("pto.vsub", out, a, b); rectify(x, out))
-AIVSIM_BINARY(FusedMulAdd, sets::kFloats, kUpdates, x("pto.vmadd", out, out, a, b))
-AIVSIM_BINARY(MulAddRelu, sets::kHalfAndSingle, kUpdates, x("pto.vmadd", out, out, a, b); rectify(x, out))
-AIVSIM_BINARY(FusedMulAddRelu, sets::kHalfAndSingle, kUpdates, x("pto.vmadd", out, out, a, b); rectify(x, out))
+AIVSIM_BINARY(Max, sets::kNumbers, kWrites, x(op::vmax, out, a, b))
+AIVSIM_BINARY(Min, sets::kNumbers, kWrites, x(op::vmin, out, a, b))
+AIVSIM_BINARY(And, sets::kInts, kWrites, x(op::vand, out, a, b))
+AIVSIM_BINARY(Or, sets::kInts, kWrites, x(op::vor, out, a, b))
+AIVSIM_BINARY(Prelu, sets::kHalfAndSingle, kWrites, x(op::vprelu, out, a, b))
+AIVSIM_BINARY(AbsSub, sets::kHalfAndSingle, kWrites, x(op::vabsdif, out, a, b))
+AIVSIM_BINARY(FusedAbsSub, sets::kHalfAndSingle, kWrites, x(op::vabsdif, out, a, b))
+AIVSIM_BINARY(AddRelu, kReluSummed, kWrites, x(op::vadd, out, a, b); rectify(x, out))
+AIVSIM_BINARY(SubRelu, kReluSummed, kWrites, x(op::vsub, out, a, b); rectify(x, out))
+AIVSIM_BINARY(FusedMulAdd, sets::kFloats, kUpdates, x(op::vmadd, out, a, b))
+AIVSIM_BINARY(MulAddRelu, sets::kHalfAndSingle, kUpdates, x(op::vmadd, out, a, b); rectify(x, out))
+AIVSIM_BINARY(FusedMulAddRelu, sets::kHalfAndSingle, kUpdates, x(op::vmadd, out, a, b); rectify(x, out))
 
-AIVSIM_MIXED(ShiftLeft, T, U, (kIsShiftBy<T, U>), kWrites, x("pto.vshl", out, a, b), (class T, class U))
-AIVSIM_MIXED(ShiftRight, T, U, (kIsShiftBy<T, U>), kWrites, x("pto.vshr", out, a, b), (class T, class U))
+AIVSIM_MIXED(ShiftLeft, T, U, (kIsShiftBy<T, U>), kWrites, x(op::vshl, out, a, b), (class T, class U))
+AIVSIM_MIXED(ShiftRight, T, U, (kIsShiftBy<T, U>), kWrites, x(op::vshr, out, a, b), (class T, class U))
 
 AIVSIM_CONVERTING(MulAddDst,
                   (std::is_same_v<T, U> ? is_one_of<T>(sets::kHalfAndSingle | sets::kInt64) : kHalfToSingle<T, U>),
-                  kUpdates, widen<PrimT<U>>(x, a); widen<PrimT<U>>(x, b); x("pto.vmula", out, out, a, b))
+                  kUpdates, widen<PrimT<U>>(x, a); widen<PrimT<U>>(x, b); x(op::vmula, out, a, b))
 AIVSIM_CONVERTING(ExpSub, is_one_of<T>(set_of(DType::kF32)) && is_one_of<U>(sets::kHalfAndSingle), kWrites,
                   exp_of_difference(as<PrimT<U>>(x), out, a, b))
 AIVSIM_CONVERTING(FusedExpSub, is_one_of<T>(set_of(DType::kF32)) && is_one_of<U>(sets::kHalfAndSingle), kWrites,
                   exp_of_difference(as<PrimT<U>>(x), out, a, b))
 AIVSIM_CONVERTING(MulCast, is_one_of<T>(sets::kInt8) && is_one_of<U>(set_of(DType::kF16)), kWrites,
-                  x("pto.vmul", out, a, b); narrow<PrimT<T>>(x, out))
+                  x(op::vmul, out, a, b); narrow<PrimT<T>>(x, out))
 AIVSIM_CONVERTING(AddReluCast, (kIsReluCast<T, U>), kWrites,
-                  x("pto.vadd", out, a, b); rectify(x, out); narrow<PrimT<T>>(x, out))
+                  x(op::vadd, out, a, b); rectify(x, out); narrow<PrimT<T>>(x, out))
 AIVSIM_CONVERTING(SubReluCast, (kIsReluCast<T, U>), kWrites,
-                  x("pto.vsub", out, a, b); rectify(x, out); narrow<PrimT<T>>(x, out))
+                  x(op::vsub, out, a, b); rectify(x, out); narrow<PrimT<T>>(x, out))
 AIVSIM_CONVERTING(AddDeqRelu, is_one_of<T>(set_of(DType::kF16)) && is_one_of<U>(set_of(DType::kI32)), kWrites,
-                  x("pto.vadd", a, a, b); dequantise(x, out, a, true))
+                  x(op::vadd, a, a, b); dequantise(x, out, a, true))
 
-AIVSIM_WITH_SCALAR(Adds, sets::kNumbers, "pto.vadd", "pto.vadds")
-AIVSIM_WITH_SCALAR(Muls, kMultiplied, "pto.vmul", "pto.vmuls")
-AIVSIM_WITH_SCALAR(Maxs, sets::kNumbers, "pto.vmax", "pto.vmaxs")
-AIVSIM_WITH_SCALAR(Mins, sets::kNumbers, "pto.vmin", "pto.vmins")
-AIVSIM_WITH_SCALAR(Subs, sets::kNumbers, "pto.vsub", nullptr)
-AIVSIM_WITH_SCALAR(Divs, kDivided, "pto.vdiv", nullptr)
-AIVSIM_WITH_SCALAR(Ands, sets::kInts, "pto.vand", nullptr)
-AIVSIM_WITH_SCALAR(Ors, sets::kInts, "pto.vor", nullptr)
+AIVSIM_WITH_SCALAR(Adds, sets::kNumbers, op::vadd, op::vadds)
+AIVSIM_WITH_SCALAR(Muls, kMultiplied, op::vmul, op::vmuls)
+AIVSIM_WITH_SCALAR(Maxs, sets::kNumbers, op::vmax, op::vmaxs)
+AIVSIM_WITH_SCALAR(Mins, sets::kNumbers, op::vmin, op::vmins)
+AIVSIM_WITH_SCALAR(Subs, sets::kNumbers, op::vsub, nullptr)
+AIVSIM_WITH_SCALAR(Divs, kDivided, op::vdiv, nullptr)
+AIVSIM_WITH_SCALAR(Ands, sets::kInts, op::vand, nullptr)
+AIVSIM_WITH_SCALAR(Ors, sets::kInts, op::vor, nullptr)
 
-AIVSIM_BY_SCALAR(LeakyRelu, sets::kHalfAndSingle, "pto.vlrelu")
-AIVSIM_BY_SCALAR(ShiftLeft, sets::kInts, "pto.vshls")
+AIVSIM_BY_SCALAR(LeakyRelu, sets::kHalfAndSingle, op::vlrelu)
+AIVSIM_BY_SCALAR(ShiftLeft, sets::kInts, op::vshls)
 // This chip ignores the flag that asks for rounding.
-AIVSIM_BY_SCALAR(ShiftRight, sets::kInts, "pto.vshrs", bool /*roundEn*/ = false)
+AIVSIM_BY_SCALAR(ShiftRight, sets::kInts, op::vshrs, bool /*roundEn*/ = false)
 // clang-format on
 
 AIVSIM_SCALAR_TYPE(Adds)
@@ -314,7 +314,7 @@ void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTen
   for (Loop loop; walk.next(loop);) {
     walk.load(a, rows(src0));
     walk.load(b, rows(src1));
-    issue("pto.vmull", vec<P>(a), vec<P>(b), mask<P>(walk.lanes().active), vec_out<P>(a), vec_out<P>(b));
+    walk.lanes()(op::vmull, a, b, a, b);
     walk.store(rows(dst0), a);
     walk.store(rows(dst1), b);
   }

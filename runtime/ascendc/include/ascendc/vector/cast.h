@@ -8,27 +8,27 @@ namespace AscendC::memvec {
 template <class T, class U>
 constexpr bool kHalfToSingle = is_one_of<T>(set_of(DType::kF32)) && is_one_of<U>(set_of(DType::kF16));
 
-/// A null `rounding` is for a conversion that needs none.
+/// A conversion that cannot round is given kNotGiven<ROUND>.
 template <class To, class From>
-void convert(Lanes<From> x, Vector& out, const Vector& in, const char* rounding,
-             const char* saturation = "SAT") {
-  issue("pto.vcvt", vec<From>(in), mask<From>(x.active), attr("rnd", rounding), attr("sat", saturation),
-        vec_out<To>(out));
+void convert(Lanes<From> x, Vector& out, const Vector& in, ROUND rounding,
+             RoundingSaturation saturation = RS_ENABLE) {
+  vcvt(typed<To>(out), typed<From>(in), x.active, rounding, saturation);
 }
 
 /// To the type of the lanes, if it has not that already.
 template <class From, class To>
 void widen(Lanes<To> x, Vector& value) {
-  if constexpr (!std::is_same_v<From, To>) convert<To>(as<From>(x), value, value, nullptr);
+  if constexpr (!std::is_same_v<From, To>)
+    convert<To>(as<From>(x), value, value, aivsim::builtins::kNotGiven<ROUND>);
 }
 
 template <class To, class From>
 void narrow(Lanes<From> x, Vector& value) {
   if constexpr (std::is_same_v<From, int16_t>) {
-    convert<half>(x, value, value, "R");
+    convert<half>(x, value, value, ROUND_R);
     narrow<To>(as<half>(x), value);
   } else {
-    convert<To>(x, value, value, "R");
+    convert<To>(x, value, value, ROUND_R);
   }
 }
 
@@ -42,11 +42,11 @@ struct DeqScale {
 inline void dequantise(Lanes<int32_t> x, Vector& out, const Vector& in, bool relu) {
   const DeqScale deq = block_local<DeqScale>();
   const Lanes<float> single = as<float>(x);
-  convert<float>(x, out, in, "R");
+  convert<float>(x, out, in, ROUND_R);
   for (const float factor : {0x1p-17F, deq.given ? static_cast<float>(deq.scale) : 1.0F, 0x1p17F})
-    single("pto.vmuls", out, out, factor);
-  if (relu) single("pto.vmaxs", out, out, 0.0F);
-  convert<half>(single, out, out, "R", relu ? "SAT" : "NOSAT");
+    single(op::vmuls, out, out, factor);
+  if (relu) single(op::vmaxs, out, out, 0.0F);
+  convert<half>(single, out, out, ROUND_R, relu ? RS_ENABLE() : RS_DISABLE());
 }
 
 constexpr unsigned mode_bit(RoundMode mode) { return 1U << static_cast<unsigned>(mode); }
@@ -92,30 +92,16 @@ constexpr unsigned cast_modes(DType from, DType to) {
   }
 }
 
-struct RoundingName {
-  RoundMode mode;
-  const char* name;
-  const char* token;
-};
+inline constexpr std::array kRoundingNames{"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                           "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
-inline constexpr std::array<RoundingName, 8> kRoundings{{{RoundMode::CAST_NONE, "CAST_NONE", nullptr},
-                                                         {RoundMode::CAST_RINT, "CAST_RINT", "R"},
-                                                         {RoundMode::CAST_FLOOR, "CAST_FLOOR", "F"},
-                                                         {RoundMode::CAST_CEIL, "CAST_CEIL", "C"},
-                                                         {RoundMode::CAST_ROUND, "CAST_ROUND", "A"},
-                                                         {RoundMode::CAST_TRUNC, "CAST_TRUNC", "Z"},
-                                                         {RoundMode::CAST_ODD, "CAST_ODD", "O"},
-                                                         {RoundMode::CAST_HYBRID, "CAST_HYBRID", "H"}}};
-
-/// The instruction's word for `mode`. Faults on one that is not among `modes`, with which the device would do
-/// nothing.
-inline const char* rounding_token(const Call& call, RoundMode mode, unsigned modes) {
-  for (const RoundingName& rounding : kRoundings) {
-    if (rounding.mode == mode && (modes & mode_bit(mode)) != 0) return rounding.token;
-  }
+/// Faults on a mode that is not among `modes`, with which the device would do nothing.
+inline ROUND checked_rounding(const Call& call, RoundMode mode, unsigned modes) {
+  if (mode <= RoundMode::CAST_HYBRID && (modes & mode_bit(mode)) != 0)
+    return aivsim::ascendc::rounding_of(mode);
   std::string problem = "these types do not convert in this rounding mode; use one of";
-  for (const RoundingName& rounding : kRoundings) {
-    if ((modes & mode_bit(rounding.mode)) != 0) problem.append(" ").append(rounding.name);
+  for (size_t i = 0; i < kRoundingNames.size(); ++i) {
+    if ((modes >> i & 1U) != 0) problem.append(" ").append(kRoundingNames[i]);
   }
   call.refuse(problem);
 }
@@ -126,13 +112,13 @@ void cast(const Call& call, const Extent& extent, const Rows<To>& dest, const Ro
   constexpr unsigned kModes = cast_modes(dtype_of<From>(), dtype_of<To>());
   static_assert(kModes != 0 && (kIsNumber<To> || sizeof(To) == 1) && (kIsNumber<From> || sizeof(From) == 1),
                 "Cast does not convert between these types");
-  const char* rounding = rounding_token(call, mode, kModes);
+  const ROUND rounding = checked_rounding(call, mode, kModes);
   map<From, kUnordered>(call.variant(Walk<To>::kVariants * static_cast<unsigned>(mode)), extent, dest, src,
                         NoSource{}, [=](auto x, Vector& out, Vector& a, Vector&) {
                           if constexpr (std::is_same_v<From, int32_t> && std::is_same_v<To, half>) {
                             dequantise(as<From>(x), out, a, false);
                           } else if constexpr (std::is_same_v<From, To>) {
-                            x("pto.vtrc", out, a, attr("round_mode", rounding));
+                            x(op::vtrc, out, a, rounding);
                           } else {
                             convert<To>(as<From>(x), out, a, rounding);
                           }
@@ -165,9 +151,9 @@ void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t cou
   constexpr unsigned kModes = cast_modes(DType::kF32, DType::kF32);
   static_assert(is_one_of<T>(sets::kFloats), "Truncate does not take this type");
   static_assert((kModes & mode_bit(roundMode)) != 0, "Truncate does not take this rounding mode");
-  const auto mode = attr("round_mode", rounding_token(AIVSIM_THIS_CALL, roundMode, kModes));
+  const ROUND mode = checked_rounding(AIVSIM_THIS_CALL, roundMode, kModes);
   map<PrimT<T>>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), rows(dst), rows(src), NoSource{},
-                [=](auto x, Vector& out, Vector& a, Vector&) { x("pto.vtrc", out, a, mode); });
+                [=](auto x, Vector& out, Vector& a, Vector&) { x(op::vtrc, out, a, mode); });
 }
 
 }  // namespace AscendC

@@ -3,6 +3,7 @@
 
 #include <concepts>
 
+#include "ascendc/ops.h"
 #include "ascendc/system.h"
 #include "ascendc/vector/params.h"
 
@@ -21,7 +22,13 @@ using namespace aivsim::native;
 using aivsim::DType;
 using aivsim::DTypeSet;
 using aivsim::set_of;
+using aivsim::ascendc::emit;
+using aivsim::ascendc::leading_mask;
+using aivsim::ascendc::pattern_mask;
 using aivsim::ascendc::pointer_of;
+using aivsim::builtins::typed;
+using aivsim::builtins::Unsigned;
+namespace op = aivsim::ascendc::op;
 namespace sets = aivsim::sets;
 
 struct Call {
@@ -61,7 +68,7 @@ inline void set_counter_mode(bool on) {
 }
 
 inline void write_spr(uint64_t high, uint64_t low) {
-  issue("aiv.set_mask_bits", high, low);
+  set_vector_mask(high, low);
   block_local<SprCount>() = {low, high == 0};
 }
 
@@ -158,7 +165,7 @@ template <class T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(int32_t len) {
   const uint32_t count = memvec::checked(AIVSIM_THIS_CALL, "the length", len);
   if constexpr (mode == MaskMode::COUNTER) {
-    memvec::issue("aiv.set_mask_count", count);
+    aivsim::builtins::set_mask_length(count);
     memvec::block_local<memvec::SprCount>() = {count, true};
   } else {
     const auto ones = [](uint32_t bits) { return bits >= 64 ? FULL_MASK : (uint64_t{1} << bits) - 1; };

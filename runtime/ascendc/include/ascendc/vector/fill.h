@@ -23,10 +23,10 @@ void count_up(const Call& call, const Extent& extent, const Rows<T>& dest, T fir
                 "CreateVecIndex does not take this type");
   Walk<T> walk(call, extent);
   Vector indices;
-  walk.lanes().unmasked("pto.vci", indices, first);
+  walk.lanes().unmasked(op::vci, indices, first);
   for (Loop loop; walk.next(loop);) {
     walk.store(dest, indices);
-    walk.lanes()("pto.vadds", indices, indices, static_cast<T>(kLanes<T>));
+    walk.lanes()(op::vadds, indices, indices, static_cast<T>(kLanes<T>));
   }
 }
 
@@ -110,8 +110,7 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTi
   if constexpr (sizeof(Bits) == 2 || sizeof(Bits) == 4) {
     Walk<Bits> walk(call, whole_repeats(kLanes<Bits>, repeatTime));
     for (Loop loop; walk.next(loop);) {
-      issue("pto.vlds", ub(from + 8 * walk.trip()), 0,
-            attr("dist", sizeof(Bits) == 2 ? "E2B_B16" : "E2B_B32"), vec_out<Bits>(value));
+      vlds(typed<Bits>(value), from + 8 * walk.trip(), 0, sizeof(Bits) == 2 ? E2B_B16() : E2B_B32());
       walk.store(Rows<Bits>{to, strides.dstRepStride, block_stride}, value);
     }
   } else {

@@ -14,12 +14,9 @@ class Indexed {
   using Lane = Wider<uint16_t, Bits>;
   using Index = Lane;
 
-  /// The instructions want their base on a block, so what `base_offset` has over goes into the indices.
   Indexed(const Call& call, Extent extent, T* base, uint32_t base_offset, const uint32_t* offsets)
-      : walk(call.variant(base_offset % ONE_BLK_SIZE == 0 ? 0 : Walk<Lane>::kVariants),
-             {extent.masking, extent.count, extent.repeats, false}),
-        base_(reinterpret_cast<Bits*>(base) + base_offset / ONE_BLK_SIZE * (ONE_BLK_SIZE / sizeof(T))),
-        skipped_(static_cast<Index>(base_offset % ONE_BLK_SIZE / sizeof(T))),
+      : walk(call, {extent.masking, extent.count, extent.repeats, false}),
+        base_(reinterpret_cast<Bits*>(base) + base_offset / sizeof(T)),
         offsets_(offsets) {
     static_assert(!IsHalfByteDataType<T>(), "elements of 4 bits have no offsets");
     if (base_offset % sizeof(T) != 0)
@@ -28,11 +25,11 @@ class Indexed {
 
   void gather(Vector& value) {
     const Lanes<Lane> x = load_indices();
-    issue("pto.vgather2", ub(base_), vec<Index>(indices_), mask<Lane>(x.active), vec_out<Lane>(value));
+    vgather2(typed<Lane>(value), base_, typed<Index>(indices_), x.active);
   }
   void scatter(const Vector& value) {
     const Lanes<Lane> x = load_indices();
-    issue("pto.vscatter", vec<Bits>(value), ub(base_), vec<Index>(indices_), mask<Lane>(x.active));
+    vscatter(typed<Bits>(value), base_, typed<Index>(indices_), x.active);
   }
 
   Walk<Lane, Bits> walk;
@@ -46,21 +43,19 @@ class Indexed {
       std::array<Vector, 2> halves;
       Predicate active;
       for (const unsigned i : {0U, 1U}) {
-        issue("pto.vlds", ub(from + i * kLanes<uint32_t>), 0, vec_out<uint32_t>(halves[i]));
-        widen_mask<uint32_t>(active, x.active, i == 1);
-        Lanes<uint32_t>{active}("pto.vshrs", halves[i], halves[i], kShift);
+        vlds(typed<uint32_t>(halves[i]), from + i * kLanes<uint32_t>, 0, NORM);
+        punpack(active, x.active, static_cast<HiloPart>(i));
+        Lanes<uint32_t>{active}(op::vshrs, halves[i], halves[i], kShift);
       }
-      issue("pto.vdintlv", x.in(halves[0]), x.in(halves[1]), x.out(indices_), x.out(halves[1]));
+      x.unmasked(op::vdintlv, indices_, halves[1], halves[0], halves[1]);
     } else {
-      issue("pto.vlds", ub(from), 0, attr("dist", sizeof(Lane) == 8 ? "UNPK_B32" : "NORM"), x.out(indices_));
-      x("pto.vshrs", indices_, indices_, kShift);
+      vlds(typed<Lane>(indices_), from, 0, sizeof(Lane) == 8 ? UNPK_B32() : NORM());
+      x(op::vshrs, indices_, indices_, kShift);
     }
-    if (skipped_ != 0) x("pto.vadds", indices_, indices_, skipped_);
     return x;
   }
 
   Bits* base_;
-  Index skipped_;
   const uint32_t* offsets_;
   Vector indices_;
 };
@@ -91,16 +86,15 @@ void scatter(const Call& call, const Extent& extent, T* dest, const Rows<T>& src
 template <class T>
 void make_pattern(Predicate& result, uint8_t pattern) {
   using Bits = Unsigned<sizeof(T)>;
-  Predicate all;
   Vector positions;
   Vector period;
-  set_pattern<T>(all, "PAT_ALL");
+  const Predicate all = pattern_mask<T>(PAT_ALL);
   const Lanes<Bits> x{all};
-  x.unmasked("pto.vci", positions, Bits{0});
-  x.unmasked("pto.vbr", period, static_cast<Bits>(pattern <= 2 ? 1 : pattern <= 6 ? 3 : 0));
-  x("pto.vand", positions, positions, period);
-  x("pto.vcmps", result, positions, static_cast<Bits>(pattern <= 2 ? pattern - 1 : (pattern - 3) % 4),
-    attr("cmp_mode", "eq"));
+  x.unmasked(op::vci, positions, Bits{0});
+  x.unmasked(op::vbr, period, static_cast<Bits>(pattern <= 2 ? 1 : pattern <= 6 ? 3 : 0));
+  x(op::vand, positions, positions, period);
+  x(op::Compare{CMPMODE::EQ}, result, positions,
+    static_cast<Bits>(pattern <= 2 ? pattern - 1 : (pattern - 3) % 4));
 }
 
 /// Packs the elements that `bits`, or without them `pattern`, keeps, and returns their number.
@@ -111,12 +105,11 @@ uint64_t squeeze(const Call& call, T* dest, T* src, const uint8_t* bits, uint8_t
   const Extent extent{Extent::kCounted, checked(call, "the mask", count), 0, true};
   {
     const VectorScope scope(call.variant(extent.vectors(kLanes<T>) % kVectorsPerLoad<T>).instance);
-    Stream out;
     Predicate fixed;
     Predicate kept;
     Vector value;
-    issue("pto.sprclr", attr("spr", "AR"));
-    issue("pto.init_align", stream_out(out));
+    sprclr(SPR_AR);
+    vector_align out;
     if (bits == nullptr) make_pattern<T>(fixed, pattern);
     uint32_t i = 0;
     for (Loop repeats; repeats.trip(i < params.repeatTimes); ++i) {
@@ -125,10 +118,9 @@ uint64_t squeeze(const Call& call, T* dest, T* src, const uint8_t* bits, uint8_t
                         8 * params.src0BlockStride, params.src0BlockStride};
       const auto keep = [&](const Predicate& wanted) {
         walk.load(value, row);
-        walk.lanes()("pto.pand", kept, mask<T>(wanted), mask<T>(wanted));
-        Lanes<T>{kept}("pto.vsqz", value, value);
-        issue("pto.vstur", stream(out), vec<T>(value), ub(dest), attr("mode", "POST_UPDATE"),
-              stream_out(out));
+        pand(kept, wanted, wanted, walk.lanes().active);
+        vsqz(typed<Moved<T>>(value), typed<Moved<T>>(value), kept, MODE_STORED);
+        vstur(out, typed<Moved<T>>(value), dest, POST_UPDATE);
       };
       if (bits != nullptr) {
         walk_with_bits(walk, bits + i * params.src1RepeatStride * ONE_BLK_SIZE, keep);
@@ -136,11 +128,9 @@ uint64_t squeeze(const Call& call, T* dest, T* src, const uint8_t* bits, uint8_t
         for (Loop loop; walk.next(loop);) keep(fixed);
       }
     }
-    issue("pto.vstar", stream(out), ub(dest));
+    vstar(out, dest);
   }
-  int64_t bytes = 0;
-  issue("aiv.get_ar", scalar_out(bytes));
-  return static_cast<uint64_t>(bytes) / sizeof(T);
+  return static_cast<uint64_t>(get_ar()) / sizeof(T);
 }
 
 }  // namespace AscendC::memvec
@@ -188,8 +178,9 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
   const Lanes<uint32_t> x = walk.lanes();
   Vector value;
   for (Loop loop; walk.next(loop);) {
-    x.unmasked("pto.vlds", value, ub(pointer_of(offset) + 8 * walk.trip()), 0, attr("dist", "BRC_BLK"));
-    x("pto.vgatherb", value, ub(reinterpret_cast<uint32_t*>(pointer_of(src))), value);
+    vlds(typed<uint32_t>(value), pointer_of(offset) + 8 * walk.trip(), 0, BLK);
+    vgatherb(typed<uint32_t>(value), reinterpret_cast<uint32_t*>(pointer_of(src)), typed<uint32_t>(value),
+             x.active);
     walk.store(dst_rows(dst.template ReinterpretCast<uint32_t>(), strides), value);
   }
 }

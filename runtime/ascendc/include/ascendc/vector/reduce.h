@@ -51,11 +51,10 @@ void reduce_blocks(const Call& call, const Extent& extent, To* dest, From* src,
                    const ReduceStrides& strides) {
   static_assert(std::is_same_v<To, From> && is_one_of<To>(sets::kHalfAndSingle),
                 "blocks of half or float reduce to that type");
-  const char* name = Type == ReduceType::SUM   ? "pto.vcgadd"
-                     : Type == ReduceType::MAX ? "pto.vcgmax"
-                                               : "pto.vcgmin";
+  constexpr auto kReduce = op::either<Type == ReduceType::SUM>(
+      op::vcgadd, op::either<Type == ReduceType::MAX>(op::vcgmax, op::vcgmin));
   reduce_repeats(call, extent, dest, src, strides, DEFAULT_BLK_NUM,
-                 [=](Lanes<From> x, Vector& value) { x(name, value, value); });
+                 [=](Lanes<From> x, Vector& value) { x(kReduce, value, value); });
 }
 
 template <ReduceType Type, class To, class From>
@@ -63,7 +62,7 @@ void reduce_pairs(const Call& call, const Extent& extent, To* dest, From* src, c
   static_assert(Type == ReduceType::SUM && std::is_same_v<To, From> && is_one_of<To>(sets::kHalfAndSingle),
                 "pairs of half or float can only be summed, to that type");
   reduce_repeats(call, extent, dest, src, strides, kLanes<From> / 2,
-                 [](Lanes<From> x, Vector& value) { x("pto.vcpadd", value, value); });
+                 [](Lanes<From> x, Vector& value) { x(op::vcpadd, value, value); });
 }
 
 template <ReduceType Type, class To, class From>
@@ -74,7 +73,7 @@ void reduce_whole(const Call& call, const Extent& extent, To* dest, From* src, c
     static_assert(is_one_of<From>(sets::kInt16) ? is_one_of<To>(sets::kInt32) : std::is_same_v<To, From>,
                   "a sum has the type of its terms, but 32 bits for 16-bit integers");
     reduce_repeats(call, extent, dest, src, strides, 1, [](Lanes<From> x, Vector& value) {
-      issue("pto.vcadd", vec<From>(value), mask<From>(x.active), vec_out<To>(value));
+      vcadd(typed<To>(value), typed<From>(value), x.active);
     });
   } else {
     static_assert(std::is_same_v<To, From>, "an extreme has the type of its source");
@@ -83,13 +82,13 @@ void reduce_whole(const Call& call, const Extent& extent, To* dest, From* src, c
     const uint32_t results = order == ReduceOrder::ORDER_ONLY_VALUE ? 1 : only_index ? 4 / sizeof(To) : 2;
     const Call ordered = call.variant(2 * Walk<From>::kVariants * static_cast<unsigned>(order));
     reduce_repeats(ordered, extent, dest, src, strides, results, [=](Lanes<From> x, Vector& value) {
-      x(Type == ReduceType::MAX ? "pto.vcmax" : "pto.vcmin", value, value);
+      x(op::either<Type == ReduceType::MAX>(op::vcmax, op::vcmin), value, value);
       if (!only_index && order != ReduceOrder::ORDER_INDEX_VALUE) return;
       Vector zeros;
       Vector index;
-      x.unmasked("pto.vbr", zeros, From(0));
-      issue("pto.vdintlv", x.in(value), x.in(zeros), x.out(value), x.out(index));
-      issue("pto.vintlv", x.in(index), x.in(only_index ? zeros : value), x.out(value), x.out(index));
+      x.unmasked(op::vbr, zeros, From(0));
+      x.unmasked(op::vdintlv, value, index, value, zeros);
+      x.unmasked(op::vintlv, value, index, index, only_index ? zeros : value);
     });
   }
 }
@@ -102,7 +101,7 @@ void sum_each(const Call& call, const Extent& extent, T* dest, const Rows<T>& sr
   Vector value;
   for (Loop loop; walk.next(loop);) {
     walk.load(value, src);
-    walk.lanes()("pto.vcadd", value, value);
+    walk.lanes()(op::vcadd, value, value);
     out.append(value, 1);
   }
   out.finish();
@@ -113,8 +112,7 @@ template <class T>
 void sum_few(const Call& call, uint32_t count, uint32_t vectors, T* dest, const Rows<T>& src) {
   uint32_t tail = count - (vectors - 1) * kLanes<T>;
   Walk<T> walk(call, {Extent::kLeading, kLanes<T>, vectors, false});
-  Predicate last;
-  take_lanes<T>(last, tail);
+  const Predicate last = leading_mask<T>(tail);
   const Lanes<T> all = walk.lanes();
   const Lanes<T> some{last};
   std::array<Vector, 4> parts;
@@ -122,12 +120,12 @@ void sum_few(const Call& call, uint32_t count, uint32_t vectors, T* dest, const 
     walk.step();
     walk.load(parts[i], src);
   }
-  if (vectors > 2) all("pto.vadd", parts[0], parts[0], parts[1]);
+  if (vectors > 2) all(op::vadd, parts[0], parts[0], parts[1]);
   Vector& sum = parts[vectors == 4 ? 2 : 0];
-  some("pto.vadd", parts[1], sum, parts[vectors - 1]);
-  some("aiv.vmov_merge", sum, parts[1], sum);
-  if (vectors == 4) all("pto.vadd", sum, sum, parts[0]);
-  all("pto.vcadd", sum, sum);
+  some(op::vadd, parts[1], sum, parts[vectors - 1]);
+  some(op::vmov, sum, parts[1]);
+  if (vectors == 4) all(op::vadd, sum, sum, parts[0]);
+  all(op::vcadd, sum, sum);
   Appender<T> out(dest);
   out.append(sum, 1);
   out.finish();
@@ -149,7 +147,7 @@ void sum_all(const Call& call, Extent extent, T* dest, Rows<T> src, T* work) {
   const VectorScope scope(call.variant(3 * passes + extent.masking).instance);
   while (vectors > 1) {
     sum_each(call, extent, work, src);
-    stores_before_loads();
+    mem_bar(VST_VLD);
     extent = counted(call, vectors);
     src = {work};
     vectors = extent.vectors(kLanes<T>);
@@ -178,36 +176,36 @@ void find_extreme(const Call& call, Extent extent, T* dest, const Rows<T>& src, 
   const auto step = static_cast<Index>(by_count ? kLanes<T> : src.repeat_stride * (ONE_BLK_SIZE / sizeof(T)));
   Walk<T> walk(call.variant(with_index ? Walk<T>::kVariants : 0), extent);
   Predicate everywhere;
-  if (by_count) set_pattern<T>(everywhere, "PAT_ALL");
+  if (by_count) everywhere = pattern_mask<T>(PAT_ALL);
   const Lanes<T> all{by_count ? everywhere : walk.lanes().active};
   Predicate chosen;
   Vector best;
   Vector value;
   Vector positions;
   Vector best_positions;
-  all.unmasked("pto.vbr", best, worst<T>(Maximum));
+  all.unmasked(op::vbr, best, worst<T>(Maximum));
   if (with_index) {
-    as<Index>(all).unmasked("pto.vci", positions, Index{0});
-    as<Index>(all).unmasked("pto.vmov", best_positions, positions);
+    as<Index>(all).unmasked(op::vci, positions, Index{0});
+    as<Index>(all).unmasked(op::vmov, best_positions, positions);
   }
   for (Loop loop; walk.next(loop);) {
     walk.load(value, src);
     Vector& better = by_count || with_index ? value : best;
-    walk.lanes()(Maximum ? "pto.vmax" : "pto.vmin", better, best, value);
+    walk.lanes()(op::either<Maximum>(op::vmax, op::vmin), better, best, value);
     if (with_index) {
-      walk.lanes()("pto.vcmp", chosen, best, better, attr("cmp_mode", "ne"));
-      Lanes<Index>{chosen}("pto.vsel", best_positions, positions, best_positions);
-      as<Index>(all)("pto.vadds", positions, positions, step);
+      walk.lanes()(op::Compare{CMPMODE::NE}, chosen, best, better);
+      Lanes<Index>{chosen}(op::vsel, best_positions, positions, best_positions);
+      as<Index>(all)(op::vadds, positions, positions, step);
     }
-    if (&better != &best) walk.lanes()("pto.vsel", best, better, best);
+    if (&better != &best) walk.lanes()(op::vsel, best, better, best);
   }
   Appender<T> out(dest);
-  all(Maximum ? "pto.vcmax" : "pto.vcmin", value, best);
+  all(op::either<Maximum>(op::vcmax, op::vcmin), value, best);
   out.append(value, 1);
   if (with_index) {
-    all("pto.vdup", value, value);
-    all("pto.vcmp", chosen, best, value, attr("cmp_mode", "eq"));
-    Lanes<Index>{chosen}("pto.vcmin", value, best_positions);
+    all(op::vdup, value, value);
+    all(op::Compare{CMPMODE::EQ}, chosen, best, value);
+    Lanes<Index>{chosen}(op::vcmin, value, best_positions);
     out.append(value, 1);
   }
   out.finish();

@@ -5,18 +5,6 @@
 
 namespace AscendC::memvec {
 
-inline const char* comparison_token(const Call& call, CMPMODE mode) {
-  switch (mode) {
-    case CMPMODE::LT: return "lt";
-    case CMPMODE::GT: return "gt";
-    case CMPMODE::EQ: return "eq";
-    case CMPMODE::LE: return "le";
-    case CMPMODE::GE: return "ge";
-    case CMPMODE::NE: return "ne";
-  }
-  call.refuse("the mode is no CMPMODE");
-}
-
 /// Writes the bits of whole vectors, with 0 for the inactive lanes.
 template <class T, class First, class Second>
 void compare(const Call& call, const Extent& extent, void* dest, const First& first, const Second& second,
@@ -24,7 +12,7 @@ void compare(const Call& call, const Extent& extent, void* dest, const First& fi
   static_assert(is_one_of<T>(sets::kNumbers), "tensors of this type cannot be compared");
   using Word = Unsigned<sizeof(T) == 8 ? 4 : sizeof(T)>;
   constexpr bool kImmediate = std::is_same_v<Second, Constant<T>>;
-  const auto test = attr("cmp_mode", comparison_token(call, mode));
+  if (mode > CMPMODE::NE) call.refuse("the mode is no CMPMODE");
   Walk<T> walk(call.variant(Walk<T>::kVariants * static_cast<unsigned>(mode)), extent);
   Vector a;
   Vector b;
@@ -35,16 +23,15 @@ void compare(const Call& call, const Extent& extent, void* dest, const First& fi
     walk.load(a, first);
     walk.load(b, second);
     if constexpr (kImmediate) {
-      walk.lanes()("pto.vcmps", result, a, second.value, test);
+      walk.lanes()(op::Compare{mode}, result, a, second.value);
     } else {
-      walk.lanes()("pto.vcmp", result, a, b, test);
+      walk.lanes()(op::Compare{mode}, result, a, b);
     }
   };
   if constexpr (sizeof(T) == 1) {
     for (Loop loop; walk.next(loop);) {
       compare_into(bits);
-      issue("pto.psts", mask<T>(bits), ub(static_cast<Word*>(dest) + walk.trip() * ONE_BLK_SIZE), 0,
-            attr("dist", "NORM"));
+      psts(bits, static_cast<Word*>(dest) + walk.trip() * ONE_BLK_SIZE, 0, NORM);
     }
   } else {
     Appender<Word> out(static_cast<Word*>(dest));
@@ -55,7 +42,7 @@ void compare(const Call& call, const Extent& extent, void* dest, const First& fi
         Predicate upper;
         walk.step();
         compare_into(upper);
-        issue("pto.pdintlv_b32", mask<T>(bits), mask<T>(upper), mask_out<T>(bits), mask_out<T>(upper));
+        pdintlv_b32(bits, upper, bits, upper);
       }
       out.append(bits);
     }
@@ -69,8 +56,7 @@ constexpr uint32_t kVectorsPerLoad = sizeof(T) <= 2 ? 1 : sizeof(T) / 2;
 
 template <class T>
 void load_bits(Predicate& bits, const uint8_t* address) {
-  issue("pto.plds", ub(address), 0, attr("dist", sizeof(T) == 1 ? "NORM" : "US"),
-        mask_out<Unsigned<sizeof(T) == 1 ? 1 : 2>>(bits));
+  plds(bits, address, 0, sizeof(T) == 1 ? NORM() : US());
 }
 
 /// The mask for vector `part` of those that `loaded` has the bits of. That may be `loaded` itself.
@@ -79,8 +65,8 @@ const Predicate& part_of_bits(Predicate& result, const Predicate& loaded, uint32
   if constexpr (sizeof(T) <= 2) {
     return loaded;
   } else {
-    widen_mask<uint32_t>(result, loaded, part >= kVectorsPerLoad<T> / 2);
-    if constexpr (sizeof(T) == 8) widen_mask<uint32_t>(result, result, part % 2 != 0);
+    punpack(result, loaded, part >= kVectorsPerLoad<T> / 2 ? HIGHER() : LOWER());
+    if constexpr (sizeof(T) == 8) punpack(result, result, part % 2 != 0 ? HIGHER() : LOWER());
     return result;
   }
 }
@@ -120,7 +106,7 @@ void select(const Call& call, const Extent& extent, const Rows<T>& dest, const v
   const auto choose = [&](const Predicate& chosen) {
     walk.load(a, first);
     walk.load(b, second);
-    Lanes<Bits>{chosen}("pto.vsel", out, a, b);
+    Lanes<Bits>{chosen}(op::vsel, out, a, b);
     walk.store(dest, out);
   };
   if (!same_bits) return walk_with_bits(walk, address, choose);
@@ -183,8 +169,6 @@ inline void* write_cmp_mask(void* to) {
   }
   return to;
 }
-
-inline void wait_for_all_pipes() { issue("pto.barrier", attr("pipe", "PIPE_ALL")); }
 
 }  // namespace AscendC::memvec
 
@@ -253,16 +237,16 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
 
 template <class T>
 void GetCmpMask(const LocalTensor<T>& dst) {
-  memvec::wait_for_all_pipes();
+  pipe_barrier(PIPE_ALL);
   memvec::write_cmp_mask(memvec::pointer_of(dst));
-  memvec::wait_for_all_pipes();
+  pipe_barrier(PIPE_ALL);
 }
 
 template <class T>
 void SetCmpMask(const LocalTensor<T>& src) {
-  memvec::wait_for_all_pipes();
+  pipe_barrier(PIPE_ALL);
   memvec::read_cmp_mask(memvec::pointer_of(src), 2);
-  memvec::wait_for_all_pipes();
+  pipe_barrier(PIPE_ALL);
 }
 
 template <class = BinaryDefaultType, class Bits = BinaryDefaultType,

@@ -5,10 +5,6 @@
 
 namespace AscendC::memvec {
 
-template <size_t Bytes>
-using Unsigned = std::conditional_t<
-    Bytes == 1, uint8_t,
-    std::conditional_t<Bytes == 2, uint16_t, std::conditional_t<Bytes == 4, uint32_t, uint64_t>>>;
 /// The type under which an instruction moves a T.
 template <class T>
 using Moved =
@@ -99,29 +95,18 @@ constexpr bool is_scalar_tensor() {
   return kIsTensor<First> && kIsTensor<Second> && Config.scalarTensorIndex == Index;
 }
 
-/// Issues instructions on the active lanes of T: `lanes("pto.vadd", sum, a, b)`.
+/// Calls built-ins on the active lanes of T: `lanes(op::vadd, sum, a, b)`.
 template <class T>
 struct Lanes {
-  template <class Result, class... Operands>
-  void operator()(const char* name, Result& result, const Operands&... operands) const {
-    issue(name, in(operands)..., mask<T>(active), out(result));
+  template <class Op, class Result, class... Operands>
+  void operator()(Op op, Result& result, const Operands&... operands) const {
+    emit<T>(op, result, operands..., active);
   }
-  /// For an instruction that takes no mask.
-  template <class... Operands>
-  void unmasked(const char* name, Vector& result, const Operands&... operands) const {
-    issue(name, in(operands)..., out(result));
+  /// For one that takes no mask.
+  template <class Op, class... Operands>
+  void unmasked(Op op, Vector& result, const Operands&... operands) const {
+    emit<T>(op, result, operands...);
   }
-
-  template <class Operand>
-  static auto in(const Operand& operand) {
-    if constexpr (std::is_base_of_v<Vector, Operand>) {
-      return vec<T>(operand);
-    } else {
-      return operand;
-    }
-  }
-  static auto out(Vector& result) { return vec_out<T>(result); }
-  static auto out(Predicate& result) { return mask_out<T>(result); }
 
   const Predicate& active;
 };
@@ -130,28 +115,6 @@ template <class U, class T>
 Lanes<U> as(Lanes<T> lanes) {
   return {lanes.active};
 }
-
-template <class T>
-void set_pattern(Predicate& result, const char* pattern) {
-  const char* name = sizeof(T) == 1 ? "pto.pset_b8" : sizeof(T) == 2 ? "pto.pset_b16" : "pto.pset_b32";
-  issue(name, attr("pattern", pattern), mask_out<T>(result));
-}
-
-/// Enables the first `count` lanes, and leaves in `count` what is over. It counts a 64-bit lane as two.
-template <class T>
-void take_lanes(Predicate& result, uint32_t& count) {
-  const char* name = sizeof(T) == 1 ? "pto.plt_b8" : sizeof(T) == 2 ? "pto.plt_b16" : "pto.plt_b32";
-  issue(name, count, mask_out<T>(result), scalar_out(count));
-}
-
-/// One half of a mask, spread over lanes of T from lanes half as wide.
-template <class T>
-void widen_mask(Predicate& result, const Predicate& narrow, bool upper) {
-  issue("pto.punpack", mask<Unsigned<sizeof(T) / 2>>(narrow), attr("part", upper ? "HIGHER" : "LOWER"),
-        mask_out<T>(result));
-}
-
-inline void stores_before_loads() { issue("pto.mem_bar", attr("kind", "VST_VLD")); }
 
 /// A scalar load with the flag that it needs, whether or not the compiler is asked to add such flags.
 template <class T>
@@ -198,19 +161,18 @@ class Walk {
   /// A repeat may read what an earlier one wrote, unless the program promises otherwise.
   void order_repeats() const {
 #ifndef NO_OVERLAP_IN_MULTI_REPEAT
-    if (extent_.by_blocks) stores_before_loads();
+    if (extent_.by_blocks) mem_bar(VST_VLD);
 #endif
   }
 
   /// Each source is given to prepare() before the loop, and to load() in it.
   template <class T>
   void prepare(Vector& value, const Constant<T>& source) const {
-    issue("pto.vbr", __builtin_bit_cast(Moved<T>, source.value), vec_out<Moved<T>>(value));
+    vbr(typed<Moved<T>>(value), __builtin_bit_cast(Moved<T>, source.value));
   }
   template <class T>
   void prepare(Vector& value, const FirstElement<T>& source) const {
-    issue("pto.vlds", ub(reinterpret_cast<Moved<T>*>(source.address)), 0, attr("dist", "BRC"),
-          vec_out<Moved<T>>(value));
+    vlds(typed<Moved<T>>(value), source.address, 0, aivsim::builtins::kBroadcastLane);
   }
   template <class T>
   void prepare(Vector& /*value*/, const Rows<T>& /*source*/) const {}
@@ -220,11 +182,13 @@ class Walk {
   template <class T>
   void load(Vector& value, const Rows<T>& source) const {
     if (!extent_.by_blocks) {
-      const char* unpack = sizeof(T) == 1 ? "UNPK_B8" : sizeof(T) == 2 ? "UNPK_B16" : "UNPK_B32";
-      const char* dist = kRatio<T> == 1 ? "NORM" : kRatio<T> == 2 ? unpack : "UNPK4";
-      return issue("pto.vlds", ub(address(source)), 0, attr("dist", dist), vec_out<Moved<T>>(value));
+      constexpr Dist kUnpack = sizeof(T) == 1 ? UNPK_B8() : sizeof(T) == 2 ? UNPK_B16() : UNPK_B32();
+      return vlds(typed<Moved<T>>(value), address(source), 0,
+                  kRatio<T> == 1   ? NORM()
+                  : kRatio<T> == 2 ? kUnpack
+                                   : UNPK4_B8());
     }
-    issue("pto.vsldb", ub(address(source)), source.block_stride, 0, mask_of<T>(), vec_out<Moved<T>>(value));
+    vsldb(typed<Moved<T>>(value), address(source), uint32_t{source.block_stride} << 16U, mask_of<T>());
     if constexpr (kRatio<T> >= 2) unpack<sizeof(T)>(value);
     if constexpr (kRatio<T> == 4) unpack<2>(value);
   }
@@ -234,37 +198,43 @@ class Walk {
   void store(const Rows<T>& dest, Vector& value) const {
     if (started_ == 1) check_room(call_, extent_, dest.room * uint64_t{8} / SizeOfBits<T>::value);
     if (!extent_.by_blocks) {
-      const char* pack = sizeof(T) == 1 ? "PK_B16" : sizeof(T) == 2 ? "PK_B32" : "PK_B64";
-      const char* dist = kRatio<T> == 1 ? "NORM" : kRatio<T> == 2 ? pack : "PK4_B32";
-      return issue("pto.vsts", vec<Moved<T>>(value), ub(address(dest)), 0, mask<Moved<T>>(active_),
-                   attr("dist", dist));
+      constexpr DistVST kPack = sizeof(T) == 1 ? PK_B16() : sizeof(T) == 2 ? PK_B32() : PK_B64();
+      constexpr DistVST kDist = kRatio<T> == 1   ? aivsim::builtins::kWholeLanes
+                                : kRatio<T> == 2 ? kPack
+                                                 : PK4_B32();
+      return vsts(typed<Moved<T>>(value), address(dest), 0, kDist, active_);
     }
     if constexpr (kRatio<T> == 4) pack<2>(value);
     if constexpr (kRatio<T> >= 2) pack<sizeof(T)>(value);
-    issue("pto.vsstb", vec<Moved<T>>(value), ub(address(dest)), dest.block_stride, 0, mask_of<T>());
+    vsstb(typed<Moved<T>>(value), address(dest), uint32_t{dest.block_stride} << 16U, mask_of<T>());
   }
 
  private:
   template <class T>
   static constexpr unsigned kRatio = SizeOfBits<Wide>::value / SizeOfBits<T>::value;
 
+  Predicate spr_mask() const {
+    if (sizeof(Wide) != 2 && sizeof(Wide) != 4)
+      call_.refuse("the mask SPR serves only elements of 2 or 4 bytes");
+    return sizeof(Wide) == 2 ? movp_b16() : movp_b32();
+  }
+
   void make_masks() {
     if (extent_.masking == Extent::kBySpr) {
-      issue("aiv.get_mask_spr", mask_out<Wide>(active_));
+      active_ = spr_mask();
     } else {
-      take_lanes<Wide>(active_, rest_);
+      active_ = leading_mask<Wide>(rest_);
     }
     if constexpr (kRatio<Narrow> >= 2) {
       if (!extent_.by_blocks) return;
-      const auto low = attr("part", "LOWER");
-      issue("pto.ppack", mask<Wide>(active_), low, mask_out<Unsigned<sizeof(Wide) / 2>>(packed_));
-      if (kRatio<Narrow> == 4) issue("pto.ppack", mask<uint16_t>(packed_), low, mask_out<uint8_t>(packed_));
+      ppack(packed_, active_, LOWER);
+      if (kRatio<Narrow> == 4) ppack(packed_, packed_, LOWER);
     }
   }
 
   template <class T>
-  auto mask_of() const {
-    return mask<Moved<T>>(kRatio<T> == 1 ? active_ : packed_);
+  const Predicate& mask_of() const {
+    return kRatio<T> == 1 ? active_ : packed_;
   }
 
   template <class T>
@@ -275,12 +245,11 @@ class Walk {
 
   template <size_t Bytes>
   void unpack(Vector& value) const {
-    issue("pto.vzunpack", vec<Unsigned<Bytes>>(value), 0, vec_out<Unsigned<2 * Bytes>>(value));
+    vunpack(typed<Unsigned<2 * Bytes>>(value), typed<Unsigned<Bytes>>(value), LOWER);
   }
   template <size_t Bytes>
   void pack(Vector& value) const {
-    issue("pto.vpack", vec<Unsigned<2 * Bytes>>(value), attr("part", "LOWER"),
-          vec_out<Unsigned<Bytes>>(value));
+    vpack(typed<Unsigned<Bytes>>(value), typed<Unsigned<2 * Bytes>>(value), LOWER);
   }
 
   Predicate active_;
@@ -326,21 +295,18 @@ void map(const Call& call, const Extent& extent, const Rows<Dest>& dest, const F
 template <class T>
 class Appender {
  public:
-  explicit Appender(T* address) : address_(address) { issue("pto.init_align", stream_out(stream_)); }
+  explicit Appender(T* address) : address_(address) {}
 
   void append(const Vector& value, uint32_t count) {
-    issue("pto.vstus", stream(stream_), count, vec<T>(value), ub(address_), stream_out(stream_),
-          ub_out<T>(address_));
+    vstus(stream_, count, typed<T>(value), address_, POST_UPDATE);
   }
   /// One bit for each lane of T.
-  void append(const Predicate& bits) {
-    issue("pto.pstu", stream(stream_), mask<T>(bits), ub(address_), stream_out(stream_), ub_out<T>(address_));
-  }
-  void finish() { issue("pto.vstas", stream(stream_), ub(address_), 0); }
+  void append(const Predicate& bits) { pstu(stream_, bits, address_); }
+  void finish() { vstas(stream_, address_, 0); }
 
  private:
   T* address_;
-  Stream stream_;
+  vector_align stream_;
 };
 
 }  // namespace AscendC::memvec

@@ -29,6 +29,7 @@ struct Block {
   /// The low 32 bits of an address in it are the offset.
   uint8_t* ub = nullptr;
   uint64_t usable_ub_bytes = 0;
+  uint64_t core = 0;
 };
 
 /// Whether this thread is running a kernel. Otherwise block(), block_local() and issue() end the program.
@@ -44,6 +45,14 @@ T& block_local() {
   static const char key = 0;
   return *static_cast<T*>(block_bytes(&key, sizeof(T)));
 }
+
+/// Makes a global variable private to each block, which starts with the value that it has now. Gives true.
+bool make_block_local(void* variable, size_t bytes);
+
+/// Since the launch began, as far as the scalar unit has come. Without timing, each instruction takes one.
+uint64_t nanoseconds();
+/// The trip, from 0, of the hardware loop that lies so many levels out from the innermost.
+uint32_t hardware_loop_trip(size_t level);
 
 /// For the rest of the block, `hook` is called before each vector function begins. It may issue.
 void before_vector_functions(void (*hook)());
@@ -63,6 +72,8 @@ uint64_t dynamic_ub_bytes();
 
 /// Ends the block and the launch. `kind` is that of a diagnostic, such as `invalid-operand` or `deadlock`.
 [[noreturn]] void fault(const char* kind, const std::string& message);
+/// The fault of a kernel that comes to code for a unit which is not simulated.
+[[noreturn]] void refuse_unsupported(const char* message);
 void warn(const char* kind, const std::string& message);
 
 }  // namespace aivsim::native

@@ -1,8 +1,8 @@
 // What the compiler driver makes of a launch:
 //
 //     add<float><<<8, nullptr, stream>>>(x, y + 64)
-//     Launch("add<float>", {"x", "y + 64"}, 8, nullptr, stream)([](auto&... a) { add<float>(a...); }, x, y +
-//     64)
+//     Launch("add<float>", {"x", "y + 64"}, 8, nullptr, stream)(
+//         [](auto&... a) { add<float>(a...); }, x, y + 64)
 #pragma once
 
 #include <functional>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "aivsim/native/instruction.h"
+#include "aivsim/native/reserved_ub.h"
 
 namespace aivsim::native {
 
@@ -26,8 +27,14 @@ class Launch {
 
   Launch(const char* kernel, std::initializer_list<const char*> argument_names, int64_t blocks,
          Ignored /*ub*/ = {}, void* stream = nullptr, const char* file = __builtin_FILE(),
-         uint32_t line = __builtin_LINE())
-      : kernel_(kernel), names_(argument_names), blocks_(blocks), stream_(stream), file_(file), line_(line) {}
+         uint32_t line = __builtin_LINE(), ReservedUb reserved = kReservedUb)
+      : kernel_(kernel),
+        names_(argument_names),
+        blocks_(blocks),
+        stream_(stream),
+        file_(file),
+        line_(line),
+        reserved_(reserved) {}
 
   /// Queues it with copies of the arguments. If that fails, the stream's next synchronisation does too.
   template <class Kernel, class... Args>
@@ -68,6 +75,7 @@ class Launch {
   void* stream_;
   const char* file_;
   uint32_t line_;
+  ReservedUb reserved_;
 };
 
 }  // namespace aivsim::native

@@ -1,13 +1,13 @@
 // The vendor's compiler finds the scalar unit's hazards in the source; we find them as the block runs. Like
 // it, we put the set and the wait just before the later access, whatever flags the kernel has of its own.
-#include "ascendc/auto_sync.h"
+#include "aivsim/builtins/auto_sync.h"
 
 #include <algorithm>
 
-#include "ascendc/sync.h"
-#include "runtime/ascendc/misuse.h"
+#include "aivsim/builtins/operands.h"
+#include "aivsim/builtins/sync.h"
 
-namespace aivsim::ascendc {
+namespace aivsim::builtins {
 namespace {
 
 /// One of the two ids that the vendor keeps from kernels.
@@ -66,6 +66,11 @@ struct State {
   /// The elements that references were last made for: more than any one expression needs.
   std::array<Extent, 16> lent;
   size_t lent_count;
+
+  size_t open_scopes;
+  uint64_t accesses_in_scopes;
+  /// Those still to come through the references that scopes gave.
+  uint32_t expected_accesses;
 };
 
 constexpr std::array kCopyPipes{PIPE_MTE2, PIPE_MTE3};
@@ -73,8 +78,8 @@ constexpr std::array kCopyPipes{PIPE_MTE2, PIPE_MTE3};
 State& state() { return native::block_local<State>(); }
 
 void order(pipe_t from, pipe_t to) {
-  issue_flag("pto.set_flag_dyn", from, to, kReservedEvent);
-  issue_flag("pto.wait_flag_dyn", from, to, kReservedEvent);
+  set_flag(from, to, kReservedEvent);
+  wait_flag(from, to, kReservedEvent);
 }
 
 uint8_t* host_pointer(const Element& element) {
@@ -82,8 +87,7 @@ uint8_t* host_pointer(const Element& element) {
 }
 
 Extent extent_of(const Element& element) {
-  const uintptr_t address = native::address_of(element.base) + element.offset_bytes;
-  return {address, address + element.bytes};
+  return extent_at(native::address_of(element.base) + element.offset_bytes, element.bytes);
 }
 
 void before_scalar_access(Extent extent, bool in_ub, bool writes) {
@@ -122,14 +126,43 @@ void access_element(const Element& element, Access access) {
 
 /// Other pointers get no flags.
 void before_access_by_reference(uintptr_t address, size_t bytes, bool writes) {
-  const auto& lent = state().lent;
-  const auto holds = [&](const Extent& element) { return element.begin <= address && address < element.end; };
-  if (std::none_of(lent.begin(), lent.end(), holds)) return;
-  const bool in_ub = address - native::address_of(native::block().ub) < native::block().usable_ub_bytes;
-  before_scalar_access({address, address + bytes}, in_ub, writes);
+  State& now = state();
+  const Extent extent = extent_at(address, bytes);
+  const auto holds = [&](const Extent& element) {
+    return element.begin <= extent.begin && extent.begin < element.end;
+  };
+  if (now.open_scopes != 0) {
+    ++now.accesses_in_scopes;
+  } else if (now.expected_accesses != 0) {
+    --now.expected_accesses;
+    now.lent[now.lent_count++ % now.lent.size()] = extent;
+  } else if (std::none_of(now.lent.begin(), now.lent.end(), holds)) {
+    return;
+  }
+  before_scalar_access(extent, is_in_ub(address), writes);
 }
 
 }  // namespace
+
+bool is_in_ub(uintptr_t address) {
+  constexpr uintptr_t kBeyondUb = 1 << 20;
+  return address < kBeyondUb || address - native::address_of(native::block().ub) < kBeyondUb;
+}
+
+Extent extent_at(uintptr_t address, uint64_t bytes) {
+  const uintptr_t begin = is_in_ub(address) ? static_cast<uint32_t>(address) : address;
+  return {begin, begin + bytes};
+}
+
+ScalarPipeScope::ScalarPipeScope() : accesses_before_(state().accesses_in_scopes) {
+  ++state().open_scopes;
+  native::before_raw_accesses(before_access_by_reference);
+}
+
+ScalarPipeScope::~ScalarPipeScope() {
+  State& now = state();
+  if (--now.open_scopes == 0 && now.accesses_in_scopes == accesses_before_) ++now.expected_accesses;
+}
 
 uint64_t load_element(const Element& element) {
   if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, false);
@@ -166,4 +199,4 @@ void before_vector_work() {
   now.vector_work_seen = false;
 }
 
-}  // namespace aivsim::ascendc
+}  // namespace aivsim::builtins

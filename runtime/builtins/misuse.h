@@ -6,11 +6,11 @@
 #include "aivsim/native/block.h"
 #include "isa/base/diagnostic.h"
 
-namespace aivsim::ascendc {
+namespace aivsim::builtins {
 
 template <class... Args>
 [[noreturn]] void refuse(const char* kind, fmt::format_string<Args...> format, Args&&... args) {
   native::fault(kind, fmt::format(format, std::forward<Args>(args)...));
 }
 
-}  // namespace aivsim::ascendc
+}  // namespace aivsim::builtins

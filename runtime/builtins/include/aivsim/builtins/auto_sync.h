@@ -2,9 +2,9 @@
 // pipes.
 #pragma once
 
-#include "aivsim/native/instruction.h"
+#include "aivsim/builtins/types.h"
 
-namespace aivsim::ascendc {
+namespace aivsim::builtins {
 
 #ifdef AIVSIM_NO_AUTO_SYNC
 constexpr bool kAutoSync = false;
@@ -26,15 +26,36 @@ void store_element(const Element& element, uint64_t bits);
 /// For a C++ reference to the element. An access through it is a raw one, but gets the flags too.
 void* lend_element(const Element& element);
 
-/// Addresses from `begin` up to `end`, in UB or GM.
+/// The driver puts one into each function that a library marks as work of PIPE_S, such as the vendor's
+/// GetValue. The raw accesses within it get the flags, or if it makes none, those through the reference that
+/// it gives.
+class ScalarPipeScope {
+ public:
+  ScalarPipeScope();
+  ScalarPipeScope(const ScalarPipeScope&) = delete;
+  ScalarPipeScope& operator=(const ScalarPipeScope&) = delete;
+  ~ScalarPipeScope();
+
+ private:
+  uint64_t accesses_before_;
+};
+
+using AutoSyncScope = std::conditional_t<kAutoSync, ScalarPipeScope, std::true_type>;
+
+/// As a small number or as an address of the host.
+bool is_in_ub(uintptr_t address);
+
+/// Addresses from `begin` up to `end`: offsets in UB, or those of the host for GM.
 struct Extent {
   uintptr_t begin = 0;
   uintptr_t end = 0;
 };
+
+Extent extent_at(uintptr_t address, uint64_t bytes);
 
 void before_copy_in(Extent read, Extent written);
 void before_copy_out(Extent read, Extent written);
 /// Vector functions need no call, but other work on PIPE_V does.
 void before_vector_work();
 
-}  // namespace aivsim::ascendc
+}  // namespace aivsim::builtins

@@ -1,0 +1,30 @@
+// The bounds-checked copies of C11's Annex K, which the toolkit gives host code.
+#pragma once
+
+#include <cerrno>
+#include <cstring>
+
+#define EOK 0
+
+using errno_t = int;
+
+inline errno_t memset_s(void* dest, size_t room, int value, size_t count) {
+  if (dest == nullptr) return EINVAL;
+  std::memset(dest, value, count < room ? count : room);
+  return count <= room ? EOK : ERANGE;
+}
+
+/// One that fails clears the destination.
+inline errno_t memmove_s(void* dest, size_t room, const void* src, size_t count) {
+  if (dest == nullptr) return EINVAL;
+  if (src != nullptr && count <= room) {
+    std::memmove(dest, src, count);
+    return EOK;
+  }
+  std::memset(dest, 0, room);
+  return src == nullptr ? EINVAL : ERANGE;
+}
+
+inline errno_t memcpy_s(void* dest, size_t room, const void* src, size_t count) {
+  return memmove_s(dest, room, src, count);
+}

@@ -1,0 +1,3 @@
+add_library(aivsim_kernel_file STATIC kernel_file.cpp)
+aivsim_configure(aivsim_kernel_file)
+target_link_libraries(aivsim_kernel_file PUBLIC aivsim_native PRIVATE aivsim_driver)

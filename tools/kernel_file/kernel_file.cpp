@@ -1,0 +1,55 @@
+#include "tools/kernel_file/kernel_file.h"
+
+#include <unistd.h>
+
+#include "isa/base/strings.h"
+#include "sim/io/files.h"
+#include "tools/driver/process.h"
+#include "tools/driver/word_list.h"
+
+namespace aivsim {
+
+namespace fs = std::filesystem;
+
+bool is_compiled_source(const std::string& path) {
+  return driver::is_in(fs::path(path).extension().string(), " .asc .cce .cpp .cc .cxx ");
+}
+
+std::string driver_program() {
+  const fs::path beside = fs::read_symlink("/proc/self/exe").replace_filename("aivsim-c++");
+  return fs::exists(beside) ? beside : beside.filename();
+}
+
+CompiledKernel compile_kernel(const std::string& path, const std::string& entry,
+                              const std::vector<std::string>& flags) {
+  if (access(path.c_str(), R_OK) != 0) fail_on(path, "read", errno);
+  driver::Words command{driver_program(), "--kernel=" + entry, "-x", "asc",
+                        (path.starts_with('-') || path.starts_with('@') ? "./" : "") + path};
+  command.insert(command.end(), flags.begin(), flags.end());
+  const driver::MemoryFile output;
+  const driver::MemoryFile errors;
+  int status = 0;
+  try {
+    status = driver::run_program(command, &output, &errors);
+  } catch (const std::system_error& error) {
+    throw InputError({intern(path)}, "this needs aivsim-c++, beside aivsim or on the PATH: {}", error.what());
+  }
+  const auto without_newline = [](std::string text) { return text.erase(text.find_last_not_of('\n') + 1); };
+  const std::string messages = without_newline(errors.contents());
+  if (status == 0) return {without_newline(output.contents()), messages};
+  constexpr std::string_view kOwnError = "aivsim-c++: error: ";
+  if (messages.starts_with(kOwnError))
+    throw InputError({intern(path)}, "{}", messages.substr(kOwnError.size()));
+  throw InputError({intern(path)}, "it does not compile\n{}", messages);
+}
+
+KernelSignature KernelFile::signature() const {
+  return code() != nullptr ? signature_of(*code()) : std::get<native::LoadedKernel>(kernel_).signature();
+}
+
+LaunchResult KernelFile::run(const Config& config, Arguments& arguments, const LaunchOptions& options) const {
+  return code() != nullptr ? run_kernel(*code(), config, arguments.values(), options)
+                           : std::get<native::LoadedKernel>(kernel_).run(config, arguments.values(), options);
+}
+
+}  // namespace aivsim
