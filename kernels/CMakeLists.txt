@@ -15,4 +15,5 @@ target_compile_options(aivsim_kernels PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)
+  add_subdirectory(projects)
 endif()

@@ -58,3 +58,24 @@ endforeach()
 foreach(header isa/builder/builder.h sim/report/result.h)
   aivsim_publish(${PROJECT_SOURCE_DIR}/${header} ${header})
 endforeach()
+
+# Operator projects include the parts of one header of ours under each of these names.
+function(aivsim_forward header)
+  foreach(name ${ARGN})
+    set(file ${PROJECT_BINARY_DIR}/CMakeFiles/forwarders/${name}.h)
+    file(CONFIGURE OUTPUT ${file} CONTENT "#include \"${header}\"\n")
+    aivsim_publish(${file} ${name}.h)
+  endforeach()
+endfunction()
+
+aivsim_forward(graph/types.h graph/ge_error_codes graph/ascend_string graph/operator graph/utils/type_utils)
+foreach(name shape storage_shape storage_format tensor range continuous_vector runtime_attrs compute_node_info
+    extended_kernel_context kernel_context kernel_run_context infer_shape_context infer_shape_range_context infer_datatype_context op_execute_context
+    tiling_data tiling_context tiling_parse_context)
+  aivsim_forward(aivsim/operator/contexts.h exe_graph/runtime/${name} runtime/${name})
+endforeach()
+aivsim_forward(aivsim/operator/registry.h register/op_impl_registry register/op_impl_kernel_registry)
+aivsim_forward(aivsim/operator/definition.h register/op_def register/op_def_registry)
+aivsim_forward(aivsim/operator/platform.h platform/platform_info platform/platform_info_def platform/platform_infos_def)
+aivsim_forward(aivsim/operator/tiling_key.h ascendc/host_api/tiling/template_argument tiling/template_argument)
+aivsim_forward(tiling/platform/platform_ascendc.h platform/platform_ascendc)

@@ -293,6 +293,7 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (checker) checker->finish();
   if (needless_sync) needless_sync->report(code, options.shortcuts, findings);
   result.diagnostics = findings.take();
+  result.tiling = options.label.tiling;
   if (recording) recording->play({code, config, memory, options.label, result}, options.listeners);
   return result;
 }

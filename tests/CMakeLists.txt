@@ -10,7 +10,7 @@ target_compile_definitions(aivsim_test_support PUBLIC AIVSIM_SOURCE_DIR="${PROJE
 # Makes one program of all the tests under a folder, except its programs/. Further arguments are libraries.
 function(aivsim_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/${folder}/programs/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/${folder}/programs/")
   if(NOT sources)
     return()
   endif()
@@ -43,7 +43,7 @@ aivsim_configure(hooks_host)
 target_include_directories(hooks_host PRIVATE ${PROJECT_SOURCE_DIR}/runtime/native/include)
 target_compile_options(hooks_host PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
 aivsim_ascendc_program(cases tools/programs/cases.asc)
-add_dependencies(tools_tests hooks_host cases-program)
+add_dependencies(tools_tests hooks_host cases-program aivsim_project_shared)
 target_compile_definitions(tools_tests PRIVATE AIVSIM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 # The example host programs say nothing on stderr unless something is wrong.

@@ -1,6 +1,7 @@
 #include "kernels/host/specs.h"
 
 #include "isa/base/strings.h"
+#include "kernels/host/tensor_specs.h"
 #include "kernels/tiling/views.h"
 #include "sim/io/tensor_file.h"
 
@@ -15,39 +16,6 @@ const Entry& entry_named(const std::string& name) {
   for (const Entry& known : all_entries()) names.push_back(known.name);
   throw InputError({}, "there is no operator '{}'{} (`aivsim list operators` has them all)", printable(name),
                    suggestion(name, names));
-}
-
-/// `PATH`, `PATH:TYPE` or `PATH:TYPE[SHAPE]`.
-struct TypedPath {
-  explicit TypedPath(const std::string& text) : path(text) {
-    const size_t colon = text.rfind(':');
-    if (colon == std::string::npos) return;
-    const std::string rest = text.substr(colon + 1);
-    if (rest.ends_with(']')) shaped = zero_tensor(rest, {});
-    type = shaped ? shaped->type : find_dtype(rest);
-    if (type) path.resize(colon);
-  }
-
-  std::string path;
-  std::optional<DType> type;
-  std::optional<Tensor> shaped;
-};
-
-Tensor read_input(const TypedPath& file) {
-  if (!is_npy(file.path) && !file.type)
-    throw InputError({}, "raw bytes need a type and shape, as in in:PATH:f32[32,64]");
-  Tensor tensor = read_tensor(file.path, file.type.value_or(DType::kU8));
-  if (!file.type) return tensor;
-  if (!suits(tensor.type, *file.type) || bytes_of(tensor.type) != bytes_of(*file.type))
-    throw InputError({}, "the file holds {}, not {}", name_of(tensor.type), name_of(*file.type));
-  if (file.shaped && file.shaped->bytes.size() != tensor.bytes.size())
-    throw InputError({}, "the file has {} bytes of data, but that shape needs {}", tensor.bytes.size(),
-                     file.shaped->bytes.size());
-  if (file.shaped) tensor.shape = file.shaped->shape;
-  if (data_size_of(*file.type, element_count(*file.type, tensor.shape, {})) != tensor.bytes.size())
-    throw InputError({}, "give the shape of the {} elements too", name_of(*file.type));
-  tensor.type = *file.type;
-  return tensor;
 }
 
 template <class T>
@@ -72,23 +40,11 @@ class InputReader {
     const size_t at = next(tensors_, takes<aclTensor>, takes<aclTensorList>, "tensors");
     if (spec == "null") return;
     const bool written = entry_.writes(entry_.parameters[at].name);
-    const size_t colon = spec.find(':');
-    std::string kind = spec.substr(0, colon);
-    std::string rest = spec.substr(colon + 1);
-    if (kind != "in" && kind != "inout" && kind != "rand" && kind != "zero") {
-      if (!is_npy(TypedPath(spec).path))
-        throw InputError(
-            {}, "expected in:PATH, inout:PATH, rand:TYPE[SHAPE], zero:TYPE[SHAPE], a number or null");
-      kind = "in";
-      rest = spec;
-    }
-    if (kind == "inout" && !written)
+    auto [tensor, path, is_saved] = read_input(spec, seed_++);
+    if (is_saved && !written)
       throw InputError({}, "aclnn{} does not write {}; use in:", entry_.name, entry_.parameters[at].name);
-    Tensor tensor = kind.starts_with("in") ? read_input(TypedPath(rest)) : zero_tensor(rest, {});
-    if (kind == "rand") randomize(tensor, seed_);
-    ++seed_;
-    if (kind.starts_with("in")) specified_.input_paths.push_back(TypedPath(rest).path);
-    if (kind == "inout") specified_.output_paths.push_back(specified_.input_paths.back());
+    if (!path.empty()) specified_.input_paths.push_back(path);
+    if (is_saved) specified_.output_paths.push_back(path);
     HostArg& value = specified_.call.values[at];
     if (takes<aclTensor>(entry_.parameters[at])) {
       value = HostTensor(std::move(tensor));
@@ -129,13 +85,6 @@ class InputReader {
 }  // namespace
 
 SpecifiedCall::SpecifiedCall(const CallSpec& spec) : call(entry_named(spec.name)) {
-  const auto explained = [](const char* flag, const std::string& text, const auto& action) {
-    try {
-      action();
-    } catch (const InputError& error) {
-      throw InputError({}, "{} '{}': {}", flag, printable(text), error.what());
-    }
-  };
   InputReader inputs(*this);
   for (const std::string& input : spec.inputs) explained("--input", input, [&] { inputs.add(input); });
   for (const std::string& attribute : spec.attributes) {

@@ -50,6 +50,13 @@ void OpExecutor::launch(Program program, uint64_t blocks, std::vector<Argument> 
   steps_.push_back(std::move(step));
 }
 
+void OpExecutor::launch_compiled(std::vector<Argument> arguments, Binder bind) {
+  Step& step = steps_.emplace_back();
+  for (Argument& argument : arguments)
+    step.operands.push_back(operand_of(argument.view, std::move(argument.name)));
+  step.bind = std::move(bind);
+}
+
 void OpExecutor::resize_afterwards(const View& result, const View& count,
                                    std::function<Dims(int64_t)> shape_for) {
   Operand counter = operand_of(count, "the count");
@@ -89,21 +96,32 @@ Call OpExecutor::bind(State& state, const void* workspace, uint64_t workspace_si
   };
   Call call{name_, operands_};
   for (const Step& step : steps_) {
-    BoundLaunch bound{step.code, step.blocks};
-    for (const Operand& operand : step.operands) bound.arguments.push_back({locate(operand)});
-    call.launches.push_back(std::move(bound));
+    std::vector<Range> ranges;
+    for (const Operand& operand : step.operands) ranges.push_back(locate(operand));
+    if (step.bind) {
+      const Call part = step.bind(state, ranges);
+      call.launches.insert(call.launches.end(), part.launches.begin(), part.launches.end());
+      call.afterwards.insert(call.afterwards.end(), part.afterwards.begin(), part.afterwards.end());
+      continue;
+    }
+    BoundLaunch& bound = call.launches.emplace_back(BoundLaunch{step.code, step.blocks});
+    for (const Range& range : ranges) bound.arguments.push_back({range});
   }
-  for (const Resize& resize : resizes_) {
-    call.afterwards.emplace_back([&state, resize, counter = locate(resize.count)] {
-      const auto tensor = state.handles.find<TensorState>(resize.tensor);
-      if (!tensor) return;
+  for (const Resize& pending : resizes_) {
+    call.afterwards.emplace_back([&state, pending, counter = locate(pending.count)] {
       int64_t count = 0;
       std::memcpy(&count, counter.begin, sizeof count);
-      tensor->shape = resize.shape_for(count);
-      tensor->strides = contiguous_strides(tensor->shape);
+      resize(state, pending.tensor, pending.shape_for(count));
     });
   }
   return call;
+}
+
+void resize(State& state, const void* descriptor, const Dims& shape) {
+  const auto tensor = state.handles.find<TensorState>(descriptor);
+  if (!tensor) return;
+  tensor->shape = shape;
+  tensor->strides = contiguous_strides(shape);
 }
 
 }  // namespace rt

@@ -21,6 +21,11 @@ class OpExecutor final : public Plan {
                          std::function<Dims(int64_t)> shape_for) override;
   void describe(std::string operands) override { operands_ = std::move(operands); }
 
+  /// Is given the bytes of each argument, as they are when the call is queued.
+  using Binder = std::function<Call(State&, const std::vector<Range>&)>;
+  /// For a kernel that is not a Program.
+  void launch_compiled(std::vector<Argument> arguments, Binder bind);
+
   uint64_t workspace_bytes() const { return workspace_bytes_; }
   std::vector<Program> programs() const;
   /// Whether any launch takes a view of it.
@@ -43,6 +48,7 @@ class OpExecutor final : public Plan {
     std::shared_ptr<const Code> code;
     uint64_t blocks = 1;
     std::vector<Operand> operands{};
+    Binder bind{};  ///< In place of the program.
   };
   struct Resize {
     const void* tensor = nullptr;
@@ -58,5 +64,8 @@ class OpExecutor final : public Plan {
   std::vector<Step> steps_;
   std::vector<Resize> resizes_;
 };
+
+/// Gives a tensor's descriptor the shape that a kernel has computed, unless it was destroyed meanwhile.
+void resize(State& state, const void* descriptor, const Dims& shape);
 
 }  // namespace aivsim::rt

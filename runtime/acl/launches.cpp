@@ -44,7 +44,8 @@ void run_call(State& state, Queue& queue, const Call& call) {
   for (const BoundLaunch& bound : call.launches) {
     LaunchOptions options = settings.options.launch;
     options.blocks = bound.blocks;
-    options.label = {call.name, call.operands, bound.code && call.name != bound.code->name};
+    options.label = {call.name, call.operands, bound.code && call.name != bound.code->name, true,
+                     bound.tiling};
     if (!state.outputs) state.outputs.emplace(settings.options.outputs);
     options.listeners = state.outputs->listeners();
     LaunchRecord record{call.name, call.operands, queue.handle, 0,

@@ -19,6 +19,7 @@ struct BoundLaunch {
   std::vector<BoundArgument> arguments{};
   /// In place of `code`, for a kernel that is known only once it has run.
   std::function<LaunchResult(const Settings&, const LaunchOptions&)> run{};
+  std::optional<TilingReport> tiling{};
 };
 
 struct Call {

@@ -4,6 +4,7 @@
 #include "isa/base/strings.h"
 #include "runtime/acl/ledger.h"
 #include "sim/output/report/profile.h"
+#include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
 
 namespace aivsim::rt {
@@ -127,6 +128,8 @@ std::string json_of(const Ledger& ledger, const Config& config) {
                         {"instructions", result.instructions},
                         {"kernel", result.kernel},
                         {"blocks", result.blocks}});
+    if (result.tiling) launches.back()["tiling"] = tiling_json(result);
+    if (result.tiling && ledger.total().launches == 1) json["tiling"] = tiling_json(result);
   }
   json["launches"] = std::move(launches);
   json["operators"] = std::move(operators);

@@ -1,10 +1,26 @@
-#include "aivsim/native/block.h"
+#include "runtime/ascendc/platform.h"
+
+#include <optional>
+
 #include "ascendc/constants.h"
 #include "ascendc/platform/platform_ascendc.h"
 
+namespace aivsim::ascendc {
+namespace {
+
+std::optional<native::Chip> given_chip;
+
+native::Chip chip_to_tile_for() { return given_chip ? *given_chip : native::chip(); }
+
+}  // namespace
+
+void tile_for(const native::Chip& chip) { given_chip = chip; }
+
+}  // namespace aivsim::ascendc
+
 namespace platform_ascendc {
 
-uint32_t PlatformAscendC::GetCoreNumAiv() const { return aivsim::native::chip().cores; }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return aivsim::ascendc::chip_to_tile_for().cores; }
 uint32_t PlatformAscendC::GetCoreNum() const { return GetCoreNumAiv(); }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return GetCoreNumAiv() / 2; }
 uint32_t PlatformAscendC::GetCoreNumVector() const { return 0; }
@@ -29,7 +45,7 @@ uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cube_cores,
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
-  const aivsim::native::Chip chip = aivsim::native::chip();
+  const aivsim::native::Chip chip = aivsim::ascendc::chip_to_tile_for();
   const uint64_t ub_bytes = chip.usable_ub_bytes - std::min<uint64_t>(chip.usable_ub_bytes, reservedMemSize_);
   bytes = memory == CoreMemType::UB    ? ub_bytes
           : memory == CoreMemType::L2  ? chip.l2_bytes

@@ -6,6 +6,7 @@
 
 #include "aivsim/native/structure.h"
 #include "runtime/native/block_runner.h"
+#include "runtime/native/chip.h"
 #include "runtime/native/symbols.h"
 
 #define AIVSIM_FRAME static_cast<const Frame*>(__builtin_frame_address(0))
@@ -33,16 +34,6 @@ BlockRunner& runner() {
   BlockRunner* const running = BlockRunner::running();
   if (running == nullptr) refuse_host_call();
   return *running;
-}
-
-Chip chip_of(const Config& config) {
-  return {config.name,
-          config.chip.cores,
-          config.chip.clock_mhz,
-          config.ub.bytes,
-          config.ub.bytes - config.ub.reserved_bytes,
-          uint64_t{config.memory.l2_mib} << 20U,
-          rt::kDeviceBytes};
 }
 
 }  // namespace

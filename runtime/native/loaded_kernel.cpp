@@ -20,15 +20,40 @@ KernelSignature::Parameter described(const Entry::Parameter& parameter, size_t p
 
 }  // namespace
 
-LoadedKernel::LoadedKernel(const std::filesystem::path& library) {
-  void* const handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* const describe = handle == nullptr ? nullptr : dlsym(handle, "aivsim_entry");
+LoadedKernel::LoadedKernel(const std::filesystem::path& library)
+    : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  void* const describe = library_ == nullptr ? nullptr : dlsym(library_, "aivsim_entry");
   if (describe == nullptr) throw InputError({}, "cannot load the compiled kernel: {}", dlerror());
   note_program_as_library();
   reinterpret_cast<void (*)(Entry&)>(describe)(entry_);
   signature_ = {entry_.name, {intern(entry_.file), entry_.line}};
   for (const Entry::Parameter& parameter : entry_.parameters)
     signature_.parameters.push_back(described(parameter, signature_.parameters.size()));
+}
+
+const void* LoadedKernel::symbol(const char* name) const { return dlsym(library_, name); }
+
+LaunchResult LoadedKernel::run_on(DeviceMemory memory, const std::function<void()>& body,
+                                  const rt::Settings& settings, const LaunchOptions& options) const {
+  GrowingCode code(signature_.name, signature_.loc, signature_.parameters.size());
+  return Kernel(body, std::move(code), std::move(memory), settings, entry_.reserved, options).run(options);
+}
+
+rt::BoundLaunch LoadedKernel::bound(const rt::Memory& device, uint64_t blocks, std::vector<uint64_t> pointers,
+                                    std::vector<rt::Range> ranges, std::function<void()> prologue) const {
+  rt::BoundLaunch launch{nullptr, blocks};
+  for (const rt::Range& range : ranges) launch.arguments.push_back({range});
+  launch.run = [self = *this, &device, pointers = std::move(pointers), ranges = std::move(ranges),
+                prologue = std::move(prologue)](const rt::Settings& settings, const LaunchOptions& options) {
+    std::vector<const void*> addresses;
+    for (const uint64_t& pointer : pointers) addresses.push_back(&pointer);
+    const auto body = [&] {
+      prologue();
+      self.entry_.call(addresses.data());
+    };
+    return self.run_on(DeviceMemory(device, ranges), body, settings, options);
+  };
+  return launch;
 }
 
 LaunchResult LoadedKernel::run(const Config& config, const std::vector<RunArgument>& arguments,
@@ -53,10 +78,7 @@ LaunchResult LoadedKernel::run(const Config& config, const std::vector<RunArgume
   }
   const std::function<void()> body = [&] { entry_.call(addresses.data()); };
   const rt::Memory device;
-  const rt::Settings settings{{}, config, config.target()};
-  Kernel kernel(body, GrowingCode(signature_.name, signature_.loc, arguments.size()),
-                DeviceMemory(device, ranges), settings, entry_.reserved, options);
-  LaunchResult result = kernel.run(options);
+  LaunchResult result = run_on(DeviceMemory(device, ranges), body, {{}, config, config.target()}, options);
   for (size_t i = 0; i < ranges.size(); ++i)
     std::copy(ranges[i].begin, ranges[i].end(), originals[i].begin());
   return result;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "aivsim/native/entry.h"
+#include "runtime/acl/launches.h"
+#include "runtime/native/device_memory.h"
 #include "sim/arguments.h"
 
 namespace aivsim::native {
@@ -17,7 +19,19 @@ class LoadedKernel {
   LaunchResult run(const Config& config, const std::vector<RunArgument>& arguments,
                    const LaunchOptions& options) const;
 
+  /// Null if the library has none of that name.
+  const void* symbol(const char* name) const;
+
+  /// For a stream. Every parameter is a pointer, and `pointers` has their host addresses. `ranges` are the
+  /// allocations that the kernel uses. Each block calls `prologue` first.
+  rt::BoundLaunch bound(const rt::Memory& device, uint64_t blocks, std::vector<uint64_t> pointers,
+                        std::vector<rt::Range> ranges, std::function<void()> prologue) const;
+
  private:
+  LaunchResult run_on(DeviceMemory memory, const std::function<void()>& body, const rt::Settings& settings,
+                      const LaunchOptions& options) const;
+
+  void* library_;
   Entry entry_;
   KernelSignature signature_;
 };

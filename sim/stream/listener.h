@@ -17,6 +17,7 @@ struct LaunchLabel {
   bool tiled = false;
   /// Whether its pieces have the findings and tails that the checks add.
   bool checked = true;
+  std::optional<TilingReport> tiling{};
 };
 
 struct RecordedLaunch {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,14 @@ struct PipeTime {
   }
 };
 
+/// What an operator project's tiling function chose for a launch.
+struct TilingReport {
+  uint64_t key = 0;
+  uint64_t workspace_bytes = 0;
+  uint64_t data_bytes = 0;
+  std::string fields = "{}";  ///< As a JSON object.
+};
+
 struct LaunchResult {
   std::string kernel;
   uint64_t blocks = 0;
@@ -88,6 +97,7 @@ struct LaunchResult {
   /// For config keys whose values are assumed: an estimate of the share of the run that rests on each.
   std::map<std::string, double> assumed;
   std::vector<Diagnostic> diagnostics;
+  std::optional<TilingReport> tiling{};
 
   size_t count(Severity severity) const {
     size_t found = 0;

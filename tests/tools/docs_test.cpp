@@ -55,6 +55,8 @@ class Page : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Page, CommandsRunAndPrintWhatIsShown) {
   const Scratch scratch;
+  // The one that tools/test installs numpy for.
+  setenv("AIVSIM_PYTHON", "/usr/bin/python3", 1);
   const fs::path build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
   for (const char* name : {"kernels", "configs", "tests"}) fs::create_symlink(kTop / name, name);
   fs::create_directory("build");

@@ -30,6 +30,20 @@ class KernelFile : public CommandLine {
   }
 };
 
+TEST_F(KernelFile, PassesAClassTemplatesConstantByReference) {
+  write("k.cpp", R"(struct Trait { int step; };
+template <class T, const Trait& trait> __aicore__ void put(__gm__ T* y, T x) { *y = x + trait.step; }
+template <class T, const Trait& trait> __aicore__ void put(__gm__ T* y, T* x) {}
+template <class T> struct Op {
+  __aicore__ void run(__gm__ float* y) { put<float, kTrait>(y, 1.0F); }
+  static constexpr Trait kTrait = {2};
+};
+__global__ __aicore__ void k(__gm__ float* y) { Op<int>().run(y); }
+)");
+  ASSERT_EQ(aivsim("run k.cpp --arg zero:f32[1]"), 0) << out;
+  EXPECT_THAT(out, HasSubstr("y: f32[1] = 3"));
+}
+
 TEST_F(KernelFile, TakesEveryKindOfArgumentAndIsCachedByContent) {
   write("include/bias.h", "#define BIAS 1\n");
   write("k.cpp", R"(#include "bias.h"

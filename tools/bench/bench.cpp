@@ -139,6 +139,24 @@ void builtins_compile(State& state) {
   state.counters["best_s"] = best;
 }
 
+/// The cached run is so small that nearly all of it is the cost of the project.
+void project_runs(State& state) {
+  const std::string cache = scratch_file("benchmark-cache");
+  const Words command{"env",
+                      "AIVSIM_CACHE=" + cache,
+                      AIVSIM_PROGRAM,
+                      "op",
+                      AIVSIM_SOURCE_DIR "/kernels/projects/scaled_add",
+                      "--input=f32:1",
+                      "--input=f32:2"};
+  while (state.KeepRunning()) {
+    std::filesystem::remove_all(cache);
+    state.counters["first_s"] = wall_seconds_of(command);
+    state.counters["cached_s"] =
+        std::min({wall_seconds_of(command), wall_seconds_of(command), wall_seconds_of(command)});
+  }
+}
+
 void ascendc_run(State& state) {
   const std::string pto = AIVSIM_SOURCE_DIR "/kernels/softmax.pto";
   const std::string figures = scratch_file("benchmark-twins.txt");
@@ -214,6 +232,7 @@ void add_all(const std::string& peer) {
   add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
   add("builtins/compile", builtins_compile)->Iterations(kRounds)->UseRealTime();
   add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
+  add("project", project_runs)->Iterations(1)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);
   for (const int times : {1, 10}) add_memory(times);

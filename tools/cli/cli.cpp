@@ -20,8 +20,9 @@ struct Subcommand {
 constexpr std::array kSubcommands{
     Subcommand{"run", "KERNEL.pto|.asc|.cpp [--entry NAME] [--blocks N] [--arg SPEC]... [options]",
                "Run a kernel: its values, cycles and faults", run_command},
-    Subcommand{"op", "NAME [--input SPEC]... [--output PATH]... [--attr KEY=VALUE]... [options]",
-               "Run an aclnn operator", op_command},
+    Subcommand{"op", "NAME|PROJECT_DIR [--input SPEC]... [--output PATH]... [--attr KEY=VALUE]... [options]",
+               "Run an aclnn operator, an operator project, or with --cases a project's test table",
+               op_command},
     Subcommand{"trace replay", "FILE [options]", "Time and check a trace again, under any config",
                replay_command},
     Subcommand{"trace diff", "A B [--tolerance N|N%]", "Name the first difference between two traces",

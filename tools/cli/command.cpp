@@ -53,12 +53,21 @@ std::vector<std::string> Command::parse_several(std::string_view what, size_t le
     out << "Usage: " << usage_ << "\n\n" << options_;
     throw HelpShown{};
   }
+  for (const auto& [name, value] : values) {
+    if (!value.defaulted()) given_.push_back(name);
+  }
   if (values.count("verbose") != 0) log.set_level(spdlog::level::debug);
   if (positional.size() < least)
     throw InputError({}, "{} {}; usage: {}", what, least == 1 ? "is missing" : "are needed", usage_);
   if (positional.size() > most)
     throw InputError({}, "unexpected '{}'; usage: {}", printable(positional[most]), usage_);
   return positional;
+}
+
+void Command::refuse(const Flags& flags, std::string_view why) const {
+  for (const std::string& name : given_) {
+    if (flags.find_nothrow(name, false) != nullptr) throw InputError({}, "--{} {}", name, why);
+  }
 }
 
 Code Command::load_kernel(const std::string& path, const std::string& entry, const Config& config) const {

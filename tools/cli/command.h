@@ -33,6 +33,9 @@ class Command {
   std::string parse(std::string_view what) { return parse_several(what, 1, 1).front(); }
   std::vector<std::string> parse_several(std::string_view what, size_t least, size_t most);
 
+  /// After parsing: throws InputError, which ends in `why`, if any of these flags was given.
+  void refuse(const Flags& flags, std::string_view why) const;
+
   Code load_kernel(const std::string& path, const std::string& entry, const Config& config) const;
 
   std::ostream& out;
@@ -42,6 +45,7 @@ class Command {
 
  private:
   std::vector<std::string> words_;
+  std::vector<std::string> given_;
   std::string usage_;
   Flags options_{"Options", 100};
 };

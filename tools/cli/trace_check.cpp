@@ -10,6 +10,7 @@
 #include "sim/output/trace/diff.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/command.h"
+#include "tools/cli/junit.h"
 
 namespace aivsim {
 namespace {
@@ -134,34 +135,14 @@ Verdict judge(const Case& test, const Tolerance& tolerance, bool update, const f
   return {test.name(), Kind::kUpdated, fs::path(golden).filename().string() + " was written"};
 }
 
-std::string escaped(std::string_view text) {
-  std::string xml;
-  for (const std::string& line : split(text, "\n")) {
-    for (const char c : printable(line)) {
-      const bool plain = static_cast<unsigned char>(c) >= ' ' &&
-                         std::string_view("<>&\"'").find(c) == std::string_view::npos;
-      xml += plain ? std::string(1, c) : fmt::format("&#{};", static_cast<int>(c));
-    }
-    xml += "&#10;";
-  }
-  return xml.substr(0, xml.size() - std::min<size_t>(xml.size(), 5));
-}
-
-std::string junit(const std::vector<Verdict>& verdicts, const std::array<size_t, 4>& counts) {
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"aivsim trace check\" tests=\"{}\" "
-      "failures=\"{}\" errors=\"{}\">\n",
-      verdicts.size(), counts[2], counts[3]);
-  for (const Verdict& verdict : verdicts) {
-    xml += fmt::format(R"(  <testcase classname="trace" name="{}">)", escaped(verdict.name));
-    if (verdict.kind >= Verdict::Kind::kFailed) {
-      xml += fmt::format("<{0} message=\"{1}\">{2}</{0}>",
-                         verdict.kind == Verdict::Kind::kFailed ? "failure" : "error",
-                         escaped(verdict.summary), escaped(verdict.details));
-    }
-    xml += "</testcase>\n";
-  }
-  return xml + "</testsuite>\n";
+std::vector<TestResult> results_of(const std::vector<Verdict>& verdicts) {
+  constexpr std::array kKinds{TestResult::Kind::kPassed, TestResult::Kind::kPassed, TestResult::Kind::kFailed,
+                              TestResult::Kind::kError};
+  std::vector<TestResult> results;
+  for (const Verdict& verdict : verdicts)
+    results.push_back(
+        {verdict.name, kKinds[static_cast<size_t>(verdict.kind)], verdict.summary, verdict.details});
+  return results;
 }
 
 }  // namespace
@@ -198,7 +179,8 @@ int check_command(Command& command) {
   }
   command.out << fmt::format("{} passed, {} updated, {} failed, {} with errors\n", counts[0], counts[1],
                              counts[2], counts[3]);
-  if (!junit_path.empty()) replace_file(junit_path, junit(verdicts, counts));
+  if (!junit_path.empty())
+    replace_file(junit_path, junit("aivsim trace check", "trace", results_of(verdicts)));
   return counts[3] != 0 ? kExitBadInput : counts[2] != 0 ? kExitFaulted : kExitRan;
 }
 

@@ -10,7 +10,6 @@
 #include "tools/driver/command_line.h"
 
 namespace aivsim::driver {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -22,8 +21,6 @@ fs::path cache_folder() {
   }
   throw UsageError("there is no folder for compiled kernels; set AIVSIM_CACHE to one");
 }
-
-}  // namespace
 
 std::string digest_of(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());

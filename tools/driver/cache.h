@@ -10,9 +10,11 @@ namespace aivsim::driver {
 /// 32 hex digits. XXH3 guards against accidents, not against forgery.
 std::string digest_of(std::string_view bytes);
 
-/// The file or folder `name` in the cache: $AIVSIM_CACHE, or else aivsim in the user's cache folder. If it is
-/// not there yet, `make` is given a path to write it to; the result is empty if that gives false. Throws
-/// UsageError or std::filesystem::filesystem_error.
+/// $AIVSIM_CACHE, or else aivsim in the user's cache folder. Throws UsageError.
+std::filesystem::path cache_folder();
+
+/// The file or folder `name` in the cache. If it is not there yet, `make` is given a path to write it to; the
+/// result is empty if that gives false. Throws UsageError or std::filesystem::filesystem_error.
 std::filesystem::path cached(const std::string& name,
                              const std::function<bool(const std::filesystem::path&)>& make);
 

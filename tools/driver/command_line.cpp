@@ -93,7 +93,8 @@ class Parser {
     }
     if (flag == "-o") {
       line_.output = value;
-    } else if (flag == "--kernel") {
+    } else if (flag == "--kernel" || flag == "--operator") {
+      line_.is_operator = flag == "--operator";
       aim_at(Goal::kKernel);
       line_.entry = value;
     } else if (flag == "-s") {

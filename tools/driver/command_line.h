@@ -10,6 +10,9 @@ namespace aivsim::driver {
 
 using Words = std::vector<std::string>;
 
+/// What the compiler says of an operator's tiling key that stands for no instance of its kernel.
+inline constexpr const char* kUnselectedKey = "ASCENDC_TPL_SEL does not select the tiling key";
+
 /// A mistake that has no place in a source file.
 class UsageError : public std::runtime_error {
  public:
@@ -22,7 +25,8 @@ struct Argument {
   Kind kind;
   /// A flag with its value, or a path.
   Words words;
-  /// Of a source: `asc`, `c++` if it may yet prove to be Ascend C, or else what `-x` said, if anything.
+  /// Of a source: `asc`, `c++` if it may yet prove to be Ascend C, `host` if it is C++ that is not, or else
+  /// what `-x` said, if anything.
   std::string language{};
 };
 
@@ -51,6 +55,8 @@ struct CommandLine {
   bool is_for_cube = false;
   /// With Goal::kKernel: its name, with a template's arguments, or empty for the source's only one.
   std::optional<std::string> entry;
+  /// The entry is an operator project's, whose name matters only if the source has several.
+  bool is_operator = false;
   std::vector<Argument> arguments;
   Words warnings;
 };

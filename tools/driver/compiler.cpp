@@ -102,7 +102,10 @@ Words Compiler::preprocessor() const {
                              "aivsim/native/libraries.h"})
     words = words + Words{"-include", header};
   if (line_.entry) words = words + Words{"-include", "aivsim/native/entry.h"};
-  return for_unit() + words + Words{"-E"};
+  // Before the user's flags, whose headers may need these.
+  Words command = for_unit();
+  command.insert(command.begin() + 1, words.begin(), words.end());
+  return command + Words{"-E"};
 }
 
 Words Compiler::libraries() const {
@@ -114,7 +117,8 @@ Words Compiler::libraries() const {
 
 Words Compiler::as_it_is(const Argument& source) {
   if (source.language.empty()) return source.words;
-  return {"-x", source.language == "asc" ? "c++" : source.language, source.words[0], "-x", "none"};
+  return {"-x", source.language == "asc" || source.language == "host" ? "c++" : source.language,
+          source.words[0], "-x", "none"};
 }
 
 bool Compiler::needs_rewriting(const Argument& source) const {
@@ -153,8 +157,8 @@ std::optional<std::string> Compiler::rewritten(const Argument& source, const Wor
   // g++ names a system header by its real path if that is shorter.
   for (const char* header : {"ascendc/types.h", "aivsim/native/block.h", "aivsim/builtins.h"})
     own_folders.push_back(fs::weakly_canonical(prefix_ / "include" / header).parent_path());
-  const Rewritten result =
-      rewrite(text.contents(), source.words[0], {own_folders, line_.is_for_cube, line_.entry});
+  const Rewritten result = rewrite(text.contents(), source.words[0],
+                                   {own_folders, line_.is_for_cube, line_.entry, line_.is_operator});
   return result.text + trailer_of(result.notes);
 }
 
@@ -180,8 +184,8 @@ bool Compiler::make_object(const std::string& text, const std::string& path) con
   return run_program(for_unit() + Words{"-c", "-x", "assembler", input.path(), "-o", path}) == 0;
 }
 
-std::optional<fs::path> Compiler::kernel_library(const Argument& source) const {
-  const std::optional<std::string> text = rewritten(source);
+std::optional<fs::path> Compiler::kernel_library(const Argument& source, const Words& flags) const {
+  const std::optional<std::string> text = rewritten(source, flags);
   if (!text) return std::nullopt;
   // The debug information has the working directory.
   const std::string digest = digest_of(identity() + fs::current_path().string() + '\n' + *text);

@@ -49,7 +49,7 @@ class Compiler {
   std::optional<Words> devkit_objects(Words objects) const;
 
   /// The shared library for `aivsim run`, in the cache.
-  std::optional<std::filesystem::path> kernel_library(const Argument& source) const;
+  std::optional<std::filesystem::path> kernel_library(const Argument& source, const Words& flags) const;
 
  private:
   Words with(const Words& flags) const;

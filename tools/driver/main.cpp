@@ -151,7 +151,7 @@ class Driver {
 
   int translate(const Argument& source, bool is_alone) const {
     if (line_.goal == Goal::kKernel) {
-      const std::optional<fs::path> library = compiler_.kernel_library(source);
+      const std::optional<fs::path> library = compiler_.kernel_library(source, dependency_flags(source));
       return library ? write_text(library->string() + '\n', "") : 1;
     }
     const bool is_unit = compiler_.is_unit(source);

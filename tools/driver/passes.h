@@ -43,8 +43,12 @@ void separate_address_spaces(Source& source, const std::vector<Declaration>& dec
 
 void instantiate_by_calls(Source& source, const std::vector<Declaration>& declarations);
 
+void refer_to_static_members(Source& source, const std::vector<Declaration>& declarations);
+
 /// Erases the qualifiers. In a unit for the cube, every kernel is the cube's.
 std::vector<Function> take_qualifiers(Source& source, bool is_for_cube);
+
+void resolve_tiling(Source& source, const std::vector<Function>& functions);
 
 /// Gives the tokens that it has replaced, in order.
 std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions);
@@ -81,9 +85,10 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
 std::vector<std::string_view> parameter_names(const Source& source, const Function& function);
 
 /// Text for the end of the unit, by which `aivsim run` calls the kernel `wanted`, or without a name the only
-/// one. May throw UsageError too.
-std::string entry_point(const Source& source, const std::vector<Function>& functions,
-                        const std::vector<Declaration>& declarations, const std::string& wanted);
+/// one. An operator's takes its template arguments from the tiling key. May throw UsageError too.
+std::string entry_point(Source& source, const std::vector<Function>& functions,
+                        const std::vector<Declaration>& declarations, const std::string& wanted,
+                        bool is_operator);
 
 inline bool starts_launch(std::string_view before, std::string_view first, std::string_view second) {
   return first == "<<" && second == "<" && before != "operator";

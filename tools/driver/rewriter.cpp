@@ -19,7 +19,9 @@ class Rewriter {
   Rewritten run() && {
     const std::vector<Declaration> declarations = declarations_in(source_);
     separate_address_spaces(source_, declarations);
+    resolve_tiling(source_, functions_);
     instantiate_by_calls(source_, declarations);
+    refer_to_static_members(source_, declarations);
     yield_names(source_, declarations, [&](size_t at) { return is_own(at); });
     const std::vector<Span> refused = refuse_other_units(source_, functions_);
     auto next_refused = refused.begin();
@@ -43,9 +45,10 @@ class Rewriter {
             guard_loop(source_, at, new_name("loop"), unroll == unrolls_.end() ? "1" : unroll->second));
       }
     }
-    return {source_.edited() +
-                (options_.entry ? entry_point(source_, functions_, declarations, *options_.entry) : ""),
-            notes()};
+    const std::string entry =
+        options_.entry ? entry_point(source_, functions_, declarations, *options_.entry, options_.is_operator)
+                       : "";
+    return {source_.edited() + entry, notes()};
   }
 
  private:

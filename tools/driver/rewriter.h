@@ -22,6 +22,7 @@ struct RewriteOptions {
   bool is_for_cube = false;
   /// As in CommandLine.
   std::optional<std::string> entry{};
+  bool is_operator = false;
 };
 
 /// `preprocessed` may keep its `#define` lines, which serve for `#pragma unroll`, and its `#include` lines,

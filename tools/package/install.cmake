@@ -4,6 +4,8 @@ set(here ${CMAKE_CURRENT_LIST_DIR})
 
 install(TARGETS aivsim aivsim-c++ aivsim_shared aivsim_builder EXPORT aivsim
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS aivsim_project_shared LIBRARY DESTINATION lib)
+install(DIRECTORY tools/cases/ DESTINATION lib/aivsim/cases FILES_MATCHING PATTERN *.py)
 install(FILES ${library_links} DESTINATION lib)
 
 install(EXPORT aivsim NAMESPACE aivsim:: FILE aivsimTargets.cmake DESTINATION lib/cmake/aivsim)
@@ -17,7 +19,7 @@ install(FILES ${here}/completion.bash DESTINATION share/bash-completion/completi
 # As in a checkout, so that the studies' paths hold.
 file(GLOB examples CONFIGURE_DEPENDS kernels/*.pto)
 install(FILES ${examples} DESTINATION share/aivsim/kernels)
-install(DIRECTORY kernels/examples DESTINATION share/aivsim/kernels PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY kernels/examples kernels/projects DESTINATION share/aivsim/kernels PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY configs docs DESTINATION share/aivsim)
 install(FILES README.md DESTINATION share/aivsim)
 
@@ -32,5 +34,5 @@ and gives their values, their cycles with causes, and their races.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:12), libfmt-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, pkgconf, python3-numpy")
 include(CPack)

@@ -8,6 +8,7 @@
 #include "sim/output/report/writers.h"
 #include "sim/output/trace/reader.h"
 #include "sim/replay.h"
+#include "tools/sweep/digest.h"
 
 namespace aivsim::sweep {
 namespace {
@@ -83,7 +84,10 @@ Outcome outcome_of(const std::vector<LaunchResult>& launches, const Config& conf
 
 Job::Job(Workload workload, const Study& study) : workload_(std::move(workload)) {
   for (std::string& spec : workload_.specs) spec = workload_.is_program() ? spec : unsaved(spec);
-  for (std::string& type : workload_.outputs) type = ":" + type;
+  for (std::string& type : workload_.outputs) type = is_project() && type == "null" ? type : ":" + type;
+  if (is_project() ? !workload_.knobs.empty() : !workload_.build_file.empty())
+    throw InputError(
+        {}, "`build` is for an operator project, and `tile`, `buffers` and `unroll` for a built-in operator");
   const auto knob = [&](const char* name, uint64_t most, uint64_t usual) {
     const auto given = workload_.knobs.find(name);
     if (given == workload_.knobs.end() || given->second == "auto") return usual;
@@ -102,12 +106,13 @@ Job::Job(Workload workload, const Study& study) : workload_(std::move(workload))
 
 std::string Job::identity() const {
   std::string text = std::to_string(static_cast<int>(workload_.kind));
-  for (const std::vector<std::string>& list : {{workload_.subject, workload_.entry, workload_.problem},
-                                               workload_.specs,
-                                               workload_.outputs,
-                                               workload_.attributes,
-                                               workload_.flags,
-                                               workload_.reads}) {
+  for (const std::vector<std::string>& list :
+       {{workload_.subject, workload_.entry, workload_.build_file, workload_.problem},
+        workload_.specs,
+        workload_.outputs,
+        workload_.attributes,
+        workload_.flags,
+        workload_.reads}) {
     for (const std::string& part : list) text += fmt::format(" {}:{}", part.size(), part);
     text += ';';
   }
@@ -125,9 +130,40 @@ KernelFile Job::kernel(const Config& config, const CompiledKernel& compiled) con
                                   : KernelFile(compiled);
 }
 
+bool Job::is_project() const {
+  return workload_.kind == Kind::kOperator && project::names_project(workload_.subject);
+}
+
+project::Operator Job::project_operator() const {
+  return project::Operator(project::resolved({workload_.subject}, workload_.build_file));
+}
+
+CallSpec Job::call_spec(const std::vector<std::string>& specs) const {
+  return {workload_.subject, specs, workload_.outputs, workload_.attributes};
+}
+
+std::string Job::tiling_digest(const Config& config) const {
+  try {
+    const project::Operator op = project_operator();
+    const project::Tiling tiling =
+        op.tile(project::SpecifiedCall(op, call_spec(workload_.specs), config).call, config);
+    return fmt::format("{} {} {} {}", tiling.library.filename().string(), tiling.blocks,
+                       tiling.report.workspace_bytes,
+                       digest_of(std::string(tiling.bytes.begin(), tiling.bytes.end())));
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
 Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& config) const {
+  if (is_project()) {
+    const project::SpecifiedCall specified(project_operator(), call_spec(specs), config);
+    std::vector<std::string> parts = workload_.attributes;
+    parts.insert(parts.begin(), project::operands_text(specified.call));
+    return {join(parts, " "), specified.input_paths};
+  }
   if (workload_.kind == Kind::kOperator) {
-    const SpecifiedCall specified({workload_.subject, specs, workload_.outputs, workload_.attributes});
+    const SpecifiedCall specified(call_spec(specs));
     std::vector<std::string> parts = input_shapes(specified.call);
     for (const auto* more : {&workload_.attributes, &workload_.outputs})
       parts.insert(parts.end(), more->begin(), more->end());
@@ -181,8 +217,14 @@ std::vector<LaunchResult> Job::launches(const Config& config, const Needs& needs
   } else if (workload_.kind == Kind::kTrace) {
     replay_trace(workload_.subject, config, options_.launch,
                  [&](const LaunchLabel&, LaunchResult result) { results.push_back(std::move(result)); });
+  } else if (is_project()) {
+    const project::Operator op = project_operator();
+    project::SpecifiedCall specified(op, call_spec(workload_.specs), config);
+    restart_runtime(options_, config);
+    op.launch(specified.call, op.tile(specified.call, config)).run(specified.call);
+    for (LaunchRecord& record : recent_launches()) results.push_back(std::move(record.result));
   } else {
-    SpecifiedCall specified({workload_.subject, workload_.specs, workload_.outputs, workload_.attributes});
+    SpecifiedCall specified(call_spec(workload_.specs));
     restart_runtime(options_, config);
     try {
       specified.call.run();

@@ -3,6 +3,7 @@
 
 #include "runtime/acl/options.h"
 #include "tools/kernel_file/kernel_file.h"
+#include "tools/project/specs.h"
 #include "tools/sweep/outcome.h"
 #include "tools/sweep/study.h"
 
@@ -28,10 +29,16 @@ class Job {
   /// Does all that can fail before the launch, whatever the knobs. Throws InputError or Refusal.
   Needs check(const Config& config) const;
 
+  bool is_project() const;
+  /// Of all that an operator project makes of this call on this chip.
+  std::string tiling_digest(const Config& config) const;
+
   /// Not for a host program, which Programs runs.
   Outcome run(const Config& config, const Needs& needs) const;
 
  private:
+  project::Operator project_operator() const;
+  CallSpec call_spec(const std::vector<std::string>& specs) const;
   KernelFile kernel(const Config& config, const CompiledKernel& compiled) const;
   Needs check_with(const std::vector<std::string>& specs, const Config& config) const;
   std::vector<LaunchResult> launches(const Config& config, const Needs& needs) const;

@@ -104,6 +104,7 @@ void Points::check(Point& point) {
   all += needs.compiled.library.filename();
   for (const std::string& file : needs.files) all += files_[file].digest;
   if (workload.is_program()) all += programs_.check(job.workload()).digest;
+  if (job.is_project()) all += job.tiling_digest(config_of(point));
   point.key = digest_of(all);
 }
 

@@ -189,7 +189,7 @@ class Reader {
   Workload workload(const Field& item) {
     const std::array<Words, kKindWords.size()> keys{
         split("name kernel entry defines flags args blocks vary"),
-        split("name op inputs outputs attrs tile buffers unroll vary"), split("name trace vary"),
+        split("name op build inputs outputs attrs tile buffers unroll vary"), split("name trace vary"),
         split("name source defines flags args reads problem vary"),
         split("name program args reads problem vary")};
     const auto* const kind = std::find_if(kKindWords.begin(), kKindWords.end(), [&](const char* word) {
@@ -206,6 +206,7 @@ class Reader {
       if (field.key == "name") made.name = text(field);
       if (field.key == *kind) made.subject = text(field);
       if (field.key == "entry") made.entry = text(field);
+      if (field.key == "build") made.build_file = text(field);
       if (field.key == "vary") made.axes = axes(field);
       if (made.has_knob(field.key)) made.knobs[field.key] = text(field);
       if (field.key == "args" || field.key == "inputs" || field.key == "outputs") {
@@ -302,7 +303,7 @@ bool Workload::has_knob(std::string_view key) const {
 }
 
 std::vector<std::string*> Workload::texts() {
-  std::vector<std::string*> all{&subject, &entry, &problem};
+  std::vector<std::string*> all{&subject, &entry, &build_file, &problem};
   for (Words* list : {&specs, &outputs, &attributes, &flags, &reads}) {
     for (std::string& text : *list) all.push_back(&text);
   }

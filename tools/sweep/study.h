@@ -35,9 +35,10 @@ struct Workload {
   std::string name;
   SourceLoc loc;
   Kind kind = Kind::kKernel;
-  /// The file, or the operator's name.
+  /// The file, or the operator's name or folder.
   std::string subject;
   std::string entry;
+  std::string build_file;
   std::vector<std::string> specs;
   std::vector<std::string> outputs;
   std::vector<std::string> attributes;

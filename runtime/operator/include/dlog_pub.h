@@ -1,10 +1,15 @@
-// The log that the vendor's host code writes to. Errors go to stderr, and the rest nowhere.
+// The log that the vendor's host code writes to. Errors go to stderr, and so do the levels from
+// $ASCEND_GLOBAL_LOG_LEVEL up.
 #pragma once
 
 #include <csignal>
 #include <cstdint>
 
-enum : int32_t { DLOG_DEBUG, DLOG_INFO, DLOG_WARN, DLOG_ERROR };
+#define DLOG_DEBUG 0
+#define DLOG_INFO 1
+#define DLOG_WARN 2
+#define DLOG_ERROR 3
+
 enum : int32_t { ASCENDCKERNEL = 75 };
 
 // A module's number may be combined with the kind of log.

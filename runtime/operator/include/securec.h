@@ -4,6 +4,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "aivsim/operator/tiling_fields.h"
+
 #define EOK 0
 
 using errno_t = int;
@@ -26,5 +28,11 @@ inline errno_t memmove_s(void* dest, size_t room, const void* src, size_t count)
 }
 
 inline errno_t memcpy_s(void* dest, size_t room, const void* src, size_t count) {
+  return memmove_s(dest, room, src, count);
+}
+/// Tiling functions copy their struct so.
+template <class T>
+errno_t memcpy_s(void* dest, size_t room, const T* src, size_t count) {
+  aivsim::tiling::note_struct<T>(dest);
   return memmove_s(dest, room, src, count);
 }

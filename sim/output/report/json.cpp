@@ -3,6 +3,7 @@
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
 #include "sim/output/report/profile.h"
+#include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
 #include "sim/stream/stacks.h"
 
@@ -122,6 +123,7 @@ std::string json_report(const LaunchResult& result, const Config& config) {
   json["diagnostics"] = Json::array();
   for (const Diagnostic& diagnostic : result.diagnostics)
     json["diagnostics"].push_back(diagnostic_json(diagnostic));
+  if (result.tiling) json["tiling"] = tiling_json(result);
   json["config"] = config_json(config);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -7,6 +7,7 @@
 #include "isa/ops/scalar/print.h"
 #include "sim/output/report/call_notes.h"
 #include "sim/output/report/profile.h"
+#include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
 
 namespace aivsim {
@@ -156,6 +157,8 @@ double assumed_share(const LaunchResult& result) {
 std::string terminal_report(const LaunchResult& result, const Config& config) {
   std::string text = fmt::format("@{} on {}: {} on {}\n", printable(result.kernel), printable(config.name),
                                  counted(result.blocks, "block"), counted(result.cores, "core"));
+  if (result.tiling)
+    text += "tiling        " + tiling_headline(result) + "\n" + wrapped("", tiling_fields(result));
   const double time = microseconds(result.cycles, config);
   if (result.timed)
     text += fmt::format("cycles        {} ({:.3f} us at {} MHz)\n", grouped(result.cycles), time,

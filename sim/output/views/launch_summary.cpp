@@ -7,6 +7,7 @@
 #include "sim/io/files.h"
 #include "sim/output/report/call_notes.h"
 #include "sim/output/report/profile.h"
+#include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
 
 namespace aivsim::views {
@@ -122,6 +123,7 @@ Json summarise(const RecordedLaunch& launch, const std::vector<CoreWork>& cores)
   for (const CoreWork& core : cores) balance.push_back({{"end", core.end}, {"busy", core.busy}});
   const double cycles_per_ns = config.chip.clock_mhz / 1000;
   return {{"sentence", bottleneck.sentence},
+          {"tiling", result.tiling ? tiling_headline(result) + ": " + join(tiling_fields(result)) : ""},
           {"estimate", estimate_sentence(result)},
           {"hotFile", bottleneck.loc.file},
           {"hotLine", bottleneck.loc.line},

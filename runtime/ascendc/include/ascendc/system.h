@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ascendc/sync.h"
+#include "ascendc/tiling_macros.h"
 
 // clang-format off
 enum KernelMetaType : uint8_t {
@@ -28,10 +29,6 @@ enum KernelMetaType : uint8_t {
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-#define GET_TILING_DATA_WITH_STRUCT(type, name, address) \
-  const type name = *reinterpret_cast<const type*>(address)
-#define REGISTER_TILING_DEFAULT(type) using aivsim_tiling_type [[maybe_unused]] = type
-#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(aivsim_tiling_type, name, address)
 /// The key is given to the compiler, as -DTILING_KEY_VAR=N.
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 
@@ -98,11 +95,15 @@ inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return 1; }
 inline uint32_t GetRuntimeUBSize() { return static_cast<uint32_t>(aivsim::native::block().usable_ub_bytes); }
 
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
-
 inline uint8_t* GetSysWorkSpacePtr() { return __get_kfc_workspace_addr(); }
-inline void SetSysWorkspace(uint8_t* workspace) { __set_kfc_workspace_addr(workspace); }
-inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkspace(workspace); }
+inline void SetSysWorkspaceForce(uint8_t* workspace) { __set_kfc_workspace_addr(workspace); }
+inline void SetSysWorkspace(uint8_t* workspace) {
+  if (GetSysWorkSpacePtr() == nullptr) SetSysWorkspaceForce(workspace);
+}
+/// An operator's kernel is given the user's part already, and the whole workspace is known.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  return (GetSysWorkSpacePtr() != nullptr ? GetSysWorkSpacePtr() : workspace) + RESERVED_WORKSPACE;
+}
 
 /// It counts at 1 GHz, from the start of the launch.
 inline int64_t GetSystemCycle() { return get_sys_cnt(); }

@@ -28,6 +28,7 @@
  * @typedef {object} Launch
  * @property {string} sentence
  * @property {string} estimate
+ * @property {string} tiling
  * @property {string} hotFile
  * @property {number} hotLine
  * @property {number} cycles

@@ -28,6 +28,7 @@ function showKernel(kernel) {
   byId('facts').textContent = `${time} on ${launch.chip.name}, ${counted(launch.instructions, 'instruction')}, ` +
     `${counted(launch.bytes, 'byte')} of DMA.` + (launch.estimate && ` ${launch.estimate}`) +
     (launch.assumedShare >= 0.1 ? ` About ${percent(launch.assumedShare, 1)} of it rests on assumed timings.` : '');
+  byId('tiling').textContent = launch.tiling && `Tiling ${launch.tiling}`;
   showKernels(kernel);
   const sections = {source: sourceOf, registers: registersOf, banks: banksOf, roofline: rooflineOf, balance: balanceOf};
   for (const [id, contents] of Object.entries(sections))

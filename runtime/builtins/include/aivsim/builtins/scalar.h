@@ -108,7 +108,7 @@ inline void dc_preload(const volatile void* /*base*/, int64_t /*offset*/) {}
 inline void preload(const void* /*code*/, int64_t /*length*/ = 0) {}
 inline int64_t get_pc() { return 0; }
 inline int64_t get_icache_prl_st() { return 0; }
-inline void set_ub_addr_upper_bound(uint64_t /*address*/, uint64_t /*bytes*/) {}
+inline uint64_t set_ub_addr_upper_bound(uint64_t address, uint64_t /*bytes*/) { return address; }
 template <auto... Marks>
 void mark_stamp(auto... /*marks*/) {}
 inline void metrics_prof_start() {}

@@ -3,6 +3,10 @@
 
 #include <cstddef>
 
+// The vendor's headers use names of this namespace before they open it.
+namespace __asc_aicore {}  // namespace __asc_aicore
+using namespace __asc_aicore;
+
 namespace aivsim::native {
 
 /// Paths are spelled as in the preprocessor's line markers, and are copied. One that ends in '/' is a folder.

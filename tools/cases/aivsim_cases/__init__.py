@@ -1,0 +1,1 @@
+"""Test tables of operator projects. docs/projects.md gives their format."""

@@ -1,0 +1,72 @@
+"""A table's types as numpy's, and the device's bytes of an array."""
+import importlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .case import Shape
+from .errors import InputError
+
+Array = NDArray[Any]
+
+# The types that numpy lacks, by the package that has them and their name there.
+BORROWED = {
+    "bfloat16": ("ml_dtypes", "bfloat16"),
+    "int4": ("ml_dtypes", "int4"),
+    "float8_e5m2": ("ml_dtypes", "float8_e5m2"),
+    "float8_e4m3fn": ("ml_dtypes", "float8_e4m3fn"),
+    "float8_e8m0": ("ml_dtypes", "float8_e8m0fnu"),
+    "float4_e2m1": ("ml_dtypes", "float4_e2m1fn"),
+    "float4_e1m2": ("en_dtypes", "float4_e1m2"),
+    "hifloat8": ("en_dtypes", "hifloat8"),
+}
+# As golden scripts take them: a pair of halves in a last axis, and eight bits to a byte.
+STORED_AS = {"complex32": "float16", "uint1": "uint8"}
+
+
+def numpy_type(name: str) -> "np.dtype[Any]":
+    if name not in BORROWED:
+        return np.dtype(STORED_AS.get(name, name))
+    package, own_name = BORROWED[name]
+    try:
+        return np.dtype(getattr(importlib.import_module(package), own_name))
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"the type {name} needs the Python package {package}: {error}") from error
+
+
+def numpy_shape(name: str, shape: Shape) -> Shape:
+    if name == "uint1" and shape:
+        return shape[:-1] + ((shape[-1] + 7) // 8,)
+    return shape + (2,) if name == "complex32" else shape
+
+
+def is_integer(name: str) -> bool:
+    return "int" in name or name == "bool"
+
+
+def has_four_bits(name: str) -> bool:
+    return name == "int4" or name.startswith("float4")
+
+
+def to_bytes(array: Array, name: str) -> bytes:
+    if not has_four_bits(name):
+        return array.tobytes()
+    halves = np.frombuffer(array.tobytes() + bytes(array.size % 2), np.uint8) & 0xF
+    return bytes(halves[::2] | halves[1::2] << 4)
+
+
+def from_bytes(data: bytes, name: str, shape: Shape) -> Array:
+    if has_four_bits(name):
+        pairs = np.frombuffer(data, np.uint8)
+        data = np.stack([pairs & 0xF, pairs >> 4], axis=1).tobytes()
+    return np.resize(np.frombuffer(data, numpy_type(name)), numpy_shape(name, shape))
+
+
+def converted(value: Any, name: str) -> Array:
+    array = np.asarray(value)
+    wanted = numpy_type(name)
+    if array.dtype == wanted:
+        return array
+    # Two types that numpy lacks may not know each other.
+    return (array.astype(np.float64) if array.dtype.isbuiltin == 2 else array).astype(wanted)
