@@ -23,6 +23,7 @@
 #include <vector>
 
 #include "aivsim/operator/definition.h"
+#include "securec.h"
 
 namespace AscendC {}
 namespace optiling {}
