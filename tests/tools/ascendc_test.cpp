@@ -1,6 +1,7 @@
 // Ascend C programs from their source to their reports: through aivsim-c++, CMake and studies.
 #include <thread>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

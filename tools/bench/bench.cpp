@@ -141,14 +141,10 @@ void builtins_compile(State& state) {
 
 /// The cached run is so small that nearly all of it is the cost of the project.
 void project_runs(State& state) {
+  const std::string project = AIVSIM_SOURCE_DIR "/kernels/projects/scaled_add";
   const std::string cache = scratch_file("benchmark-cache");
-  const Words command{"env",
-                      "AIVSIM_CACHE=" + cache,
-                      AIVSIM_PROGRAM,
-                      "op",
-                      AIVSIM_SOURCE_DIR "/kernels/projects/scaled_add",
-                      "--input=f32:1",
-                      "--input=f32:2"};
+  const Words command{"env",   "AIVSIM_CACHE=" + cache, AIVSIM_PROGRAM, "op",
+                      project, "--input=f32:1",         "--input=f32:2"};
   while (state.KeepRunning()) {
     std::filesystem::remove_all(cache);
     state.counters["first_s"] = wall_seconds_of(command);

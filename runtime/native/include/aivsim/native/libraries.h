@@ -4,7 +4,8 @@
 #include <cstddef>
 
 // The vendor's headers use names of this namespace before they open it.
-namespace __asc_aicore {}  // namespace __asc_aicore
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+namespace __asc_aicore {}
 using namespace __asc_aicore;
 
 namespace aivsim::native {
