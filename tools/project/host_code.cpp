@@ -3,6 +3,7 @@
 #include "isa/base/strings.h"
 #include "runtime/native/chip.h"
 #include "sim/io/files.h"
+#include "tools/driver/cache.h"
 #include "tools/driver/compiler.h"
 #include "tools/project/build.h"
 
@@ -33,11 +34,15 @@ Words host_flags() { return {"-O0", "-g", "-w", "-ffunction-sections", "-c"}; }
 fs::path host_prelude(const Project& project) {
   const Words command = Words{project.driver} + host_flags();
   return kept(command, [&](const fs::path& header) {
-    replace_file(header, "#include \"aivsim/operator/host.h\"\n");
-    DriverRun run = run_driver(
-        command + Words{"-x", "c++-header", header, "-o", fs::path(header).replace_extension("gch")}, true);
+    // clang remembers the file that it has precompiled, and `header` is about to be renamed.
+    const fs::path lasting = driver::cached("operator_host.h", [](const fs::path& file) {
+      replace_file(file, "#include \"aivsim/operator/host.h\"\n");
+      return true;
+    });
+    fs::copy_file(lasting, header);
+    const DriverRun run = run_driver(
+        command + Words{"-x", "c++-header", lasting, "-o", fs::path(header).replace_extension("gch")}, true);
     if (!run.succeeded) refuse_build(project.driver, "it cannot compile aivsim's own headers", run.messages);
-    std::erase(run.files_read, header.string());
     return run.files_read;
   });
 }
