@@ -6,6 +6,7 @@ option(AIVSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVE
 option(AIVSIM_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(AIVSIM_UNITY "Compile the sources of a folder together, which more than halves a full build" ON)
 option(AIVSIM_WERROR "Treat compiler warnings as errors" OFF)
+set(AIVSIM_SYSTEMC_STANDARD 201703L CACHE STRING "The value of __cplusplus that SystemC was built with")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -28,7 +29,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Boost REQUIRED COMPONENTS context iostreams program_options)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET GLOBAL systemc)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 

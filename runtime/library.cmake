@@ -17,6 +17,13 @@ target_compile_features(aivsim_builder INTERFACE cxx_std_20)
 set_target_properties(aivsim_builder PROPERTIES EXPORT_NAME builder)
 add_library(aivsim::builder ALIAS aivsim_builder)
 
+# For a user's own sc_main. SystemC checks at link time that it was built for the same C++ standard.
+add_library(aivsim_systemc INTERFACE)
+target_link_libraries(aivsim_systemc INTERFACE aivsim_builder PkgConfig::SystemC)
+target_compile_definitions(aivsim_systemc INTERFACE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})
+set_target_properties(aivsim_systemc PROPERTIES EXPORT_NAME systemc)
+add_library(aivsim::systemc ALIAS aivsim_systemc)
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 foreach(name ascendcl acl_rt nnopbase opapi opapi_math opapi_nn opapi_transformer runtime runtime_camodel tiling_api
     platform register c_sec graph graph_base profapi msprofiler unified_dlog ascendc_runtime)
@@ -55,7 +62,9 @@ foreach(root acl/include acl/include/aclnnop native/include builtins/include asc
     aivsim_publish(${root}/${header} ${header})
   endforeach()
 endforeach()
-foreach(header isa/builder/builder.h sim/report/result.h)
+foreach(header isa/builder/builder.h sim/report/result.h sim/chip_module.h sim/config/load.h
+    sim/output/record/outputs.h sim/timing/memory/global_memory.h sim/timing/units/register_file.h
+    sim/timing/units/unified_buffer.h)
   aivsim_publish(${PROJECT_SOURCE_DIR}/${header} ${header})
 endforeach()
 

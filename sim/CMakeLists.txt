@@ -18,5 +18,4 @@ add_library(aivsim_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp
 aivsim_configure(aivsim_sim)
 target_link_libraries(aivsim_sim PUBLIC aivsim_isa
   PRIVATE PkgConfig::SystemC PkgConfig::XxHash PkgConfig::Zstd ZLIB::ZLIB Boost::iostreams yaml-cpp nlohmann_json::nlohmann_json)
-# SystemC checks at link time that it was built for the same C++ standard, and Debian's is built for C++17.
-target_compile_definitions(aivsim_sim PRIVATE SC_CPLUSPLUS=201703L)
+target_compile_definitions(aivsim_sim PRIVATE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})

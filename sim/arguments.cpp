@@ -9,7 +9,6 @@
 #include "sim/io/tensor_file.h"
 
 namespace aivsim {
-namespace {
 
 uint64_t read_scalar(std::string_view text, const Type& type) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -24,8 +23,6 @@ uint64_t read_scalar(std::string_view text, const Type& type) {
     throw InputError({}, "this is outside the range of {}", to_string(type));
   return *bits;
 }
-
-}  // namespace
 
 KernelSignature signature_of(const Code& code) {
   KernelSignature signature{"@" + code.name, code.loc};

@@ -24,6 +24,9 @@ struct KernelSignature {
 
 KernelSignature signature_of(const Code& code);
 
+/// The bits of a number for a parameter of that type. Throws InputError if it does not fit.
+uint64_t read_scalar(std::string_view text, const Type& type);
+
 class Arguments {
  public:
   struct Buffer {

@@ -55,9 +55,11 @@ class Blocks final : public Stream {
  public:
   using MakeSource = std::function<std::unique_ptr<BlockSource>()>;
 
-  Blocks(const Code& code, const MakeSource& make_source, const LaunchOptions& options, Consumers consumers,
-         Findings& findings, LaunchResult& result)
+  Blocks(const Code& code, const Config& config, const Buffers& memory, const MakeSource& make_source,
+         const LaunchOptions& options, Consumers consumers, Findings& findings, LaunchResult& result)
       : code_(code),
+        usable_ub_bytes_(config.ub.bytes - config.ub.reserved_bytes),
+        memory_(memory),
         make_source_(make_source),
         options_(options),
         consumers_(consumers),
@@ -85,7 +87,7 @@ class Blocks final : public Stream {
       if (options_.shortcuts && (options_.timing || options_.check)) find_calls(piece_);
       if (options_.progress) report_progress(core);
       for (Diagnostic& finding : piece_.findings) findings_.add(std::move(finding), piece_.block);
-      faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open();
+      faulted_ = piece_.progress == Progress::kFaulted || !barrier_can_open() || is_stopped();
       if (faulted_) piece_.progress = Progress::kFaulted;
       if (consumers_.checker != nullptr) consumers_.checker->consume(piece_);
       if (consumers_.needless_sync != nullptr) consumers_.needless_sync->add(piece_);
@@ -94,6 +96,7 @@ class Blocks final : public Stream {
   }
 
   void set_cycle(size_t core, uint64_t cycle) override { sources_[core]->set_cycle(cycle); }
+  bool has_stopped() const { return faulted_; }
 
  private:
   void add_new_costs() {
@@ -127,15 +130,31 @@ class Blocks final : public Stream {
     result_.vector_instructions += vector_instructions;
     result_.instructions += vector_instructions + others;
     for (const Span& span : piece.spans) {
-      if (span.space == Space::kGm)
-        (span.write ? result_.bytes_out : result_.bytes_in) += uint64_t{span.bytes} * span.rows;
+      if (span.space == Space::kGm) {
+        if (!span.flushes) count_in_gm(span);
+      } else if (span.write && span.end() > result_.ub_peak_bytes && span.address < usable_ub_bytes_) {
+        result_.ub_peak_bytes = span.end();
+      }
     }
+  }
+
+  void count_in_gm(const Span& span) {
+    (span.write ? result_.bytes_out : result_.bytes_in) += uint64_t{span.bytes} * span.rows;
+    if (!options_.on_gm_access) return;
+    const Buffers::Buffer& buffer = *memory_.nearest(span.address);
+    options_.on_gm_access(span, buffer.bytes.data() + (span.address - buffer.address));
   }
 
   void report_progress(size_t core) {
     const double share = piece_.progress == Progress::kFinished ? 1 : sources_[core]->share_done();
     done_ += share - std::exchange(shares_[core], piece_.progress == Progress::kFinished ? 0 : share);
     options_.progress(result_, std::clamp(done_ / static_cast<double>(result_.blocks), 0.0, 1.0));
+  }
+
+  bool is_stopped() {
+    if (options_.stop == nullptr || !options_.stop->load(std::memory_order_relaxed)) return false;
+    findings_.add({Severity::kError, kinds::kAborted, "the launch was interrupted", {code_.loc}});
+    return true;
   }
 
   bool barrier_can_open() {
@@ -158,6 +177,8 @@ class Blocks final : public Stream {
   }
 
   const Code& code_;
+  uint64_t usable_ub_bytes_;
+  const Buffers& memory_;
   const MakeSource& make_source_;
   const LaunchOptions& options_;
   Consumers consumers_;
@@ -211,6 +232,20 @@ bool any_needs(const LaunchOptions& options, Listener::Needs needs) {
                      [&](const Listener* listener) { return listener->needs() >= needs; });
 }
 
+Probe* probe_of(const LaunchOptions& options, size_t core) {
+  for (Listener* listener : options.listeners) {
+    if (Probe* const probe = listener->probe(core)) return probe;
+  }
+  return nullptr;
+}
+
+bool needs_masks(const LaunchOptions& options, size_t cores) {
+  bool is_probed = false;
+  for (size_t core = 0; core < cores && options.timing && !is_probed; ++core)
+    is_probed = probe_of(options, core) != nullptr;
+  return is_probed || options.timer;
+}
+
 /// A function that was inlined in several places is still one function in the source.
 std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) {
   std::map<std::tuple<std::string_view, uint32_t, uint32_t>, FunctionCost> merged;
@@ -249,6 +284,7 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
 
 LaunchState launch_state(const Code& code, const Config& config, const Buffers& memory,
                          const LaunchOptions& options) {
+  const bool masks = needs_masks(options, std::min<uint64_t>(options.blocks, config.chip.cores));
   return {.code = code,
           .memory = memory,
           .blocks = options.blocks,
@@ -256,7 +292,9 @@ LaunchState launch_state(const Code& code, const Config& config, const Buffers& 
           .usable_ub_bytes = config.ub.bytes - config.ub.reserved_bytes,
           .check = options.check,
           .step_limit = options.max_instructions,
-          .digests = any_needs(options, Listener::Needs::kDigests),
+          .digests = masks || any_needs(options, Listener::Needs::kDigests),
+          .masks = masks,
+          .gm_data = static_cast<bool>(options.timer),
           .watched_file = options.watched_file,
           .watched_line = options.watched_line,
           .watched_block = options.watched_block,
@@ -281,11 +319,14 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (!options.listeners.empty()) recording.emplace(result.cores);
   Recording* const events = any_needs(options, Listener::Needs::kEvents) ? &*recording : nullptr;
   const Consumers consumers{checker ? &*checker : nullptr, needless_sync ? &*needless_sync : nullptr, events};
-  Blocks blocks(code, make_source, options, consumers, findings, result);
+  Blocks blocks(code, config, memory, make_source, options, consumers, findings, result);
   if (options.timing) {
-    std::vector<TimesSink*> sinks(result.cores);
-    for (size_t core = 0; events != nullptr && core < sinks.size(); ++core) sinks[core] = &events->sink(core);
-    time_launch(code, config, blocks, sinks, result);
+    TimedLaunch timed{code, memory, blocks, result};
+    for (size_t core = 0; core < result.cores; ++core) {
+      timed.sinks.push_back(events != nullptr ? &events->sink(core) : nullptr);
+      timed.probes.push_back(probe_of(options, core));
+    }
+    options.timer ? options.timer(timed) : time_launch(config, timed);
   } else {
     run_untimed(blocks, result.cores);
   }
@@ -293,6 +334,9 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (checker) checker->finish();
   if (needless_sync) needless_sync->report(code, options.shortcuts, findings);
   result.diagnostics = findings.take();
+  remove_silenced(result.diagnostics, options.silences, blocks.has_stopped());
+  for (const UbBuffer& buffer : code.ub_buffers)
+    result.ub_peak_bytes = std::max(result.ub_peak_bytes, buffer.end());
   result.tiling = options.label.tiling;
   if (recording) recording->play({code, config, memory, options.label, result}, options.listeners);
   return result;

@@ -1,15 +1,19 @@
 // Runs a kernel: values, checks and timing together.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
+#include "sim/check/silence.h"
 #include "sim/exec/launch_state.h"
 #include "sim/stream/listener.h"
 
 namespace aivsim {
 
 inline constexpr uint64_t kMaxBlocks = 1 << 20;
+
+struct TimedLaunch;
 
 struct LaunchOptions {
   uint64_t blocks = 1;
@@ -29,6 +33,13 @@ struct LaunchOptions {
   std::vector<Listener*> listeners{};
   /// Called often, with the result so far and an estimate of the share that is done.
   std::function<void(const LaunchResult&, double)> progress{};
+  /// Another thread may set this, and the launch then ends with an error.
+  const std::atomic<bool>* stop = nullptr;
+  std::vector<Silence> silences{};
+  /// Called with each access to GM, and the host's address of its first byte.
+  std::function<void(const Span&, const uint8_t*)> on_gm_access{};
+  /// Times the launch in place of time_launch(). Its pieces then have their masks and the data of GM.
+  std::function<void(const TimedLaunch&)> timer{};
 };
 
 /// `code` must have been lowered for `config.target()`. `arguments` has one value for each parameter; those

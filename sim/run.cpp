@@ -11,19 +11,6 @@ namespace {
 
 constexpr size_t kNamesShown = 3;
 
-void require_suitable(const Code& code, const std::vector<RunArgument>& arguments) {
-  if (arguments.size() != code.parameters.size())
-    throw InputError(code.loc, "@{} takes {} arguments, but got {}", printable(code.name),
-                     code.parameters.size(), arguments.size());
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const Value& parameter = code.values[code.parameters[i]];
-    const bool is_buffer = std::holds_alternative<HostBuffer>(arguments[i]);
-    if (is_buffer != is_gm_pointer(parameter.type))
-      throw InputError(code.loc, "%{} is {}, but got a {}", printable(parameter.name),
-                       to_string(parameter.type), is_buffer ? "buffer" : "number");
-  }
-}
-
 uintptr_t host_address(std::span<uint8_t> bytes) { return reinterpret_cast<uintptr_t>(bytes.data()); }
 
 /// Arguments whose bytes overlap. They become one buffer, so that the checker and the L2 see them as the
@@ -31,7 +18,11 @@ uintptr_t host_address(std::span<uint8_t> bytes) { return reinterpret_cast<uintp
 struct Overlapping {
   std::span<uint8_t> whole;
   uint32_t skew = 0;
+  uint32_t granule = 1;
+  WrittenPart written{};
   std::vector<size_t> members{};
+  /// If it has padding, the kernel works on this copy.
+  std::vector<uint8_t> padded{};
 };
 
 /// In the order of the parameters, so that nothing depends on where the host put the memory.
@@ -50,7 +41,7 @@ std::vector<Overlapping> group_buffers(const std::vector<RunArgument>& arguments
     const auto& buffer = std::get<HostBuffer>(arguments[argument]);
     const uintptr_t start = host_address(buffer.bytes);
     if (groups.empty() || start - host_address(groups.back().whole) >= groups.back().whole.size())
-      groups.push_back({buffer.bytes, buffer.skew});
+      groups.push_back({buffer.bytes, buffer.skew, buffer.granule, buffer.written});
     std::span<uint8_t>& whole = groups.back().whole;
     whole = {whole.data(), std::max(whole.size(), start - host_address(whole) + buffer.bytes.size())};
     groups.back().members.push_back(argument);
@@ -63,11 +54,11 @@ std::vector<Overlapping> group_buffers(const std::vector<RunArgument>& arguments
 
 /// Adds the buffers to `memory`, and gives each parameter's value.
 std::vector<uint64_t> place_arguments(const Code& code, const std::vector<RunArgument>& arguments,
-                                      Buffers& memory) {
+                                      std::vector<Overlapping>& groups, Buffers& memory) {
   std::vector<uint64_t> values;
   for (const RunArgument& argument : arguments)
     values.push_back(std::holds_alternative<uint64_t>(argument) ? std::get<uint64_t>(argument) : 0);
-  for (const Overlapping& group : group_buffers(arguments)) {
+  for (Overlapping& group : groups) {
     std::vector<std::string> names;
     for (const size_t argument : group.members) {
       std::string name = std::get<HostBuffer>(arguments[argument]).name;
@@ -75,7 +66,14 @@ std::vector<uint64_t> place_arguments(const Code& code, const std::vector<RunArg
       if (names.size() < kNamesShown && std::find(names.begin(), names.end(), name) == names.end())
         names.push_back(std::move(name));
     }
-    const uint64_t base = memory.add(join(names, " and "), group.whole, group.skew);
+    std::span<uint8_t> bytes = group.whole;
+    const size_t padding = (group.granule - bytes.size() % group.granule) % group.granule;
+    if (padding != 0) {
+      group.padded.assign(bytes.size() + padding, kPoison);
+      std::copy(bytes.begin(), bytes.end(), group.padded.begin());
+      bytes = {group.padded.data(), bytes.size()};
+    }
+    const uint64_t base = memory.add(join(names, " and "), bytes, group.skew, padding, group.written);
     for (const size_t argument : group.members) {
       const auto& buffer = std::get<HostBuffer>(arguments[argument]);
       values[argument] = base + (host_address(buffer.bytes) - host_address(group.whole)) + buffer.offset;
@@ -101,13 +99,31 @@ void require_block_count(uint64_t blocks) {
     throw InputError({}, "blocks must be from 1 to {}, not {}", kMaxBlocks, blocks);
 }
 
+void require_suitable(const Code& code, const std::vector<RunArgument>& arguments) {
+  if (arguments.size() != code.parameters.size())
+    throw InputError(code.loc, "@{} takes {} arguments, but got {}", printable(code.name),
+                     code.parameters.size(), arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Value& parameter = code.values[code.parameters[i]];
+    const bool is_buffer = std::holds_alternative<HostBuffer>(arguments[i]);
+    if (is_buffer != is_gm_pointer(parameter.type))
+      throw InputError(code.loc, "%{} is {}, but got a {}", printable(parameter.name),
+                       to_string(parameter.type), is_buffer ? "buffer" : "number");
+  }
+}
+
 LaunchResult run_kernel(const Code& code, const Config& config, const std::vector<RunArgument>& arguments,
                         const LaunchOptions& options) {
   require_block_count(options.blocks);
   require_suitable(code, arguments);
   Buffers memory;
-  const std::vector<uint64_t> values = place_arguments(code, arguments, memory);
-  return launch(code, config, memory, values, options);
+  std::vector<Overlapping> groups = group_buffers(arguments);
+  const std::vector<uint64_t> values = place_arguments(code, arguments, groups, memory);
+  LaunchResult result = launch(code, config, memory, values, options);
+  for (const Overlapping& group : groups) {
+    if (!group.padded.empty()) std::copy_n(group.padded.begin(), group.whole.size(), group.whole.begin());
+  }
+  return result;
 }
 
 }  // namespace aivsim

@@ -17,6 +17,9 @@ struct HostBuffer {
   std::string name{};   ///< For messages; the parameter's name if empty.
   uint64_t offset = 0;  ///< Where in `bytes` the pointer points.
   uint32_t skew = 0;    ///< As for Buffers::add().
+  /// The device rounds the allocation up to a multiple of this, and an access to that padding only warns.
+  uint32_t granule = 1;
+  WrittenPart written{};
 };
 
 /// A buffer for a GM pointer. For any other parameter, its bits as a scalar register holds them.
@@ -33,6 +36,8 @@ Code lower_kernel_file(const std::filesystem::path& path, std::string_view entry
 
 /// Throws InputError unless a launch may have so many.
 void require_block_count(uint64_t blocks);
+/// Throws InputError unless there is one of the right kind for each parameter.
+void require_suitable(const Code& code, const std::vector<RunArgument>& arguments);
 
 /// `code` must have been lowered for `config`. Buffers may overlap. Throws InputError, before anything runs,
 /// if the arguments or the number of blocks do not suit; a fault is a diagnostic in the result.

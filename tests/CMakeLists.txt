@@ -25,7 +25,8 @@ endfunction()
 
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 aivsim_tests(isa ${MPFR_LIBRARY})
-aivsim_tests(sim nlohmann_json::nlohmann_json)
+aivsim_tests(sim nlohmann_json::nlohmann_json PkgConfig::SystemC)
+target_compile_definitions(sim_tests PRIVATE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})
 aivsim_tests(runtime aivsim_runtime nlohmann_json::nlohmann_json)
 add_subdirectory(runtime)
 aivsim_tests(ascendc aivsim_native)
@@ -43,7 +44,7 @@ aivsim_configure(hooks_host)
 target_include_directories(hooks_host PRIVATE ${PROJECT_SOURCE_DIR}/runtime/native/include)
 target_compile_options(hooks_host PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
 aivsim_ascendc_program(cases tools/programs/cases.asc)
-add_dependencies(tools_tests hooks_host cases-program aivsim_project_shared)
+add_dependencies(tools_tests hooks_host cases-program platform-example own-ub-example aivsim_project_shared)
 target_compile_definitions(tools_tests PRIVATE AIVSIM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 # The example host programs say nothing on stderr unless something is wrong.
@@ -54,3 +55,13 @@ set_tests_properties(Examples.DecoderLayer PROPERTIES FAIL_REGULAR_EXPRESSION "e
   PASS_REGULAR_EXPRESSION "RmsNorm.*DynamicQuant.*Rotary.*Softmax.*AddRmsNorm.*SwiGlu.*InplaceAdd.*total +11 +11 ")
 
 add_test(NAME Views.ThePagesWorkInABrowser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/browser/run $<TARGET_FILE:aivsim>)
+
+# Debian's packages are for Debian's Python.
+find_program(AIVSIM_TEST_PYTHON python3 HINTS /usr/bin)
+file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+foreach(file ${python_tests})
+  cmake_path(GET file STEM name)
+  add_test(NAME Python.${name} COMMAND ${AIVSIM_TEST_PYTHON} -B -m pytest --quiet ${file})
+  set_tests_properties(Python.${name} PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;AIVSIM_CACHE=${PROJECT_BINARY_DIR}/cache")
+endforeach()

@@ -36,6 +36,17 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Makes build/conda, with the Python packages that Debian 12 lacks or has too old a version of.
+install_conda_packages() {
+  [[ ! -x build/conda/bin/ruff ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs micromamba, to install torch, ruff and mypy from conda-forge." >&2
+    return 1
+  fi
+  micromamba create --quiet --yes --prefix "$PWD/build/conda" --override-channels --channel conda-forge \
+    python=3.11 pytorch-cpu numpy ml_dtypes pytest pip ruff mypy >&2
+}
+
 # configure [CMAKE_OPTION]...: makes the build folder, or keeps it with its generator and options.
 configure() {
   install_packages "${build_packages[@]}"

@@ -19,7 +19,8 @@ struct SourceLoc {
   std::string_view file;  ///< From intern(), so it outlives every program.
   uint32_t line = 0;      ///< 0 when only the file is known.
   uint32_t column = 0;
-  /// In a compiled kernel, the calls that led here. From intern(), so equal stacks are the same pointer.
+  /// In a compiled or generated kernel, the calls that led here. From intern(), so equal stacks are the same
+  /// pointer.
   const CallStack* stack = nullptr;
 };
 
@@ -33,6 +34,9 @@ struct CallFrame {
   auto operator<=>(const CallFrame&) const =
       default;  // NOLINT(modernize-use-nullptr): it takes the 0 for one
 };
+
+/// The file of the innermost frame of a stack that `.pto` text gives in a `loc(...)`.
+inline constexpr std::string_view kTextFrame = "[pto]";
 
 /// From the innermost frame out to the kernel. The SourceLoc is that of the innermost one in the user's code.
 struct CallStack {
@@ -101,6 +105,7 @@ inline constexpr const char* kInstructionLimit = "instruction-limit";
 inline constexpr const char* kStackOverflow = "stack-overflow";
 inline constexpr const char* kAborted = "aborted";
 inline constexpr const char* kUnsupported = "unsupported";
+inline constexpr const char* kLeftOver = "left-over";
 }  // namespace kinds
 
 }  // namespace aivsim

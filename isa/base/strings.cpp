@@ -69,11 +69,28 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return parts;
 }
 
-std::string printable(std::string_view text) {
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\\' || i + 1 == text.size()) {
+      plain += text[i];
+    } else if (const auto code = parse_number<uint8_t>(text.substr(++i, 2), 16)) {
+      plain += static_cast<char>(*code);
+      ++i;
+    } else {
+      plain += text[i] == 'n' ? '\n' : text[i] == 't' ? '\t' : text[i];
+    }
+  }
+  return plain;
+}
+
+std::string printable(std::string_view text) { return printable_up_to(kLongestShown, text); }
+
+std::string printable_up_to(size_t longest, std::string_view text) {
   std::string shown;
   for (const unsigned char letter : text) {
     const bool continues_character = (letter & 0xc0U) == 0x80U;
-    if (shown.size() >= kLongestShown + (continues_character ? 3 : 0)) return shown + "...";
+    if (shown.size() >= longest + (continues_character ? 3 : 0)) return shown + "...";
     if (letter < 0x20 || letter == 0x7f) {
       shown += fmt::format("\\x{:02x}", letter);
     } else {

@@ -22,6 +22,10 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 /// `text` made safe for one line of a terminal: control characters are escaped and length is capped.
 std::string printable(std::string_view text);
+std::string printable_up_to(size_t longest, std::string_view text);
+
+/// MLIR writes a special character as `\n`, `\t`, `\"`, `\\` or two hexadecimal digits.
+std::string unescaped(std::string_view text);
 
 /// By its byte order mark.
 inline bool is_utf16(std::string_view text) {

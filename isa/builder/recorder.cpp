@@ -158,6 +158,11 @@ Program Recorder::finish(const SourceLoc& here) {
   std::vector<Operation>& body = function_.body.ops;
   body.insert(body.begin(), constants_.begin(), constants_.end());
   body.push_back(make_op("func.return", here));
+  for (const UbRange& range : ub_ranges) {
+    const auto bytes = static_cast<uint64_t>((range.end - range.begin) / range.tiles);
+    for (auto at = static_cast<uint64_t>(range.begin); at < static_cast<uint64_t>(range.end); at += bytes)
+      function_.ub_buffers.push_back({at, bytes, range.here});
+  }
   Program program{function_.loc.file, {}};
   program.functions.push_back(std::move(function_));
   return program;

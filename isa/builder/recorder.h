@@ -48,6 +48,7 @@ struct UbRange {
   int64_t begin = 0;
   int64_t end = 0;
   SourceLoc here;
+  int64_t tiles = 1;
 };
 
 class Recorder {

@@ -37,7 +37,7 @@ Ptr reserve(const TileType& type, int64_t count, int64_t address, const SourceLo
     throw InputError(here, "bytes [{}, {}) overlap the tile at [{}, {}), made at {}", address,
                      address + bytes, other.begin, other.end, to_string(other.here));
   }
-  recorder.ub_ranges.push_back({address, address + bytes, here});
+  recorder.ub_ranges.push_back({address, address + bytes, here, count});
   return Ptr(emit("pto.castptr", {Amount(address, here).as(Type::scalar(DType::kI64))},
                   Type::pointer(type.dtype, Space::kUb), here));
 }

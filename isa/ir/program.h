@@ -49,6 +49,15 @@ struct Operation {
   bool is(Structure kind) const { return info().structure == kind; }
 };
 
+/// A tile, a TBuf or one buffer of a queue, which no access should leave.
+struct UbBuffer {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  SourceLoc loc{};
+
+  uint64_t end() const { return address + bytes; }
+};
+
 struct Function {
   std::string name;
   SourceLoc loc;
@@ -59,6 +68,7 @@ struct Function {
   std::vector<Type> result_types;
   std::vector<Value> values;
   Region body;
+  std::vector<UbBuffer> ub_buffers{};
 
   ValueId add_value(const Type& type, std::string value_name = {});
   const Type& type_of(ValueId value) const { return values[value].type; }

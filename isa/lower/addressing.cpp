@@ -132,7 +132,9 @@ void Addressing::annotate(const Operation& access, Inst& inst) {
       if (kind == TypeKind::kMask) mask = value;
     }
   }
-  if (inst.value == kNoChain) inst.value = mask;
+  constexpr uint32_t kAr = kNoChain - 1;
+  if (inst.value == kNoChain)
+    inst.value = mask == kNoChain && (access.info().reads & state::kAr) != 0 ? kAr : mask;
   // Counting down keeps the variables apart from the values.
   if (access.hints.pointer != Hints::kNone) inst.pointer_chain = chain_of(kNoChain - access.hints.pointer);
   if (access.hints.data != Hints::kNone) inst.value = access.hints.data;

@@ -51,6 +51,8 @@ struct Code {
   uint32_t mask_slots = 0;
   uint32_t chains = 0;  ///< One more than any Inst::pointer_chain or Inst::stream_chain.
   std::vector<QueueBuffer> queue_buffers{};
+  /// All that the kernel declares at any time, so they may overlap.
+  std::vector<UbBuffer> ub_buffers{};
 };
 
 /// What lowering needs to know of the chip.

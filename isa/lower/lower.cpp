@@ -57,6 +57,7 @@ class Emitter {
     line.inst.form = op.form;
     line.inst.folded = op.hints.folded;
     line.inst.origin = op.hints.origin;
+    line.inst.in_while = open_whiles_ != 0;
     line.inst.target = label;
     return line;
   }
@@ -103,8 +104,19 @@ class Emitter {
     }
   }
 
+  void declare_buffer(const Operation& op) {
+    const auto operand = [&](size_t at) {
+      const int64_t number = constant(op.operands[at]).value_or(-1);
+      if (number < 0 || number > UINT32_MAX)
+        throw InputError(op.form.loc, "{} takes constants from 0 to {}", op.info().name, UINT32_MAX);
+      return static_cast<uint64_t>(number);
+    };
+    code_.ub_buffers.push_back({operand(0), operand(1), op.form.loc});
+  }
+
   void emit_instruction(const Operation& op) {
     const OpInfo& info = op.info();
+    if (info.declares_buffer) return declare_buffer(op);
     const Step other = info.role == Role::kSync ? Step::kSync : Step::kRun;
     Inst& inst = add(info.role == Role::kTransfer ? Step::kQueue : other, op).inst;
     inst.binding = bind(op.form);
@@ -179,12 +191,14 @@ class Emitter {
     entry.leaving = regs_of(before.arguments);
     entry.inst.folded = true;
     add_label(head, before.arguments);
+    ++open_whiles_;
     emit_ops(before);
     copy_all(after.arguments, std::span(condition.operands).subspan(1), condition);
     Line& branch = add(Step::kBranchUnless, op, exit);
     branch.inst.in = {reg_of(condition.operands[0])};
     branch.leaving = regs_of(after.arguments);
     emit_ops(after);
+    --open_whiles_;
     copy_all(before.arguments, after.ops.back().operands, after.ops.back());
     add(Step::kJump, op, head).leaving = regs_of(before.arguments);
     add_label(exit, after.arguments);
@@ -264,6 +278,7 @@ class Emitter {
   Code code_;
   std::vector<Line> lines_;
   uint32_t labels_ = 0;
+  uint32_t open_whiles_ = 0;
   std::optional<Addressing> addressing_;  ///< Set inside a vector function.
   std::unordered_map<ValueId, int64_t> constants_;
   std::unordered_map<ValueId, uint32_t> align_slots_;
@@ -277,7 +292,9 @@ Code lower(const Program& program, const Function& entry, const Target& target) 
   Function function = flatten(program, entry, target);
   form_vector_scopes(function);
   hoist_invariants(function.body, function, Hoisting::kScalars);
-  return Emitter(std::move(function), target).run();
+  Code code = Emitter(std::move(function), target).run();
+  code.ub_buffers.insert(code.ub_buffers.end(), entry.ub_buffers.begin(), entry.ub_buffers.end());
+  return code;
 }
 
 }  // namespace aivsim

@@ -21,8 +21,12 @@ struct Span {
   bool bypass_l2 = false;
   /// Written with nothing meaningful: the rest of a block that a copy only partly fills.
   bool dirtied = false;
+  /// That filler is the row's first element, and so is defined. Traces do not keep this.
+  bool repeats_first = false;
+  /// No access: it names the line of the data cache that is flushed.
+  bool flushes = false;
   /// In place of padding, so that spans can be compared and hashed as bytes.
-  std::array<uint8_t, 3> filler{};
+  std::array<uint8_t, 1> filler{};
 
   uint64_t end() const { return address + stride * (rows - 1) + bytes; }
 };
@@ -42,6 +46,7 @@ struct Ctrl {
   bool floats_saturate() const { return overrides_casts() && !bit(48); }
   bool keeps_fp8_nan() const { return bit(50); }
   bool integers_saturate() const { return bit(53); }
+  bool mask_counts() const { return bit(56); }
   bool integer_casts_saturate() const { return !bit(59); }
 };
 
@@ -103,6 +108,7 @@ class Environment {
   virtual ~Environment() = default;
   /// The host address of `span.address`; throws KernelFault unless one buffer holds the whole span.
   virtual uint8_t* global(const Span& span) = 0;
+  virtual bool is_in_buffer(uint64_t /*gm_address*/) const { return false; }
   virtual void warn(const char* kind, const Inst& inst, std::string message) = 0;
 };
 

@@ -44,6 +44,8 @@ struct Inst {
   bool hardware_loop = false;
   /// A spill, a reload, or the barrier before one.
   bool from_allocator = false;
+  /// It lies in a loop that no counter ends, and so may be waiting for another block.
+  bool in_while = false;
   uint32_t id = 0;  ///< Its position in the code.
   uint32_t target = 0;
   /// Shared by the accesses that go through one advancing pointer, and by those of one unaligned stream.

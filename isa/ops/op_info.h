@@ -62,7 +62,23 @@ enum class Flow : uint8_t {
 };
 
 /// Where the lanes of an instruction's vector operands go, if they neither keep their place nor go anywhere.
-enum class Shuffle : uint8_t { kNone, kInterleave, kDeinterleave, kPack, kUnpack, kBlockOffsets };
+enum class Shuffle : uint8_t {
+  kNone,
+  kInterleave,
+  kDeinterleave,
+  kPack,
+  kUnpack,
+  kBlockOffsets,
+  kEndLane,   ///< The lowest or the highest goes everywhere.
+  kByIndices  ///< Its second operand picks them.
+};
+
+/// What an instruction has to do with the scalar unit's data cache.
+enum class Caching : uint8_t {
+  kNone,
+  kCached,  ///< It reaches GM through the cache.
+  kFlush    ///< It writes back and drops the line of its span, or all lines if it has none.
+};
 
 /// What an instruction reads or writes besides its operands, its results and memory.
 using StateSet = uint8_t;
@@ -162,7 +178,12 @@ struct OpInfo {
   Algebra algebra = Algebra::kOpaque;
   /// A gather or scatter: a vector holds its addresses.
   bool indexed = false;
+  /// Of a lanewise instruction: a bit of the result depends on at most one bit of each vector.
+  bool bitwise = false;
   Shuffle shuffle = Shuffle::kNone;
+  Caching caching = Caching::kNone;
+  /// It is no machine instruction, but adds to Code::ub_buffers.
+  bool declares_buffer = false;
   Pipe pipe = Pipe::kScalar;
   Structure structure = Structure::kNone;
   std::string_view group{};

@@ -72,7 +72,7 @@ std::vector<BodyReader::Parameter> BodyReader::read_parameters() {
     }
     parameters.push_back({name, read_type(tokens_)});
     read_optional_dictionary();
-    skip_location(tokens_);
+    locations_.read();
   });
   return parameters;
 }
@@ -145,6 +145,7 @@ void BodyReader::read_operation(Region& region) {
     tokens_.unexpected("an operation");
   const Token name = tokens_.take();
   Operation op = make_op(canonical_name(name.text, {}), tokens_.loc(name));
+  const size_t first_literal = region.ops.size();
   std::vector<Type> results;
   if (name.kind == TokenKind::kString) {
     results = read_generic(name.text, op, region);
@@ -153,7 +154,8 @@ void BodyReader::read_operation(Region& region) {
         op.info().role == Role::kStructure ? read_structure(op) : read_instruction(name.text, op, region);
     if (op.info().role != Role::kStructure) read_trailing_dictionary(op);
   }
-  skip_location(tokens_);
+  op.form.loc = locations_.read().value_or(op.form.loc);
+  for (size_t at = first_literal; at < region.ops.size(); ++at) region.ops[at].form.loc = op.form.loc;
   add_implicit_yields(op);
 
   size_t named = 0;

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "isa/text/locations.h"
 #include "isa/text/statement.h"
 
 namespace aivsim {
@@ -17,7 +18,8 @@ class BodyReader {
     Type type;
   };
 
-  BodyReader(Tokens& tokens, Function& function) : tokens_(tokens), function_(function) {}
+  BodyReader(Tokens& tokens, Locations& locations, Function& function)
+      : tokens_(tokens), locations_(locations), function_(function) {}
 
   /// `(%a: type, ...)`. The names may be left out, as in a declaration.
   std::vector<Parameter> read_parameters();
@@ -58,6 +60,7 @@ class BodyReader {
   Attributes read_optional_dictionary();
 
   Tokens& tokens_;
+  Locations& locations_;
   Function& function_;
   std::unordered_map<std::string_view, Definition> visible_;
   std::vector<std::string_view> defined_;

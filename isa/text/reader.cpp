@@ -31,7 +31,7 @@ std::string why_unsupported(const Attributes& attributes, const std::string& inh
 
 class ModuleReader {
  public:
-  ModuleReader(std::string_view text, std::string_view file) : tokens_(text, file) {
+  ModuleReader(std::string_view text, std::string_view file) : tokens_(text, file), locations_(tokens_) {
     program_.file = intern(file);
   }
 
@@ -73,7 +73,8 @@ class ModuleReader {
       read_function(function, generic, attributes, unsupported);
     }
     if (generic) tokens_.rewind(generic_end);
-    skip_location(tokens_);
+    function.loc = locations_.read().value_or(function.loc);
+    if (!is_module) add(std::move(function));
   }
 
   /// Reads all of a generic module or function but its body, and returns where that starts.
@@ -114,7 +115,7 @@ class ModuleReader {
 
   void read_function(Function& function, bool generic, Attributes& attributes,
                      const std::string& unsupported) {
-    BodyReader body(tokens_, function);
+    BodyReader body(tokens_, locations_, function);
     std::vector<BodyReader::Parameter> parameters;
     if (generic) {
       parameters = read_generic_header(function, attributes);
@@ -137,7 +138,6 @@ class ModuleReader {
         function.body.arguments.push_back(function.add_value(parameter.type));
       if (tokens_.peek().is("{")) tokens_.skip_balanced();
     }
-    add(std::move(function));
   }
 
   /// A kernel for both units has one function of its name in each module, and ours is the one to keep.
@@ -153,6 +153,7 @@ class ModuleReader {
   }
 
   Tokens tokens_;
+  Locations locations_;
   Program program_;
   std::unordered_map<std::string, size_t> places_;
 };

@@ -197,10 +197,6 @@ const Attribute* find_attribute(const Attributes& attributes, std::string_view n
   return found == attributes.end() ? nullptr : &*found;
 }
 
-void skip_location(Tokens& tokens) {
-  if (tokens.peek(1).is("(") && tokens.accept("loc")) tokens.skip_balanced();
-}
-
 std::optional<uint64_t> scalar_bits(std::string_view text, DType type) {
   if (type == DType::kBool && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
   if (!is_float(type) || text.starts_with("0x")) return integer_bits(text, type);

@@ -38,7 +38,6 @@ Attribute read_attribute(Tokens& tokens);
 /// Appends the entries of `{name = value, flag}`.
 void read_dictionary(Tokens& tokens, Attributes& attributes);
 const Attribute* find_attribute(const Attributes& attributes, std::string_view name);
-void skip_location(Tokens& tokens);
 
 /// A number as a scalar register holds it. A hexadecimal float is its bit pattern. Nothing if it does not
 /// fit.

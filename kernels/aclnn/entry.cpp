@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "acl/acl_base.h"
 #include "kernels/tiling/views.h"
 
 namespace aivsim {
@@ -68,9 +69,26 @@ void require_type(const View& view, DTypeSet types, const std::string& name) {
                 view.type == DType::kF64 ? "; the device hands f64 to its CPU, which is not simulated" : "");
 }
 
+void require_formats(Formats formats, const Args& args) {
+  constexpr std::array kPublic{ACL_FORMAT_UNDEFINED, ACL_FORMAT_NCHW, ACL_FORMAT_NHWC,
+                               ACL_FORMAT_ND,        ACL_FORMAT_HWCN, ACL_FORMAT_NDHWC,
+                               ACL_FORMAT_NCDHW,     ACL_FORMAT_NC,   ACL_FORMAT_NCL};
+  std::optional<int> first;
+  for (const NamedArg& arg : args.all) {
+    for (const View& view : formats == Formats::kAny ? std::vector<View>{} : arg.views()) {
+      if (std::find(kPublic.begin(), kPublic.end(), view.format) == kPublic.end())
+        throw Refusal(Refusal::kInvalid, "{} has the private format {}; it must be such as ND or NCHW",
+                      arg.name, view.format);
+      if (formats == Formats::kPublicAndEqual && view.format != first.value_or(view.format))
+        throw Refusal(Refusal::kInvalid, "{} has the format {}, but the first tensor has {}", arg.name,
+                      view.format, *first);
+      first = view.format;
+    }
+  }
+}
+
 /// Gives the view the result's shape, if it may differ.
 void fit_output(View& view, const Result& result, const std::string& name) {
-  require_rank(view, name);
   require_type(view, result.or_types | set_of(result.type), name);
   if (repeats_elements(view))
     throw Refusal(Refusal::kInvalid, "{} has a stride of 0, so its elements overlap", name);
@@ -149,9 +167,11 @@ std::vector<Result> Entry::results(const Args& args) const {
   for (const NamedArg& arg : args.all) {
     for (const View& view : usual.reads(arg.name) ? arg.views() : std::vector<View>{}) {
       require_type(view, op().types, arg.name);
-      require_rank(view, arg.name);
     }
+    for (const View& view : op().takes_any_rank ? std::vector<View>{} : arg.views())
+      require_rank(view, arg.name);
   }
+  require_formats(op().formats, args);
   return op().infer(args);
 }
 

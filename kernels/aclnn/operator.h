@@ -37,6 +37,15 @@ struct Expected {
   std::optional<Dims> shape{};
   /// If the output only holds the bytes of elements of this type, as an i32 holds eight i4.
   std::optional<DType> packs{};
+  /// The values are floats, even if the output holds integers.
+  bool is_float = false;
+};
+
+/// The layouts that an operator's tensors may have. All are computed as ND.
+enum class Formats : uint8_t {
+  kAny,
+  kPublic,  ///< Not the fractal and five-dimensional ones.
+  kPublicAndEqual
 };
 
 struct Operator {
@@ -57,7 +66,15 @@ struct Operator {
   /// `KEY=VALUE`, for attributes that the command line may leave out.
   std::vector<std::string> defaults{};
   std::string limits{};
+  Formats formats = Formats::kAny;
+  /// Its tensors may have more than kMaxRank dimensions.
+  bool takes_any_rank = false;
 };
+
+inline Operator with_formats(Formats formats, Operator op) {
+  op.formats = formats;
+  return op;
+}
 
 using OperatorList = std::vector<Operator>;
 

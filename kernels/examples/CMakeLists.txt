@@ -7,6 +7,17 @@ foreach(example aclnn_add best_unroll decoder_layer own_kernel)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 
+# Users' own SystemC platforms.
+foreach(example platform own_ub)
+  string(REPLACE "_" "-" program ${example})
+  add_executable(${program}-example ${example}.cpp)
+  aivsim_configure(${program}-example)
+  target_link_libraries(${program}-example PRIVATE aivsim::systemc)
+  target_compile_definitions(${program}-example PRIVATE KERNELS="${PROJECT_SOURCE_DIR}/kernels")
+  set_target_properties(${program}-example PROPERTIES OUTPUT_NAME ${program}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+endforeach()
+
 # Builds a program of that name at the top of the build folder, as a user would.
 function(aivsim_ascendc_program name source)
   set(program ${PROJECT_BINARY_DIR}/${name})

@@ -49,9 +49,13 @@ DType result_type(const Pointwise& spec, const std::vector<NamedArg>& operands, 
 /// With the numbers as the formula sees them.
 std::vector<NamedArg> with_numbers_cast(const Pointwise& spec, std::vector<NamedArg> operands, DType common) {
   for (NamedArg& operand : operands) {
-    if (auto* number = std::get_if<Number>(&operand.value))
-      number->value =
-          as_type(number->value, spec.numbers == Numbers::kNarrow ? common : compute_type(common));
+    auto* const number = std::get_if<Number>(&operand.value);
+    if (number == nullptr) continue;
+    if (spec.numbers == Numbers::kBounds && !is_float(common)) {
+      const Real span = std::ldexp(1.0L, static_cast<int>(bits_of(common)) - (is_signed(common) ? 1 : 0));
+      number->value = std::clamp(number->value, is_signed(common) ? -span : 0, span - 1);
+    }
+    number->value = as_type(number->value, spec.numbers >= Numbers::kNarrow ? common : compute_type(common));
   }
   return operands;
 }
@@ -59,6 +63,7 @@ std::vector<NamedArg> with_numbers_cast(const Pointwise& spec, std::vector<Named
 DTypeSet output_types(const Pointwise& spec, DType common) {
   if (spec.gives == Gives::kBool) return kCommonTypes | sets::kInts;
   if (spec.gives == Gives::kInputType) return 0;
+  if (spec.gives == Gives::kAnyOutput) return kCommonTypes;
   // No instruction casts a ui64 to a float.
   return cast_targets(common) & (common == DType::kU64 ? sets::kInts : sets::kNumbers | kCommonTypes);
 }
@@ -118,6 +123,7 @@ Expected reference(const Pointwise& spec, const std::vector<NamedArg>& given) {
     if (operands[i].value.index() == 0) x[i] = spec.optional.at(operands[i].name);
   }
   Expected expected{std::vector<Interval>(count_of(shape))};
+  expected.is_float = is_float(result);
   for (size_t at = 0; at < expected.values.size(); ++at) {
     for (size_t i = 0; i < arrays.size(); ++i) {
       if (!arrays[i].values.empty())

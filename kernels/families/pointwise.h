@@ -59,6 +59,7 @@ struct Pointwise {
   enum class Gives : uint8_t {
     kCommonType,
     kInputType,  ///< Numbers do not promote, and the output may have no other type.
+    kAnyOutput,  ///< The common type, cast to an output of any kind.
     kFloat,      ///< Integers and bools compute as f32.
     kBool,       ///< The formula's result is a ui8 of 0 or 1.
   };
@@ -66,6 +67,7 @@ struct Pointwise {
     kWide,      ///< They are as precise as the registers.
     kWidening,  ///< Also, with a scalar that its 16-bit float type cannot hold, the result stays f32.
     kNarrow,    ///< They are cast to the common type first.
+    kBounds,    ///< The same, but one that an integer type cannot hold becomes the nearest that it can.
   };
 
   std::string name;

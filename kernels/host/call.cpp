@@ -21,6 +21,7 @@ Number number_from(std::string_view text) {
   }
   if (text == "true" || text == "false") return {DType::kBool, text == "true" ? 1.0L : 0.0L};
   if (const auto whole = parse_number<int64_t>(text)) return {DType::kI64, static_cast<Real>(*whole)};
+  if (const auto large = parse_number<uint64_t>(text)) return {DType::kU64, static_cast<Real>(*large)};
   if (const auto real = parse_number<double>(text)) return {DType::kF64, *real};
   throw InputError({}, "'{}' is not a number", printable(text));
 }
@@ -177,6 +178,8 @@ void Call::run(std::vector<Program>* programs) {
   try {
     require_success(aclrtSynchronizeStream(nullptr));
   } catch (const Refusal& fault) {
+    if (fault.status() == ACL_ERROR_RT_INTERNAL_ERROR)
+      throw InputError({}, "the launch could not be simulated");
     throw CallFault(fault.what());
   }
   device.read_back();
@@ -197,6 +200,10 @@ std::string Call::mismatch(const std::vector<Expected>& expected) {
     }
     for (size_t i = 0; i < wanted.values.size(); ++i) {
       const Interval range = as_type(wanted.values[i], got.type);
+      // A cast of a float beyond an integer type has no defined result.
+      if (wanted.is_float && !is_float(got.type) && got.type != DType::kBool &&
+          range.low != std::trunc(wanted.values[i].low))
+        continue;
       if (admits(range, got.values[i])) continue;
       return fmt::format("output {} has {:.19g} at [{}], but the reference gives {:.19g}{}", output + 1,
                          got.values[i], fmt::join(index_at(i, got.shape), ","), range.low,

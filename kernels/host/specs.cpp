@@ -33,14 +33,15 @@ bool is_number(const std::string& spec) {
 /// Hands the inputs to the parameters in order. A list takes all that are left of its kind.
 class InputReader {
  public:
-  explicit InputReader(SpecifiedCall& specified) : specified_(specified), entry_(specified.call.entry()) {}
+  InputReader(SpecifiedCall& specified, const std::vector<Tensor>& arrays)
+      : specified_(specified), entry_(specified.call.entry()), arrays_(arrays) {}
 
   void add(const std::string& spec) {
     if (is_number(spec)) return add_number(spec);
     const size_t at = next(tensors_, takes<aclTensor>, takes<aclTensorList>, "tensors");
     if (spec == "null") return;
     const bool written = entry_.writes(entry_.parameters[at].name);
-    auto [tensor, path, is_saved] = read_input(spec, seed_++);
+    auto [tensor, path, is_saved] = read_input(spec, seed_++, arrays_);
     if (is_saved && !written)
       throw InputError({}, "aclnn{} does not write {}; use in:", entry_.name, entry_.parameters[at].name);
     if (!path.empty()) specified_.input_paths.push_back(path);
@@ -76,6 +77,7 @@ class InputReader {
 
   SpecifiedCall& specified_;
   const Entry& entry_;
+  const std::vector<Tensor>& arrays_;
   size_t tensors_ = 0;
   size_t scalars_ = 0;
   uint64_t seed_ = 0;
@@ -85,7 +87,7 @@ class InputReader {
 }  // namespace
 
 SpecifiedCall::SpecifiedCall(const CallSpec& spec) : call(entry_named(spec.name)) {
-  InputReader inputs(*this);
+  InputReader inputs(*this, spec.arrays);
   for (const std::string& input : spec.inputs) explained("--input", input, [&] { inputs.add(input); });
   for (const std::string& attribute : spec.attributes) {
     explained("--attr", attribute, [&] {

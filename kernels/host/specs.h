@@ -10,6 +10,8 @@ struct CallSpec {
   std::vector<std::string> inputs{};
   std::vector<std::string> outputs{};
   std::vector<std::string> attributes{};
+  /// For the inputs `array:0`, `array:1` and so on.
+  std::vector<Tensor> arrays{};
 };
 
 struct SpecifiedCall {

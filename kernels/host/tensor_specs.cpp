@@ -33,10 +33,13 @@ TypedPath::TypedPath(const std::string& text) : path(text) {
   if (type) path.resize(colon);
 }
 
-SpecifiedInput read_input(const std::string& spec, uint64_t seed) {
+SpecifiedInput read_input(const std::string& spec, uint64_t seed, const std::vector<Tensor>& arrays) {
   const size_t colon = spec.find(':');
   const std::string kind = spec.substr(0, colon);
   const std::string rest = spec.substr(colon + 1);
+  if (const size_t index = parse_number<size_t>(rest).value_or(SIZE_MAX);
+      kind == "array" && index < arrays.size())
+    return {arrays[index], {}};
   if (kind == "rand" || kind == "zero") {
     SpecifiedInput input{zero_tensor(rest, {}), {}};
     if (kind == "rand") randomize(input.tensor, seed);

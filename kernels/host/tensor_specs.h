@@ -21,8 +21,9 @@ struct SpecifiedInput {
   bool is_saved = false;
 };
 
-/// `in:`, `inout:`, `rand:`, `zero:`, or the path of a NumPy file. Throws InputError.
-SpecifiedInput read_input(const std::string& spec, uint64_t seed);
+/// `in:`, `inout:`, `rand:`, `zero:`, the path of a NumPy file, or `array:N` for one of `arrays`. Throws
+/// InputError.
+SpecifiedInput read_input(const std::string& spec, uint64_t seed, const std::vector<Tensor>& arrays);
 
 /// Has an InputError of `action` quote the flag that caused it.
 template <class Action>

@@ -41,6 +41,11 @@ Pointwise of_floats(std::string name, std::string summary, Reg (*formula)(const 
           .limits = std::move(limits)};
 }
 
+Operator of_any_rank(Operator op) {
+  op.takes_any_rank = true;
+  return op;
+}
+
 Operator gelu_v2() {
   Pointwise spec = of_floats(
       "GeluV2", "x * (1 + erf(x / sqrt(2))) / 2, or as Gelu if approximate is 1",
@@ -128,20 +133,22 @@ OperatorList activation_operators() {
                  .reference = within(kSigmoidUlps, logistic),
                  .gives = Gives::kFloat}),
       // At 0.5 the difference exp(2 x) - 1 has half as much error again as the exp.
-      pointwise({.name = "Tanh",
-                 .summary = "tanh(self)",
-                 .formula = [](const Terms& x) { return functions::tanh(x[0]); },
-                 .reference = within(3, [](Real x) { return std::tanh(x); }),
-                 .gives = Gives::kFloat,
-                 .unroll = 4}),
-      pointwise(of_floats(
+      with_formats(Formats::kPublicAndEqual,
+                   pointwise({.name = "Tanh",
+                              .summary = "tanh(self)",
+                              .formula = [](const Terms& x) { return functions::tanh(x[0]); },
+                              .reference = within(3, [](Real x) { return std::tanh(x); }),
+                              .gives = Gives::kFloat,
+                              .unroll = 4})),
+      of_any_rank(pointwise(of_floats(
           "Silu", "self * sigmoid(self)", [](const Terms& x) { return functions::silu(x[0]); },
-          [](const std::vector<Real>& x, DType) { return silu_reference(x[0]); })),
-      pointwise(of_floats(
-          "Gelu", "self * (1 + tanh(sqrt(2 / pi) * (self + 0.044715 * self^3))) / 2",
-          [](const Terms& x) { return functions::gelu_by_tanh(x[0]); },
-          [](const std::vector<Real>& x, DType) { return gelu_reference(x[0], true); },
-          "In f32 the relative error grows below zero, to 180 ULP at -10")),
+          [](const std::vector<Real>& x, DType) { return silu_reference(x[0]); }))),
+      with_formats(Formats::kPublic,
+                   pointwise(of_floats(
+                       "Gelu", "self * (1 + tanh(sqrt(2 / pi) * (self + 0.044715 * self^3))) / 2",
+                       [](const Terms& x) { return functions::gelu_by_tanh(x[0]); },
+                       [](const std::vector<Real>& x, DType) { return gelu_reference(x[0], true); },
+                       "In f32 the relative error grows below zero, to 180 ULP at -10"))),
       gelu_v2(),
       swi_glu(),
   };

@@ -89,13 +89,14 @@ Pointwise clamp() {
                 return exactly(std::max(std::min(x[0], x[2]), x[1]));
               },
           .types = kCommonTypes & ~set_of(DType::kBool),
-          .numbers = Pointwise::Numbers::kNarrow,
+          .numbers = Pointwise::Numbers::kBounds,
           .optional = {{"clipValueMin", -INFINITY}, {"clipValueMax", INFINITY}},
           .check =
               [](const Args& args, DType) {
                 if (!args.has(1) && !args.has(2))
                   throw Refusal(Refusal::kNull, "clipValueMin and clipValueMax are both null");
-              }};
+              },
+          .limits = "A bound beyond an integer type is taken as that type's limit"};
 }
 
 }  // namespace
@@ -105,12 +106,16 @@ OperatorList arithmetic_operators() {
   const Pointwise sub = scaled_sum("Sub", "self - alpha * other", -1);
   const Pointwise mul{"Mul", "self * other", [](const Terms& x) { return x[0] * x[1]; },
                       exact([](const auto& x) { return x[0] * x[1]; })};
+  Pointwise mul_into_any = mul;
+  mul_into_any.gives = Pointwise::Gives::kAnyOutput;
   const Pointwise div{.name = "Div",
                       .summary = "self / other",
                       .formula = [](const Terms& x) { return x[0] / x[1]; },
                       .reference = [](const std::vector<Real>& x, DType) { return near(x[0] / x[1], 1); },
                       .gives = Pointwise::Gives::kFloat,
                       .flushes = true};
+  Pointwise divs = renamed(div, "Divs");
+  divs.limits = "CANN multiplies floats by the reciprocal of a float, so its last bit may differ";
   const Pointwise maximum{"Maximum", "The greater of self and other; NaN wins",
                           [](const Terms& x) { return vf::max(x[0], x[1]); }, extreme(true)};
   const Pointwise minimum{"Minimum", "The lesser of self and other; NaN wins",
@@ -127,12 +132,12 @@ OperatorList arithmetic_operators() {
   return {
       pointwise(add),
       pointwise(renamed(add, "Adds")),
-      pointwise(mul),
+      pointwise(mul_into_any),
       pointwise(renamed(mul, "Muls")),
       pointwise(sub),
       pointwise(renamed(sub, "Subs")),
-      pointwise(div),
-      pointwise(renamed(div, "Divs")),
+      with_formats(Formats::kPublic, pointwise(div)),
+      with_formats(Formats::kPublic, pointwise(divs)),
       pointwise(maximum),
       pointwise(minimum),
       pointwise(renamed(pow, "PowTensorScalar")),

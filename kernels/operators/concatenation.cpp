@@ -113,6 +113,8 @@ void plan_cat(Plan& plan, const Args& args) {
     if (input.type == common && out.type == common && axes.size() == 2) {
       copies.push_back({{name, as_bits(input)}, place.offset - out.offset, axes[0], axes[1].extent});
       if (copies.size() == kCopiesInALaunch) copy_rows(plan, std::exchange(copies, {}), out);
+    } else if (common == DType::kF64) {
+      copy_elements(plan, as_bits(input), as_bits(place));
     } else {
       map_elements(plan, "Cat", {{name, input}}, {{"out", place}}, set_of(common),
                    [&](Elements& at) { at.put(0, at.get(0, common), common); });
@@ -138,14 +140,16 @@ std::vector<Expected> cat_reference(const Args& args) {
 }  // namespace
 
 OperatorList concatenation_operators() {
-  return {{.name = "Cat",
-           .summary = "the tensors, in their common type, joined along dim",
-           .types = kCommonTypes | sets::kInts | set_of(DType::kHF8, DType::kF8E5M2, DType::kF8E4M3),
-           .infer = [](const Args& args) { return std::vector{joined_result(args)}; },
-           .plan = plan_cat,
-           .reference = cat_reference,
-           .defaults = {"dim=0"},
-           .limits = "No f8E8M0 or 4-bit floats"}};
+  return {
+      {.name = "Cat",
+       .summary = "the tensors, in their common type, joined along dim",
+       .types = kCommonTypes | sets::kInts | set_of(DType::kHF8, DType::kF8E5M2, DType::kF8E4M3, DType::kF64),
+       .infer = [](const Args& args) { return std::vector{joined_result(args)}; },
+       .plan = plan_cat,
+       .reference = cat_reference,
+       .defaults = {"dim=0"},
+       .limits = "No f8E8M0 or 4-bit floats, and f64 joins only f64",
+       .formats = Formats::kPublicAndEqual}};
 }
 
 }  // namespace aivsim

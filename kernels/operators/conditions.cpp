@@ -23,6 +23,7 @@ void add_comparison(OperatorList& operators, const std::string& name, const std:
       .numbers = Numbers::kNarrow};
   Pointwise with_scalar = renamed(spec, name + "Scalar");
   with_scalar.summary += ", with other cast to the common type";
+  if (name == "Eq") with_scalar.types &= ~set_of(DType::kU16, DType::kU32);
   with_scalar.limits = "No ui64 with a float";
   operators.push_back(pointwise(spec));
   operators.push_back(pointwise(with_scalar));

@@ -62,11 +62,13 @@ OperatorList elementary_operators() {
                  .formula = [](const Terms& x) { return vf::neg(x[0]); },
                  .reference = [](const std::vector<Real>& x, DType) { return exactly(-x[0]); },
                  .types = sets::kFloats | set_of(DType::kI8, DType::kI32, DType::kI64)}),
-      pointwise({.name = "Abs",
-                 .summary = "abs(self)",
-                 .formula = [](const Terms& x) { return vf::abs(x[0]); },
-                 .reference = [](const std::vector<Real>& x, DType) { return exactly(std::abs(x[0])); },
-                 .gives = Gives::kInputType}),
+      with_formats(
+          Formats::kPublicAndEqual,
+          pointwise({.name = "Abs",
+                     .summary = "abs(self)",
+                     .formula = [](const Terms& x) { return vf::abs(x[0]); },
+                     .reference = [](const std::vector<Real>& x, DType) { return exactly(std::abs(x[0])); },
+                     .gives = Gives::kInputType})),
   };
 }
 

@@ -234,7 +234,7 @@ OperatorList reductions_operators() {
           extreme("Amin", "the minimum over dim, or over all axes if it is empty; NaN wins", Kind::kMin),
           {.name = "ArgMax",
            .summary = "the index along dim of the first NaN, or else of the first maximum",
-           .types = kNumbers,
+           .types = kNumbers | set_of(DType::kU16),
            .infer = arg_max_results,
            .plan = arg_max,
            .reference = arg_max_reference,

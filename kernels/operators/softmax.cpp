@@ -11,7 +11,11 @@
 namespace aivsim {
 namespace {
 
-size_t axis_in(const Args& args) { return axis_of(args.integer("dim"), args.tensor("self").shape.size()); }
+/// As in CANN, that of an empty tensor is not looked at.
+size_t axis_in(const Args& args) {
+  const Dims& shape = args.tensor("self").shape;
+  return axis_of(count_of(shape) == 0 ? 0 : args.integer("dim"), shape.size());
+}
 
 std::vector<Result> same_shape(const Args& args) {
   axis_in(args);

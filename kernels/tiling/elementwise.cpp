@@ -8,6 +8,8 @@ namespace {
 
 /// From here on, padding a row to whole trips of an unrolled loop costs little.
 constexpr int64_t kLongRow = 2048;
+/// Those that a formula's unrolling is meant for. With fewer it would spill.
+constexpr int64_t kUsualRegisters = 32;
 
 /// Columns run along the first output's memory. Rows run along that of an operand which lies the other way,
 /// if there is one.
@@ -43,7 +45,7 @@ void map_elements(Plan& plan, const std::string& name, const Operands& inputs, c
   // A strided operand is slow to copy anyway, and too large in UB for long trips.
   const Axis& columns = work.axes.back();
   if (columns.extent >= kLongRow && *std::max_element(columns.strides.begin(), columns.strides.end()) == 1)
-    work.unroll = unroll;
+    work.unroll = std::clamp<int64_t>(unroll * plan.config().vector.registers / kUsualRegisters, 1, unroll);
   if (plan.tuning().unroll > 0) work.unroll = plan.tuning().unroll;
   for (const Plan::Argument& operand : work.operands) also_uses |= set_of(operand.view.type);
   const Lanes lanes(also_uses);

@@ -140,10 +140,20 @@ void Tiler::choose_tile(const Plan& plan, const Work& work, int64_t step) {
     if (steps != 0) break;
   }
   if (steps == 0) return;
+  const auto require_as_asked = [&](bool is_whole) {
+    // A tile that only the padding of its rows makes too large is cut.
+    if (!is_whole && plan.tuning().tile_elements != 0 &&
+        !fits(1, next_multiple(std::min(wanted, all_rows_ * all_columns_), step), work))
+      throw Refusal(Refusal::kTiling,
+                    "{} bytes of UB cannot hold {} buffers of the {} elements that are asked for as a tile",
+                    ub_bytes_, depth_, wanted);
+  };
+  require_as_asked(steps >= std::min(row_steps, ceil_div(wanted, rows * step)));
   pitch = evened(row_steps, steps, work.whole_rows ? 0 : outer * ceil_div(all_rows_, rows), cores) * step;
   column_tiles = ceil_div(all_columns_, pitch);
   jobs_per_row_ = work.whole_rows ? 1 : column_tiles;
   const int64_t most_rows = std::clamp(wanted / std::min(pitch, all_columns_), rows, all_rows_);
+  require_as_asked(most_rows == rows || fits(most_rows, pitch, work));
   rows = evened(all_rows_, largest(most_rows, [&](int64_t count) { return fits(count, pitch, work); }),
                 outer * jobs_per_row_, cores);
   jobs_per_column_ = ceil_div(all_rows_, rows);

@@ -12,7 +12,8 @@ RunArgument run_argument_of(const BoundArgument& argument) {
   // The address is aligned as it is on the device, where that decides faults and the lines that a copy
   // touches.
   const uint64_t skew = range.allocation ? (range.begin - range.allocation->data()) % kDeviceAlignment : 0;
-  return HostBuffer{{range.begin, range.bytes}, range.name, argument.value, static_cast<uint32_t>(skew)};
+  return HostBuffer{{range.begin, range.bytes},  range.name, argument.value,
+                    static_cast<uint32_t>(skew), 1,          range.written()};
 }
 
 Fault fault_of(const std::string& name, const LaunchResult& result, bool werror) {
@@ -47,6 +48,10 @@ void run_call(State& state, Queue& queue, const Call& call) {
     options.label = {call.name, call.operands, bound.code && call.name != bound.code->name, true,
                      bound.tiling};
     if (!state.outputs) state.outputs.emplace(settings.options.outputs);
+    if (state.stream_order.is_recording())
+      options.on_gm_access = [&](const Span& span, const uint8_t* first) {
+        state.stream_order.touch(first, {span.stride, span.bytes, span.rows, span.write, span.atomic});
+      };
     options.listeners = state.outputs->listeners();
     LaunchRecord record{call.name, call.operands, queue.handle, 0,
                         bound.run ? bound.run(settings, options) : run_code(bound, settings, options)};
@@ -83,7 +88,7 @@ void queue_call(State& state, Queue& queue, Call call) {
     }
   }
   task.run = [&state, call = std::move(call)](Queue& own) { run_call(state, own, call); };
-  queue.push(std::move(task));
+  state.submit(queue, std::move(task));
 }
 
 }  // namespace aivsim::rt

@@ -68,6 +68,7 @@ void add_figures(Cost& cost, const LaunchRecord& launch) {
   sum.vector_instructions += added.vector_instructions;
   sum.bytes_in += added.bytes_in;
   sum.bytes_out += added.bytes_out;
+  sum.ub_peak_bytes = std::max(sum.ub_peak_bytes, added.ub_peak_bytes);
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
     sum.pipes[pipe].busy += added.pipes[pipe].busy;
     sum.pipes[pipe].idle += added.pipes[pipe].idle;

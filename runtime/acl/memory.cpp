@@ -51,6 +51,13 @@ void Allocation::release_pages() {
   if (owned_) release_zeros(data_, size_ + red_zone());
 }
 
+void Range::mark_written(uint64_t offset, uint64_t count, WrittenPart source) const {
+  const WrittenPart own = written();
+  if (own.bytes == nullptr) return;
+  if (source.bytes == nullptr) return own.bytes->add(own.offset + offset, count);
+  own.bytes->add_copy(own.offset + offset, *source.bytes, source.offset, count);
+}
+
 Side Memory::side_of(const void* pointer) {
   const uint64_t address = number_of_address(pointer);
   return address >= kFirstDeviceAddress && address < next_device_address ? Side::kDevice : Side::kHost;
@@ -62,7 +69,9 @@ void* Memory::allocate(Side side, uint64_t bytes) {
     throw Refusal(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, but the device has {} left",
                   bytes, kDeviceBytes - device_.bytes);
   }
-  return add(side, std::make_shared<Allocation>(bytes));
+  const auto allocation = std::make_shared<Allocation>(bytes);
+  if (side == Side::kDevice) allocation->count_as_unwritten();
+  return add(side, allocation);
 }
 
 void* Memory::add(Side side, std::shared_ptr<Allocation> allocation) {

@@ -12,6 +12,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/stream/buffers.h"
+
 namespace aivsim::rt {
 
 inline constexpr uint64_t kDeviceBytes = uint64_t{128} << 30;
@@ -39,10 +41,17 @@ class Allocation {
   /// allocation.
   uint64_t red_zone() const;
 
+  /// Its zeros are not what a device would have, so a result should not depend on them.
+  void count_as_unwritten() { written_ = std::make_unique<WrittenBytes>(size_); }
+  WrittenPart written_from(const uint8_t* begin) const {
+    return {written_.get(), static_cast<uint64_t>(begin - data_)};
+  }
+
  private:
   bool owned_ = true;
   uint64_t size_;
   uint8_t* data_;
+  std::unique_ptr<WrittenBytes> written_;
 };
 
 /// Bytes that a call or a queued task uses. It keeps them alive even if they are freed.
@@ -53,6 +62,9 @@ struct Range {
   std::string name;
 
   uint8_t* end() const { return begin + bytes; }
+  WrittenPart written() const { return allocation ? allocation->written_from(begin) : WrittenPart{}; }
+  /// Says that the host has written so many bytes from `offset`, perhaps with those at `source`.
+  void mark_written(uint64_t offset, uint64_t count, WrittenPart source = {}) const;
   bool overlaps(const Range& other) const {
     return allocation && allocation == other.allocation && begin < other.end() && other.begin < end();
   }

@@ -65,11 +65,12 @@ void add_output_options(Flags& flags, CommonOptions& options) {
   auto add = flags.add_options();
   add("trace", path("FILE", outputs.trace), "write every instruction; compressed if the name ends in .zst");
   add("timeline", path("F.json", outputs.timeline), "write the pipes' activity for Perfetto");
+  add("vcd", path("F.vcd", outputs.vcd), "write the cores' signals as a waveform for GTKWave");
   add("instr-csv", path("F.csv", outputs.instr_csv),
       "write each instruction's cost as msprof's instr_exe.csv");
   add("html", path("F.html", outputs.html), "write a report to open in a browser");
   add("trace-cores", text_option("0,2:5", take_cores),
-      "limit the trace, timeline and HTML detail to these cores");
+      "limit the trace, timeline, waveform and HTML detail to these cores");
   add("trace-cycles", text_option("FROM:TO", take_cycles), "and to these cycles of each launch");
   add("pipeline", text_option("[FILE:]LINE|hot", take_pipeline),
       "show some trips of the loop at this line, cycle by cycle");
@@ -81,7 +82,8 @@ void add_output_options(Flags& flags, CommonOptions& options) {
 std::vector<std::string> CommonOptions::output_paths() const {
   std::vector<std::string> paths;
   if (report) paths.push_back(*report);
-  for (const std::string& path : {outputs.trace, outputs.timeline, outputs.instr_csv, outputs.html}) {
+  for (const std::string& path :
+       {outputs.trace, outputs.timeline, outputs.instr_csv, outputs.html, outputs.vcd}) {
     if (!path.empty()) paths.push_back(path);
   }
   return paths;
@@ -120,6 +122,11 @@ void add_common_options(Flags& flags, CommonOptions& options) {
   add("no-shortcuts", turn_off(options.launch.shortcuts),
       "simulate every call in full; slower, and changes no result");
   add("werror", po::bool_switch(&options.werror), "fail on warnings too");
+  add("ignore",
+      po::value<std::vector<std::string>>()->value_name("KIND|[FILE:]LINE")->notifier([&](const auto& texts) {
+        for (const std::string& text : texts) options.launch.silences.push_back(Silence::parse(text));
+      }),
+      "silence the findings of a kind, on a line, or both as KIND@LINE; may be repeated");
   add("needless-sync", po::bool_switch(&options.launch.report_needless_sync),
       "note flags and barriers that order nothing");
   add("max-instructions",

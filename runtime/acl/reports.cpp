@@ -73,6 +73,7 @@ Json row_json(const Ledger::Row& row) {
           {"instructions", sum.instructions},
           {"bytes_in", sum.bytes_in},
           {"bytes_out", sum.bytes_out},
+          {"ub_peak_bytes", sum.ub_peak_bytes},
           {"gbps", gigabytes_per_second(row.cost)},
           {"busy", busy}};
 }

@@ -14,7 +14,6 @@
 namespace aivsim::rt {
 namespace {
 
-constexpr const char* kMisuseKind = "misuse";
 constexpr const char* kFailureKind = "failed-call";
 constexpr const char* kLeakKind = "leak";
 
@@ -34,6 +33,8 @@ thread_local bool has_recent_error = false;
 /// A forked child must not repeat its parent's report.
 pid_t reporting_process = 0;
 
+}  // namespace
+
 RuntimeOptions options_from(const char* text) {
   RuntimeOptions options = parse_runtime_options(text);
   std::vector<std::string> taken{options.config_name};
@@ -52,8 +53,6 @@ RuntimeOptions options_from(const char* text) {
   }
   return options;
 }
-
-}  // namespace
 
 Locked::Locked() : lock_(shared().mutex), state_(shared().state) {}
 
@@ -97,6 +96,10 @@ int fail(const char* call, int otherwise) noexcept {
 
 const char* take_recent_error() noexcept {
   return std::exchange(has_recent_error, false) ? recent_error.data() : nullptr;
+}
+
+State::State(const RuntimeOptions& options, Config config, MessageSink sink) : sink_(std::move(sink)) {
+  adopt(options, std::move(config));
 }
 
 void State::adopt(const RuntimeOptions& options, Config config) {
@@ -152,15 +155,26 @@ void State::print(const std::string& text) const {
   }
 }
 
+/// A launch has removed its own.
+bool State::is_silenced(const Diagnostic& diagnostic) const {
+  std::vector<Diagnostic> one{diagnostic};
+  if (settings_ && diagnostic.locations.empty())
+    remove_silenced(one, settings_->options.launch.silences, true);
+  return one.empty();
+}
+
 void State::announce(const Diagnostic& diagnostic) {
+  if (is_silenced(diagnostic)) return;
   const bool is_new = ledger.add(diagnostic);
   if (is_new || diagnostic.severity == Severity::kError || diagnostic.kind == kPrintKind)
     print(format_diagnostic(diagnostic));
 }
 
-void State::warn(std::string_view call, const std::string& message) {
-  if (settings()->options.werror) throw Refusal(ACL_ERROR_RT_PARAM_INVALID, "{} (--werror)", message);
-  announce({Severity::kWarning, kMisuseKind, fmt::format("{}: {}", call, message), {}});
+void State::warn(std::string_view call, const std::string& message, const char* kind) {
+  const Diagnostic warning{Severity::kWarning, kind, fmt::format("{}: {}", call, message), {}};
+  if (settings()->options.werror && !is_silenced(warning))
+    throw Refusal(ACL_ERROR_RT_PARAM_INVALID, "{} (--werror)", message);
+  announce(warning);
 }
 
 aclrtContext State::create_context() {
@@ -200,8 +214,45 @@ std::vector<std::shared_ptr<Queue>> State::streams() {
   return live;
 }
 
+/// With one stream at work, which is usual, nothing is recorded.
+void State::run_recorded(const Task& task, Queue& queue, const StreamClock& clock) {
+  const auto all = streams();
+  const auto is_other_at_work = [&](const auto& other) {
+    return other.get() != &queue && !other->pending().empty();
+  };
+  if (!settings()->options.launch.check ||
+      (!stream_order.has_records() && std::none_of(all.begin(), all.end(), is_other_at_work)))
+    return task.run(queue);
+  stream_order.begin(task, queue.id, clock);
+  try {
+    task.run(queue);
+  } catch (...) {
+    stream_order.abandon();
+    throw;
+  }
+  if (const std::string race = stream_order.end(); !race.empty()) warn(task.name, race, kinds::kRace);
+}
+
+uint64_t State::submit(Queue& queue, Task task) {
+  merge_into(queue.clock, stream_order.known_to_host());
+  ++queue.clock[queue.id];
+  if (task.uses.empty()) return queue.push(std::move(task));
+  Task recorded{task.name, task.uses, {}};
+  recorded.run = [this, task = std::move(task), clock = queue.clock](Queue& own) {
+    run_recorded(task, own, clock);
+  };
+  return queue.push(std::move(recorded));
+}
+
+void State::learn(const StreamClock& finished) {
+  const auto all = streams();
+  stream_order.learn(finished, std::all_of(all.begin(), all.end(),
+                                           [](const auto& queue) { return queue->pending().empty(); }));
+}
+
 void State::synchronize(Queue& queue) {
   queue.run_all();
+  learn(queue.clock);
   const Fault fault = std::exchange(queue.fault, {});
   if (fault.status != ACL_SUCCESS) throw Refusal(fault.status, "{}", fault.message);
 }
@@ -213,6 +264,7 @@ void State::synchronize_all() {
   for (const auto& queue : all) {
     if (first.fault.status == ACL_SUCCESS) first.fault = queue->fault;
     queue->fault = {};
+    merge_into(first.clock, queue->clock);
   }
   synchronize(first);
 }
@@ -257,9 +309,7 @@ std::string State::finish_outputs() {
 
 void aivsim::restart_runtime(const RuntimeOptions& options, Config config, MessageSink sink) {
   const rt::Locked state;
-  *state = {};
-  state->sink_ = std::move(sink);
-  state->adopt(options, std::move(config));
+  *state = {options, std::move(config), std::move(sink)};
   state->set_device();
   rt::take_recent_error();
 }

@@ -5,9 +5,11 @@
 
 #include "runtime/acl/ledger.h"
 #include "runtime/acl/session.h"
-#include "runtime/acl/streams.h"
+#include "runtime/acl/stream_order.h"
 
 namespace aivsim::rt {
+
+inline constexpr const char* kMisuseKind = "misuse";
 
 struct Settings {
   RuntimeOptions options;
@@ -15,15 +17,23 @@ struct Settings {
   Target target;
 };
 
+/// Parses the text of AIVSIM_OPTIONS, checks that its outputs can be written, and makes their paths absolute.
+/// Throws InputError.
+RuntimeOptions options_from(const char* text);
+
 class State {
  public:
+  State() = default;
+  /// One that does not read AIVSIM_OPTIONS, and prints nothing without a sink.
+  State(const RuntimeOptions& options, Config config, MessageSink sink = {});
+
   /// Read from AIVSIM_OPTIONS when first needed. Throws Refusal if that is wrong.
   const std::shared_ptr<const Settings>& settings();
 
   /// Prints a diagnostic, unless it repeats a warning, and keeps it for the report.
   void announce(const Diagnostic& diagnostic);
   /// For misuse that a device would let pass. Throws Refusal under --werror.
-  void warn(std::string_view call, const std::string& message);
+  void warn(std::string_view call, const std::string& message, const char* kind = kMisuseKind);
 
   aclrtContext create_context();
   void set_device();
@@ -33,8 +43,12 @@ class State {
   std::shared_ptr<Queue> create_stream();
   /// Null is the stream of this thread's context.
   std::shared_ptr<Queue> stream(aclrtStream handle) const;
+  /// As Queue::push(), after all that the host has waited for.
+  uint64_t submit(Queue& queue, Task task);
+  /// The host has learnt that these tasks are over.
+  void learn(const StreamClock& finished);
   /// Runs what is queued, and throws Refusal for a fault that was not yet returned.
-  static void synchronize(Queue& queue);
+  void synchronize(Queue& queue);
   void synchronize_all();
   /// Such as `aclnnAdd, which uses it as out`; empty if no queued task uses the bytes.
   std::string pending_use(const Range& range);
@@ -49,6 +63,7 @@ class State {
   Handles handles;
   Memory memory;
   Ledger ledger;
+  StreamOrder stream_order;
   /// Made by the first launch, and completed by finish_outputs().
   std::optional<Outputs> outputs;
   uint64_t cycle = 0;  ///< The device's clock. Launches never overlap, and nothing else takes time.
@@ -56,11 +71,13 @@ class State {
   bool reported = false;  ///< And nothing has run since.
   aclrtContext device_context = nullptr;
   uint64_t device_users = 0;
+  int32_t device_id = 0;  ///< The one that the program asked for.
 
  private:
-  friend void aivsim::restart_runtime(const RuntimeOptions&, Config, MessageSink);
   void adopt(const RuntimeOptions& options, Config config);
   std::vector<std::shared_ptr<Queue>> streams();
+  bool is_silenced(const Diagnostic& diagnostic) const;
+  void run_recorded(const Task& task, Queue& queue, const StreamClock& clock);
   void print(const std::string& text) const;
 
   std::shared_ptr<const Settings> settings_;

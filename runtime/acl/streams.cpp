@@ -4,6 +4,10 @@
 
 namespace aivsim::rt {
 
+void merge_into(StreamClock& into, const StreamClock& from) {
+  for (const auto& [stream, count] : from) into[stream] = std::max(into[stream], count);
+}
+
 uint64_t Queue::push(Task task) {
   if (tasks_.size() == kStreamDepth) run_until(finished_ + 1);
   tasks_.push_back(std::move(task));

@@ -18,6 +18,11 @@ struct Fault {
   std::string message;
 };
 
+/// By Queue::id, how many of a stream's tasks come before some point.
+using StreamClock = std::map<uint64_t, uint64_t>;
+
+void merge_into(StreamClock& into, const StreamClock& from);
+
 class Queue;
 
 struct Task {
@@ -45,6 +50,8 @@ class Queue {
   /// The first since the last synchronisation. Later tasks still run.
   Fault fault;
   Cost cost;
+  /// Of its last task.
+  StreamClock clock;
 
  private:
   std::deque<Task> tasks_;
@@ -57,6 +64,7 @@ struct Mark {
   uint64_t count = 0;
   bool reached = false;
   uint64_t cycle = 0;
+  StreamClock clock;
   Fault fault;  ///< The stream's, when it got here.
 
   void reach() const;

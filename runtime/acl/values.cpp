@@ -48,8 +48,8 @@ bool is_contiguous(const View& view) {
 
 View read_tensor(State& state, const aclTensor* handle, std::string_view name) {
   const auto tensor = state.handles.get<TensorState>(handle, name);
-  View view{tensor->storage, dtype_of_acl(tensor->type, name), tensor->shape, tensor->strides,
-            tensor->offset};
+  View view{tensor->storage, dtype_of_acl(tensor->type, name), tensor->shape, tensor->strides, tensor->offset,
+            tensor->format};
   const uint64_t stored = elements_in(tensor->storage_shape);
   if (extent_of(view, name).bytes == 0 || reach_of(view) <= stored) return view;
   const std::string complaint =

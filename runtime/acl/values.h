@@ -52,6 +52,7 @@ struct View {
   Dims shape;
   Dims strides;
   int64_t offset = 0;
+  int format = 2;  ///< An aclFormat.
 };
 
 /// An aclScalar, or a number passed by value. Every integer of 64 bits is exact in it.

@@ -1,5 +1,6 @@
 #include "ascendc/copy.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "runtime/builtins/misuse.h"
@@ -35,9 +36,23 @@ CopyEnds advanced(CopyEnds ends, uint64_t gm_bytes, uint64_t ub_bytes) {
   return ends;
 }
 
+template <class... Args>
+void warn_of_parameter(fmt::format_string<Args...> format, Args&&... args) {
+  native::warn(kinds::kInvalidOperand,
+               fmt::format(format, std::forward<Args>(args)...) + ", which the vendor forbids");
+}
+
+void check_count(uint16_t bursts) {
+  constexpr uint16_t kMostBursts = 4095;
+  if (bursts > kMostBursts) warn_of_parameter("blockCount is {}, more than {}", bursts, kMostBursts);
+}
+
 /// A padded copy takes its value from the register.
 void copy_bursts(const CopyEnds& ends, const Rows& rows, const Padding& padding = {}) {
   const GmPointer in_gm(ends.gm_base, ends.gm_offset);
+  if (rows.count != 0 && rows.bytes != 0) check_start(ends.tensor);
+  if (in_gm.address() % ends.element_bytes != 0)
+    warn_of_parameter("the address in GM lies inside an element of {} bytes", ends.element_bytes);
   with_unsigned(ends.element_bytes, [&]<class T>(T /*zero*/) {
     T* const in_ub = reinterpret_cast<T*>(ub_at(ends.ub_offset));
     if (!ends.inward)
@@ -100,6 +115,7 @@ DataCopyParams whole_blocks(uint64_t bytes) {
 }
 
 void copy_blocks(const CopyEnds& ends, const DataCopyParams& params) {
+  check_count(params.blockCount);
   const int64_t bytes = params.blockLen * ONE_BLK_SIZE;
   const int64_t from = bytes + params.srcStride * ONE_BLK_SIZE;
   const int64_t to = bytes + params.dstStride * ONE_BLK_SIZE;
@@ -112,6 +128,13 @@ void copy_bytes(const CopyEnds& ends, const AscendC::DataCopyExtParams& params, 
   const int64_t bytes = params.blockLen;
   const int64_t gm_gap = ends.inward ? params.srcStride : params.dstStride;
   const int64_t ub_gap = ends.inward ? params.dstStride : params.srcStride;
+  check_count(params.blockCount);
+  if (bytes % ends.element_bytes != 0)
+    warn_of_parameter("blockLen is {} bytes, and so splits an element of {}", bytes, ends.element_bytes);
+  if (params.blockCount > 1 && ((ub_gap < 0 && !compact) || (gm_gap < 0 && !ends.inward)))
+    warn_of_parameter("the gap in {} is negative", ub_gap < 0 ? "UB" : "GM");
+  if (ends.element_bytes == sizeof(uint64_t) && padding.has_value && padding.value != 0)
+    warn_of_parameter("elements of 64 bits are padded with a value other than 0");
   Padding used = compact ? Padding{} : padding;
   used.has_value = padding.has_value || registers().pad_value_given;
   const int64_t left = used.left * ends.element_bytes;
@@ -127,9 +150,15 @@ void copy_bytes(const CopyEnds& ends, const AscendC::DataCopyExtParams& params, 
   copy_bursts(ends, {params.blockCount, bytes, bytes + gm_gap, ub_stride}, used);
 }
 
-void copy_within_ub(uint32_t to, uint32_t from, const DataCopyParams& params) {
-  copy_ubuf_to_ubuf(ub_at(to), ub_at(from), params.blockCount, params.blockLen, params.srcStride,
-                    params.dstStride);
+void copy_within_ub(const AscendC::TBuffAddr& to, const AscendC::TBuffAddr& from,
+                    const DataCopyParams& params) {
+  check_count(params.blockCount);
+  if (params.blockCount != 0 && params.blockLen != 0) {
+    check_start(to);
+    check_start(from);
+  }
+  copy_ubuf_to_ubuf(ub_at(to.bufferAddr), ub_at(from.bufferAddr), params.blockCount, params.blockLen,
+                    params.srcStride, params.dstStride);
 }
 
 /// As on the device, a copy for each strip of each matrix.
@@ -181,6 +210,8 @@ void copy_slices(const CopyEnds& ends, const Slice& to, const Slice& from, uint3
 }
 
 void copy_elements(const CopyEnds& ends, const Axes& axes, const Padding& padding) {
+  if (std::none_of(axes.begin(), axes.end(), [](const Axis& axis) { return axis.count == 0; }))
+    check_start(ends.tensor);
   constexpr std::array kSetStrides{set_loop0_stride_nddma, set_loop1_stride_nddma, set_loop2_stride_nddma,
                                    set_loop3_stride_nddma, set_loop4_stride_nddma};
   std::array<uint32_t, kSetStrides.size()> counts{};

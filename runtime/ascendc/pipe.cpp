@@ -21,8 +21,8 @@ void require_ub_room(uint64_t address, uint64_t bytes) {
   if (address + bytes <= room) return;
   refuse(
       kinds::kOutOfBounds,
-      "UB is exhausted: {} bytes at {} run past the {} that tensors can have; use smaller or fewer buffers",
-      bytes, address, room);
+      "UB is exhausted: {} bytes at {} run past the {} that tensors can have; use smaller or fewer buffers{}",
+      bytes, address, room, native::live_buffers());
 }
 
 void require_allocator_room(uint64_t address, uint64_t bytes) {
@@ -30,6 +30,15 @@ void require_allocator_room(uint64_t address, uint64_t bytes) {
   const bool has_arrays = room != native::block().usable_ub_bytes;
   if (has_arrays || address >= room || address + bytes > native::chip().ub_bytes)
     require_ub_room(address, bytes);
+}
+
+void warn_of_start(const AscendC::TBuffAddr& tensor, uint64_t offset) {
+  native::warn(
+      kinds::kOutOfBounds,
+      fmt::format(
+          "the access begins at UB address {:#x}, but the tensor's buffer ends at {:#x}; lower the offset, "
+          "or make the buffer larger",
+          tensor.bufferAddr + offset, tensor.bufferEnd));
 }
 
 uint32_t Arena::take_bytes(uint64_t bytes) {
@@ -51,8 +60,11 @@ Buffer* Arena::add_buffers(uint32_t count, uint64_t bytes) {
            is_pipe_ ? "TPipe" : "TBufPool, by its second template argument,", capacity_);
   }
   Buffer* const first = buffers_ + std::exchange(used_, used_ + count);
-  for (uint32_t i = 0; i < count; ++i)
+  for (uint32_t i = 0; i < count; ++i) {
     first[i] = {static_cast<uint32_t>(address + i * each), static_cast<uint32_t>(each)};
+    native::declare_buffer(first[i].address, each);
+  }
+  if (has_been_reset_) native::forget_contents(address, count * each);
   return first;
 }
 
@@ -79,6 +91,7 @@ void Arena::place(Buffer& buffer, uint64_t address, uint64_t bytes) const {
   require_ub_room(address, bytes);
   buffer.address = static_cast<uint32_t>(address);
   buffer.bytes = static_cast<uint32_t>(bytes);
+  native::declare_buffer(address, bytes);
 }
 
 void Arena::assign(uint32_t begin, uint32_t end, uint32_t ids) {
@@ -89,6 +102,7 @@ void Arena::assign(uint32_t begin, uint32_t end, uint32_t ids) {
 }
 
 void Arena::rewind() {
+  has_been_reset_ = has_been_reset_ || used_ != 0;
   used_ = 0;
   next_ = begin_;
   free_ids_ = ids_;
@@ -145,6 +159,7 @@ TPipe::~TPipe() {
 
 void TPipe::Init() {
   rewind();
+  aivsim::native::release_buffers();
   events_ = {};
   destroyed_ = false;
   aivsim::ascendc::return_buffer_ids(~0U);

@@ -56,6 +56,7 @@ Buffer& Queue::allocate(pipe_t producer) {
   Buffer& buffer = buffers_[std::exchange(cursor_, (cursor_ + 1) % count_)];
   buffer.state = TBufState::OCCUPIED;
   take_over(buffer.id, producer);
+  native::forget_contents(buffer.address, buffer.bytes);
   return buffer;
 }
 

@@ -1,5 +1,6 @@
 #include "ascendc/signals.h"
 
+#include "aivsim/native/structure.h"
 #include "ascendc/copy.h"
 #include "runtime/builtins/misuse.h"
 
@@ -18,6 +19,7 @@ struct Turns {
 
 void await_slot(const Slots& slot, const Scratch& scratch, int32_t wanted) {
   pipe_barrier(PIPE_ALL);
+  const native::Loop waiting(false, 1, native::Loop::kWhile);
   do {
     DataCopy(scratch, slot, kSlotWords);
     pipe_barrier(PIPE_ALL);

@@ -6,6 +6,7 @@
 
 #include "aivsim/builtins/operands.h"
 #include "aivsim/builtins/sync.h"
+#include "runtime/builtins/raw_accesses.h"
 
 namespace aivsim::builtins {
 namespace {
@@ -90,21 +91,26 @@ Extent extent_of(const Element& element) {
   return extent_at(native::address_of(element.base) + element.offset_bytes, element.bytes);
 }
 
+void order_later_work_after(Extent read, Extent written, bool in_ub) {
+  State& now = state();
+  for (Unseen& unseen : now.scalars) unseen.add(read, written);
+  if (!in_ub) return;
+  native::before_vector_functions(before_vector_work);
+  now.scalars_unseen_by_vector = true;
+}
+
 void before_scalar_access(Extent extent, bool in_ub, bool writes) {
   if (native::in_vector_function()) return;
   State& now = state();
   const Extent read = writes ? Extent{} : extent;
   const Extent written = writes ? extent : Extent{};
   for (size_t i = 0; i < kCopyPipes.size(); ++i) {
-    now.scalars[i].add(read, written);
     if (!now.copies[i].conflicts(read, written)) continue;
     order(kCopyPipes[i], PIPE_S);
     now.copies[i] = {};
   }
-  if (!in_ub) return;
-  native::before_vector_functions(before_vector_work);
-  if (!std::exchange(now.vector_work_seen, true)) order(PIPE_V, PIPE_S);
-  now.scalars_unseen_by_vector = true;
+  if (in_ub && !std::exchange(now.vector_work_seen, true)) order(PIPE_V, PIPE_S);
+  order_later_work_after(read, written, in_ub);
 }
 
 void before_copy(size_t pipe, Extent read, Extent written) {
@@ -124,8 +130,9 @@ void access_element(const Element& element, Access access) {
   });
 }
 
-/// Other pointers get no flags.
-void before_access_by_reference(uintptr_t address, size_t bytes, bool writes) {
+/// Other pointers get no flags. But a library that reads a result has used it by the time it returns, so what
+/// its caller does next comes after that.
+void before_access_by_reference(uintptr_t address, size_t bytes, bool writes, bool by_library) {
   State& now = state();
   const Extent extent = extent_at(address, bytes);
   const auto holds = [&](const Extent& element) {
@@ -137,6 +144,8 @@ void before_access_by_reference(uintptr_t address, size_t bytes, bool writes) {
     --now.expected_accesses;
     now.lent[now.lent_count++ % now.lent.size()] = extent;
   } else if (std::none_of(now.lent.begin(), now.lent.end(), holds)) {
+    if (by_library && !writes && is_in_ub(address) && !native::in_vector_function())
+      order_later_work_after(extent, {}, true);
     return;
   }
   before_scalar_access(extent, is_in_ub(address), writes);
@@ -154,9 +163,11 @@ Extent extent_at(uintptr_t address, uint64_t bytes) {
   return {begin, begin + bytes};
 }
 
+void watch_raw_accesses() { native::before_raw_accesses(before_access_by_reference); }
+
 ScalarPipeScope::ScalarPipeScope() : accesses_before_(state().accesses_in_scopes) {
   ++state().open_scopes;
-  native::before_raw_accesses(before_access_by_reference);
+  watch_raw_accesses();
 }
 
 ScalarPipeScope::~ScalarPipeScope() {
@@ -168,7 +179,8 @@ uint64_t load_element(const Element& element) {
   if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, false);
   uint64_t bits = 0;
   access_element(element, [&](auto value, auto pointer) {
-    native::issue("pto.load_scalar", pointer, int64_t{0}, native::scalar_out(value));
+    native::issue(element.is_cached ? "pto.load_scalar" : "pto.ld_dev", pointer, int64_t{0},
+                  native::scalar_out(value));
     bits = value;
   });
   return bits;
@@ -177,7 +189,8 @@ uint64_t load_element(const Element& element) {
 void store_element(const Element& element, uint64_t bits) {
   if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, true);
   access_element(element, [&]<class T>(T, auto pointer) {
-    native::issue("pto.store_scalar", static_cast<T>(bits), pointer, int64_t{0});
+    native::issue(element.is_cached ? "pto.store_scalar" : "pto.st_dev", static_cast<T>(bits), pointer,
+                  int64_t{0});
   });
 }
 
@@ -185,7 +198,7 @@ void* lend_element(const Element& element) {
   if (element.auto_sync) {
     State& now = state();
     now.lent[now.lent_count++ % now.lent.size()] = extent_of(element);
-    native::before_raw_accesses(before_access_by_reference);
+    watch_raw_accesses();
   }
   return host_pointer(element);
 }

@@ -1,6 +1,7 @@
 #include "aivsim/builtins/sync.h"
 
 #include "runtime/builtins/misuse.h"
+#include "runtime/builtins/raw_accesses.h"
 
 namespace aivsim::builtins {
 namespace {
@@ -50,6 +51,7 @@ namespace builtins = aivsim::builtins;
 
 void set_flag(pipe_t from, pipe_t to, int32_t id) { builtins::issue_flag("pto.set_flag_dyn", from, to, id); }
 void wait_flag(pipe_t from, pipe_t to, int32_t id) {
+  if (to == PIPE_S) builtins::watch_raw_accesses();
   builtins::issue_flag("pto.wait_flag_dyn", from, to, id);
 }
 void pipe_barrier(pipe_t pipe) { builtins::issue("pto.barrier", builtins::pipe_attr("pipe", pipe)); }

@@ -69,6 +69,18 @@ bool Loop::open(bool counted, uint32_t unroll) {
 [[gnu::flatten]] void Loop::begin_trip() { runner().begin_trip(AIVSIM_FRAME); }
 void Loop::close() { runner().end_loop(AIVSIM_FRAME); }
 
+bool Loop::count_whiles(int change) {
+  if (in_kernel()) runner().storage().open_whiles += change;
+  return in_kernel();
+}
+
+void Loop::refuse_wrap() {
+  if (!in_kernel()) return;
+  runner().fault(
+      AIVSIM_FRAME, kinds::kInstructionLimit,
+      "this loop's uint16_t counter has wrapped round to 0, so it never ends; keep its bound below 65536");
+}
+
 Chip chip() {
   if (BlockRunner* running = BlockRunner::running()) return chip_of(running->kernel().config);
   try {
@@ -83,12 +95,16 @@ bool in_vector_function() { return in_kernel() && BlockRunner::running()->in_fun
 const Block& block() { return runner().block(); }
 void* block_bytes(const void* key, size_t bytes) { return runner().storage().bytes(key, bytes); }
 void before_vector_functions(void (*hook)()) { runner().storage().before_function = hook; }
-void before_raw_accesses(void (*hook)(uintptr_t, size_t, bool)) {
-  runner().storage().before_raw_access = hook;
-}
+void before_raw_accesses(RawAccessHook hook) { runner().storage().before_raw_access = hook; }
 void declare_queue_buffer(uint64_t offset, uint64_t bytes) {
   runner().kernel().code.add_queue_buffer({offset, bytes});
 }
+void declare_buffer(uint64_t offset, uint64_t bytes) { runner().declare_buffer(AIVSIM_FRAME, offset, bytes); }
+void forget_contents(uint64_t offset, uint64_t bytes) {
+  runner().forget_contents(AIVSIM_FRAME, offset, bytes);
+}
+std::string live_buffers() { return runner().storage().describe_buffers(runner().place(AIVSIM_FRAME)); }
+void release_buffers() { runner().storage().buffers.clear(); }
 uint64_t dynamic_ub_bytes() { return runner().storage().arrays_begin(); }
 
 const char* place() {
@@ -105,6 +121,13 @@ void refuse_unsupported(const char* message) { runner().fault(AIVSIM_FRAME, kind
 uint64_t nanoseconds() { return runner().nanoseconds(AIVSIM_FRAME); }
 uint32_t hardware_loop_trip(size_t level) { return runner().hardware_loop_trip(AIVSIM_FRAME, level); }
 void warn(const char* kind, const std::string& message) { runner().warn(AIVSIM_FRAME, kind, message); }
+
+void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
+  if (!in_kernel()) return;
+  runner().warn(AIVSIM_FRAME, kinds::kInvalidOperand,
+                fmt::format("{} is {}, but has only {} bits, which leaves {}; split the call", name, given,
+                            bits, kept));
+}
 
 [[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other) {
   runner().count_work(static_cast<const Frame*>(frame), linear, other);

@@ -133,8 +133,30 @@ uint64_t BlockRunner::nanoseconds(const Frame* frame) {
 
 void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment) {
   uint64_t offset = 0;
+  const uint64_t top = storage_.arrays_begin();
   guarded(frame, [&] { offset = storage_.ub_array(key, bytes, alignment); });
+  if (offset < top) declare_buffer(frame, offset, bytes);
   return fiber_.ub() + offset;
+}
+
+const SourceLoc& BlockRunner::lasting_place(const Frame* frame) {
+  static const char mark = 0;
+  const SourceLoc* loc = nullptr;
+  guarded(frame, [&] { loc = &kernel_.nodes.site(frame, scope_, &mark, 0).loc; });
+  return loc->file.empty() ? launch_.code.loc : *loc;
+}
+
+void BlockRunner::declare_buffer(const Frame* frame, uint64_t offset, uint64_t bytes) {
+  if (bytes == 0 || offset + bytes > launch_.ub_bytes) return;
+  const UbBuffer buffer{offset, bytes, lasting_place(frame)};
+  storage_.add_buffer(buffer);
+  kernel_.code.add_buffer(buffer);
+}
+
+void BlockRunner::forget_contents(const Frame* frame, uint64_t offset, uint64_t bytes) {
+  // A command that still waits may be the last to read them.
+  if (core_.definedness() != nullptr && !core_.has_queued())
+    core_.definedness()->forget(offset, bytes, lasting_place(frame));
 }
 
 void BlockRunner::on_trap(const Trap& trap) {

@@ -58,6 +58,8 @@ class BlockRunner final : public BlockSource {
   uint32_t hardware_loop_trip(const Frame* frame, size_t level);
   uint64_t nanoseconds(const Frame* frame);
   void* static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment);
+  void declare_buffer(const Frame* frame, uint64_t offset, uint64_t bytes);
+  void forget_contents(const Frame* frame, uint64_t offset, uint64_t bytes);
   void warn(const Frame* frame, const char* kind, const std::string& message);
   [[noreturn]] void fault(const Frame* frame, const char* kind, const std::string& message);
   SourceLoc place(const Frame* frame) const;
@@ -100,6 +102,8 @@ class BlockRunner final : public BlockSource {
   }
   [[noreturn]] void refuse_to_go_on(const Frame* frame);
   void report(const Trap& trap);
+  /// As place(), but quick, and it stays where it is.
+  const SourceLoc& lasting_place(const Frame* frame);
 
   // instructions.cpp
   uint64_t hash_of(const Frame* frame, const Issued& issued) const {
@@ -118,6 +122,7 @@ class BlockRunner final : public BlockSource {
   // calls.cpp
   void begin_tape();
   void send_tape();
+  void restore_pointers(const Frame* frame);
 
   // raw_access.cpp
   void access_each_word(uintptr_t address, size_t bytes, bool in_ub, bool writes);
@@ -150,6 +155,8 @@ class BlockRunner final : public BlockSource {
   /// The open function's last instruction, if the next one may take the quick way.
   const Node* latest_node_ = nullptr;
   size_t inner_functions_ = 0;
+  /// The pointer variables that the open function has post-updated, with what they held before.
+  std::vector<std::pair<uintptr_t*, uintptr_t>> advanced_pointers_;
   Recorder recorder_;
   size_t first_span_ = 0;  ///< Of the tape, in the piece.
   /// Where the stream is in the middle of a call: the beginning of its code.

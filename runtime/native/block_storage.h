@@ -6,8 +6,9 @@
 #include <map>
 
 #include "aivsim/native/block.h"
-#include "isa/base/diagnostic.h"
-#include "isa/types/registers.h"
+#include "isa/base/strings.h"
+#include "isa/ir/program.h"
+#include "sim/stream/cures.h"
 
 namespace aivsim::native {
 
@@ -27,15 +28,38 @@ class BlockStorage {
   uint64_t ub_array(const void* key, size_t count, size_t alignment) {
     if (const auto known = arrays_.find(key); known != arrays_.end()) return known->second;
     if (count > arrays_begin_)
-      throw KernelFault(kinds::kOutOfBounds, "this array needs {} bytes of UB, but {} are left", count,
-                        arrays_begin_);
+      throw KernelFault(kinds::kOutOfBounds, "this array needs {} bytes of UB, but {} are left{}", count,
+                        arrays_begin_, describe_buffers({}));
     alignment = std::max(alignment, kBlockBytes);
     return arrays_[key] = arrays_begin_ = (arrays_begin_ - count) / alignment * alignment;
   }
   uint64_t arrays_begin() const { return arrays_begin_; }
 
+  /// It takes the place of those that it overlaps.
+  void add_buffer(const UbBuffer& buffer) {
+    std::erase_if(buffers, [&](const UbBuffer& old) {
+      return old.address < buffer.end() && buffer.address < old.end();
+    });
+    buffers.push_back(buffer);
+  }
+  /// The end of a sentence, with the largest first.
+  std::string describe_buffers(const SourceLoc& here) const {
+    constexpr size_t kMostShown = 16;
+    std::vector<UbBuffer> sorted = buffers;
+    std::stable_sort(sorted.begin(), sorted.end(),
+                     [](const UbBuffer& a, const UbBuffer& b) { return a.bytes > b.bytes; });
+    std::vector<std::string> parts;
+    for (const UbBuffer& one : std::span(sorted).first(std::min(sorted.size(), kMostShown)))
+      parts.push_back(
+          fmt::format("{} bytes at {} ({})", one.bytes, one.address, line_as_seen_from(here, one.loc)));
+    if (sorted.size() > kMostShown) parts.push_back(fmt::format("{} more", sorted.size() - kMostShown));
+    return parts.empty() ? "" : ". The live buffers are " + join(parts);
+  }
+
+  std::vector<UbBuffer> buffers;
+  int open_whiles = 0;
   void (*before_function)() = nullptr;
-  void (*before_raw_access)(uintptr_t address, size_t bytes, bool writes) = nullptr;
+  RawAccessHook before_raw_access = nullptr;
 
  private:
   std::map<const void*, std::vector<std::byte>> locals_;

@@ -42,6 +42,7 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
       function.callers.assign(all.begin() + std::ssize(return_addresses(frame, end)), all.end());
     }
     function_ = &function;
+    advanced_pointers_.clear();
     scope_ = {end, &site, function.callers};
     begin_tape();
   });
@@ -73,13 +74,24 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
   if (!tape.is_cut) end_code();
 }
 
+/// The vector unit advances its own copy of a pointer, which never comes back to the scalar unit.
+void BlockRunner::restore_pointers(const Frame* frame) {
+  for (const auto& [variable, value] : advanced_pointers_) {
+    const bool is_gone =
+        fiber_.is_on_stack(address_of(variable)) && address_of(variable) < address_of(frame + 1);
+    if (!is_gone) *variable = value;
+  }
+}
+
 void BlockRunner::end_function(const Frame* frame) {
   if (inner_functions_ != 0) {
     --inner_functions_;
     return;
   }
+  restore_pointers(frame);
   guarded(frame, [&] {
     send_tape();
+    core_.end_function();
     // The next function's variables take the same places on the stack.
     if (Definedness* definedness = core_.definedness()) definedness->clear_registers();
     function_ = nullptr;

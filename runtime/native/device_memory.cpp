@@ -31,7 +31,8 @@ void DeviceMemory::add(const rt::Range& range) {
   // aclrtMalloc rounds up to a block on the device. Here that comes off the red zone.
   const uint64_t room = allocation.size() + allocation.red_zone();
   const uint64_t bytes = std::min(round_up(allocation.size(), kBlockBytes), room);
-  buffers_.add(range.name, {allocation.data(), bytes}, 0, room - bytes);
+  buffers_.add(range.name, {allocation.data(), bytes}, 0, room - bytes,
+               allocation.written_from(allocation.data()));
 }
 
 bool DeviceMemory::covers(uintptr_t pointer) const {

@@ -67,6 +67,21 @@ const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
   return code_.insts[base];
 }
 
+void GrowingCode::add_buffer(const UbBuffer& buffer) {
+  constexpr size_t kMostBuffers = 512;
+  std::vector<UbBuffer>& known = code_.ub_buffers;
+  const auto holds_it = [&](const UbBuffer& other) {
+    return other.address <= buffer.address && buffer.end() <= other.end();
+  };
+  if (std::any_of(known.begin(), known.end(), holds_it)) return;
+  if (known.size() < kMostBuffers) return known.push_back(buffer);
+  // The last one grows over all that follow, which can only hide an overrun.
+  UbBuffer& last = known.back();
+  const uint64_t end = std::max(last.end(), buffer.end());
+  last.address = std::min(last.address, buffer.address);
+  last.bytes = end - last.address;
+}
+
 void GrowingCode::add_queue_buffer(const QueueBuffer& buffer) {
   std::vector<QueueBuffer>& known = code_.queue_buffers;
   if (std::find(known.begin(), known.end(), buffer) == known.end()) known.push_back(buffer);

@@ -30,6 +30,7 @@ class GrowingCode {
   const Inst& add_function(Code lowered, const void* instance);
 
   void add_queue_buffer(const QueueBuffer& buffer);
+  void add_buffer(const UbBuffer& buffer);
 
  private:
   void require_room(size_t insts) const;

@@ -36,10 +36,17 @@ void BlockRunner::bind_scalars(const Node& node, const ArgWords* words) {
 
 void BlockRunner::give_result(const Node::ScalarResult& result, const ArgWords* words) {
   const bool is_pointer = result.tag.kind == ArgKind::kUbResult;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  store_bits(reinterpret_cast<uint8_t*>(words[result.variable.argument].value),
-             is_pointer ? sizeof(void*) : bytes_of(result.tag.type),
-             core_.scalars[result.slot] + (is_pointer ? ub_base_ : 0));
+  const uintptr_t variable = words[result.variable.argument].value;
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  if (!is_pointer)
+    return store_bits(reinterpret_cast<uint8_t*>(variable), bytes_of(result.tag.type),
+                      core_.scalars[result.slot]);
+  auto* const pointer = reinterpret_cast<uintptr_t*>(variable);
+  // NOLINTEND(performance-no-int-to-ptr)
+  if (std::none_of(advanced_pointers_.begin(), advanced_pointers_.end(),
+                   [&](const auto& known) { return known.first == pointer; }))
+    advanced_pointers_.emplace_back(pointer, *pointer);
+  *pointer = core_.scalars[result.slot] + ub_base_;
 }
 
 void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
@@ -53,7 +60,7 @@ void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
     tape.scalars.push_back(hash);
   }
   if (launch_.check) {
-    const uint32_t active = node.lanes.active_bytes(node.decoded, x.masks, x.scalars);
+    const uint32_t active = node.lanes.active_bytes(x);
     recorder_.add(node, core_.run<true>(node.shortcut), active);
   } else {
     recorder_.add(node, core_.run<false>(node.shortcut), kVectorBytes);
@@ -90,12 +97,16 @@ void BlockRunner::run_on_scalar_unit(const Node& node, const ArgWords* words) {
   }
   spend(frame, 1);
   guarded(frame, [&] {
-    const Node& node = kernel_.nodes.instruction(frame, scope_, issued, fiber_);
+    const Node& node = kernel_.nodes.instruction(frame, scope_, issued, fiber_, storage_.open_whiles != 0);
     if (!in_function()) return run_on_scalar_unit(node, issued.words);
     run_in_function(node, issued.words);
     if (launch_.digests) {
       kernel_.tape.digests.resize(kernel_.tape.tokens.size());
       kernel_.tape.digests.back() = core_.digest();
+      if (launch_.masks) {
+        kernel_.tape.masks.resize(kernel_.tape.tokens.size());
+        kernel_.tape.masks.back() = core_.mask();
+      }
     } else if (raw_frame_ == nullptr) {
       if (latest_node_ != nullptr) {
         latest_node_->next = &node;

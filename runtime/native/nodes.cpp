@@ -71,7 +71,7 @@ Node& Nodes::add(Site& place, Node node) {
 }
 
 const Node& Nodes::instruction(const Frame* frame, const Scope& scope, const Issued& issued,
-                               const Fiber& fiber) {
+                               const Fiber& fiber, bool in_while) {
   Site& place = site(frame, scope, issued.name, address_of(issued.tags));
   for (size_t tried = 0; tried < place.nodes.size(); ++tried) {
     if (place.nodes[place.latest]->fits(issued.words)) return *place.nodes[place.latest];
@@ -80,6 +80,7 @@ const Node& Nodes::instruction(const Frame* frame, const Scope& scope, const Iss
   Node decoded = issued.name == nullptr ? decode_copy(place.loc, issued, fiber)
                                         : decode(place.loc, issued, fiber, target_);
   require_place(decoded.decoded.form, scope.function != nullptr);
+  decoded.decoded.in_while = in_while;
   if (scope.function == nullptr) decoded.listed = &code_.add(decoded.decoded);
   Node& node = add(place, std::move(decoded));
   if (scope.function == nullptr) return node;

@@ -45,7 +45,8 @@ class Nodes {
   }
 
   /// Without a name, it is a copy.
-  const Node& instruction(const Frame* frame, const Scope& scope, const Issued& issued, const Fiber& fiber);
+  const Node& instruction(const Frame* frame, const Scope& scope, const Issued& issued, const Fiber& fiber,
+                          bool in_while);
   const Node& loop(const Frame* frame, const Scope& scope, bool counted, uint32_t unroll);
   /// Scalar code that runs on the scalar unit.
   const Inst& work(const Frame* frame, const Scope& scope);

@@ -86,7 +86,8 @@ uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_
   });
   if (writes && !in_ub && !in_function() && launch_.blocks > 1) end_turn();
   raw_frame_ = frame;
-  if (storage_.before_raw_access != nullptr) storage_.before_raw_access(address, bytes, writes);
+  if (storage_.before_raw_access != nullptr)
+    storage_.before_raw_access(address, bytes, writes, line == LineKind::kTrusted);
   if (access != RawAccess::kWrite) access_each_word(address, bytes, in_ub, false);
   if (writes) access_each_word(address, bytes, in_ub, true);
   raw_frame_ = nullptr;

@@ -52,6 +52,7 @@ Json parameters_of(const std::deque<ops::OpParamDef>& all, const std::deque<ops:
                     {"is_scalar", usual.is_scalar},
                     {"is_scalar_list", usual.is_scalar_list},
                     {"has_computed_shape", usual.has_computed_shape || own.has_computed_shape},
+                    {"has_initial_value", usual.has_initial_value || own.has_initial_value},
                     {"initial_bits", usual.initial_bits | own.initial_bits},
                     {"type_from", usual.type_from},
                     {"shape_from", usual.shape_from}});

@@ -61,10 +61,7 @@ void AccessHistory::fold() {
 ByteRange AccessHistory::search(Time ordered, const Rows& rows) {
   if (runs_.size() > kMostRunsSearched && runs_[runs_.size() - kMostRunsSearched].last_time > ordered) fold();
   for (auto run = runs_.rbegin(); run != runs_.rend() && run->last_time > ordered; ++run) {
-    const uint32_t unordered =
-        run->period == 0 ? run->count
-                         : std::min<uint32_t>(run->count, (run->last_time - ordered - 1) / run->period + 1);
-    const ByteRange overlap = first_overlap(run->tail(unordered), rows);
+    const ByteRange overlap = first_overlap(run->after(ordered), rows);
     if (!overlap.empty()) return overlap;
   }
   ByteRange found;
@@ -73,20 +70,22 @@ ByteRange AccessHistory::search(Time ordered, const Rows& rows) {
   return found;
 }
 
-void AccessHistory::list(std::vector<Rows>& all) const {
+void AccessHistory::list(std::vector<Rows>& all, Time ordered) const {
   all.clear();
   const auto append = [&](const Rows& rows) {
     if (all.empty() || !all.back().absorb(rows)) return all.push_back(rows);
     // A band of tiles that has just become whole may join the band before it.
     if (all.size() > 1 && all[all.size() - 2].absorb(all.back())) all.pop_back();
   };
-  for (ByteRange rest = latest_folded_ == 0 ? ByteRange{} : hull_; !rest.empty();) {
-    const ByteRange touched = folded_.first_after(0, rest);
+  for (ByteRange rest = latest_folded_ <= ordered ? ByteRange{} : hull_; !rest.empty();) {
+    const ByteRange touched = folded_.first_after(ordered, rest);
     if (touched.empty()) break;
     append({touched.begin, touched.end - touched.begin});
     rest.begin = touched.end;
   }
-  for (const Run& run : runs_) append(run.tail(run.count));
+  for (const Run& run : runs_) {
+    if (run.last_time > ordered) append(run.after(ordered));
+  }
 }
 
 }  // namespace aivsim

@@ -33,8 +33,8 @@ class AccessHistory {
     return latest_ > ordered && hull_.meets(rows.hull()) ? search(ordered, rows) : ByteRange{};
   }
 
-  /// Replaces the contents of `all` with rows that cover exactly the bytes touched.
-  void list(std::vector<Rows>& all) const;
+  /// Replaces the contents of `all` with rows that cover exactly the bytes touched later than `ordered`.
+  void list(std::vector<Rows>& all, Time ordered = 0) const;
 
  private:
   /// Accesses that are evenly spaced in both address and time, as those of a loop are.
@@ -59,6 +59,10 @@ class AccessHistory {
     }
     /// The last `rows` of its accesses.
     Rows tail(uint32_t rows) const;
+    /// Those later than `ordered`, of which there must be one.
+    Rows after(Time ordered) const {
+      return tail(period == 0 ? count : std::min<uint32_t>(count, (last_time - ordered - 1) / period + 1));
+    }
   };
 
   void start_run(const Rows& rows, Time time);

@@ -10,6 +10,7 @@ bool keeps_order(Pipe pipe) { return pipe == Pipe::kScalar || pipe == Pipe::kVec
 
 void BlockOrder::consume(const Piece& piece) {
   block_ = piece.block;
+  sharing_.set_block(block_);
   if (!piece.tails.empty()) launch_.shortened = piece.spans;
   for (const Tail& tail : piece.tails) launch_.shortened[tail.span].bytes = tail.used_bytes;
   const Span* const spans = piece.tails.empty() ? piece.spans.data() : launch_.shortened.data();
@@ -56,6 +57,8 @@ void BlockOrder::handle(const Event& event, std::span<const Span> spans) {
     case EventKind::kEndFunction: return end_function();
     case EventKind::kTransfer: take_command(pipe); return access(event, spans);
     default:
+      if (pipe == Pipe::kScalar && event.inst->form.info->caching == Caching::kFlush)
+        return sharing_.flush(spans);
       if (spans.empty()) return;
       take_command(pipe);
       access(event, spans);
@@ -88,6 +91,19 @@ void BlockOrder::access(const Event& event, std::span<const Span> spans) {
   for (const Span& span : spans)
     check(accessor_of(span), std::array{Rows::of(span)}, {span.address, span.end()});
   for (const Span& span : spans) record(accessor_of(span), std::array{Rows::of(span)});
+  sharing_.follow(event, spans);
+  if (launch_.bounds == nullptr) return;
+  // A copy in several loops has a span for each trip.
+  std::array<ByteRange, 2> in_ub;
+  for (const Span& span : spans) {
+    if (span.space == Space::kUb) in_ub[span.write ? 1 : 0].include({span.address, span.end()});
+  }
+  const bool has_one_source = event.on.pipe != Pipe::kVector;
+  for (const Span& span : spans) {
+    launch_.bounds->check(
+        block_, accessor_of(span),
+        span.write || has_one_source ? in_ub[span.write ? 1 : 0] : ByteRange{span.address, span.end()});
+  }
 }
 
 /// No flag can come between two accesses of a function, so to the other pipes it is one command.
@@ -103,6 +119,7 @@ void BlockOrder::access(const Accessor& accessor, std::span<const Rows> touched,
   ++accesses_;
   check(accessor, touched, hull);
   record(accessor, touched);
+  if (launch_.bounds != nullptr) launch_.bounds->check(block_, accessor, hull);
 }
 
 void BlockOrder::check(const Accessor& accessor, std::span<const Rows> touched, const ByteRange& hull) {
@@ -144,29 +161,24 @@ void BlockOrder::record(const Accessor& accessor, std::span<const Rows> touched)
   group.latest = clocks_.now(accessor.pipe);
   for (const Rows& rows : touched) tracker.history.add(rows, group.latest);
   group.hull.include(tracker.history.hull());
+  if (accessor.space == Space::kGm) sharing_.record(accessor, touched);
 }
 
 /// All pipes are idle, so their accesses so far matter only to the other blocks.
 void BlockOrder::end_round() {
+  sharing_.end_round();
   for (Group& group : groups_) {
-    for (Tracker* tracker : group.trackers) {
-      if (tracker->accessor.space == Space::kGm) {
-        tracker->history.list(touched_);
-        launch_.shared.add(round_, block_, tracker->accessor, touched_);
-      }
-      tracker->history.clear();
-    }
+    for (Tracker* tracker : group.trackers) tracker->history.clear();
     group.trackers.clear();
     group.hull = {};
     group.latest = 0;
   }
-  ++round_;
 }
 
 void BlockOrder::finish() {
   if (function_.running()) end_function();
   end_round();
-  round_ = 0;
+  sharing_.finish();
   blocked_ = {};
   clocks_.reset();
 }

@@ -4,9 +4,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "sim/check/block_sharing.h"
+#include "sim/check/buffer_bounds.h"
 #include "sim/check/function_order.h"
-#include "sim/check/pipe_clocks.h"
-#include "sim/check/shared_memory.h"
 #include "sim/stream/calls.h"
 
 namespace aivsim {
@@ -40,8 +40,11 @@ struct LaunchOrder {
   const Inst* ignored = nullptr;
   /// If not null, receives each set with each wait that takes it, both ways round and by Inst::id.
   FlagPairs* flag_pairs = nullptr;
+  /// If not null, checks every access.
+  BufferBounds* bounds = nullptr;
   Races races{};
   SharedMemory shared{races};
+  DataCaches caches{};
   UsedFlags used_flags{};
   /// The spans of the piece at hand, without their dropped tails.
   std::vector<Span> shortened{};
@@ -51,18 +54,16 @@ struct LaunchOrder {
 
 class BlockOrder {
  public:
-  explicit BlockOrder(LaunchOrder& launch) : launch_(launch), function_(launch.races, launch.ignored) {}
+  explicit BlockOrder(LaunchOrder& launch)
+      : launch_(launch),
+        function_(launch.races, launch.ignored),
+        sharing_(launch.shared, launch.caches, launch.races, trackers_, clocks_) {}
 
   void consume(const Piece& piece);
   /// Ends the block, even in mid-function, and makes this object ready for another.
   void finish();
 
  private:
-  struct Tracker {
-    Accessor accessor;
-    AccessHistory history{};
-    uint64_t reported_at = 0;  ///< So that the rows of one access count once.
-  };
   /// The trackers of one pipe that have read, or that have written, one space.
   struct Group {
     std::vector<Tracker*> trackers;
@@ -90,14 +91,14 @@ class BlockOrder {
 
   LaunchOrder& launch_;
   uint64_t block_ = 0;
-  uint64_t round_ = 0;  ///< Barriers across cores that it has passed.
   uint64_t accesses_ = 0;
   PipeClocks clocks_;
   FunctionOrder function_;
   /// For each pipe, the commands in its queue that had to wait; and whether the one at hand is among them.
   std::array<uint64_t, kPipeCount> blocked_{};
   bool deferred_ = false;
-  std::unordered_map<uint64_t, Tracker> trackers_;  ///< By Accessor::key().
+  Trackers trackers_;
+  BlockSharing sharing_;
   std::array<Group, 4 * kPipeCount> groups_;
   std::vector<Rows> touched_;
 };

@@ -23,9 +23,10 @@ void check_stacks(const Code& code, const Config& config, Findings& findings) {
 }  // namespace
 
 struct Checker::Parts {
-  explicit Parts(const Code& code) : plans(code), races(plans) {}
+  explicit Parts(const Code& code) : plans(code), bounds(code), races(plans, nullptr, nullptr, &bounds) {}
 
   FunctionPlans plans;
+  BufferBounds bounds;
   RaceFinder races;
 };
 
@@ -43,6 +44,7 @@ void Checker::consume(const Piece& piece) { parts_->races.consume(piece); }
 void Checker::finish() {
   check_stacks(code_, config_, findings_);
   parts_->races.finish();
+  parts_->bounds.report(findings_);
   for (Diagnostic& race : parts_->races.describe(code_, memory_)) findings_.add(std::move(race));
 }
 

@@ -37,11 +37,11 @@ void PipeClocks::reset() {
   for (Mailbox& mailbox : flags_) mailbox.clear();
 }
 
-void PipeClocks::join(Clock& into, const Clock& from) {
+void join(Clock& into, const Clock& from) {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) into[pipe] = std::max(into[pipe], from[pipe]);
 }
 
-PipeClocks::Clock PipeClocks::publish(Pipe pipe) {
+Clock PipeClocks::publish(Pipe pipe) {
   const size_t index = index_of(pipe);
   Clock clock = known_[index];
   clock[index] = now_[index];

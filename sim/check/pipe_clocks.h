@@ -9,12 +9,22 @@
 
 namespace aivsim {
 
+/// A time for each pipe of one core.
+using Clock = std::array<Time, kPipeCount>;
+
+void join(Clock& into, const Clock& from);
+
 class PipeClocks {
  public:
   /// The time of the pipe's next access. It advances whenever the pipe tells anyone that its work is done.
   Time now(Pipe pipe) const { return now_[index_of(pipe)]; }
   /// The accesses of `other` up to this time end before the next one of `pipe` starts.
   Time finished(Pipe pipe, Pipe other) const { return known_[index_of(pipe)][index_of(other)]; }
+
+  /// All that ends before the next access of `pipe` starts, as far as the pipe has waited for it.
+  const Clock& known(Pipe pipe) const { return known_[index_of(pipe)]; }
+  /// The same with all of the pipe's own accesses so far.
+  Clock publish(Pipe pipe);
 
   /// The scalar unit hands `pipe` a command, which therefore follows whatever that unit has waited for.
   void enqueue(Pipe pipe) { enqueued_[index_of(pipe)].push({known_[index_of(Pipe::kScalar)]}); }
@@ -26,7 +36,6 @@ class PipeClocks {
   void reset();
 
  private:
-  using Clock = std::array<Time, kPipeCount>;
   struct Message {
     Clock clock{};
     const Inst* sender = nullptr;
@@ -44,9 +53,6 @@ class PipeClocks {
     std::vector<Message> messages_;
     size_t first_ = 0;
   };
-
-  Clock publish(Pipe pipe);
-  static void join(Clock& into, const Clock& from);
 
   Clock now_{1, 1, 1, 1};
   std::array<Clock, kPipeCount> known_{};

@@ -9,9 +9,10 @@ namespace aivsim {
 
 class RaceFinder {
  public:
-  /// LaunchOrder describes the last two.
-  explicit RaceFinder(FunctionPlans& plans, const Inst* ignored = nullptr, FlagPairs* flag_pairs = nullptr)
-      : launch_{plans, ignored, flag_pairs} {}
+  /// LaunchOrder describes the last three.
+  explicit RaceFinder(FunctionPlans& plans, const Inst* ignored = nullptr, FlagPairs* flag_pairs = nullptr,
+                      BufferBounds* bounds = nullptr)
+      : launch_{plans, ignored, flag_pairs, bounds} {}
 
   void consume(const Piece& piece);
   /// Call once after the last piece. Blocks that a fault cut short count as far as they came.

@@ -40,12 +40,28 @@ bool is_within_other_library(const Race& race) {
     return false;
   const std::vector<CallFrame>& frames = loc_of(race.later.command).stack->frames;
   return std::none_of(frames.begin(), frames.end(), [](const CallFrame& frame) {
-    return frame.in_library && frame.file.find("/include/ascendc/") != std::string_view::npos;
+    return frame.in_library &&
+           (frame.file == kTextFrame || frame.file.find("/include/ascendc/") != std::string_view::npos);
   });
 }
 
+Hazard hazard_of(const Race& race) {
+  const WriteBack worst = std::max(race.earlier.write_back, race.later.write_back);
+  if (worst == WriteBack::kNone) return race.stale ? Hazard::kStale : Hazard::kUnordered;
+  return worst == WriteBack::kWholeLine ? Hazard::kSharedLine : Hazard::kUnflushed;
+}
+
+/// The store whose line is written back comes first.
+Race with_store_first(Race race) {
+  if (race.later.write_back <= race.earlier.write_back) return race;
+  std::swap(race.earlier, race.later);
+  std::swap(race.earlier_block, race.later_block);
+  return race;
+}
+
 bool is_warning(const Race& race) {
-  return race.overrun || (!between_blocks(race) && is_within_other_library(race));
+  return race.overrun || hazard_of(race) != Hazard::kUnordered ||
+         (!between_blocks(race) && is_within_other_library(race));
 }
 
 /// Words the places of one diagnostic, which has already named the file that it is in.
@@ -66,12 +82,25 @@ class Wording {
     const std::string bytes = race.later.space == Space::kGm
                                   ? memory_.describe(race.bytes.begin, race.bytes.end)
                                   : fmt::format("UB bytes [{:#x}, {:#x})", race.bytes.begin, race.bytes.end);
-    return fmt::format("{} {} {}, which {} {} on {}, and nothing orders the two",
-                       who(race.later, race.later_block), verb(race.later), bytes,
-                       who(race.earlier, race.earlier_block), verb(race.earlier), line(race.earlier.inst));
+    const std::string start =
+        fmt::format("{} {} {}", who(race.later, race.later_block), verb(race.later), bytes);
+    const std::string other = fmt::format("{} {} on {}", who(race.earlier, race.earlier_block),
+                                          verb(race.earlier), line(race.earlier.inst));
+    switch (hazard_of(race)) {
+      case Hazard::kUnordered: return fmt::format("{}, which {}, and nothing orders the two", start, other);
+      case Hazard::kUnflushed:
+        return fmt::format("{}, which {}, but that store may still be in its core's data cache", start,
+                           other);
+      case Hazard::kStale:
+        return fmt::format("{} in the data cache, whose line is stale since {}", start, other);
+      default:
+        return fmt::format("{}, in a line of the data cache that {}, and a core writes its line back whole",
+                           start, other);
+    }
   }
 
   std::string cure(const Race& race) const {
+    if (hazard_of(race) != Hazard::kUnordered) return cure_by_flush(race);
     if (between_blocks(race)) return cure_between_blocks(race);
     const Accessor& later = race.later;
     if (race.earlier.pipe != later.pipe) return cure_by_queue(race) + cure_between_pipes(race);
@@ -87,14 +116,20 @@ class Wording {
   }
 
  private:
-  std::string line(const Inst* inst) const {
-    const SourceLoc& loc = loc_of(inst);
-    return loc.file == here_.file ? fmt::format("line {}", loc.line)
-                                  : fmt::format("line {} of {}", loc.line, loc.file);
-  }
+  std::string line(const Inst* inst) const { return line_as_seen_from(here_, loc_of(inst)); }
 
   std::string put_before(const std::string& statement, const Inst* inst) const {
     return fmt::format("put `{}` before {}", statement, line(inst));
+  }
+
+  std::string cure_by_flush(const Race& race) const {
+    const Inst* const cached = race.stale ? race.later.inst : race.earlier.inst;
+    std::string flush = fmt::format("flush the line with `{}` {} {}", Cures(loc_of(cached)).flush(),
+                                    race.stale ? "before" : "after", line(cached));
+    if (hazard_of(race) != Hazard::kSharedLine) return flush;
+    return between_blocks(race)
+               ? fmt::format("give each block its own {} bytes, or write by a copy", kCacheLineBytes)
+               : flush;
   }
 
   std::string cure_between_blocks(const Race& race) const {
@@ -141,15 +176,16 @@ class Wording {
 
 }  // namespace
 
-void Races::add(const Race& race) {
+void Races::add(const Race& found) {
+  const Race race = with_store_first(found);
   ++added_;
   if (is_full()) return;
   const Line a{loc_of(race.earlier.inst).line, loc_of(race.earlier.inst).file};
   const Line b{loc_of(race.later.inst).line, loc_of(race.later.inst).file};
   Entry& entry = by_lines_[std::minmax(a, b)];
-  entry.count += race.count;
+  entry.counts[hazard_of(race)] += race.count;
   const auto [example, added] = entry.examples.try_emplace(
-      {is_warning(race), between_blocks(race), race.earlier.key(), race.later.key()}, race);
+      {hazard_of(race), is_warning(race), between_blocks(race), race.earlier.key(), race.later.key()}, race);
   if (added && !is_warning(race)) ++errors_;
   if (!added && race.later_block < example->second.later_block) example->second = race;
 }
@@ -162,6 +198,7 @@ std::vector<Diagnostic> Races::describe(const Code& code, const Buffers& memory,
     const Wording wording(loc_of(first.later.inst), code, memory, used);
     std::vector<std::string> cures;
     for (const auto& example : entry.examples) {
+      if (hazard_of(example.second) != hazard_of(first)) break;
       std::string cure = wording.cure(example.second);
       if (std::find(cures.begin(), cures.end(), cure) == cures.end()) cures.push_back(std::move(cure));
     }
@@ -169,7 +206,7 @@ std::vector<Diagnostic> Races::describe(const Code& code, const Buffers& memory,
                    kinds::kRace,
                    wording.problem(first) + "; " + join(cures, "; also "),
                    {loc_of(first.later.inst), loc_of(first.earlier.inst)},
-                   entry.count});
+                   entry.counts.begin()->second});
   }
   if (is_full())
     all.push_back(

@@ -4,11 +4,23 @@
 #include <bitset>
 #include <map>
 
+#include "isa/lower/code.h"
 #include "sim/check/rows.h"
 #include "sim/stream/buffers.h"
 #include "sim/stream/piece.h"
 
 namespace aivsim {
+
+inline constexpr uint64_t kCacheLineBytes = 64;
+
+/// A scalar store to GM reaches memory when its line of the data cache is written back, which may be at any
+/// time until the line is flushed.
+enum class WriteBack : uint8_t {
+  kNone,
+  kFlushed,    ///< Of the store's bytes, up to a flush.
+  kUnflushed,  ///< The same, up to a barrier across cores or the block's end.
+  kWholeLine   ///< Of the line's other bytes too, which are as they were loaded.
+};
 
 /// One way in which one instruction touches memory.
 struct Accessor {
@@ -19,14 +31,17 @@ struct Accessor {
   Space space = Space::kUb;
   bool write = false;
   bool atomic = false;
+  WriteBack write_back = WriteBack::kNone;
 
   /// Differs between any two accessors of a kernel.
   uint64_t key() const {
-    return uint64_t{inst->id} << 3U | (space == Space::kGm ? 4U : 0U) | (write ? 2U : 0U) |
-           (atomic ? 1U : 0U);
+    return uint64_t{inst->id} << 5U | static_cast<unsigned>(write_back) << 3U |
+           (space == Space::kGm ? 4U : 0U) | (write ? 2U : 0U) | (atomic ? 1U : 0U);
   }
   bool conflicts_with(const Accessor& other) const {
-    return space == other.space && (write || other.write) && !(atomic && other.atomic);
+    const bool by_line = write_back == WriteBack::kWholeLine || other.write_back == WriteBack::kWholeLine;
+    return space == other.space && (by_line ? write && other.write : write || other.write) &&
+           !(atomic && other.atomic);
   }
 };
 
@@ -42,14 +57,19 @@ struct Race {
   /// because kernels of the PTO conformance suite count on the later copy landing last.
   bool overrun = false;
   uint64_t count = 1;
+  /// The later accessor finds in the data cache what was there before the earlier one wrote.
+  bool stale = false;
 };
+
+/// What is wrong in a race. Of two lines, only the first of these is reported.
+enum class Hazard : uint8_t { kUnordered, kUnflushed, kStale, kSharedLine };
 
 /// The flags that a kernel uses, by subject_index(). A cure must keep clear of them.
 using UsedFlags = std::bitset<kSyncSubjects>;
 
 class Races {
  public:
-  void add(const Race& race);
+  void add(const Race& found);
   size_t size() const { return by_lines_.size(); }
   uint64_t added() const { return added_; }
   /// Unrolled code can have millions of pairs of lines that race. After this many errors, no more are kept.
@@ -62,8 +82,8 @@ class Races {
   struct Entry {
     /// An example of each way in which the two lines race, from the lowest block that shows it. Two lines
     /// in a loop can race in both directions, and each direction needs its own cure.
-    std::map<std::tuple<bool, bool, uint64_t, uint64_t>, Race> examples;
-    uint64_t count = 0;
+    std::map<std::tuple<Hazard, bool, bool, uint64_t, uint64_t>, Race> examples;
+    std::map<Hazard, uint64_t> counts;
   };
   std::map<std::pair<Line, Line>, Entry> by_lines_;
   uint64_t added_ = 0;

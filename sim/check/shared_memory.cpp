@@ -27,13 +27,13 @@ void SharedMemory::Coverage::sort() {
   unsorted.clear();
 }
 
-void SharedMemory::add(uint64_t round, uint64_t block, const Accessor& accessor,
-                       std::span<const Rows> touched) {
-  if (round != round_) settle();
-  round_ = round;
+void SharedMemory::add(uint64_t block, const Accessor& accessor, AccessHistory history,
+                       const Knowledge& known) {
+  history.list(touched_);
+  signals_.add_accesses(block, accessor, std::move(history), known);
   Coverage& coverage = coverages_.try_emplace(accessor.key(), Coverage{accessor}).first->second;
   coverage.blocks.add(static_cast<uint32_t>(block));
-  for (const Rows& rows : touched) {
+  for (const Rows& rows : touched_) {
     coverage.hull.include(rows.hull());
     coverage.unsorted.push_back({rows, static_cast<uint32_t>(block)});
     if (coverage.unsorted.size() == kMostUnsorted) coverage.sort();
@@ -45,6 +45,7 @@ void SharedMemory::settle() {
     for (auto later = earlier; later != coverages_.end(); ++later) compare(earlier->second, later->second);
   }
   coverages_.clear();
+  signals_.clear();
 }
 
 /// Most kernels share nothing, and this shows it without taking their tiles apart into rows. It gives up,
@@ -97,7 +98,8 @@ void SharedMemory::compare(Coverage& earlier, Coverage& later) {
       return false;
     });
   });
-  if (race.count != 0) races_.add(race);
+  if (race.count == 0) return;
+  if (const std::optional<Race> judged = signals_.judge(race)) races_.add(*judged);
 }
 
 }  // namespace aivsim

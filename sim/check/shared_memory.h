@@ -6,8 +6,8 @@
 
 #include <map>
 
-#include "sim/check/races.h"
 #include "sim/check/range_map.h"
+#include "sim/check/signals.h"
 
 namespace aivsim {
 
@@ -15,8 +15,15 @@ class SharedMemory {
  public:
   explicit SharedMemory(Races& races) : races_(races) {}
 
-  /// What `block` touched after passing `round` barriers. All calls for a round come before any for the next.
-  void add(uint64_t round, uint64_t block, const Accessor& accessor, std::span<const Rows> touched);
+  /// What follows is of blocks that have passed so many barriers. All of one round comes before any of the
+  /// next.
+  void enter(uint64_t round) {
+    if (round != round_) settle();
+    round_ = round;
+  }
+  /// What `block` has touched while it knew just so much of the others.
+  void add(uint64_t block, const Accessor& accessor, AccessHistory history, const Knowledge& known);
+  Signals& signals() { return signals_; }
   /// Reports the races of the round so far, and forgets its accesses.
   void settle();
 
@@ -52,6 +59,8 @@ class SharedMemory {
   void compare(Coverage& earlier, Coverage& later);
 
   Races& races_;
+  Signals signals_;
+  std::vector<Rows> touched_;
   uint64_t round_ = 0;
   std::map<uint64_t, Coverage> coverages_;  ///< By Accessor::key(), and so in the order of the code.
 };

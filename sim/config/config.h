@@ -26,23 +26,26 @@ struct InstructionTiming {
   bool single_issue = false;
   bool slow_result = false;
   bool slow_operands = false;
+  bool operator==(const InstructionTiming&) const = default;
 };
 
 struct BarrierTiming {
   uint32_t release = 0;
   uint32_t resume = 0;
   uint32_t gap = 0;
+  bool operator==(const BarrierTiming&) const = default;
 };
 
 struct DmaTiming {
   double bytes_per_cycle = 0;
   uint32_t latency = 0;
   uint32_t first_use_cycles = 0;
+  bool operator==(const DmaTiming&) const = default;
 };
 
 struct Config {
   std::string name;
-  struct {
+  struct Chip {
     uint32_t cores = 0;
     double clock_mhz = 0;
     uint32_t start_cycles = 0;
@@ -51,8 +54,9 @@ struct Config {
     uint32_t sync_all_cycles = 0;
     std::vector<std::string> missing_types;
     std::vector<std::string> missing_instructions;
+    bool operator==(const Chip&) const = default;
   } chip;
-  struct {
+  struct Scalar {
     double instruction_cycles = 0;
     uint32_t queue_depth = 0;
     uint32_t flag_cycles = 0;
@@ -61,6 +65,7 @@ struct Config {
     uint32_t cache_miss_cycles = 0;
     uint32_t cache_lines = 0;
     uint32_t cache_line_bytes = 0;
+    bool operator==(const Scalar&) const = default;
   } scalar;
   struct Vector {
     uint32_t registers = 0;
@@ -99,6 +104,7 @@ struct Config {
     uint32_t barrier_retire_cycles = 0;
     BarrierTiming store_barrier;
     BarrierTiming load_barrier;
+    bool operator==(const Vector&) const = default;
   } vector;
   struct Ub {
     uint32_t bytes = 0;
@@ -111,13 +117,15 @@ struct Config {
     uint32_t bank_groups = 0;
     uint32_t banks_per_group = 0;
     uint32_t sub_banks = 0;
+    bool operator==(const Ub&) const = default;
   } ub;
-  struct {
+  struct Dma {
     uint32_t command_cycles = 0;
     double burst_cycles = 0;
     uint32_t chunk_bytes = 0;
     DmaTiming in;
     DmaTiming out;
+    bool operator==(const Dma&) const = default;
   } dma;
   struct Memory {
     double read_gbps = 0;
@@ -127,6 +135,7 @@ struct Config {
     uint32_t load_window = 0;
     uint32_t l2_mib = 0;
     uint32_t l2_line_bytes = 0;
+    bool operator==(const Memory&) const = default;
   } memory;
   std::map<std::string, InstructionTiming> timing;
   /// By full key.
@@ -137,6 +146,7 @@ struct Config {
   std::string timing_row_for(const Form& form) const;
   bool is_assumed(std::string_view key) const;
   Target target() const;
+  bool operator==(const Config&) const = default;
 };
 
 }  // namespace aivsim

@@ -3,37 +3,42 @@
 #include "isa/ops/vector/placement.h"
 #include "sim/exec/operands.h"
 #include "sim/exec/shortcuts.h"
+#include "sim/stream/cures.h"
 
 namespace aivsim {
-namespace {
-
-// A shadow byte is 0 where the value is defined. A mask's shadow has one bit for each of its own, so both
-// patterns are nearly all ones, in case they are loaded as a mask.
-constexpr uint8_t kUnwritten = 0xff;
-constexpr uint8_t kComputed = 0x7f;
-
-}  // namespace
 
 Definedness::Definedness(const Code& code, size_t ub_bytes, const Buffers& memory)
     : shadow_(code, ub_bytes),
       ub_(shadow_.ub.front().data(), ub_bytes),
       memory_(memory),
+      provenance_(code, ub_bytes),
       tainted_vectors_(code.vector_slots),
       tainted_masks_(code.mask_slots) {}
 
-void Definedness::reset() { ub_.fill(0, shadow_.ub.size() * kVectorBytes, kUnwritten); }
+void Definedness::reset() {
+  ub_.fill(0, shadow_.ub.size() * kVectorBytes, kUnwritten);
+  provenance_.reset();
+}
+
+void Definedness::forget(uint64_t address, uint64_t bytes, const SourceLoc& loc) {
+  if (bytes == 0 || address + bytes > shadow_.ub.size() * kVectorBytes) return;
+  ub_.fill(address, bytes, kUnwritten);
+  provenance_.set_ub(address, bytes, provenance_.add(Provenance::Cause::kAllocated, loc));
+}
 
 void Definedness::take_findings(std::vector<Diagnostic>& into) {
   for (auto& finding : findings_) into.push_back(std::move(finding.second));
   findings_.clear();
 }
 
-template <class Describe>
-void Definedness::report(const Inst& inst, Severity severity, const Describe& describe) {
+void Definedness::report(const Inst& inst, Severity severity, Provenance::Id origin,
+                         const std::function<std::string()>& describe) {
   const auto [finding, added] = findings_.try_emplace({inst.id, severity});
-  if (added)
+  if (added) {
     finding->second = {
-        severity, kinds::kUninitialized, inst.form.info->name + ": " + describe(), {inst.form.loc}, 0};
+        severity, kinds::kUninitialized, as_called(inst) + ": " + describe(), {inst.form.loc}, 0};
+    provenance_.explain(origin, finding->second);
+  }
   ++finding->second.count;
 }
 
@@ -49,6 +54,7 @@ void Definedness::refresh(RegId reg) {
   const bool tainted =
       vector ? any_set(shadow_.vectors[reg.index].data(), kVectorBytes) : shadow_.masks[reg.index] != Mask{};
   Mark& mark = (vector ? tainted_vectors_ : tainted_masks_)[reg.index];
+  if (tainted) provenance_.of(reg) = origin_;
   if ((mark == Mark::kTainted) == tainted) return;
   if (mark == Mark::kFresh) once_tainted_.push_back(reg);
   mark = tainted ? Mark::kTainted : Mark::kCleared;
@@ -79,6 +85,9 @@ void Definedness::before(const Context& real) {
   const OpInfo& info = *inst.form.info;
   const bool tainted = operands_tainted(inst);
   moved_ = false;
+  origin_ = tainted ? provenance_.of(*std::find_if(inst.in.begin(), inst.in.end(),
+                                                   [&](RegId reg) { return is_tainted(reg); }))
+                    : 0;
   if (info.flow == Flow::kMove) {
     // A plain load or store of defined data is settled afterwards, from the bytes that it touched.
     if (tainted || inst.from_allocator || info.role == Role::kTransfer || uses_stream(inst))
@@ -86,7 +95,7 @@ void Definedness::before(const Context& real) {
     if (is_gather(inst)) offsets_ = real.indices(1);
     if (info.role == Role::kLoad) return;
   } else if (tainted && info.flow == Flow::kLanewise) {
-    return spread_lanewise(real);
+    return info.bitwise && !is_tainted(inst.in.back()) ? spread_bitwise(real) : spread_lanewise(real);
   } else if (tainted && info.flow == Flow::kMaskLogic) {
     return combine_masks(real);
   } else if (tainted && info.flow == Flow::kReduce) {
@@ -98,13 +107,17 @@ void Definedness::before(const Context& real) {
 void Definedness::after(const Context& real, std::span<const Span> spans) {
   const OpInfo& info = *real.form().info;
   if (moved_) return;
-  if (info.role != Role::kLoad) return follow_spans(real, spans);
+  if (info.role != Role::kLoad) {
+    if (!follow_gm(real, spans)) follow_spans(real, spans);
+    return;
+  }
   const Inst& inst = *real.inst;
   if (std::all_of(spans.begin(), spans.end(),
                   [&](const Span& span) { return ub_.is_defined(span.address, span.bytes); })) {
     for (const RegId result : inst.out) clear(result);
     return;
   }
+  origin_ = 0;
   // The load has run, so a gather's offsets go back in their register while it runs again.
   if (is_gather(inst)) std::swap(real.vectors[inst.in[1].index], offsets_);
   move(real);
@@ -136,10 +149,7 @@ void Definedness::move(const Context& real) {
   x_.spans = &shadow_spans_;
   shadow_spans_.clear();
   inst.binding.exec(x_);
-  for (const Span& span : shadow_spans_) {
-    for (size_t row = 0; span.write && row < span.rows; ++row)
-      ub_.refresh(span.address + row * span.stride, span.bytes);
-  }
+  follow_origins(real);
   if (doubtful != Mask{}) {
     VReg computed;
     computed.fill(kComputed, 1);
@@ -147,6 +157,26 @@ void Definedness::move(const Context& real) {
   }
   for (const RegId result : inst.out) refresh(result);
   moved_ = true;
+}
+
+/// After a run on the shadow state. Its reads come before its writes.
+void Definedness::follow_origins(const Context& real) {
+  for (const Span& span : shadow_spans_) {
+    for (size_t row = 0; span.space == Space::kUb && row < span.rows; ++row) {
+      const uint64_t address = span.address + row * span.stride;
+      if (span.write) ub_.refresh(address, span.bytes);
+      if ((span.write ? origin_ == 0 : origin_ != 0) || ub_.is_defined(address, span.bytes)) continue;
+      const uint8_t* const begin = ub_.at(address);
+      const uint64_t first =
+          address + (std::find_if(begin, begin + span.bytes, [](uint8_t byte) { return byte != 0; }) - begin);
+      if (span.write) {
+        provenance_.set_ub(first, address + span.bytes - first, origin_);
+      } else {
+        origin_ = provenance_.of_ub(first);
+        if (origin_ == 0) origin_ = provenance_.add(Provenance::Cause::kUnwrittenUb, real.form().loc);
+      }
+    }
+  }
 }
 
 /// Indices, and the masks of accesses and of vsqz, decide where data goes.
@@ -161,7 +191,7 @@ void Definedness::check_steering(const Context& real) {
     const size_t lanes = info.timing == "vgatherb" ? kBlocksPerVector : kVectorBytes / width;
     for (size_t i = 0; i < lanes; ++i) {
       if (!is_bad(i)) continue;
-      return report(inst, Severity::kWarning, [&] {
+      return report(inst, Severity::kWarning, origin_, [&] {
         return fmt::format(
             "lane {} of the {} is undefined and decides an address; write that UB first, or mask the lane "
             "off",
@@ -213,6 +243,36 @@ void Definedness::spread_lanewise(const Context& real) {
 }
 
 /// A result bit is undefined if some choice of the undefined operand bits changes it.
+void Definedness::spread_bitwise(const Context& real) {
+  const Inst& inst = *real.inst;
+  Inst probe = inst;
+  std::array<VReg, 3> vectors;
+  uint32_t count = 0;
+  for (; inst.in[count].file == RegFile::kVector; ++count) probe.in[count].index = count;
+  probe.out[0].index = 2;
+  Context x = real;
+  x.inst = &probe;
+  x.vectors = vectors.data();
+  VReg first;
+  VReg differs{};
+  for (size_t choice = 0; choice < (1U << count); ++choice) {
+    for (size_t i = 0; i < count; ++i) {
+      vectors[i] = real.vectors[inst.in[i].index];
+      const uint8_t* const shadow = shadow_.vectors[inst.in[i].index].data();
+      for (size_t at = 0; ((choice >> i) & 1U) != 0 && at < kVectorBytes; ++at)
+        vectors[i].data()[at] ^= shadow[at] == kComputed ? kUnwritten : shadow[at];
+    }
+    inst.binding.exec(x);
+    if (choice == 0) first = vectors[2];
+    for (size_t at = 0; at < kVectorBytes; ++at)
+      differs.data()[at] |= first.data()[at] ^ vectors[2].data()[at];
+  }
+  std::replace(differs.data(), differs.data() + kVectorBytes, kUnwritten, kComputed);
+  shadow_.vectors[inst.out[0].index] = differs;
+  refresh(inst.out[0]);
+}
+
+/// As spread_bitwise().
 void Definedness::combine_masks(const Context& real) {
   const Inst& inst = *real.inst;
   const size_t count = inst.in.size();
@@ -248,7 +308,7 @@ void Definedness::check_reduction(const Context& real) {
     const bool active = real.masks[mask->index].lane(i, real.width());
     if (!shadow_.masks[mask->index].lane(i, real.width()) && !(active && input.lane(i, real.width()) != 0))
       continue;
-    return report(inst, Severity::kWarning, [&] {
+    return report(inst, Severity::kWarning, origin_, [&] {
       return fmt::format(
           "lane {} comes from UB that was never written and feeds the reduction; mask it off, or write that "
           "UB first",
@@ -263,7 +323,11 @@ void Definedness::follow_spans(const Context& real, std::span<const Span> spans)
     if (span.space != Space::kUb) continue;
     if (!span.write) check_read(real, span, real.form().info->pipe == Pipe::kMte3 ? &spans[i + 1] : nullptr);
     for (size_t row = 0; span.write && row < span.rows; ++row)
-      ub_.fill(span.address + row * span.stride, span.bytes, span.dirtied ? kUnwritten : 0);
+      ub_.fill(span.address + row * span.stride, span.bytes,
+               span.dirtied && !span.repeats_first ? kUnwritten : 0);
+    if (span.dirtied && !span.repeats_first)
+      provenance_.set_ub(span.address, span.end() - span.address,
+                         provenance_.add(Provenance::Cause::kFiller, real.form().loc));
   }
 }
 
@@ -281,16 +345,17 @@ void Definedness::check_read(const Context& real, const Span& read, const Span* 
     const auto from = static_cast<uint64_t>(first - begin);
     const auto to = static_cast<uint64_t>(std::find_if_not(first, end, is_meant) - begin);
     const bool harmless = written != nullptr && !computed && !written->atomic;
-    report(*real.inst, harmless ? Severity::kNote : Severity::kWarning, [&] {
-      const std::string bytes =
-          fmt::format("UB bytes [{:#x}, {:#x}) {}", address + from, address + to,
-                      computed ? "were computed from UB that was never written" : "were never written");
-      if (written == nullptr) return bytes + " and are used here; write that UB first";
-      const uint64_t dest = written->address + row * written->stride;
-      return fmt::format(
-          "{} and reach {}; {}", bytes, memory_.describe(dest + from, dest + to),
-          computed ? "mask those lanes off, or write that UB first" : "shorten the copy if that matters");
-    });
+    report(
+        *real.inst, harmless ? Severity::kNote : Severity::kWarning, provenance_.of_ub(address + from), [&] {
+          const std::string bytes =
+              fmt::format("UB bytes [{:#x}, {:#x}) {}", address + from, address + to,
+                          computed ? "were computed from UB that was never written" : "were never written");
+          if (written == nullptr) return bytes + " and are used here; write that UB first";
+          const uint64_t dest = written->address + row * written->stride;
+          return fmt::format(
+              "{} and reach {}; {}", bytes, memory_.describe(dest + from, dest + to),
+              computed ? "mask those lanes off, or write that UB first" : "shorten the copy if that matters");
+        });
   }
 }
 

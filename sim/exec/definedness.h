@@ -1,19 +1,27 @@
-// Follows which bytes of UB and which lanes of registers hold values that the kernel never wrote.
+// Follows which bytes of UB and which lanes of registers hold values that nothing ever wrote.
 #pragma once
 
+#include <functional>
 #include <map>
 
-#include "sim/exec/core_state.h"
+#include "sim/exec/provenance.h"
 #include "sim/exec/shadow_ub.h"
 #include "sim/stream/buffers.h"
 
 namespace aivsim {
+
+// A shadow byte is 0 where the value is defined. A mask's shadow has one bit for each of its own, so both
+// patterns are nearly all ones, in case they are loaded as a mask.
+inline constexpr uint8_t kUnwritten = 0xff;
+inline constexpr uint8_t kComputed = 0x7f;
 
 class Definedness {
  public:
   Definedness(const Code& code, size_t ub_bytes, const Buffers& memory);
 
   void reset();
+  /// The bytes are allocated anew at `loc`, which must outlive the block.
+  void forget(uint64_t address, uint64_t bytes, const SourceLoc& loc);
   /// Makes all registers defined.
   void clear_registers();
   /// Whether `inst` could change or use anything undefined. Most arithmetic finds no such register about.
@@ -31,6 +39,7 @@ class Definedness {
   uint64_t tainted_registers() const { return tainted_bits_; }
   void after_clean_access(const Context& real, std::span<const Span> spans) {
     if (spans.size() == 1 && ub_.is_surely_defined(spans[0].address, spans[0].bytes)) return;
+    if (spans.size() == 1 && spans[0].write && ub_.define_vector(spans[0].address, spans[0].bytes)) return;
     moved_ = false;
     after(real, spans);
   }
@@ -50,17 +59,28 @@ class Definedness {
   void move(const Context& real);
   void check_steering(const Context& real);
   void spread_lanewise(const Context& real);
+  void spread_bitwise(const Context& real);
   void combine_masks(const Context& real);
   void check_reduction(const Context& real);
   void follow_spans(const Context& real, std::span<const Span> spans);
   void check_read(const Context& real, const Span& read, const Span* written);
+  void follow_origins(const Context& real);
 
-  template <class Describe>
-  void report(const Inst& inst, Severity severity, const Describe& describe);
+  // unwritten_gm.cpp
+  /// Gives true if it has settled the shadow of UB too.
+  bool follow_gm(const Context& real, std::span<const Span> spans);
+  void copy_in_unwritten(const Context& real, const Buffers::Buffer& buffer);
+  void copy_out(const Span& read, const Span& written, const Buffers::Buffer& buffer);
+
+  void report(const Inst& inst, Severity severity, Provenance::Id origin,
+              const std::function<std::string()>& describe);
 
   CoreState shadow_;
   ShadowUb ub_;
   const Buffers& memory_;
+  Provenance provenance_;
+  /// Of what the instruction at hand leaves undefined.
+  Provenance::Id origin_ = 0;
   Context x_;
   std::vector<Span> shadow_spans_;
   /// Whether a register's shadow has anything set. Most never do, and their shadows are left alone.

@@ -5,7 +5,7 @@
 namespace aivsim {
 
 DroppedLanes::DroppedLanes(const Code& code)
-    : uses_(code.insts.size()), handed_on_(code.insts.size()), used_(code.vector_slots) {
+    : uses_(code.insts.size()), live_(code.insts.size()), used_(code.vector_slots) {
   for (const VectorFunction& function : code.functions) {
     const uint32_t first = function.begin + 1;
     const auto body = std::span(code.insts).subspan(first, code.insts[function.begin].target - first);
@@ -41,14 +41,9 @@ void DroppedLanes::find_live_registers(std::span<const Inst> body) {
   for (bool changed = true; changed;) {
     changed = false;
     Live live;
-    Live at_end;
-    uint32_t end = 0;
     for (size_t index = body.size(); index-- != 0;) {
       const Inst& inst = body[index];
       if (inst.step == Step::kRun) {
-        for_each_vector(inst, true, [&](uint32_t reg) {
-          if (const auto entry = at_end.extract(reg)) handed_on_[end].emplace_back(reg, entry.mapped());
-        });
         make_live_before(inst, live);
         continue;
       }
@@ -57,19 +52,33 @@ void DroppedLanes::find_live_registers(std::span<const Inst> body) {
       if (inst.step != Step::kEndFunction) {
         for (const auto& [reg, mask] : at_start[inst.target]) add_read(live, reg, mask);
       }
-      end = inst.id;
-      at_end = live;
-      handed_on_[end].clear();
+      live_[inst.id].assign(live.begin(), live.end());
     }
   }
 }
 
-void DroppedLanes::trace_back(const Inst& end, size_t first, const Mask* masks, Piece& piece) {
-  used_.clear();
-  for (const auto& [reg, mask] : handed_on_[end.id])
-    used_.set(reg, mask == kNoMask ? kVectorBytes : LaneUse::active_bytes(masks[mask]));
-  size_t span = piece.spans.size();
-  for (size_t index = piece.events.size(); index-- > first;) {
+/// A basic block is skipped if it has no short mask and all that it hands on is used.
+void DroppedLanes::settle(const Mask* masks, Piece& piece) {
+  bool is_following = false;
+  for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
+    bool drops = !short_masks_.empty() && short_masks_.back().event >= block->first_event;
+    const bool is_last = block == blocks_.rbegin();
+    if (!is_following && !drops && !is_last) continue;
+    if (!is_following) used_.clear();
+    for (const auto& [reg, mask] : live_[block->end]) {
+      if (!is_following)
+        used_.set(reg, is_last && mask != kNoMask ? LaneUse::active_bytes(masks[mask]) : kVectorBytes);
+      drops = used_.of_live(reg) < kVectorBytes || drops;
+    }
+    is_following = drops || is_last;
+    if (is_following) trace_back(*block, piece);
+  }
+  forget();
+}
+
+void DroppedLanes::trace_back(const BasicBlock& block, Piece& piece) {
+  size_t span = block.end_span;
+  for (size_t index = block.end_event; index-- > block.first_event;) {
     const Event& event = piece.events[index];
     span -= event.spans;
     uint32_t active = kVectorBytes;
@@ -82,7 +91,6 @@ void DroppedLanes::trace_back(const Inst& end, size_t first, const Mask* masks, 
     if (rule == LaneUse::Rule::kLoad && used < kVectorBytes)
       piece.tails.push_back({span, static_cast<uint32_t>(piece.spans[span].bytes * used / kVectorBytes)});
   }
-  short_masks_.clear();
 }
 
 }  // namespace aivsim

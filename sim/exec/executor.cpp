@@ -49,6 +49,7 @@ void Executor::pull(Piece& piece) {
       refuse_more_instructions(launch_.step_limit);
   } catch (const KernelFault& fault) {
     core_.fault(fault);
+    if (executable_.dropped_lanes) executable_.dropped_lanes->forget();
   }
   core_.end_piece();
 }
@@ -106,7 +107,7 @@ void Executor::run_basic_block() {
       next->exec(x);
       continue;
     }
-    if constexpr (Checked) executable_.dropped_lanes->before(*inst, x.masks, x.scalars, piece);
+    if constexpr (Checked) executable_.dropped_lanes->before(x, piece);
     if (next->kind == Kind::kNone) {
       core_.execute(EventKind::kInstruction, Pipe::kVector);
     } else {
@@ -117,7 +118,7 @@ void Executor::run_basic_block() {
   steps_ += inst - first;
 }
 
-/// Stops only at a loop edge or branch, so that a load and the masks that drop its lanes are in one piece.
+/// Stops only at a loop edge or branch.
 void Executor::run_function() {
   DroppedLanes* const dropped = executable_.dropped_lanes.get();
   const bool begins = !piece_->events.empty() && piece_->events.back().kind == EventKind::kBeginFunction;
@@ -128,14 +129,17 @@ void Executor::run_function() {
     core_.x.inst = &insts_[function_pc_];
     dropped != nullptr ? run_basic_block<true>() : run_basic_block<false>();
     const Inst& inst = *core_.x.inst;
-    if (dropped != nullptr) dropped->settle(inst, first_event, core_.x.masks, *piece_);
+    if (dropped != nullptr) dropped->end_block(inst, first_event, *piece_);
     if (inst.step == Step::kEndFunction) {
       function_pc_ = 0;
-      return core_.emit(inst, EventKind::kEndFunction, {.pipe = Pipe::kVector});
+      core_.emit(inst, EventKind::kEndFunction, {.pipe = Pipe::kVector});
+      core_.end_function();
+      break;
     }
     function_pc_ = step(inst, Pipe::kVector);
     ++steps_;
   }
+  if (dropped != nullptr) dropped->settle(core_.x.masks, *piece_);
 }
 
 void Executor::step_scalar() {

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "isa/text/printer.h"
+#include "sim/exec/operands.h"
 #include "sim/io/tensor_text.h"
 
 namespace aivsim {
@@ -42,6 +43,20 @@ uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers&
     for (size_t row = 0; row < span.rows; ++row) add(first + row * span.stride, span.bytes);
   }
   return static_cast<uint32_t>(crc);
+}
+
+EventMask governing_value(const Context& x) {
+  const RegId* const mask = governing_mask(*x.inst);
+  return mask == nullptr ? EventMask() : x.masks[mask->index];
+}
+
+std::vector<uint8_t> gm_data_of(const Span& span, const Buffers& memory) {
+  std::vector<uint8_t> data;
+  if (span.space != Space::kGm || span.flushes) return data;
+  const uint8_t* const first = memory.resolve(span);
+  for (size_t row = 0; row < span.rows; ++row)
+    data.insert(data.end(), first + row * span.stride, first + row * span.stride + span.bytes);
+  return data;
 }
 
 std::string registers_text(const Context& x, const Code& code, bool numbered) {

@@ -28,7 +28,10 @@ void refuse_more_instructions(uint64_t limit) {
 }
 
 Interpreter::Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scalars)
-    : scalars(std::move(initial_scalars)), launch_(launch), queued_scalars_(scalars) {
+    : scalars(std::move(initial_scalars)),
+      launch_(launch),
+      queued_scalars_(scalars),
+      protocols_(launch.compiled) {
   x.blocks = launch.blocks;
   x.environment = this;
   if (launch.check) definedness_ = std::make_unique<Definedness>(launch.code, launch.ub_bytes, launch.memory);
@@ -38,6 +41,7 @@ void Interpreter::start(uint64_t block) {
   if (definedness_) definedness_->reset();
   specials = {};
   sync_ = {};
+  protocols_ = Protocols(launch_.compiled);
   x.block = block;
   watched_ = 0;
   trespassers_.clear();
@@ -49,6 +53,8 @@ void Interpreter::begin_piece(Piece& piece) {
   piece.spans.clear();
   piece.tails.clear();
   piece.digests.clear();
+  piece.masks.clear();
+  piece.gm_data.clear();
   piece.findings.clear();
   piece.progress = Progress::kMore;
   piece.ends_turn = false;
@@ -57,7 +63,10 @@ void Interpreter::begin_piece(Piece& piece) {
 }
 
 void Interpreter::end_piece() {
+  if (piece_->progress == Progress::kFinished || piece_->progress == Progress::kFaulted) end_line();
   if (launch_.digests) piece_->digests.resize(piece_->events.size());
+  if (launch_.masks) piece_->masks.resize(piece_->events.size());
+  if (launch_.gm_data) piece_->gm_data.resize(piece_->spans.size());
   if (definedness_) definedness_->take_findings(piece_->findings);
 }
 
@@ -78,10 +87,18 @@ void Interpreter::fault(const KernelFault& fault) {
   this->fault(fault.kind(), fmt::format("{}: {}", as_called(*x.inst), fault.what()), x.form().loc);
 }
 
+void Interpreter::end_line() {
+  if (!open_line_) return;
+  if (launch_.blocks > 1) open_line_->message += fmt::format(" (block {})", x.block);
+  piece_->findings.push_back(*std::exchange(open_line_, std::nullopt));
+}
+
 void Interpreter::warn(const char* kind, const Inst& inst, std::string message) {
-  if (kind == std::string_view(kPrintKind)) {
-    if (launch_.blocks > 1) message += fmt::format(" (block {})", x.block);
-    piece_->findings.push_back({Severity::kNote, kind, std::move(message), {inst.form.loc}});
+  const bool is_open = kind == std::string_view(kOpenPrintKind);
+  if (is_open || kind == std::string_view(kPrintKind)) {
+    if (!open_line_) open_line_ = {Severity::kNote, kPrintKind, "", {inst.form.loc}};
+    open_line_->message += message;
+    if (!is_open || open_line_->message.size() >= kLongestPrint) end_line();
   } else if (launch_.check) {
     piece_->findings.push_back(
         {Severity::kWarning, kind, as_called(inst) + ": " + std::move(message), {inst.form.loc}});
@@ -100,9 +117,19 @@ uint8_t* Interpreter::global(const Span& span) {
   } catch (const KernelFault& error) {
     uint8_t* const bytes = launch_.memory.resolve_overrun(span);
     if (bytes == nullptr) throw;
-    report_trespass(error);
+    if (launch_.compiled) {
+      report_trespass(error);
+    } else if (trespassers_.insert(x.inst).second) {
+      warn(error.kind(), *x.inst,
+           fmt::format("{}; that is still in the padding of its allocation", error.what()));
+    }
     return bytes;
   }
+}
+
+bool Interpreter::is_in_buffer(uint64_t gm_address) const {
+  const Buffers::Buffer* const buffer = launch_.memory.nearest(gm_address);
+  return buffer != nullptr && gm_address - buffer->address < buffer->bytes.size();
 }
 
 void Interpreter::check_reserved(std::span<const Span> spans) {
@@ -119,8 +146,12 @@ size_t Interpreter::run() {
   const Inst& inst = *x.inst;
   const size_t first_span = x.spans->size();
   const bool tracked = definedness_ && definedness_->concerns(inst);
+  const bool in_protocol = launch_.check && Protocols::concerns(inst);
   if (tracked) definedness_->before(x);
+  if (in_protocol) protocols_.before(x);
+  if (launch_.masks) mask_ = governing_value(x);
   inst.binding.exec(x);
+  if (in_protocol) protocols_.after(x);
   const std::span<const Span> spans = std::span(*x.spans).subspan(first_span);
   if (launch_.check && !spans.empty()) check_reserved(spans);
   if (tracked) definedness_->after(x, spans);
@@ -135,12 +166,21 @@ void Interpreter::execute(EventKind kind, Pipe pipe) {
   if (!launch_.digests) return;
   piece_->digests.resize(piece_->events.size());
   piece_->digests.back() = digest_;
+  if (!launch_.masks) return;
+  piece_->masks.resize(piece_->events.size());
+  piece_->masks.back() = mask_;
 }
 
 void Interpreter::inspect(std::span<const Span> spans) {
   constexpr uint64_t kMostShown = 8;
   const Inst& inst = *x.inst;
   if (launch_.digests && !inst.folded) digest_ = digest_of(x, spans, launch_.memory);
+  if (launch_.masks && (inst.form.info->writes & (state::kMaskSpr | state::kCtrl)) != 0)
+    mask_ = MaskSpr{x.specials->mask_spr, x.specials->ctrl.mask_counts()};
+  if (launch_.gm_data) {
+    piece_->gm_data.resize(x.spans->size() - spans.size());
+    for (const Span& span : spans) piece_->gm_data.push_back(gm_data_of(span, launch_.memory));
+  }
   if (launch_.watched_line == 0 || inst.from_allocator || x.block != launch_.watched_block ||
       watched_ == kMostShown || !is_on_line(inst.form.loc, launch_.watched_file, launch_.watched_line))
     return;
@@ -158,6 +198,7 @@ void Interpreter::synchronize() {
   const Sync sync = x.sync;
   if ((sync.kind == SyncKind::kSet || sync.kind == SyncKind::kWait) && sync.pipe == sync.peer)
     refuse_own_flag(sync.pipe, inst.form.loc);
+  if (launch_.check) sync_.check_order(inst, sync, piece_->findings);
   const SyncRequest request = sync_.request(inst, sync);
   if (sync.pipe != Pipe::kScalar) return enqueue(sync.pipe, request);
   const bool drains = sync.kind == SyncKind::kBarrierAll || sync.kind == SyncKind::kAllCores;
@@ -210,6 +251,7 @@ void Interpreter::finish() {
   if (queued_ != 0) return report_deadlock();
   piece_->progress = Progress::kFinished;
   if (!launch_.check) return;
+  protocols_.end_block(x, specials);
   for (Diagnostic& leftover : sync_.leftovers()) piece_->findings.push_back(std::move(leftover));
 }
 

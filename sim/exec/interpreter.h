@@ -12,6 +12,7 @@
 
 #include "sim/exec/definedness.h"
 #include "sim/exec/launch_state.h"
+#include "sim/exec/protocols.h"
 #include "sim/exec/shortcuts.h"
 #include "sim/exec/sync_state.h"
 
@@ -47,6 +48,7 @@ class Interpreter final : private Environment {
   size_t run(const Shortcut& shortcut);
   /// Of what the last one produced, if the launch wants digests.
   uint32_t digest() const { return digest_; }
+  const EventMask& mask() const { return mask_; }
 
   /// Runs `x.inst` with its event.
   void execute(EventKind kind, Pipe pipe);
@@ -59,9 +61,15 @@ class Interpreter final : private Environment {
   void enqueue(Pipe pipe) { enqueue(pipe, {x.inst}); }
   /// Runs one queued command, if any can go on.
   bool run_queued() { return queued_ != 0 && run_first_queued(); }
+  bool has_queued() const { return queued_ != 0; }
   bool is_waiting(Pipe pipe) const { return !queues_[index_of(pipe)].empty(); }
   /// The Step::kBeginFunction that the vector pipe has come to since the last call, or null.
   const Inst* take_begun() { return std::exchange(begun_, nullptr); }
+
+  /// Call after the last instruction of each vector function.
+  void end_function() {
+    if (launch_.check) protocols_.end_function(x);
+  }
 
   /// Each ends the block.
   void finish();
@@ -86,9 +94,11 @@ class Interpreter final : private Environment {
   };
 
   uint8_t* global(const Span& span) override;
+  bool is_in_buffer(uint64_t gm_address) const override;
   void warn(const char* kind, const Inst& inst, std::string message) override;
 
   void add_error(const char* kind, const std::string& message, const SourceLoc& loc);
+  void end_line();
   void report_trespass(const KernelFault& error);
   void check_reserved(std::span<const Span> spans);
   void inspect(std::span<const Span> spans);
@@ -101,13 +111,16 @@ class Interpreter final : private Environment {
   std::vector<uint64_t> queued_scalars_;
   ScalarSpecials queued_specials_;
   SyncState sync_;
+  Protocols protocols_;
   std::array<std::deque<Queued>, kPipeCount> queues_;
   size_t queued_ = 0;
   /// Those that were reported for bytes that they should not touch, though the block goes on.
   std::set<const Inst*> trespassers_;
+  std::optional<Diagnostic> open_line_;
   const Inst* begun_ = nullptr;
   Piece* piece_ = nullptr;
   uint32_t digest_ = 0;
+  EventMask mask_;
   uint64_t watched_ = 0;  ///< Times that this block has shown registers.
 };
 

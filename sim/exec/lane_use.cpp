@@ -58,17 +58,28 @@ std::array<uint32_t, 2> shuffled_back(const Inst& inst, const std::array<uint32_
     case Shuffle::kPack:
       return {2 * std::min(kHalf, beyond(results[0], inst.form.attrs[0] == 0 ? 0 : kHalf))};
     case Shuffle::kUnpack: return {results[0] == 0 ? 0 : active - kHalf + halved(results[0])};
+    case Shuffle::kEndLane:
+    case Shuffle::kByIndices: return {results[0] == 0 ? 0 : active, results[0]};
     default: return {active};
   }
 }
 
 }  // namespace
 
-uint32_t LaneUse::shuffled_bytes(const Inst& inst, const uint64_t* scalars) {
+uint32_t LaneUse::shuffled_bytes(const Context& x) {
   constexpr uint32_t kBlocks = kVectorBytes / kBlockBytes;
-  const Shuffle shuffle = inst.form.info->shuffle;
-  if (shuffle == Shuffle::kBlockOffsets) return kBlocks * sizeof(uint32_t);
-  return shuffle == Shuffle::kUnpack && scalars[inst.in[1].index] == 0 ? kVectorBytes / 2 : kVectorBytes;
+  switch (x.form().info->shuffle) {
+    case Shuffle::kBlockOffsets: return kBlocks * sizeof(uint32_t);
+    case Shuffle::kUnpack: return x.s(1) == 0 ? kVectorBytes / 2 : kVectorBytes;
+    case Shuffle::kEndLane: return x.form().vector_source && x.attr(0) == 0 ? kGrain : kVectorBytes;
+    case Shuffle::kByIndices: {
+      uint64_t highest = 0;
+      for (size_t i = x.lanes(); i-- != 0 && highest + 1 != x.lanes();)
+        highest = std::max(highest, x.indices(1).lane(i, x.width()) & (x.lanes() - 1));
+      return static_cast<uint32_t>(round_up((highest + 1) * x.width(), kGrain));
+    }
+    default: return kVectorBytes;
+  }
 }
 
 LaneUse::LaneUse(const Inst& inst) : rule(rule_of(inst)) {
@@ -88,6 +99,11 @@ uint32_t LaneUse::active_bytes(const Mask& mask, uint32_t least) {
 void UsedLanes::clear(bool drops_unread) {
   std::fill(used_.begin(), used_.end(), kUnread);
   unread_bytes_ = drops_unread ? 0 : kVectorBytes;
+}
+
+uint32_t UsedLanes::of_live(uint32_t reg) {
+  if (used_[reg] == kUnread) used_[reg] = 0;
+  return used_[reg];
 }
 
 uint32_t UsedLanes::step_back(const Inst& inst, LaneUse::Rule rule, uint32_t active) {

@@ -32,16 +32,16 @@ struct LaneUse {
   /// A 1PT store takes lane 0 whatever its mask says.
   static uint32_t active_bytes(const Mask& mask, uint32_t least = kGrain);
 
-  static uint32_t shuffled_bytes(const Inst& inst, const uint64_t* scalars);
+  static uint32_t shuffled_bytes(const Context& x);
 
-  /// Up to the last lane that takes part, for `inst` as it is about to run.
-  uint32_t active_bytes(const Inst& inst, const Mask* masks, const uint64_t* scalars) const {
+  /// Up to the last lane that takes part, for `x.inst` as it is about to run.
+  uint32_t active_bytes(const Context& x) const {
     if (mask != kNoMask)
-      return is_short(masks[mask]) ? active_bytes(masks[mask], rule == Rule::kActive ? kGrain : 0)
-                                   : kVectorBytes;
-    if (rule == Rule::kShuffle) return shuffled_bytes(inst, scalars);
+      return is_short(x.masks[mask]) ? active_bytes(x.masks[mask], rule == Rule::kActive ? kGrain : 0)
+                                     : kVectorBytes;
+    if (rule == Rule::kShuffle) return shuffled_bytes(x);
     if (rule != Rule::kSlice) return kVectorBytes;
-    const uint64_t end = (scalars[inst.in[1].index] + 1) * (kVectorBytes / inst.form.width / 8);
+    const uint64_t end = (x.s(1) + 1) * (x.lanes() / 8);
     return static_cast<uint32_t>(std::min<uint64_t>(end, kVectorBytes));
   }
 
@@ -70,6 +70,8 @@ class UsedLanes {
   /// unless `drops_unread` says that a compiler would leave it out.
   void clear(bool drops_unread = false);
   void set(uint32_t reg, uint32_t bytes) { used_[reg] = bytes; }
+  /// Of one that some path reads: 0 if none that was taken has.
+  uint32_t of_live(uint32_t reg);
   /// Goes back over an instruction, and returns how much of its results is used.
   uint32_t step_back(const Inst& inst, LaneUse::Rule rule, uint32_t active);
 

@@ -17,6 +17,9 @@ struct LaunchState {
   bool check = true;
   uint64_t step_limit = 0;
   bool digests = false;
+  /// As in Piece. Each needs `digests`.
+  bool masks = false;
+  bool gm_data = false;
   std::string watched_file{};
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;

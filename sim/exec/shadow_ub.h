@@ -40,6 +40,14 @@ class ShadowUb {
     refresh(address + bytes - 1, 1);
   }
 
+  /// Quicker than fill(), but gives false and does nothing unless the bytes are a whole, aligned vector.
+  bool define_vector(uint64_t address, size_t bytes) {
+    if (bytes != kVectorBytes || address % kBlockBytes != 0) return false;
+    std::memset(shadow_ + address, 0, kVectorBytes);
+    std::memset(&doubtful_[address / kBlockBytes], 0, kBlocksPerVector);
+    return true;
+  }
+
   /// Call after writing these bytes of the shadow in any other way.
   void refresh(uint64_t address, size_t bytes) {
     const size_t first = address / kBlockBytes;

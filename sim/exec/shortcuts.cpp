@@ -9,7 +9,7 @@ Shortcut::Kind kind_of(const Inst& inst) {
   using Kind = Shortcut::Kind;
   const Role role = inst.form.info->role;
   if (inst.folded) return role == Role::kScalar ? Kind::kFolded : Kind::kNone;
-  if (inst.from_allocator || uses_stream(inst)) return Kind::kNone;
+  if (inst.from_allocator || uses_stream(inst) || inst.form.info->writes != 0) return Kind::kNone;
   if (role == Role::kCompute) return Kind::kCompute;
   return (role == Role::kLoad && !is_gather(inst)) || role == Role::kStore ? Kind::kAccess : Kind::kNone;
 }

@@ -1,10 +1,42 @@
 #include "sim/exec/sync_state.h"
 
+#include <utility>
+
 #include "isa/base/strings.h"
 #include "sim/stream/cures.h"
 #include "sim/stream/stacks.h"
 
 namespace aivsim {
+
+void SyncState::check_order(const Inst& inst, const Sync& sync, std::vector<Diagnostic>& findings) {
+  Balance& balance = balances_[subject_index(sync)];
+  uint32_t& holds = balance.holds[index_of(sync.pipe)];
+  const SourceLoc& loc = inst.form.loc;
+  const auto warn = [&](const std::string& problem) {
+    findings.push_back(
+        {Severity::kWarning, kinds::kDeadlock, as_called(loc, subject_of(sync)) + " is " + problem, {loc}});
+  };
+  if (sync.kind == SyncKind::kWait) --balance.sets;
+  if (sync.kind == SyncKind::kSet) {
+    const Inst* const last = std::exchange(balance.last_set, &inst);
+    if (++balance.sets < 2) return;
+    warn(fmt::format(
+        "set again with no wait since {}; a flag is one bit, so the device may lose a set or hang; give each "
+        "its own id",
+        line_as_seen_from(loc, last->form.loc)));
+  }
+  if (sync.kind == SyncKind::kAcquire || sync.kind == SyncKind::kTryAcquire) ++holds;
+  if (sync.kind != SyncKind::kRelease) return;
+  if (holds != 0) {
+    --holds;
+    return;
+  }
+  const Cures cures(loc);
+  warn(
+      fmt::format("released by {}, which does not hold it, and the hardware leaves that undefined; put {} on "
+                  "that pipe first",
+                  name_of(sync.pipe), cures.one(cures.words().acquire)));
+}
 
 SyncRequest SyncState::request(const Inst& inst, const Sync& sync) {
   SyncRequest request{&inst, sync};
@@ -27,8 +59,7 @@ void SyncState::pass(const SyncRequest& request) {
   const SyncKind kind = request.sync.kind;
   if (kind == SyncKind::kWait) ++counts.taken;
   if (kind == SyncKind::kSet || kind == SyncKind::kRelease) ++counts.given;
-  if (kind == SyncKind::kSet || (kind == SyncKind::kRelease && counts.given > counts.taken))
-    counts.opened = request;
+  if (kind == SyncKind::kSet) counts.opened = request;
 }
 
 std::string SyncState::explain(const SyncRequest& request) const {
@@ -48,7 +79,7 @@ std::string SyncState::explain(const SyncRequest& request) const {
 std::vector<Diagnostic> SyncState::leftovers() const {
   std::vector<Diagnostic> found;
   for (const Counts& counts : counts_) {
-    if (counts.given == counts.taken) continue;
+    if (counts.given == counts.taken || counts.opened.inst == nullptr) continue;
     const SourceLoc& loc = counts.opened.inst->form.loc;
     const Cures cures(loc);
     const auto warn = [&](const std::string& state, const char* call) {
@@ -67,11 +98,6 @@ std::vector<Diagnostic> SyncState::leftovers() const {
       warn(fmt::format("still held at exit (acquires: {}, releases: {}), so the next kernel would hang on it",
                        counts.taken, counts.given),
            cures.words().release);
-    } else {
-      warn(fmt::format("released more often than acquired (acquires: {}, releases: {}), which the hardware "
-                       "leaves undefined",
-                       counts.taken, counts.given),
-           cures.words().acquire);
     }
   }
   return found;

@@ -16,7 +16,8 @@ struct SyncRequest {
 
 class SyncState {
  public:
-  /// Call in program order.
+  /// Call both in program order. The first warns of what the hardware leaves undefined.
+  void check_order(const Inst& inst, const Sync& sync, std::vector<Diagnostic>& findings);
   SyncRequest request(const Inst& inst, const Sync& sync);
   bool may_pass(const SyncRequest& request) const;
   void pass(const SyncRequest& request);
@@ -30,9 +31,16 @@ class SyncState {
   struct Counts {
     uint64_t given = 0;  ///< Sets, or releases.
     uint64_t taken = 0;  ///< Waits that passed, or acquires that were requested.
-    SyncRequest opened;  ///< The latest set, acquire or release too many.
+    SyncRequest opened;  ///< The latest set or acquire.
+  };
+  /// In program order.
+  struct Balance {
+    int64_t sets = 0;  ///< Less the waits.
+    const Inst* last_set = nullptr;
+    std::array<uint32_t, kPipeCount> holds{};
   };
   std::array<Counts, kSyncSubjects> counts_{};
+  std::array<Balance, kSyncSubjects> balances_{};
 };
 
 }  // namespace aivsim

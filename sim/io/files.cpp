@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <memory>
 #include <random>
+#include <set>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fcntl.h>
@@ -199,6 +200,19 @@ void make_folder(const fs::path& path) {
 InFolder::~InFolder() {
   std::error_code ignored;
   fs::current_path(previous_, ignored);
+}
+
+std::string read_source(const std::filesystem::path& path) {
+  constexpr uint64_t kLargestSource = 16 << 20;
+  static const std::set<std::string> extensions{".pto", ".mlir", ".asc", ".cpp", ".cc",
+                                                ".cxx", ".h",    ".hpp", ".py"};
+  std::error_code ignored;
+  if (!extensions.contains(path.extension()) || !std::filesystem::is_regular_file(path, ignored)) return {};
+  try {
+    return read_document(path, kLargestSource);
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 }  // namespace aivsim

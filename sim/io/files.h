@@ -27,6 +27,9 @@ std::vector<uint8_t> read_bytes(const std::filesystem::path& path, uint64_t limi
 std::string read_text(const std::filesystem::path& path, uint64_t limit);
 /// For a file that a person wrote. UTF-16 becomes UTF-8, a byte order mark goes, and every line ends in `\n`.
 std::string read_document(const std::filesystem::path& path, uint64_t limit);
+/// A kernel's source, or nothing if it cannot be read. A trace may name any file, so only what is named like
+/// source is opened.
+std::string read_source(const std::filesystem::path& path);
 
 /// Refuses now what replacing the file later would certainly refuse.
 void require_writable(const std::filesystem::path& path);

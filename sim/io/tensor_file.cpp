@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "isa/base/strings.h"
 #include "sim/io/npy.h"
 
 namespace aivsim {
@@ -16,15 +17,20 @@ std::string extension_of(const std::string& path) {
 
 /// Any file would pass as raw bytes, so refuse those that are clearly something else.
 void require_raw(const std::string& path, const std::vector<uint8_t>& bytes) {
-  constexpr std::array<std::string_view, 6> kOtherFormats{".csv", ".tsv", ".npz",
-                                                          ".pt",  ".pth", ".safetensors"};
   if (looks_like_npy(bytes)) throw InputError({}, "this is a NumPy file; give it a name that ends in .npy");
-  if (std::find(kOtherFormats.begin(), kOtherFormats.end(), extension_of(path)) != kOtherFormats.end())
-    throw InputError({}, "{} files are not supported; save the array as .npy or raw bytes",
-                     extension_of(path));
+  require_tensor_name(path);
 }
 
 }  // namespace
+
+void require_tensor_name(const std::string& path) {
+  static const std::vector<std::string> others = split(
+      ".csv .tsv .txt .json .xlsx .npz .pt .pth .safetensors .pkl .pickle .mat .h5 .hdf5 .gz .bz2 .xz .zst "
+      ".zip");
+  if (std::find(others.begin(), others.end(), extension_of(path)) != others.end())
+    throw InputError({intern(path)}, "{} files are not supported; an array is .npy or raw bytes",
+                     extension_of(path));
+}
 
 bool is_npy(const std::string& path) { return extension_of(path) == ".npy"; }
 

@@ -6,6 +6,8 @@
 
 namespace aivsim {
 
+/// Throws InputError for a name that promises another format.
+void require_tensor_name(const std::string& path);
 bool is_npy(const std::string& path);
 /// Byte pointers are untyped, and integers may stand in for other integers and for floats that NumPy lacks.
 bool suits(DType data, DType pointee);

@@ -7,8 +7,10 @@ constexpr unsigned kSpacingBits = 40;
 
 }  // namespace
 
-uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew, uint64_t red_zone) {
-  buffers_.push_back({std::move(name), bytes, ((buffers_.size() + 1) << kSpacingBits) + skew, red_zone});
+uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew, uint64_t red_zone,
+                      WrittenPart written) {
+  buffers_.push_back(
+      {std::move(name), bytes, ((buffers_.size() + 1) << kSpacingBits) + skew, red_zone, written});
   return buffers_.back().address;
 }
 

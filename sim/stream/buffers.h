@@ -6,14 +6,22 @@
 #include <vector>
 
 #include "isa/ops/context.h"
+#include "sim/stream/written_bytes.h"
 
 namespace aivsim {
+
+/// Where to learn which bytes of a buffer have been written. Without `bytes`, all have.
+struct WrittenPart {
+  WrittenBytes* bytes = nullptr;
+  uint64_t offset = 0;  ///< Of the buffer in them.
+};
 
 class Buffers {
  public:
   /// Returns the buffer's address in GM, which is `skew` bytes past a boundary of every alignment. The bytes
   /// must outlive this object.
-  uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0, uint64_t red_zone = 0);
+  uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0, uint64_t red_zone = 0,
+               WrittenPart written = {});
 
   /// The host address of the span's first byte. Throws KernelFault unless one buffer holds all of it.
   uint8_t* resolve(const Span& span) const;
@@ -29,16 +37,17 @@ class Buffers {
     std::span<uint8_t> bytes;
     uint64_t address = 0;
     uint64_t red_zone = 0;  ///< Bytes of the host after it that belong to nothing.
+    WrittenPart written{};
 
     uint32_t skew() const { return static_cast<uint32_t>(address); }
   };
   /// The place in all() of the buffer that holds an address.
   size_t number_at(uint64_t address) const { return nearest(address) - buffers_.data(); }
   const std::vector<Buffer>& all() const { return buffers_; }
-
- private:
+  /// The one that an address is in or near. Null if there is none.
   const Buffer* nearest(uint64_t address) const;
 
+ private:
   std::vector<Buffer> buffers_;
 };
 

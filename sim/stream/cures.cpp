@@ -26,9 +26,18 @@ std::string as_called(const SourceLoc& loc, std::string_view what) {
 
 std::string as_called(const Inst& inst) { return as_called(inst.form.loc, inst.form.info->name); }
 
+std::string line_as_seen_from(const SourceLoc& here, const SourceLoc& loc) {
+  return loc.file == here.file ? fmt::format("line {}", loc.line)
+                               : fmt::format("line {} of {}", loc.line, loc.file);
+}
+
 Cures::Cures(const SourceLoc& loc, const SourceLoc& other) {
   if (loc.stack == nullptr) {
     language_ = loc.line != 0 && loc.column == 0 ? kBuilder : kPto;
+    return;
+  }
+  if (const CallFrame& inner = loc.stack->frames.front(); inner.file == kTextFrame) {
+    language_ = inner.function.starts_with("pl.") || inner.function.starts_with("vf.") ? kPyPto : kPto;
     return;
   }
   const std::string_view called = telling_call(loc).empty() ? telling_call(other) : telling_call(loc);
@@ -37,12 +46,14 @@ Cures::Cures(const SourceLoc& loc, const SourceLoc& other) {
 }
 
 const Cures::Words& Cures::words() const {
-  static constexpr std::array<Words, 5> kWords{
+  static constexpr std::array<Words, 6> kWords{
       {{"set_flag", "wait_flag", "get_buf", "rls_buf", "buffers"},
        {"pl::sync_src", "pl::sync_dst", "pl::mutex_lock", "pl::mutex_unlock", "tiles"},
        {"SetFlag", "WaitFlag", "Mutex::Lock", "Mutex::Unlock", "tensors"},
        {"asc_sync_notify", "asc_sync_wait", "asc_lock", "asc_unlock", "buffers"},
-       {"set_flag", "wait_flag", "get_buf", "rls_buf", "buffers"}}};
+       {"set_flag", "wait_flag", "get_buf", "rls_buf", "buffers"},
+       {"pl.system.sync_src", "pl.system.sync_dst", "pl.system.mutex_lock", "pl.system.mutex_unlock",
+        "tiles"}}};
   return kWords[language_];
 }
 
@@ -54,6 +65,9 @@ std::string Cures::flag_statement(const Sync& flag, bool sets) const {
   if (language_ == kPto) return fmt::format(R"(pto.{}["{}", "{}", "EVENT_ID{}"])", call, from, to, flag.id);
   if (language_ == kBuilder)
     return fmt::format("{}({}, {}, {})", call, builder_name(flag.pipe), builder_name(flag.peer), flag.id);
+  if (language_ == kPyPto)
+    return fmt::format("{}(set_pipe=pl.PipeType.{}, wait_pipe=pl.PipeType.{}, event_id={})", call,
+                       from.substr(kPrefix), to.substr(kPrefix), flag.id);
   if (language_ != kAscendC) return fmt::format("{}({}, {}, EVENT_ID{})", call, from, to, flag.id);
   return fmt::format("{}<HardEvent::{}_{}>(EVENT_ID{})", call, from.substr(kPrefix), to.substr(kPrefix),
                      flag.id);
@@ -67,17 +81,30 @@ std::string Cures::pipe_barrier(Pipe pipe) const {
   if (language_ == kBuilder) return fmt::format("pl::bar({})", builder_name(pipe));
   if (language_ == kCApi) return fmt::format("asc_sync_pipe({})", name_of(pipe));
   if (language_ == kBuiltins) return fmt::format("pipe_barrier({})", name_of(pipe));
+  if (language_ == kPyPto)
+    return std::array{"pl.system.bar_all()", "pl.system.bar_all()", "pl.system.bar_mte2()",
+                      "pl.system.bar_mte3()"}[index_of(pipe)];
   return fmt::format("PipeBarrier<{}>()", name_of(pipe));
 }
 
 std::string Cures::barrier_of_all_pipes() const {
-  return std::array{"pto.barrier #pto.pipe<PIPE_ALL>", "pl::bar_all()", "PipeBarrier<PIPE_ALL>()",
-                    "asc_sync()", "pipe_barrier(PIPE_ALL)"}[language_];
+  return std::array{"pto.barrier #pto.pipe<PIPE_ALL>", "pl::bar_all()",
+                    "PipeBarrier<PIPE_ALL>()",         "asc_sync()",
+                    "pipe_barrier(PIPE_ALL)",          "pl.system.bar_all()"}[language_];
 }
 
 std::string Cures::barrier_across_cores() const {
-  return std::array{"aiv.sync_all", "pl::sync_all()", "SyncAll()", "AscendC::SyncAll()",
-                    "ffts_cross_core_sync(PIPE_MTE3, 1); wait_flag_dev(0)"}[language_];
+  return std::array{"aiv.sync_all",
+                    "pl::sync_all()",
+                    "SyncAll()",
+                    "AscendC::SyncAll()",
+                    "ffts_cross_core_sync(PIPE_MTE3, 1); wait_flag_dev(0)",
+                    "pl.system.sync_all(core_type=pl.SyncCoreType.AIV_ONLY)"}[language_];
+}
+
+const char* Cures::flush() const {
+  return std::array{"pto.dcci",        "pto.dcci", "DataCacheCleanAndInvalid",
+                    "asc_dcci_single", "dcci",     "pl.system.dcci"}[language_];
 }
 
 std::string Cures::memory_barrier(std::string_view before, std::string_view after) const {
@@ -90,6 +117,7 @@ std::string Cures::memory_barrier(std::string_view before, std::string_view afte
   }
   if (language_ == kCApi) return fmt::format("asc_mem_bar({}_{})", before, after);
   if (language_ == kBuiltins) return fmt::format("mem_bar({}_{})", before, after);
+  if (language_ == kPyPto) return fmt::format("vf.mem_bar(mode=pl.MemBarMode.{}_{})", before, after);
   const auto type = [](std::string_view side) {
     return fmt::format("MemType::{}_{}", side.starts_with('V') ? "VEC" : "SCALAR",
                        side.ends_with("ST") ? "STORE" : "LOAD");

@@ -11,6 +11,9 @@ namespace aivsim {
 std::string as_called(const SourceLoc& loc, std::string_view what);
 std::string as_called(const Inst& inst);
 
+/// Such as `line 7`, with the file if that is not the one of `here`.
+std::string line_as_seen_from(const SourceLoc& here, const SourceLoc& loc);
+
 class Cures {
  public:
   /// For running text.
@@ -22,8 +25,9 @@ class Cures {
     const char* buffers;  ///< What a kernel keeps in UB.
   };
 
-  /// A place with a stack is compiled; if it calls no library function, `other` tells which API it is. A line
-  /// with neither stack nor column is a call of the builder, and any other place is PTO.
+  /// A place with a stack is PyPTO's or PTO if it is from text, and otherwise compiled; if it calls no
+  /// library function, `other` tells which API it is. A line with neither stack nor column is a call of the
+  /// builder, and any other place is PTO.
   explicit Cures(const SourceLoc& loc, const SourceLoc& other = {});
 
   const Words& words() const;
@@ -36,6 +40,8 @@ class Cures {
   std::string pipe_barrier(Pipe pipe) const;
   std::string barrier_of_all_pipes() const;
   std::string barrier_across_cores() const;
+  /// The call that flushes the data cache.
+  const char* flush() const;
   /// Each side is spelled as in a mem_bar's kind: `VST`, `VLD`, `ST` or `LD`.
   std::string memory_barrier(std::string_view before, std::string_view after) const;
 
@@ -46,7 +52,7 @@ class Cures {
   std::string for_deadlock() const;
 
  private:
-  enum Language : uint8_t { kPto, kBuilder, kAscendC, kCApi, kBuiltins };
+  enum Language : uint8_t { kPto, kBuilder, kAscendC, kCApi, kBuiltins, kPyPto };
 
   std::string flag_statement(const Sync& flag, bool sets) const;
 

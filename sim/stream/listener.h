@@ -9,6 +9,8 @@
 
 namespace aivsim {
 
+class Probe;
+
 /// What a launch was part of.
 struct LaunchLabel {
   std::string operator_name{};  ///< Empty for a kernel that is run by itself.
@@ -39,6 +41,8 @@ class Listener {
 
   virtual Needs needs() const { return Needs::kEvents; }
 
+  /// Asked before a timed launch: where that core should report its signals, if anywhere.
+  virtual Probe* probe(size_t /*core*/) { return nullptr; }
   /// `launch` is valid until end_launch().
   virtual void begin_launch(const RecordedLaunch& launch) = 0;
   /// There is one Times for each event, in cycles from the start of the launch.

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "isa/ops/context.h"
@@ -51,6 +52,16 @@ struct FunctionCall {
   Digest digest{};
 };
 
+struct MaskSpr {
+  using Bits = std::array<uint64_t, 2>;  ///< MASK0, MASK1.
+
+  Bits bits = ScalarSpecials().mask_spr;
+  bool counter_mode = false;
+};
+
+/// The mask that governs a vector instruction, or the SPR as a scalar one that may change it leaves it.
+using EventMask = std::variant<std::monostate, Mask, MaskSpr>;
+
 /// What comes after a piece.
 enum class Progress : uint8_t { kMore, kAllCores, kFinished, kFaulted };
 
@@ -65,6 +76,10 @@ struct Piece {
   std::vector<FunctionCall> calls;
   /// If asked for, one for each event: of the values that it produced.
   std::vector<uint32_t> digests;
+  /// If asked for, one for each event.
+  std::vector<EventMask> masks;
+  /// If asked for, one for each span: in GM, its rows with no gaps, as its instruction leaves them.
+  std::vector<std::vector<uint8_t>> gm_data;
   /// Faults, and findings that need values.
   std::vector<Diagnostic> findings;
   Progress progress = Progress::kMore;

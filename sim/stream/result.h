@@ -98,6 +98,9 @@ struct LaunchResult {
   std::map<std::string, double> assumed;
   std::vector<Diagnostic> diagnostics;
   std::optional<TilingReport> tiling{};
+  /// The end of the highest buffer that a block declared, or of the highest byte that it wrote but for
+  /// spills.
+  uint64_t ub_peak_bytes = 0;
 
   size_t count(Severity severity) const {
     size_t found = 0;

@@ -1,32 +1,11 @@
 #include "sim/timing/systemc.h"
 
-#include <mutex>
-
-// The SystemC library's own main() refers to this. Our programs, and our users', bring their own main().
-extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
-
 namespace aivsim {
-namespace {
 
-std::mutex& kernel_mutex() {
-  static std::mutex mutex;
-  return mutex;
+sc_core::sc_time clock_period(const Config& config) { return {1e6 / config.chip.clock_mhz, sc_core::SC_PS}; }
+
+CoreClock::CoreClock(const sc_core::sc_time& period) : period_(period.value()) {
+  if (period_ == 0) throw InputError({}, "the clock's period is 0 at SystemC's time resolution");
 }
-
-}  // namespace
-
-Simulation::Simulation() {
-  kernel_mutex().lock();
-  outer_ = sc_core::sc_curr_simcontext;
-  sc_core::sc_default_global_context = sc_core::sc_curr_simcontext = new sc_core::sc_simcontext;
-}
-
-Simulation::~Simulation() {
-  delete sc_core::sc_curr_simcontext;
-  sc_core::sc_default_global_context = sc_core::sc_curr_simcontext = outer_;
-  kernel_mutex().unlock();
-}
-
-void Simulation::run() { sc_core::sc_start(); }
 
 }  // namespace aivsim

@@ -2,16 +2,32 @@
 #pragma once
 
 #include "sim/config/config.h"
+#include "sim/stream/buffers.h"
+#include "sim/stream/counters.h"
 #include "sim/stream/piece.h"
 #include "sim/stream/result.h"
 #include "sim/stream/times.h"
 
 namespace aivsim {
 
-/// Draws all of `stream` through `result.cores` cores, and fills in the cycles, pipe times, counters and the
-/// costs of `result.functions` and `result.insts`, which the stream must keep as long as the code's.
-/// `sinks` has one for each core, which may be null.
-void time_launch(const Code& code, const Config& config, Stream& stream, std::span<TimesSink* const> sinks,
-                 LaunchResult& result);
+class Probe;
+
+struct TimedLaunch {
+  const Code& code;
+  const Buffers& memory;
+  Stream& stream;
+  /// The stream must keep its `functions` and `insts` as long as the code's.
+  LaunchResult& result;
+  /// Each has one for each of `result.cores`, which may be null.
+  std::vector<TimesSink*> sinks{};
+  std::vector<Probe*> probes{};
+};
+
+/// Draws all of the stream through the cores, and fills in the result's cycles, pipe times, counters and
+/// costs. The chip and its memory start cold, in a SystemC kernel of their own.
+void time_launch(const Config& config, const TimedLaunch& launch);
+
+/// What the modules declare, in order of name.
+std::vector<CounterInfo> all_counters();
 
 }  // namespace aivsim

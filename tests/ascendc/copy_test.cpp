@@ -133,6 +133,7 @@ TEST(DataCopy, LoopModeRepeatsCopiesUntilItIsReset) {
   const auto out = [](const Global& gm) {
     SetLoopModePara({2, 1, 64, 12, 0, 0}, DataCopyMVType::UB_TO_OUT);
     DataCopyPad(gm, local(), {1, 8, 0, 0, 0});
+    ResetLoopModePara(DataCopyMVType::UB_TO_OUT);
   };
   EXPECT_EQ(copied_out(6, out), (Ints{0, 1, u, 16, 17, u}));
 }

@@ -233,17 +233,22 @@ TEST(Functions, AnArrayOfRegistersInALoopIsAllocatedAsIfWrittenOut) {
   }
 }
 
-TEST(Functions, APostUpdateAdvancesTheKernelsOwnPointer) {
+TEST(Functions, APostUpdateAdvancesAPointerUntilTheFunctionEnds) {
   ptrdiff_t advanced = 0;
+  ptrdiff_t afterwards = -1;
   EXPECT_TRUE(run_kernel({}, [&] {
-                const Lanes lanes;
-                const Vector zeros;
                 int32_t* to = in_ub(0);
-                for (const Loop loop; loop.trip(to != in_ub(3 * kLanes));)
-                  issue("pto.vsts", vec<int32_t>(zeros), ub(to), kLanes, mask<int32_t>(lanes.all),
-                        ub_out<int32_t>(to));
-                advanced = to - in_ub(0);
+                {
+                  const Lanes lanes;
+                  const Vector zeros;
+                  for (const Loop loop; loop.trip(to != in_ub(3 * kLanes));)
+                    issue("pto.vsts", vec<int32_t>(zeros), ub(to), kLanes, mask<int32_t>(lanes.all),
+                          ub_out<int32_t>(to));
+                  advanced = to - in_ub(0);
+                }
+                afterwards = to - in_ub(0);
               }).is_clean());
+  EXPECT_EQ(afterwards, 0);
   EXPECT_EQ(advanced, 3 * kLanes);
 }
 

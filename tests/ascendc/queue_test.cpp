@@ -257,18 +257,19 @@ TEST(Synchronisation, FlagsMutexesAndBarriersOrderTheirPipesOnly) {
 }
 
 TEST(Synchronisation, BlocksKeepTheirOwnPipesAcrossSyncAll) {
-  Ints x(4);
-  Ints y(4);
+  Ints x(64);
+  Ints y(64);
   const auto kernel = [](int32_t* mine, int32_t* neighbours) {
     TPipe pipe;
-    global(mine).SetValue(GetBlockIdx(), 10 + GetBlockIdx());
-    DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(global(mine));
+    const auto line = global(mine)[16 * GetBlockIdx()];
+    line(0) = 10 + GetBlockIdx();
+    DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(line);
     SyncAll();
     EXPECT_EQ(GetTPipePtr(), &pipe);
-    global(neighbours)(GetBlockIdx()) = global(mine)((GetBlockIdx() + 1) % GetBlockNum());
+    global(neighbours)(16 * GetBlockIdx()) = global(mine)((GetBlockIdx() + 1) % GetBlockNum() * 16);
   };
   EXPECT_TRUE(run_kernel({.blocks = 4}, kernel, x, y).is_clean());
-  EXPECT_EQ(y, (Ints{11, 12, 13, 10}));
+  EXPECT_EQ((Ints{y[0], y[16], y[32], y[48]}), (Ints{11, 12, 13, 10}));
 }
 
 TEST(Synchronisation, OffsetsThatAreLaterOverwrittenAreCheckedAsTheyWereRead) {

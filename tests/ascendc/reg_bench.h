@@ -67,6 +67,7 @@ class RegBench {
     const auto kernel = [&](uint8_t* image) {
       issue("pto.mte_gm_ub", gm(image), ub(block().ub), 0, bytes_.size(), 1, 0, 0);
       wait();
+      const int64_t usual = get_ctrl();
       issue("pto.set_ctrl", int64_t{8});  // Casts then follow their traits.
       if (before) before();
       {
@@ -75,6 +76,7 @@ class RegBench {
       }
       wait();
       if (after) after();
+      issue("pto.set_ctrl", usual);
       issue("pto.mte_ub_gm", ub(block().ub), gm(image), bytes_.size(), 1, 0, 0);
     };
     return run_kernel({.flags = "--set chip.cores=1"}, kernel, bytes_);

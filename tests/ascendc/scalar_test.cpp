@@ -79,6 +79,7 @@ TEST(AutoSync, ScalarAccessesNeedNoFlagsOfTheirOwn) {
       b.SetValue(2, -1);
       DataCopy(global(to), b, 64);
       global(to).SetValue(3, global(to).GetValue(4));
+      DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(global(to));
     }
   };
   EXPECT_TRUE(run_kernel({}, kernel, x, y).is_clean());

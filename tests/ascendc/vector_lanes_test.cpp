@@ -29,11 +29,12 @@ TEST(VectorReduce, SumsAnyCount) {
   for (const int count : {1, 64, 65, 129, 200, 256, 257, 4096, 5000}) {
     Floats d(8, 77);
     float read = 0;
-    const auto run = [&](auto out, auto in) {
-      ReduceSum(out, in, in[8192], count);
+    const auto run = [&](auto out, auto in, auto work) {
+      ReduceSum(out, in, work, count);
       read = GetAccVal<float>();
     };
-    EXPECT_TRUE(on_tensors(run, d, x).is_clean()) << count;
+    Floats work(128);
+    EXPECT_TRUE(on_tensors(run, d, x, work).is_clean()) << count;
     EXPECT_TRUE(holds(d, [&](size_t i) { return i == 0 ? fold(x, 0, count, ReduceType::SUM) : 77; }))
         << count;
     EXPECT_EQ(read, d[0]);
@@ -68,12 +69,13 @@ TEST(VectorReduce, FindsTheFirstExtreme) {
 TEST(VectorReduce, TakesRepeatsUnderAMask) {
   auto x = scrambled<float>(70 * 72, -999, 999);
   Floats d(8);
-  const auto run = [](auto out, auto in) {
-    ReduceSum(out, in, in[8192], kSomeLanes.data(), 70, 9);
+  const auto run = [](auto out, auto in, auto work) {
+    ReduceSum(out, in, work, kSomeLanes.data(), 70, 9);
     ReduceMin(out[1], in, in, kSomeLanes.data(), 70, 9);
     ReduceMax(out[2], in, in, kSomeLanes.data(), 70, 9, true);
   };
-  EXPECT_TRUE(on_tensors(run, d, x).is_clean());
+  Floats work(128);
+  EXPECT_TRUE(on_tensors(run, d, x, work).is_clean());
   Floats active;
   size_t best = 1;
   for (size_t i = 0; i < x.size(); ++i) {
@@ -153,7 +155,8 @@ void check_compare_and_select(int count) {
     Compares(m[64], x, T(2), CMPMODE::GE, count);
     Select(out[512], m[64], x, T(9), SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
   };
-  EXPECT_TRUE(on_tensors(run, d, bits, a, b).is_clean());
+  const NativeOutcome outcome = on_tensors(run, d, bits, a, b);
+  EXPECT_TRUE(count * sizeof(T) % 256 == 0 ? outcome.is_clean() : outcome.says("only for whole vectors"));
   EXPECT_TRUE(all_near(
       512, [&](size_t i) { return bit_of(bits.data(), i); }, [&](int i) { return i < count && a[i] < b[i]; },
       0));

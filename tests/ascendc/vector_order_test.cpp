@@ -10,11 +10,11 @@ namespace {
 using namespace AscendC;
 
 TEST(TensorOperators, AreTheCallsOnTheWholeDestination) {
-  const Floats x = scrambled<float>(200, 1, 9);
-  const Floats y = scrambled<float>(200, 1, 9, 2);
+  const Floats x = scrambled<float>(192, 1, 9);
+  const Floats y = scrambled<float>(192, 1, 9, 2);
   Floats a = x;
   Floats b = y;
-  Floats z(200);
+  Floats z(192);
   Bytes less(32);
   const auto body = [](auto lhs, auto rhs, auto out, auto bits) {
     bits = lhs < rhs;

@@ -164,7 +164,9 @@ void check_strided(Call call, const std::function<bool(size_t, size_t)>& active)
           a[strided<T>(repeat, lane, 1, 9)] - b[strided<T>(repeat, lane, 0, 1)];
   }
   EXPECT_TRUE(
-      on_tensors([&](auto... tensors) { call(tensors..., BinaryRepeatParams(2, 1, 0, 17, 9, 1)); }, d, a, b)
+      on_tensors(
+          [&](auto... tensors) { call(tensors..., BinaryRepeatParams(2, 1, 0, 17, 9, 1)), SetMaskNorm(); }, d,
+          a, b)
           .is_clean());
   EXPECT_TRUE(same(d, expected));
 }
@@ -213,6 +215,7 @@ TEST(VectorMasks, EveryFamilyTakesStrides) {
     CreateVecIndex(out[5 * 256], 10, 20, 2, 2, 16);
     SetMaskCount();
     Copy(out[6 * 256], x, 20, 2, {2, 1, 16, 3});
+    SetMaskNorm();
   };
   auto expected = d;
   for (int i = 0; i < 40; ++i) {
@@ -270,7 +273,7 @@ TEST(VectorMisuse, IsReportedAtTheCall) {
   EXPECT_TRUE(negative.says("Abs: the count is -1"));
   EXPECT_NE(negative.status, 0);
   EXPECT_TRUE(run([](auto t) { Abs(t[1], t, 8); }).says("[misaligned]"));
-  EXPECT_TRUE(run([](auto t) { Abs(t, t, 1 << 20); }).says("[out-of-bounds]"));
+  EXPECT_TRUE(run([](auto t) { Abs(t, t, 1 << 20); }).says("[out-of-bounds"));
   EXPECT_TRUE(run([](auto t) { Abs(t[120], t, 9); }).says("the destination has room for 8"));
   EXPECT_TRUE(run([](auto t) { Abs(t, t, 65, 1, {}); }).says("a repeat has 64 elements"));
   EXPECT_TRUE(

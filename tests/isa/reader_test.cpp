@@ -252,7 +252,9 @@ TEST(Reader, AnswersDamagedTextWithAnErrorAndItsPlace) {
                         text.substr(random() % text.size(), random() % 12));
         const std::string error = error_of(damaged);
         refused += error.empty() ? 0 : 1;
-        ASSERT_TRUE(error.empty() || error.starts_with(kTestFile)) << error;
+        // One example says in `loc` which line of Python each operation comes from.
+        ASSERT_TRUE(error.empty() || error.starts_with(kTestFile) || error.starts_with("kernel.py:"))
+            << error;
       }
     }
   }

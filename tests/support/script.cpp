@@ -60,7 +60,8 @@ std::string with_cures(const std::string& text, const LaunchResult& result) {
   // By the line that they go before.
   std::map<size_t, std::set<std::string>> additions;
   for (const Diagnostic& diagnostic : result.diagnostics) {
-    if (diagnostic.kind != kinds::kRace) continue;
+    if (diagnostic.kind != kinds::kRace || diagnostic.message.find("data cache") != std::string::npos)
+      continue;
     // Operations stand between backquotes, and the words after them give the place.
     const std::vector<std::string> parts = split(diagnostic.message, "`");
     std::string pending;
@@ -187,6 +188,23 @@ std::string load_scalar(const std::string& result, const std::string& pointer) {
 
 std::string store_scalar(const std::string& value, const std::string& pointer) {
   return fmt::format("pto.store_scalar {}, {}[%x0] : {}, i32", value, pointer, type_of(pointer));
+}
+
+std::string load_direct(const std::string& result, const std::string& gm) {
+  return fmt::format("{} = pto.ld_dev {}[%x0] : {} -> i32", result, gm, kGm);
+}
+
+std::string store_direct(const std::string& value, const std::string& gm) {
+  return fmt::format("pto.st_dev {}, {}[%x0] : {}, i32", value, gm, kGm);
+}
+
+std::string flush(const std::string& gm, bool all) {
+  return fmt::format("pto.dcci {} \"{}\" : {}", gm, all ? "ENTIRE_DATA_CACHE" : "SINGLE_CACHE_LINE", kGm);
+}
+
+std::string spin_on(const std::string& gm) {
+  return "scf.while : () -> () { " + load_direct("%seen", gm) +
+         " %unset = arith.cmpi eq, %seen, %w0 : i32 scf.condition(%unset) } do { scf.yield }";
 }
 
 std::string vector_read(const std::string& ub) { return function() + " " + load("%read", ub) + " }"; }

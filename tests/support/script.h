@@ -70,6 +70,13 @@ std::string scatter(const std::string& value, const std::string& ub, const std::
 std::string mem_bar(const std::string& kind);
 std::string load_scalar(const std::string& result, const std::string& pointer);
 std::string store_scalar(const std::string& value, const std::string& pointer);
+/// The same past the data cache.
+std::string load_direct(const std::string& result, const std::string& gm);
+std::string store_direct(const std::string& value, const std::string& gm);
+/// Of one line of the data cache, or of all.
+std::string flush(const std::string& gm, bool all = false);
+/// Loops until the element at `gm` is not 0.
+std::string spin_on(const std::string& gm);
 /// A whole vector function that reads, or that writes, the 256 bytes at `ub`.
 std::string vector_read(const std::string& ub);
 std::string vector_write(const std::string& ub);

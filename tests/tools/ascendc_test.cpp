@@ -109,6 +109,42 @@ TEST_F(AscendC, AMissingFlagOrBarrierIsReportedAtItsLines) {
                          HasSubstr("status 507035")));
 }
 
+TEST_F(AscendC, TheSoftmaxExampleRacesWithoutAnyOfItsSynchronization) {
+  const std::vector<std::vector<std::string>> mutations{
+      {"Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>();"},
+      {"inputs.EnQue(x_local);", "x_local = inputs.DeQue<float>();"},
+      {"outputs.EnQue(y_local);", "y_local = outputs.DeQue<float>();"}};
+  // One program has them all, so that it is compiled once.
+  std::string source = contents(AIVSIM_SOURCE_DIR "/kernels/examples/softmax.asc");
+  for (size_t i = 0; i < mutations.size(); ++i) {
+    for (const std::string& statement : mutations[i])
+      source.insert(source.find(statement), fmt::format("if (left_out != {}) ", i));
+  }
+  replace_file("m.asc",
+               "#include <cstdlib>\nconst int left_out = std::atoi(std::getenv(\"OUT\"));\n" + source);
+  ASSERT_EQ(execute("aivsim-c++ m.asc -o m"), 0) << out;
+  const std::array cures{"LocalMemBar", "EnQue", "EnQue"};
+  for (size_t i = 0; i <= mutations.size(); ++i) {
+    const int status = execute(fmt::format("env OUT={} AIVSIM_OPTIONS=--werror ./m 60 1000 2", i));
+    EXPECT_EQ(status != 0, i < mutations.size()) << out;
+    if (i < mutations.size()) {
+      EXPECT_THAT(out, AllOf(HasSubstr("[race"), HasSubstr(cures.at(i))));
+    }
+  }
+}
+
+TEST_F(AscendC, ACounterThatWrapsIsNamedAtOnce) {
+  replace_file("wrap.asc", R"(__global__ __aicore__ void k(__gm__ int* y, int bound) {
+  int sum = 0;
+  for (uint16_t i = 0; i < bound; ++i) sum += i;
+  *y = sum;
+})");
+  const std::string command = "env AIVSIM_CACHE=cache aivsim run wrap.asc --arg zero:i32[1] --arg ";
+  EXPECT_EQ(execute(command + "65535"), 0) << out;
+  EXPECT_EQ(execute(command + "70000"), 1);
+  EXPECT_THAT(out, HasSubstr("wrap.asc:3: error: this loop's uint16_t counter has wrapped"));
+}
+
 TEST_F(AscendC, WhatIsMissingOrMalformedIsNamedAtItsLine) {
   replace_file(
       "new.asc",

@@ -207,6 +207,24 @@ TEST_F(Cli, AWarningFailsOnlyWithWerror) {
   EXPECT_EQ(contents("x.bin"), raw({2, 2}));
 }
 
+TEST_F(Cli, AFlagOrACommentSilencesAKindOrALine) {
+  const std::string left_set = R"(pto.set_flag["PIPE_MTE2", "PIPE_V", "EVENT_ID0"])";
+  const auto status = [&](const std::string& line, const std::string& flags) {
+    write_bump(line);
+    return run("run bump.pto --arg in:x.bin --arg 1 --werror " + flags);
+  };
+  for (const char* flag : {"deadlock", "7", "bump.pto:7", "deadlock@7"})
+    EXPECT_EQ(status(left_set, std::string("--ignore ") + flag), 0) << flag << err;
+  for (const char* flag : {"race", "6", "other.pto:7", "race@7"})
+    EXPECT_EQ(status(left_set, std::string("--ignore ") + flag), 1) << flag;
+  EXPECT_EQ(status(left_set + " // aivsim: ignore", ""), 0);
+  EXPECT_EQ(status(left_set + " // aivsim: ignore race, deadlock for the next kernel", ""), 0);
+  EXPECT_EQ(status(left_set + " // aivsim: ignore race", ""), 1);
+  // What stops a launch is always told.
+  EXPECT_EQ(status(R"(pto.wait_flag["PIPE_MTE2", "PIPE_V", "EVENT_ID0"])", "--ignore deadlock"), 1);
+  EXPECT_THAT(err, HasSubstr("[deadlock]"));
+}
+
 TEST_F(Cli, ABadKernelExitsTwoWithItsLine) {
   for (const std::string statement :
        {"%a = arith.addf %old %new : f32", "%a = arith.addf %old, %c0 : f32", "pto.no_such_thing"}) {
@@ -222,6 +240,7 @@ TEST_F(Cli, BadUsageExitsTwoWithItsCauseAndTouchesNoFile) {
   replace_file("f64.npy", npy("f64[1]", {0, 0}));
   replace_file("numpy.bin", npy("f32[1]", {0}));
   replace_file("x.csv", "1,2\n");
+  replace_file("x.npy.gz", "1234");
   replace_file("chip.yaml", "vector:\n  prots: 3\n");
   const std::set<std::string> before = scratch.names();
   const std::string good = "run bump.pto --arg inout:x.bin --arg 1 ";
@@ -261,6 +280,12 @@ TEST_F(Cli, BadUsageExitsTwoWithItsCauseAndTouchesNoFile) {
       {with("in:f64.npy"), "the data is f64, but the kernel takes f32"},
       {with("in:numpy.bin"), "this is a NumPy file"},
       {with("in:x.csv"), ".csv files are not supported"},
+      {with("in:x.npy.gz"), ".gz files are not supported"},
+      {with("out:y.npz:f32[2]"), ".npz files are not supported"},
+      {"run bump.pto --arg out:f64.npy:f32[2] --arg 1 --expect f64.npy",
+       "would replace the file of --expect"},
+      {good + "--ignore races", "'races' is not among the kinds race, deadlock"},
+      {good + "--ignore race@x", "--ignore takes KIND, [FILE:]LINE or KIND@[FILE:]LINE"},
       {with("rand:f16[2]"), "the data is f16, but the kernel takes f32"},
       {with("rand:f31[2]"), "unknown type 'f31'"},
       {with("zero:f32"), "expected a type and shape"},

@@ -60,7 +60,8 @@ TEST_P(Page, CommandsRunAndPrintWhatIsShown) {
   const fs::path build = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
   for (const char* name : {"kernels", "configs", "tests"}) fs::create_symlink(kTop / name, name);
   fs::create_directory("build");
-  for (const std::string& name : split("aivsim aivsim-c++ aivsim-accuracy aivsim-efficiency include lib"))
+  for (const std::string& name :
+       split("aivsim aivsim-c++ aivsim-accuracy aivsim-efficiency examples include lib"))
     fs::create_symlink(build / name, "build/" + name);
   for (const Example& example : examples_in(contents(kTop / GetParam()))) {
     const driver::MemoryFile output;

@@ -5,6 +5,7 @@
 
 #include "sim/config/yaml.h"
 #include "tests/tools/command_line.h"
+#include "tools/project/project.h"
 #include "tools/sweep/study.h"
 
 namespace aivsim::testing {
@@ -84,6 +85,15 @@ TEST_F(Version1, AStudyHasTheSamePointsAndItsResultsCompare) {
   EXPECT_EQ(run("sweep compare results.json now --threshold 1000%"), 0) << out << err;
   EXPECT_THAT(sweep::read_study("programs.yaml").workloads.at(0).flags,
               ::testing::ElementsAre("-DTILE=$floats", "-O1"));
+}
+
+TEST_F(Version1, ABuildFileKeepsItsSettings) {
+  const project::Project read = project::resolved({AIVSIM_SOURCE_DIR "/kernels/projects/scaled_add"},
+                                                  AIVSIM_SOURCE_DIR "/tests/formats/build/1.yaml");
+  EXPECT_THAT(read.include_dirs, ::testing::Contains(::testing::EndsWith("/tests/formats/build")));
+  EXPECT_THAT(read.defines, ::testing::UnorderedElementsAre("TILE=2048", "FAST"));
+  EXPECT_EQ(read.type, "ScaledAdd");
+  EXPECT_FALSE(read.auto_sync);
 }
 
 TEST_F(Version1, ANewerVersionIsRefusedByName) {

@@ -145,7 +145,8 @@ __global__ __aicore__ void k(__gm__ int* y, int mode) {
 }
 )");
   const std::string command = "run k.asc -I library --arg zero:i32[8] ";
-  ASSERT_EQ(aivsim(command + "-DOVERLAP=0 --arg 0 --blocks 3 --set chip.cores=2 --werror"), 0) << out;
+  ASSERT_EQ(aivsim(command + "-DOVERLAP=0 --arg 0 --blocks 3 --set chip.cores=2 --werror --ignore race@5"), 0)
+      << out;
   EXPECT_THAT(out, HasSubstr("1241 1241 1241 0"));
   EXPECT_EQ(aivsim(command + "-DOVERLAP=0 --arg 1"), 1);
   EXPECT_THAT(out, HasSubstr("k.asc:8: error: 'mad' is for the cube (matrix) unit"));

@@ -78,6 +78,25 @@ TEST_F(Op, TuningReachesTheTiler) {
   EXPECT_GT(report("--tile 4096 --buffers 1")["cycles"], report("--tile 4096 --buffers 2")["cycles"]);
 }
 
+TEST_F(Op, NumbersAtTheEdgeOfATypeKeepTheirMeaning) {
+  FileBatch batch;
+  add_tensor(batch, "bytes.npy", HostTensor(Array{DType::kU8, {3}, {0, 7, 255}}).dense);
+  add_tensor(batch, "longs.npy", HostTensor(Array{DType::kU64, {2}, {0x1p64L - 1, 0x1p64L - 2}}).dense);
+  batch.commit();
+  const auto result = [&](const std::string& words) {
+    EXPECT_EQ(run("op " + words + " --output y.npy"), 0) << err;
+    return saved("y.npy").values;
+  };
+  EXPECT_EQ(result("clamp --input bytes.npy --input 0 --input 256"), (Numbers{0, 7, 255}));
+  EXPECT_EQ(result("clamp --input bytes.npy --input -1 --input 9"), (Numbers{0, 7, 9}));
+  EXPECT_EQ(result("eq_scalar --input longs.npy --input ui64:18446744073709551615"), (Numbers{1, 0}));
+}
+
+TEST_F(Op, UnrollsLessWhereRegistersAreFew) {
+  EXPECT_EQ(run("op cos --input rand:f32[20001] --set vector.registers=4 --set chip.cores=7 --verify"), 0)
+      << err;
+}
+
 TEST_F(Op, AFaultSavesNothingButTheReport) {
   EXPECT_EQ(run("op softmax --input x.npy --output y.npy --max-instructions 20 --report r.json"), 1);
   EXPECT_THAT(err, HasSubstr("kernels/"));
@@ -100,6 +119,11 @@ TEST_F(Op, BadInputIsNamedAndTouchesNoFile) {
       {"softmax --input x.npy --output a.npy --output b.npy", "has 1 output"},
       {"softmax --input x.npy --output a.npy:i32", "out is i32"},
       {"softmax --input x.npy --report x.npy", "would replace an input"},
+      {"neg --input zero:f32[2,2] --output x.npy --expect x.npy", "would replace the file of --expect"},
+      {"neg --input zero:f32[2,2] --report x.npy --expect x.npy", "would replace the file of --expect"},
+      {"neg --input x.npy --output y.csv", ".csv files are not supported"},
+      {"silu --input zero:f32[256,4096] --tile 262144", "elements that are asked for as a tile"},
+      {"eq_scalar --input zero:ui16[2] --input 1", "status 161002"},
       {"softmax --input x.npy --set ub.bytes=8448", "of UB cannot hold"},
       {"cast --input x.npy", "needs --attr dtype=VALUE"},
   };

@@ -91,10 +91,12 @@ TEST(Rewriter, AVectorFunctionIsAtTheLineOfItsName) {
 
 TEST(Rewriter, AGuardKeepsAnElseWithItsIf) {
   EXPECT_EQ(in_function("if (a) while (b) if (c) d; else e; else g;"),
-            "void f() { if (a) { Loop loop1(false, 1); while (b) { loop1.trip(true); if (c) d; else e; } "
+            "void f() { if (a) { Loop loop1(false, 1, Loop::kWhile); while (b) { loop1.trip(true); if (c) d; "
+            "else e; } "
             "loop1.trip(false); } else g; }");
   EXPECT_EQ(in_function("do for (T x : y); while (z);"),
-            "void f() { { Loop loop1(false, 1); do { loop1.trip(true); { Loop loop2(false, 1); for "
+            "void f() { { Loop loop1(false, 1, Loop::kWhile); do { loop1.trip(true); { Loop loop2(false, 1, "
+            "Loop::kCounter); for "
             "(T x : y) { loop2.trip(true); ; } "
             "loop2.trip(false); } } while (z); loop1.trip(false); } }");
 }
@@ -114,17 +116,17 @@ TEST(Rewriter, OnlyACounterFromZeroInStepsOfOneIsCounted) {
   const auto guard = [](const std::string& header) { return in_function("for (" + header + ") {}"); };
   for (const char* header : {"U i = 0; i < n; ++i", "U i{}; n > i; i++", "U i(0U); i != f(a && b); i += 1",
                              "U i = static_cast<uint16_t>(0), j = 4; i < c<A, B>(p.i); --j, i = i + 1"})
-    EXPECT_THAT(guard(header), HasSubstr("loop1(__is_same(U, unsigned short), 1)")) << header;
+    EXPECT_THAT(guard(header), HasSubstr("loop1(__is_same(U, unsigned short), 1, Loop::kCounter)")) << header;
   EXPECT_THAT(guard("i = 0; i < n; ++i"), HasSubstr("__is_same(decltype(i), unsigned short)"));
   for (const char* header : {"U i = 1; i < n; ++i", "U i = f(0); i < n; ++i", "U i = 0; i < n; i += 2",
                              "U i = 0; i < n; i += 10", "U i = 0; i < n; ++j", "U i = 0; i < n && a; ++i",
                              "U i = 0; i < n - i; ++i", "U i = 0;; ++i", ";;", "U i : r"})
-    EXPECT_THAT(guard(header), HasSubstr("loop1(false, 1)")) << header;
+    EXPECT_THAT(guard(header), HasSubstr("loop1(false, 1,")) << header;
 }
 
 TEST(Rewriter, PassesOnUnrollCountsWithTheirMacros) {
   const auto guard = [](const std::string& lines) { return in_function(lines + "\nwhile (a) {}"); };
-  EXPECT_THAT(guard("#pragma unroll"), HasSubstr("f() { { Loop loop1(false, Loop::kWhole)"));
+  EXPECT_THAT(guard("#pragma unroll"), HasSubstr("f() { { Loop loop1(false, Loop::kWhole,"));
   EXPECT_THAT(guard("#pragma nounroll"), HasSubstr("unsigned(1)"));
   EXPECT_THAT(guard("#define A B + A\n#define B (2)\n#define N 9\n#undef N\n#pragma unroll A * N"),
               HasSubstr("unsigned((2) + A * N)"));

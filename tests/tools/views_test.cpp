@@ -120,7 +120,7 @@ TEST_F(Views, TheTableHasTheProfilersColumnsAndQuotesNames) {
   const std::vector<std::string> rows = split(contents("i.csv"), "\n");
   EXPECT_EQ(rows.at(0), "instr,addr,pipe,call_count,cycles,running_time(us),detail");
   EXPECT_THAT(rows, ::testing::Contains(::testing::MatchesRegex(
-                        R"(pto.vadd,0x[0-9a-f]+,RVECEX,512,[0-9]+,[0-9.]+,"in add at =a,""b"".pto:[^"]*")")));
+                        R"(pto.vadd,[0-9]+,RVECEX,512,[0-9]+,[0-9.]+,"in add at =a,""b"".pto:[^"]*")")));
 }
 
 TEST_F(Views, NamesThatAreMarkupOrNotUtf8StayText) {

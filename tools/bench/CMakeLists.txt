@@ -10,4 +10,4 @@ aivsim_configure(aivsim-bench)
 target_link_libraries(aivsim-bench PRIVATE aivsim_driver aivsim_runtime aivsim_kernels benchmark::benchmark nlohmann_json::nlohmann_json)
 target_compile_definitions(aivsim-bench PRIVATE
   AIVSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIVSIM_PROGRAM="$<TARGET_FILE:aivsim>")
-add_dependencies(aivsim-bench aivsim aivsim-c++ aivsim_shared)
+add_dependencies(aivsim-bench aivsim aivsim_python)

@@ -153,6 +153,17 @@ void project_runs(State& state) {
   }
 }
 
+/// In a process of its own, since the first launch loads the library.
+void pypto_launches(State& state) {
+  const std::string figures = scratch_file("benchmark-pypto.txt");
+  const std::string script = AIVSIM_SOURCE_DIR "/tools/bench/pypto_launches.py";
+  while (state.KeepRunning()) {
+    wall_seconds_of({"env", "PYTHONPATH=" + scratch_file("python"), "/usr/bin/python3", script, figures});
+    std::istringstream(read_text(figures, 100)) >> state.counters["first_s"].value >>
+        state.counters["later_ms"].value;
+  }
+}
+
 void ascendc_run(State& state) {
   const std::string pto = AIVSIM_SOURCE_DIR "/kernels/softmax.pto";
   const std::string figures = scratch_file("benchmark-twins.txt");
@@ -229,6 +240,7 @@ void add_all(const std::string& peer) {
   add("builtins/compile", builtins_compile)->Iterations(kRounds)->UseRealTime();
   add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
   add("project", project_runs)->Iterations(1)->UseRealTime();
+  add("launches/pypto", pypto_launches)->Iterations(1)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);
   add("launches/aclnnAdd", tiny_add)->Iterations(10000);
   for (const int times : {1, 10}) add_memory(times);

@@ -28,8 +28,11 @@ double resident_mib() {
 std::array<void*, 3> start() {
   restart_runtime({}, load_config());
   std::array<void*, 3> arrays{};
-  for (void*& array : arrays)
-    check(aclrtMalloc(&array, kElements * sizeof(float), ACL_MEM_MALLOC_HUGE_FIRST));
+  constexpr size_t kBytes = kElements * sizeof(float);
+  for (void*& array : arrays) {
+    check(aclrtMalloc(&array, kBytes, ACL_MEM_MALLOC_HUGE_FIRST));
+    check(aclrtMemset(array, kBytes, 0, kBytes));
+  }
   return arrays;
 }
 

@@ -1,4 +1,5 @@
 """Answers tools/cli/table_helper.cpp: one line of JSON for each that it sends."""
+
 import ctypes
 import json
 import os

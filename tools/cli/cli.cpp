@@ -37,8 +37,8 @@ constexpr std::array kSubcommands{
                compare_command},
     Subcommand{"disasm", "KERNEL.pto [--entry NAME] [options]",
                "Show its machine instructions, registers and spills", disasm_command},
-    Subcommand{"list", "instructions|operators|dtypes|configs [options]", "List what the simulator knows",
-               list_command},
+    Subcommand{"list", "instructions|operators|counters|dtypes|configs [options]",
+               "List what the simulator knows", list_command},
     Subcommand{"config", "show [--config NAME|FILE] [--set KEY=VALUE]...",
                "Print a chip's parameters, with the basis and meaning of each", config_command},
 };

@@ -3,7 +3,7 @@
 #include <boost/program_options/variables_map.hpp>
 
 #include "isa/base/strings.h"
-#include "sim/io/files.h"
+#include "sim/io/tensor_file.h"
 #include "sim/run.h"
 
 namespace aivsim {
@@ -39,6 +39,7 @@ void require_own_files(const CommonOptions& options, const std::vector<std::stri
     sources.push_back({output, "another output"});
   };
   for (const std::string& path : results) {
+    require_tensor_name(path);
     if (!path.empty()) claim(path, true);
   }
   for (const std::string& path : options.output_paths()) claim(path, false);

@@ -14,6 +14,8 @@
 
 namespace aivsim {
 
+inline constexpr uint64_t kMostJobs = 512;
+
 inline constexpr int kExitRan = 0;
 inline constexpr int kExitFaulted = 1;
 inline constexpr int kExitBadInput = 2;

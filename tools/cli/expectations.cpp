@@ -20,13 +20,24 @@ void Expectations::add_options(Command& command) {
   add("atol", amount("--atol", closeness_.absolute), "and the absolute one");
 }
 
+size_t Expectations::end_of_name(const std::string& spec) {
+  return std::filesystem::exists(spec) ? std::string::npos : spec.find('=');
+}
+
+std::vector<Source> Expectations::sources() const {
+  std::vector<Source> files;
+  for (const std::string& spec : specs_)
+    files.push_back({spec.substr(end_of_name(spec) + 1), "the file of --expect"});
+  return files;
+}
+
 void Expectations::load(const std::vector<Subject>& subjects) {
   std::vector<std::string> names;
   for (const Subject& subject : subjects)
     names.push_back(subject.name.substr(subject.name.starts_with('%') ? 1 : 0));
   size_t unnamed = 0;
   for (const std::string& spec : specs_) {
-    const size_t equals = std::filesystem::exists(spec) ? std::string::npos : spec.find('=');
+    const size_t equals = end_of_name(spec);
     const size_t start = spec.starts_with('%') ? 1 : 0;
     while (unnamed < subjects.size() && !subjects[unnamed].is_output) ++unnamed;
     const size_t index =

@@ -16,6 +16,8 @@ class Expectations {
   };
 
   void add_options(Command& command);
+  /// The files, which no output may replace.
+  std::vector<Source> sources() const;
   /// Reads the files, before the run can replace them. Throws InputError.
   void load(const std::vector<Subject>& subjects);
   /// After the run, with the same subjects: a line for each that is not as expected.
@@ -27,6 +29,8 @@ class Expectations {
     std::string path;
     Tensor tensor;
   };
+
+  static size_t end_of_name(const std::string& spec);
 
   std::vector<std::string> specs_;
   Closeness closeness_;

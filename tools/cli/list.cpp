@@ -3,6 +3,7 @@
 #include "isa/ops/reference.h"
 #include "kernels/aclnn/catalogue.h"
 #include "sim/config/load.h"
+#include "sim/timing/timing.h"
 #include "tools/cli/command.h"
 
 namespace aivsim {
@@ -13,6 +14,18 @@ std::string dtype_table() {
   std::string text = fmt::format(kRow, "name", "PyPTO", "bits", "bytes", "aclDataType");
   for (const DTypeInfo& info : kDTypes)
     text += fmt::format(kRow, info.name, info.pypto, info.bits, bytes_of(info.type), info.acl);
+  return text;
+}
+
+std::string counter_table(bool markdown) {
+  std::string text = markdown ? "# Counters\n\nEach is summed over the cores. `aivsim list counters "
+                                "--markdown` writes this page.\n\n"
+                                "| Counter | Unit | Meaning |\n|---|---|---|\n"
+                              : "";
+  for (const auto& [name, unit, meaning] : all_counters()) {
+    text += markdown ? fmt::format("| `{}` | {} | {} |\n", name, unit, meaning)
+                     : fmt::format("{:30} {:13} {}\n", name, unit, meaning);
+  }
   return text;
 }
 
@@ -31,16 +44,18 @@ std::string preset_table() {
 int list_command(Command& command) {
   bool markdown = false;
   command.add_options()("markdown", boost::program_options::bool_switch(&markdown),
-                        "give instructions or operators as their reference page");
+                        "give instructions, operators or counters as their reference page");
   const std::string what = command.parse("what to list");
   if (what == "instructions") {
     command.out << (markdown ? instruction_reference() : instruction_list());
   } else if (what == "operators") {
     command.out << (markdown ? operator_reference() : operator_list());
+  } else if (what == "counters") {
+    command.out << counter_table(markdown);
   } else if (what == "dtypes" || what == "configs") {
     command.out << (what == "dtypes" ? dtype_table() : preset_table());
   } else {
-    throw InputError({}, "cannot list '{}'; choose instructions, operators, dtypes or configs",
+    throw InputError({}, "cannot list '{}'; choose instructions, operators, counters, dtypes or configs",
                      printable(what));
   }
   return kExitRan;

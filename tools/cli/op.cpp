@@ -22,8 +22,6 @@ constexpr const char* kInputHelp =
     "  null                             left out\n"
     "A project also takes NAME=SPEC, and i64:4,8 for a tensor of these numbers";
 
-constexpr uint64_t kMostTableJobs = 4096;
-
 Flags project_flags(OpOptions& op) {
   Flags flags("For an operator project", 100);
   auto add = flags.add_options();
@@ -59,8 +57,7 @@ Flags table_flags(TableOptions& cases) {
   add("repeat-types", po::bool_switch(&cases.repeat_types),
       "take a row's one type for that of all its inputs, or outputs");
   add("junit", po::value(&cases.junit)->value_name("F.xml"), "write the verdicts as JUnit XML");
-  add("jobs", count("--jobs", kMostTableJobs, cases.jobs),
-      "rows at a time (default: one for each processor)");
+  add("jobs", count("--jobs", kMostJobs, cases.jobs), "rows at a time (default: one for each processor)");
   add("timeout", count("--timeout", INT32_MAX, cases.timeout_seconds), "seconds for one row (default 600)");
   add("python", po::value(&cases.python)->value_name("PROGRAM"),
       "for the golden script (default: $AIVSIM_PYTHON, or python3)");
@@ -168,7 +165,7 @@ int op_command(Command& command) {
   if (project::names_project(op.spec.name)) return project_command(command, op);
   const Config config = op.config();
   SpecifiedCall specified(op.spec);
-  std::vector<Source> inputs;
+  std::vector<Source> inputs = op.expectations.sources();
   for (const std::string& path : specified.input_paths) inputs.push_back({path, "an input", true});
   require_own_files(op, specified.output_paths, inputs, op.emit_pto);
   Call& call = specified.call;

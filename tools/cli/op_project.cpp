@@ -25,7 +25,8 @@ int run_project(Command& command, OpOptions& op, const project::Project& project
   const Config config = op.config();
   const project::Operator built(project);
   project::SpecifiedCall specified(built, op.spec, config);
-  std::vector<Source> sources{{op.build_file, "the build file"}};
+  std::vector<Source> sources = op.expectations.sources();
+  sources.push_back({op.build_file, "the build file"});
   for (const std::string& path : specified.input_paths) sources.push_back({path, "an input", true});
   require_own_files(op, specified.output_paths, sources);
   op.expectations.load(named_outputs(specified.output_names, outputs_of(specified.call)));

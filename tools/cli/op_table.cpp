@@ -6,6 +6,7 @@
 #include "tools/cli/junit.h"
 #include "tools/cli/op.h"
 #include "tools/cli/table_helper.h"
+#include "tools/driver/process.h"
 #include "tools/sweep/child.h"
 #include "tools/sweep/workers.h"
 
@@ -168,7 +169,7 @@ class TableRun {
     };
     command_.out.flush();
     const int signal = sweep::run_tasks(
-        batch, {op_.cases.jobs != 0 ? op_.cases.jobs : sweep::usable_processors(),
+        batch, {op_.cases.jobs != 0 ? op_.cases.jobs : driver::usable_processors(),
                 static_cast<double>(op_.cases.timeout_seconds), run, done, [&] { print_ready(); }});
     print_ready();
     return signal;

@@ -57,7 +57,8 @@ void parse_run(Command& command, RunOptions& run) {
 
 void check_outputs(const RunOptions& run, const Arguments& arguments) {
   std::vector<std::string> results;
-  std::vector<Source> sources{{run.kernel, "the kernel"}};
+  std::vector<Source> sources = run.expectations.sources();
+  sources.push_back({run.kernel, "the kernel"});
   for (const Arguments::Buffer& buffer : arguments.buffers()) {
     if (buffer.is_saved()) results.push_back(buffer.path);
     sources.push_back({buffer.path, "the data of " + buffer.name, true});
@@ -137,7 +138,7 @@ int run_command(Command& command) {
   run.launch.listeners = outputs.listeners();
   ProgressBar progress(command.terminal, run.launch);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
-  const LaunchResult result = kernel.run(config, arguments, run.launch);
+  const LaunchResult result = kernel.run(config, arguments.values(), run.launch);
   progress.clear();
 
   for (const Diagnostic& diagnostic : result.diagnostics)

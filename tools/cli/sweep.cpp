@@ -4,6 +4,7 @@
 #include "sim/output/report/profile.h"
 #include "tools/cli/command.h"
 #include "tools/cli/progress.h"
+#include "tools/driver/process.h"
 #include "tools/sweep/compare.h"
 #include "tools/sweep/results.h"
 #include "tools/sweep/runner.h"
@@ -17,7 +18,6 @@ namespace fs = std::filesystem;
 namespace po = boost::program_options;
 using namespace sweep;
 
-constexpr uint64_t kMostJobs = 512;
 constexpr uint64_t kMostShards = 100'000;
 constexpr int kExitSignalled = 128;
 
@@ -165,7 +165,7 @@ int sweep_command(Command& command) {
 
   PointsProgress progress(command.terminal, command.log);
   Run run = run_points(points, Cache(options.folders.cache()),
-                       {shard, options.jobs != 0 ? options.jobs : usable_processors(),
+                       {shard, options.jobs != 0 ? options.jobs : driver::usable_processors(),
                         parse_number<double>(options.timeout).value_or(points.study().timeout_seconds),
                         [&](size_t done, size_t total) { progress.update(done, total); }});
   progress.clear();

@@ -85,9 +85,10 @@ size_t guard_loop(Source& source, size_t keyword, const std::string& guard, cons
   const size_t body_end = is_do ? source.end_of_statement(keyword + 1) : end;
   const std::string is_counted =
       source[keyword] == "for" ? counted(source, source.inside(keyword + 1)) : "false";
+  const bool is_while = source[keyword] != "for" || source[before_body - 1] == ";";
 
-  source.insert_before(keyword,
-                       "{ ::aivsim::native::Loop " + guard + "(" + is_counted + ", " + unroll + "); ");
+  source.insert_before(keyword, "{ ::aivsim::native::Loop " + guard + "(" + is_counted + ", " + unroll +
+                                    ", ::aivsim::native::Loop::" + (is_while ? "kWhile); " : "kCounter); "));
   source.insert_after(end, " " + guard + ".trip(false); }");
   source.insert_after(before_body, " { " + guard + ".trip(true); ");
   source.insert_after(body_end, " }");

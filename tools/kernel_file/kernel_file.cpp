@@ -20,23 +20,26 @@ std::string driver_program() {
   return fs::exists(beside) ? beside : beside.filename();
 }
 
-CompiledKernel compile_kernel(const std::string& path, const std::string& entry,
-                              const std::vector<std::string>& flags) {
-  if (access(path.c_str(), R_OK) != 0) fail_on(path, "read", errno);
-  driver::Words command{driver_program(), "--kernel=" + entry, "-x", "asc",
-                        (path.starts_with('-') || path.starts_with('@') ? "./" : "") + path};
-  command.insert(command.end(), flags.begin(), flags.end());
+DriverOutput run_driver(const std::vector<std::string>& command) {
   const driver::MemoryFile output;
   const driver::MemoryFile errors;
-  int status = 0;
-  try {
-    status = driver::run_program(command, &output, &errors);
-  } catch (const std::system_error& error) {
-    throw InputError({intern(path)}, "this needs aivsim-c++, beside aivsim or on the PATH: {}", error.what());
-  }
   const auto without_newline = [](std::string text) { return text.erase(text.find_last_not_of('\n') + 1); };
-  const std::string messages = without_newline(errors.contents());
-  if (status == 0) return {without_newline(output.contents()), messages};
+  try {
+    const bool succeeded = driver::run_program(command, &output, &errors) == 0;
+    return {succeeded, without_newline(output.contents()), without_newline(errors.contents())};
+  } catch (const std::system_error& error) {
+    throw InputError({}, "this needs aivsim-c++, beside aivsim or on the PATH: {}", error.what());
+  }
+}
+
+CompiledKernel compile_kernel(const std::string& path, const std::string& entry,
+                              const std::vector<std::string>& flags, const std::string& program) {
+  if (access(path.c_str(), R_OK) != 0) fail_on(path, "read", errno);
+  driver::Words command{program, "--kernel=" + entry, "-x", "asc",
+                        (path.starts_with('-') || path.starts_with('@') ? "./" : "") + path};
+  command.insert(command.end(), flags.begin(), flags.end());
+  const auto [succeeded, output, messages] = run_driver(command);
+  if (succeeded) return {output, messages};
   constexpr std::string_view kOwnError = "aivsim-c++: error: ";
   if (messages.starts_with(kOwnError))
     throw InputError({intern(path)}, "{}", messages.substr(kOwnError.size()));
@@ -47,9 +50,10 @@ KernelSignature KernelFile::signature() const {
   return code() != nullptr ? signature_of(*code()) : std::get<native::LoadedKernel>(kernel_).signature();
 }
 
-LaunchResult KernelFile::run(const Config& config, Arguments& arguments, const LaunchOptions& options) const {
-  return code() != nullptr ? run_kernel(*code(), config, arguments.values(), options)
-                           : std::get<native::LoadedKernel>(kernel_).run(config, arguments.values(), options);
+LaunchResult KernelFile::run(const Config& config, const std::vector<RunArgument>& arguments,
+                             const LaunchOptions& options) const {
+  return code() != nullptr ? run_kernel(*code(), config, arguments, options)
+                           : std::get<native::LoadedKernel>(kernel_).run(config, arguments, options);
 }
 
 }  // namespace aivsim

@@ -10,6 +10,16 @@ bool is_compiled_source(const std::string& path);
 /// aivsim-c++, beside this program or else on the PATH.
 std::string driver_program();
 
+/// Neither text ends with a line break.
+struct DriverOutput {
+  bool succeeded = false;
+  std::string output;
+  std::string messages;
+};
+
+/// `command` starts with driver_program(). Throws InputError if that is missing.
+DriverOutput run_driver(const std::vector<std::string>& command);
+
 struct CompiledKernel {
   std::filesystem::path library;  ///< Its name follows from all that went into it.
   std::string warnings{};
@@ -17,7 +27,8 @@ struct CompiledKernel {
 
 /// Takes it from the cache if it is there. Throws InputError, with the compiler's messages.
 CompiledKernel compile_kernel(const std::string& path, const std::string& entry,
-                              const std::vector<std::string>& flags);
+                              const std::vector<std::string>& flags,
+                              const std::string& program = driver_program());
 
 class KernelFile {
  public:
@@ -27,7 +38,8 @@ class KernelFile {
   /// Null for a compiled kernel, whose instructions are known only as it runs.
   const Code* code() const { return std::get_if<Code>(&kernel_); }
   KernelSignature signature() const;
-  LaunchResult run(const Config& config, Arguments& arguments, const LaunchOptions& options) const;
+  LaunchResult run(const Config& config, const std::vector<RunArgument>& arguments,
+                   const LaunchOptions& options) const;
 
  private:
   std::variant<Code, native::LoadedKernel> kernel_;

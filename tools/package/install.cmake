@@ -2,9 +2,9 @@
 include(CMakePackageConfigHelpers)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
-install(TARGETS aivsim aivsim-c++ aivsim_shared aivsim_builder EXPORT aivsim
+install(TARGETS aivsim aivsim-c++ aivsim_shared aivsim_builder aivsim_systemc EXPORT aivsim
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(TARGETS aivsim_project_shared LIBRARY DESTINATION lib)
+install(TARGETS aivsim_project_shared aivsim_python LIBRARY DESTINATION lib)
 install(DIRECTORY tools/cases/ DESTINATION lib/aivsim/cases FILES_MATCHING PATTERN *.py)
 install(FILES ${library_links} DESTINATION lib)
 
@@ -34,5 +34,5 @@ and gives their values, their cycles with causes, and their races.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:12), libfmt-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, pkgconf, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, libsystemc-dev, pkgconf, python3-numpy")
 include(CPack)

@@ -80,19 +80,9 @@ fs::path kept(const Words& recipe, const std::function<Words(const fs::path&)>& 
 }
 
 DriverRun run_driver(Words command, bool lists_headers) {
-  const driver::MemoryFile output;
-  const driver::MemoryFile errors;
   const driver::MemoryFile rule;
   if (lists_headers) command.insert(command.end(), {"-MD", "-MF", rule.path(), "-MT", "target"});
-  DriverRun run;
-  try {
-    run.succeeded = driver::run_program(command, &output, &errors) == 0;
-  } catch (const std::system_error& error) {
-    throw InputError({}, "an operator project needs aivsim-c++, beside aivsim or on the PATH: {}",
-                     error.what());
-  }
-  run.output = output.contents();
-  run.messages = errors.contents();
+  DriverRun run{aivsim::run_driver(command), {}};
   if (lists_headers && run.succeeded) run.files_read = prerequisites(rule.contents());
   run.files_read.push_back(command.front());
   return run;
@@ -105,8 +95,7 @@ void refuse_build(const std::string& file, std::string_view failure, const std::
                            : says("undefined reference")
                                ? "\naivsim: note: name the file or the operator that defines it with --source"
                                : "";
-  throw InputError({intern(file)}, "{}\n{}{}", failure,
-                   messages.substr(0, messages.find_last_not_of('\n') + 1), hint);
+  throw InputError({intern(file)}, "{}\n{}{}", failure, messages, hint);
 }
 
 void in_parallel(size_t count, const std::function<void(size_t)>& step) {
@@ -123,8 +112,7 @@ void in_parallel(size_t count, const std::function<void(size_t)>& step) {
     }
   };
   std::vector<std::jthread> threads;
-  while (threads.size() + 1 < std::min<size_t>(count, std::thread::hardware_concurrency()))
-    threads.emplace_back(work);
+  while (threads.size() + 1 < std::min(count, driver::usable_processors())) threads.emplace_back(work);
   work();
   threads.clear();
   for (const std::exception_ptr& failure : failures) {

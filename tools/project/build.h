@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "tools/kernel_file/kernel_file.h"
 #include "tools/project/project.h"
 
 namespace aivsim::project {
@@ -11,10 +12,7 @@ namespace aivsim::project {
 /// the files that it has read. Threads and processes that want the same file wait for the first.
 fs::path kept(const Words& recipe, const std::function<Words(const fs::path&)>& make);
 
-struct DriverRun {
-  bool succeeded = false;
-  std::string output;
-  std::string messages;
+struct DriverRun : DriverOutput {
   Words files_read;  ///< The driver among them.
 };
 

@@ -14,7 +14,8 @@ std::vector<Parameter> parameters_from(const Json& list) {
   for (const Json& one : list) {
     all.push_back({one["name"], one["is_optional"], one["is_list"], one["types"], one["takes_any"],
                    one["is_read"], one["is_array"], one["is_scalar"], one["is_scalar_list"],
-                   one["has_computed_shape"], one["initial_bits"], one["type_from"], one["shape_from"]});
+                   one["has_computed_shape"], one["has_initial_value"], one["initial_bits"], one["type_from"],
+                   one["shape_from"]});
   }
   return all;
 }

@@ -19,6 +19,7 @@ struct Parameter {
   bool is_scalar = false;
   bool is_scalar_list = false;
   bool has_computed_shape = false;
+  bool has_initial_value = false;
   uint64_t initial_bits = 0;
   /// Names of inputs.
   std::string type_from;

@@ -62,7 +62,7 @@ Launch::Launch(const Project& project, const Definition& definition, const Call&
         if (parameters[i].has_computed_shape) computed_.push_back(position);
         const auto* const bits = reinterpret_cast<const uint8_t*>(&parameters[i].initial_bits);
         const auto width = std::min<int64_t>(ge::GetSizeInBytes(1, tensor.type), sizeof(uint64_t));
-        if (parameters[i].initial_bits != 0) filled_.push_back({position, {bits, bits + width}});
+        if (parameters[i].has_initial_value) filled_.push_back({position, {bits, bits + width}});
         ++position;
       }
     }
@@ -123,7 +123,9 @@ rt::Call Launch::bound(const rt::Memory& device, const std::vector<rt::Range>& t
       resize(tensor, computed_shape(shapes, i));
     });
   pass(workspace);
-  pointers.back() = ascendc::user_workspace(pointers.back());
+  const uint64_t whole_workspace = pointers.back();
+  pointers.back() = ascendc::user_workspace(whole_workspace);
+  workspace.mark_written(0, std::min(pointers.back() - whole_workspace, workspace.bytes));
   pass(allocated(std::max(kTilingBufferBytes, tiling_.bytes.size()), "the tiling data", tiling_.bytes.data(),
                  tiling_.bytes.size()));
   std::erase_if(ranges, [](const rt::Range& range) { return !range.allocation; });
@@ -137,6 +139,7 @@ rt::Call Launch::bound(const rt::Memory& device, const std::vector<rt::Range>& t
     for (const auto& [tensor, element] : filled) {
       for (uint64_t at = 0; at < tensors[tensor].bytes; ++at)
         tensors[tensor].begin[at] = element[at % element.size()];
+      tensors[tensor].mark_written(0, tensors[tensor].bytes);
     }
     return run(settings, options);
   };
@@ -152,21 +155,26 @@ bool Launch::run(Call& call) const {
                                    : allocated(tensor->size(), names[memory.size()], tensor->bytes.data(),
                                                tensor->bytes.size()));
   }
+  size_t position = 0;
+  for (const std::vector<Operand>& list : call.inputs) position += list.size();
+  const rt::Range workspace = allocated(tiling_.report.workspace_bytes, "the workspace");
+  workspace.allocation->count_as_unwritten();
+  for (size_t i = position; i < tensors.size(); ++i) {
+    if (!tensors[i]->input) memory[i].allocation->count_as_unwritten();
+  }
   const rt::Locked state;
   rt::Queue& stream = *state->stream(nullptr);
   rt::queue_call(*state, stream,
-                 bound(state->memory, memory, allocated(tiling_.report.workspace_bytes, "the workspace"),
+                 bound(state->memory, memory, workspace,
                        [&](size_t tensor, const Dims& shape) { tensors[tensor]->shape = shape; }));
   bool is_clean = true;
   try {
-    rt::State::synchronize(stream);
+    state->synchronize(stream);
   } catch (const Refusal&) {
     // Only a finding ends a launch so, and the ledger has that.
     if (state->ledger.total().sum.diagnostics.empty()) throw;
     is_clean = false;
   }
-  size_t position = 0;
-  for (const std::vector<Operand>& list : call.inputs) position += list.size();
   for (; position < tensors.size(); ++position) {
     if (tensors[position]->size() > memory[position].bytes)
       throw InputError(kernel_.signature().loc,

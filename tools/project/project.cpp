@@ -140,7 +140,7 @@ Project resolved(Project project, const std::string& build_file) {
     if (project.devkit.empty()) project.devkit = devkit;
     return !devkit.empty() && devkit == project.devkit;
   });
-  project.driver = driver_program();
+  if (project.driver.empty()) project.driver = driver_program();
   return project;
 }
 

@@ -75,7 +75,7 @@ void fill(Operand& operand, DType type, const std::vector<long double>& values) 
 
 /// `paths` gets those of `inout:` by the input's name.
 void add_inputs(SpecifiedCall& specified, const Definition& definition, const Words& specs,
-                std::map<std::string, Words>& paths) {
+                const std::vector<Tensor>& arrays, std::map<std::string, Words>& paths) {
   Call& call = specified.call;
   Positions positions(definition.inputs, call.inputs);
   // A number without a type gets the first that goes with the other inputs.
@@ -95,7 +95,7 @@ void add_inputs(SpecifiedCall& specified, const Definition& definition, const Wo
         });
         return;
       }
-      auto [tensor, path, is_saved] = read_input(placed.text, &spec - specs.data());
+      auto [tensor, path, is_saved] = read_input(placed.text, &spec - specs.data(), arrays);
       const std::string& name = definition.inputs[placed.parameter].name;
       if (is_saved && !position_of(definition.outputs, name))
         throw InputError({}, "{} does not write {}; use in:", definition.type, name);
@@ -148,7 +148,7 @@ SpecifiedCall::SpecifiedCall(const Operator& op, const CallSpec& spec, const Con
     : call{Operands(op.definition().inputs.size()), Operands(op.definition().outputs.size())} {
   const Definition& definition = op.definition();
   std::map<std::string, Words> paths;
-  add_inputs(*this, definition, spec.inputs, paths);
+  add_inputs(*this, definition, spec.inputs, spec.arrays, paths);
   add_outputs(call, definition, spec.outputs, paths);
   for (const std::string& attribute : spec.attributes) {
     explained("--attr", attribute, [&] {

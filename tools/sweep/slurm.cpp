@@ -29,7 +29,7 @@ std::string answer_of(const Words& words) {
 
 /// Returns the job's id. With --wait, sbatch's status is the job's, so only the id shows that it was taken.
 std::string sbatch(const Submission& submission, const Words& options, const char* script,
-                   const Words& arguments) {
+                   const Words& arguments, const std::string& hint = "") {
   Words words{"sbatch", "--parsable", "--chdir=" + submission.folder.string()};
   for (const Words* more : {&options, &submission.sbatch_words})
     words.insert(words.end(), more->begin(), more->end());
@@ -37,7 +37,7 @@ std::string sbatch(const Submission& submission, const Words& options, const cha
   words.insert(words.end(), arguments.begin(), arguments.end());
   const std::string output = answer_of(words);
   std::string id = output.substr(0, output.find_first_of(";\n"));
-  if (!parse_number<uint64_t>(id)) throw InputError({}, "sbatch did not take {}", script);
+  if (!parse_number<uint64_t>(id)) throw InputError({}, "sbatch did not take {}{}", script, hint);
   return id;
 }
 
@@ -63,7 +63,10 @@ std::pair<std::string, std::string> submit(const Submission& submission) {
       sbatch(submission,
              {"--job-name=aivsim-sweep", fmt::format("--array=1-{}", submission.shards),
               fmt::format("--cpus-per-task={}", submission.processors), logs + "shard-%a.log"},
-             "shard.sh", shard);
+             "shard.sh", shard,
+             fmt::format("; if it refuses the array, --slurm {} must be below the MaxArraySize that "
+                         "`scontrol show config` gives, often 1001",
+                         submission.shards));
 
   Words merge{program};
   merge.insert(merge.end(), submission.merge_words.begin(), submission.merge_words.end());

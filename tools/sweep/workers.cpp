@@ -7,7 +7,6 @@
 #include <optional>
 
 #include <poll.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -184,11 +183,6 @@ int run_tasks(std::span<const size_t> tasks, const Work& work) {
     work.tick();
   }
   return stop_signal;
-}
-
-size_t usable_processors() {
-  cpu_set_t usable;
-  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
 }
 
 }  // namespace aivsim::sweep

@@ -24,7 +24,4 @@ struct Work {
 /// If `run` throws, so does this, with an InputError.
 int run_tasks(std::span<const size_t> tasks, const Work& work);
 
-/// The processors that this process may use.
-size_t usable_processors();
-
 }  // namespace aivsim::sweep

@@ -24,6 +24,13 @@ struct Copy {
   uint64_t pad_left = 0;  ///< In elements.
   uint64_t pad_right = 0;
   bool compact = false;  ///< In UB each burst follows the last with no gap, so the bursts are one row.
+
+  /// The hardware tells from the stride. With whole blocks it makes no difference.
+  bool is_compact() const {
+    const uint64_t ub_stride = to == Space::kUb ? loops.front().dest_stride : loops.front().source_stride;
+    return compact || (loops.front().count > 1 && ub_stride == bytes && bytes % kBlockBytes != 0 &&
+                       pad_left == 0 && pad_right == 0);
+  }
 };
 
 template <class L>
@@ -54,8 +61,9 @@ void accumulate_row(Ctrl ctrl, uint8_t* to, const uint8_t* from, const Span& des
 }
 
 void fill_margin(const Context& x, const Copy& copy, uint8_t* row, size_t begin, size_t end) {
+  const uint64_t value = x.shadow ? 0 : copy.pad_value;
   for (size_t at = begin; at < end; ++at)
-    row[at] = copy.padded ? static_cast<uint8_t>(copy.pad_value >> (at % x.form().scale * 8)) : kPoison;
+    row[at] = copy.padded ? static_cast<uint8_t>(value >> (at % x.form().scale * 8)) : kPoison;
 }
 
 /// Lays out the rows of a copy into UB: left padding, data, right padding, and the rest of the last block.
@@ -68,7 +76,8 @@ void fill_rows(const Context& x, const Copy& copy, const Span& source, Span dest
   Span whole = dest;
   whole.bytes = row_bytes;
   whole.dirtied = !copy.padded;
-  // Without a pad value the margins are undefined, so the data gets a span of its own.
+  whole.repeats_first = !copy.padded && left == 0 && copy.pad_right == 0;
+  // Without a pad value the margins are only filler, so the data gets a span of its own.
   if (copy.padded || row_bytes != copy.bytes) x.touch(whole);
   dest.address += left;
   uint8_t* to = (copy.padded ? x.ub + dest.address : x.touch(dest)) - left;
@@ -76,6 +85,7 @@ void fill_rows(const Context& x, const Copy& copy, const Span& source, Span dest
     fill_margin(x, copy, to, 0, left);
     std::memcpy(to + left, from, copy.bytes);
     fill_margin(x, copy, to, left + copy.bytes, row_bytes);
+    for (size_t at = copy.bytes; whole.repeats_first && at < row_bytes; ++at) to[at] = to[at % element];
   }
 }
 
@@ -109,9 +119,9 @@ void copy_bursts(const Context& x, const Copy& copy, uint64_t from_address, uint
   for (const Span& span : {source, dest}) {
     if (span.space != Space::kUb) continue;
     x.require_aligned(span.address, kBlockBytes);
-    if (rows > 1 && !copy.compact) x.require_aligned(span.stride, kBlockBytes, "the UB row stride");
+    if (rows > 1 && !copy.is_compact()) x.require_aligned(span.stride, kBlockBytes, "the UB row stride");
   }
-  if (copy.from == Space::kGm && copy.compact) return fill_compact_row(x, copy, source, to_address);
+  if (copy.from == Space::kGm && copy.is_compact()) return fill_compact_row(x, copy, source, to_address);
   if (copy.from == Space::kGm) return fill_rows(x, copy, source, dest);
   const uint8_t* from = x.touch(source);
   uint8_t* to = x.touch(dest);
@@ -264,7 +274,7 @@ OpList dma_ops() {
           "%source:G, %dest:P, %l2:I, %bytes:I" + bursts + loops + " pad(%value:X, %left:I?, %right:I?)?",
           grouped_copy<Space::kGm, Space::kUb>,
           "GM to UB. Strides are bytes from start to start; padding counts elements and runs to a "
-          "block's end; l2 of 4 or more bypasses L2"),
+          "block's end; a UB stride equal to the length leaves no gaps; l2 of 4 or more bypasses L2"),
       transfer(Pipe::kMte3, "pto.mte_ub_gm",
                "%source:P, %dest:G, %bytes:I" + bursts + " l2_cache_ctl(%l2:I)?" + loops,
                grouped_copy<Space::kUb, Space::kGm>, "UB to GM; atomic if CTRL says so"),

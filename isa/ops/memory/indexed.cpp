@@ -84,6 +84,20 @@ void gather(Context& x) {
   assign(x.out_v(), out);
 }
 
+/// Which of two lanes with one offset wins is not defined, so each should find its own value there.
+void check_ties(Context& x, size_t spread) {
+  for_each_offset(x, 1, x.lanes(), x.width(), [&, has_warned = false](size_t at, uint64_t address) mutable {
+    if (std::memcmp(x.ub + address, x.v(0).data() + at * spread, x.width()) == 0 ||
+        std::exchange(has_warned, true))
+      return;
+    x.environment->warn(
+        kinds::kInvalidOperand, *x.inst,
+        fmt::format("lane {} and a higher one store different values at {:#x}, and the device may keep "
+                    "either; give each lane its own offset",
+                    at / bytes_of(x.form().type2), address));
+  });
+}
+
 void scatter(Context& x) {
   const size_t spread = std::max<size_t>(x.width() / bytes_of(x.form().type2), 1);
   visit_width(x.width(), [&]<class T>(T) {
@@ -92,6 +106,7 @@ void scatter(Context& x) {
                       std::memcpy(x.write(address, sizeof(T), 1), from + at * spread, sizeof(T));
                     });
   });
+  if (!x.shadow) check_ties(x, spread);
 }
 
 void gather_blocks(Context& x) {

@@ -91,7 +91,7 @@ void copy_elements(Context& x) {
       x, {.address = x.s(0), .bytes = element, .space = Space::kGm, .bypass_l2 = x.s(2) >= kFirstL2Bypass},
       reads);
   uint8_t* to = touch_grid(x, {.address = x.s(1), .bytes = element, .write = true}, writes);
-  copy_grid(axes, from, to, element, i < x.operand_count() ? std::optional(x.s(i)) : std::nullopt);
+  copy_grid(axes, from, to, element, i < x.operand_count() ? std::optional(x.lane_value(i)) : std::nullopt);
 }
 
 }  // namespace aivsim

@@ -22,24 +22,14 @@ Formats& formats() {
   return all;
 }
 
-/// MLIR writes a special character as `\n`, `\t`, `\"`, `\\` or two hexadecimal digits.
-std::string unescaped(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\\' || i + 1 == text.size()) {
-      plain += text[i];
-    } else if (const auto code = parse_number<uint8_t>(text.substr(++i, 2), 16)) {
-      plain += static_cast<char>(*code);
-      ++i;
-    } else {
-      plain += text[i] == 'n' ? '\n' : text[i] == 't' ? '\t' : text[i];
-    }
-  }
-  return plain;
+/// A lone `%` at its end says that the next print goes on in the same line.
+bool leaves_line_open(std::string_view format) {
+  return (format.size() - (format.find_last_not_of('%') + 1)) % 2 == 1;
 }
 
 std::string formatted(const Form& form, uint64_t bits) {
   std::string format = unescaped(print_format(form));
+  if (leaves_line_open(format)) format.pop_back();
   while (format.ends_with('\n')) format.pop_back();
   if (is_float(form.type)) return fmt::sprintf(format, to_double(bits, form.type));
   return form.width == 8 ? fmt::sprintf(format, static_cast<int64_t>(bits))
@@ -82,10 +72,13 @@ OpInfo print_op() {
           .syntax = "%value:N",
           .role = Role::kControl,
           .types = sets::kNumbers | set_of(DType::kBool, DType::kF64),
-          .summary = "Written `ins(\"format\", %value : type)`; reports the value in a printf format",
+          .summary =
+              "Written `ins(\"format\", %value : type)`; reports the value in a printf format. A lone % at "
+              "its end leaves the line open",
           .exec =
               [](Context& x) {
-                x.environment->warn(kPrintKind, *x.inst, printable(formatted(x.form(), x.s(0))));
+                x.environment->warn(leaves_line_open(print_format(x.form())) ? kOpenPrintKind : kPrintKind,
+                                    *x.inst, printable_up_to(kLongestPrint, formatted(x.form(), x.s(0))));
               },
           .check = check_format};
 }

@@ -34,6 +34,19 @@ std::string check_pointer_cast(const Form& /*form*/, const Signature& types) {
 
 void set_mask_spr(Context& x) { x.specials->mask_spr = {x.s(1), x.s(0)}; }
 void nothing(Context& /*x*/) {}
+
+void flush_line(Context& x) {
+  const bool is_one_line = x.form().attr("cache") == 0 || x.form().attr("extent") == 1;
+  if (is_one_line && x.operand_count() == 1 && x.form().space == Space::kGm &&
+      x.environment->is_in_buffer(x.s(0)))
+    x.spans->push_back({.address = x.s(0), .bytes = 1, .space = Space::kGm, .flushes = true});
+}
+
+OpInfo with_caching(Caching caching, OpInfo info) {
+  info.caching = caching;
+  return info;
+}
+
 uint64_t bit_operand(const Context& x) { return uint64_t{1} << (x.s(1) & 63U); }
 
 OpInfo control(const char* name, const char* syntax, ExecFn exec, std::string_view summary,
@@ -80,7 +93,11 @@ OpInfo memory(const char* name, const char* syntax, ExecFn exec, std::string_vie
 OpList special_ops() {
   constexpr std::string_view kAtomicType = "Makes later copies to GM atomic, on this type";
   constexpr std::string_view kAtomicOp = "Chooses the operation of atomic copies";
-  constexpr std::string_view kNoCache = "Costs a scalar instruction; the model has no stale caches";
+  constexpr std::string_view kFlush = "Writes back and drops one line of the data cache, or all";
+  OpInfo declare =
+      control("aiv.declare_buffer", "%address:I, %bytes:I", nothing,
+              "Takes constants, and costs nothing. An access that leaves these bytes of UB is reported");
+  declare.declares_buffer = true;
   return {
       known_as(Algebra::kRename,
                pure(
@@ -95,9 +112,10 @@ OpList special_ops() {
                                 ? ""
                                 : "the result must have the type of the base";
                    })),
-      memory("pto.load_scalar", "%source:Q[%offset:i] -> N", load_scalar, "Loads one element from UB or GM"),
-      memory("pto.store_scalar", "%value:N, %dest:Q[%offset:i]", store_scalar,
-             "Stores one element to UB or GM"),
+      with_caching(Caching::kCached, memory("pto.load_scalar", "%source:Q[%offset:i] -> N", load_scalar,
+                                            "Loads one element from UB or GM")),
+      with_caching(Caching::kCached, memory("pto.store_scalar", "%value:N, %dest:Q[%offset:i]", store_scalar,
+                                            "Stores one element to UB or GM")),
       memory("pto.ld_dev", "%source:G[%offset:i] -> N", load_scalar, "As load_scalar, past the data cache"),
       memory("pto.st_dev", "%value:N, %dest:G[%offset:i]", store_scalar,
              "As store_scalar, past the data cache"),
@@ -143,17 +161,20 @@ OpList special_ops() {
       reading(state::kAr, control(
                               "aiv.get_ar", "-> L", [](Context& x) { x.out_s() = x.vector_specials->ar; },
                               "Reads AR, in bytes")),
-      control("pto.dcci", "%address:Q @cache, @dst", nothing, kNoCache,
-              {{"cache", "SINGLE_CACHE_LINE ENTIRE_DATA_CACHE"},
-               {"dst", "CACHELINE_ALL CACHELINE_UB CACHELINE_OUT CACHELINE_ATOMIC", kAbsent}}),
-      control("pto.cmo.cacheinvalid", "%address:G? $extent @space", nothing, kNoCache,
-              {{"extent", "all single_cache_line", kAbsent}, {"space", "gm|zero", kAbsent}}),
+      with_caching(Caching::kFlush,
+                   control("pto.dcci", "%address:Q @cache, @dst", flush_line, kFlush,
+                           {{"cache", "SINGLE_CACHE_LINE ENTIRE_DATA_CACHE"},
+                            {"dst", "CACHELINE_ALL CACHELINE_UB CACHELINE_OUT CACHELINE_ATOMIC", kAbsent}})),
+      with_caching(Caching::kFlush,
+                   control("pto.cmo.cacheinvalid", "%address:G? $extent @space", flush_line, kFlush,
+                           {{"extent", "all single_cache_line", kAbsent}, {"space", "gm|zero", kAbsent}})),
+      declare,
       writing(state::kUnmodelled, control("pto.set_ffts", "%table:G", nothing,
                                           "No effect: barriers across cores need no table here")),
       writing(state::kUnmodelled, control("pto.set_store_atomic_cfg", "%value:L", nothing,
                                           "No effect: aiv.atomic names its own type and operation")),
       print_op(),
-      control("pto.dsb", "@mem", nothing, kNoCache, {{"mem", "ALL DDR UB SEQ"}}),
+      control("pto.dsb", "@mem", nothing, "Costs a scalar instruction", {{"mem", "ALL DDR UB SEQ"}}),
       control(
           "pto.trap", "", [](Context&) { throw KernelFault("trap", "the kernel reached a trap"); }, "Faults"),
   };

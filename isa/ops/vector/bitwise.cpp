@@ -29,7 +29,8 @@ OpInfo logic(const char* name, const char* syntax, std::string_view timing, F /*
           .timing = timing,
           .flow = Flow::kLanewise,
           .summary = summary,
-          .bind = simd::bind<map_lanes<IntLane<uint64_t>, F>>};
+          .bind = simd::bind<map_lanes<IntLane<uint64_t>, F>>,
+          .bitwise = true};
 }
 
 template <class F>
@@ -46,8 +47,10 @@ OpInfo vector_shift(const char* name, F lane, std::string_view summary) {
 
 template <class F>
 OpInfo scalar_shift(const char* name, F lane, std::string_view summary) {
-  return lanewise<sets::kInts, Numerics::kShifting>(name, "%input:V, %count:I, %mask:M -> V", "vshifts", lane,
-                                                    summary);
+  OpInfo op = lanewise<sets::kInts, Numerics::kShifting>(name, "%input:V, %count:I, %mask:M -> V", "vshifts",
+                                                         lane, summary);
+  op.bitwise = true;
+  return op;
 }
 
 }  // namespace

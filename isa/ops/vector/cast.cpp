@@ -212,7 +212,7 @@ template <class L>
 void round_lanes(Context& x) {
   const Values<L> input(x.v(0));
   const words::ToWhole whole(static_cast<Rounding>(x.attr(0)));
-  Values<L>::store(x.out_v(), [&](size_t i) { return whole(input[i]); });
+  Values<L>::store(x.out_v(), [&](size_t i) { return whole(input[i] == 0 ? 0 : input[i]); });
   zero_inactive(x.out_v(), x.mask(1), x.width());
 }
 
@@ -244,7 +244,7 @@ OpList cast_ops() {
        .attrs = {{"round_mode", "R A F C Z"}},
        .timing = "vtrc",
        .flow = Flow::kLanewise,
-       .summary = "Rounds to a whole number of the same type",
+       .summary = "Rounds to a whole number of the same type; -0 gives +0",
        .bind =
            [](const Form& form) {
              return visit_lane<sets::kFloats>(form.type,

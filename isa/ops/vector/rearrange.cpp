@@ -39,6 +39,8 @@ void count_up(Context& x) {
   const int step = x.attr(0) == 0 ? 1 : -1;
   Values<L>::store(x.out_v(),
                    [&](size_t i) { return base + static_cast<Value>(first + step * static_cast<int>(i)); });
+  if (std::is_same_v<L, F16Lane> && x.specials->ctrl.floats_saturate())
+    saturate_halves(x.out_v(), F16Lane::kExponent);
 }
 
 void copy(Context& x) { assign(x.out_v(), x.v(0)); }
@@ -174,7 +176,7 @@ OpInfo indexed_select(const char* name, std::string_view summary, Accuracy accur
   OpInfo op = move(name, "%input:V, %indices:W -> V", "vselr", bind_by_width<SelectByIndex>, summary);
   op.check = check_width<1, 1>;
   op.accuracy = accuracy;
-  return op;
+  return shuffling(Shuffle::kByIndices, op);
 }
 
 template <template <class> class Op>
@@ -207,7 +209,8 @@ OpList rearrange_ops() {
        .summary = "A scalar, or the lowest or highest lane of a vector, in every active lane",
        .bind = simd::bind<duplicate>,
        .check = check_duplicate,
-       .timing_of = [](const Form& form) -> std::string_view { return form.vector_source ? "vdup" : "vbr"; }},
+       .timing_of = [](const Form& form) -> std::string_view { return form.vector_source ? "vdup" : "vbr"; },
+       .shuffle = Shuffle::kEndLane},
       {.name = "pto.vci",
        .syntax = "%base:S -> V",
        .types = kCounted,
@@ -217,7 +220,8 @@ OpList rearrange_ops() {
        .bind =
            [](const Form& form) {
              return visit_lane<kCounted>(form.type, []<class L>(L) { return simd::dispatch<count_up<L>>(); });
-           }},
+           },
+       .reads = state::kArithmeticMode},
       move("pto.vmov", "%input:V -> V", "vmov", simd::bind<copy>, "A copy"),
       move("pto.vsel", "%on:V, %off:V, %mask:M -> V", "vsel", simd::bind<select_by_mask>,
            "`on` in active lanes, `off` elsewhere"),

@@ -23,6 +23,7 @@ void require_device(int64_t id) {
 void choose_device(State& state, const char* call, int64_t id) {
   require_device(id);
   if (id != 0) state.warn(call, fmt::format("there is no device {}, so device 0 stands in for it", id));
+  state.device_id = static_cast<int32_t>(id);
 }
 
 /// Finishes the work of every stream. Streams and memory stay valid, as many programs release them
@@ -88,7 +89,7 @@ aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*timeout*/) { return synchro
 aclError aclrtGetDevice(int32_t* deviceId) {
   return api_call(__func__, [&](State& state) {
     state.context();
-    required(deviceId, "deviceId") = 0;
+    required(deviceId, "deviceId") = state.device_id;
   });
 }
 
@@ -132,7 +133,7 @@ aclError aclrtDestroyContext(aclrtContext context) {
                     "the context is the device's own, which only aclrtResetDevice destroys");
     state.handles.remove(context, "destroyed");
     if (current_context() == context) current_context() = state.device_context;
-    State::synchronize(*found->null_stream);
+    state.synchronize(*found->null_stream);
   });
 }
 

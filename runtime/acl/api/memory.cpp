@@ -40,6 +40,8 @@ struct Copy {
 struct Work {
   std::vector<Range> ranges;
   std::function<void()> act;
+  /// One for each range, from its start.
+  std::vector<StreamOrder::Access> accesses{};
 };
 
 void require_room(size_t count, size_t room, const char* name) {
@@ -74,17 +76,27 @@ Work copying(const State& state, const Copy& copy, const char* room_name) {
   };
   const Range from = state.memory.range(from_side, copy.from, 0, span(copy.from_pitch), "the source");
   const Range to = state.memory.range(to_side, copy.to, 0, span(copy.to_pitch), "the destination");
-  return {{from, to}, [copy, source = from.begin, destination = to.begin] {
-            for (size_t row = 0; row < copy.rows; ++row)
-              std::memmove(destination + row * copy.to_pitch, source + row * copy.from_pitch, copy.width);
-          }};
+  const auto act = [copy, from, to] {
+    for (size_t row = 0; row < copy.rows; ++row) {
+      std::memmove(to.begin + row * copy.to_pitch, from.begin + row * copy.from_pitch, copy.width);
+      to.mark_written(row * copy.to_pitch, copy.width,
+                      {from.written().bytes, from.written().offset + row * copy.from_pitch});
+    }
+  };
+  return {{from, to},
+          act,
+          {{copy.from_pitch, copy.width, copy.rows, false}, {copy.to_pitch, copy.width, copy.rows, true}}};
 }
 
 Work filling(const State& state, void* pointer, size_t room, int32_t value, size_t count) {
   require_room(count, room, "maxCount");
   if (count == 0) return {};
   const Range to = state.memory.range(Memory::side_of(pointer), pointer, 0, count, "the destination");
-  return {{to}, [=, destination = to.begin] { std::memset(destination, value, count); }};
+  const auto act = [=] {
+    std::memset(to.begin, value, count);
+    to.mark_written(0, count);
+  };
+  return {{to}, act, {{count, count, 1, true}}};
 }
 
 template <class Prepare>
@@ -108,10 +120,17 @@ aclError later(const char* call, aclrtStream stream, const Prepare& prepare) {
     const auto queue = state.stream(stream);
     const Work work = prepare(state);
     if (!work.act) return;
-    queue->push({call, work.ranges, [act = work.act](Queue&) { act(); }});
+    const auto run = [&state, work](Queue&) {
+      work.act();
+      for (size_t i = 0; state.stream_order.is_recording() && i < work.ranges.size(); ++i)
+        state.stream_order.touch(work.ranges[i].begin, work.accesses[i]);
+    };
+    state.submit(*queue, {call, work.ranges, run});
     // The program may reuse its own memory as soon as the call returns.
     for (const Range& range : work.ranges) {
-      if (!range.allocation) queue->run_all();
+      if (range.allocation) continue;
+      queue->run_all();
+      state.learn(queue->clock);
     }
   });
 }

@@ -21,12 +21,12 @@ aclError destroy_stream(const char* call, aclrtStream stream, bool finish) {
   return api_call(call, [&](State& state) {
     const auto queue = state.handles.get<Queue>(stream, "the stream");
     state.handles.remove(stream, "destroyed");
-    if (finish) State::synchronize(*queue);
+    if (finish) state.synchronize(*queue);
   });
 }
 
 aclError synchronize_stream(const char* call, aclrtStream stream) {
-  return api_call(call, [&](State& state) { State::synchronize(*state.stream(stream)); });
+  return api_call(call, [&](State& state) { state.synchronize(*state.stream(stream)); });
 }
 
 aclError create_event(const char* call, aclrtEvent* event) {
@@ -49,7 +49,11 @@ void wait_for(const Mark& mark) {
 
 aclError synchronize_event(const char* call, aclrtEvent event) {
   return api_call(call, [&](State& state) {
-    if (const auto& mark = mark_of(state, event)) wait_for(*mark);
+    const auto mark = mark_of(state, event);
+    if (!mark) return;
+    mark->reach();
+    state.learn(mark->clock);
+    wait_for(*mark);
   });
 }
 
@@ -80,6 +84,7 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
     const auto queue = state.stream(stream);
     required(status, "status") =
         queue->pending().empty() ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    if (queue->pending().empty()) state.learn(queue->clock);
     queue->run_all();
   });
 }
@@ -90,6 +95,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
     const bool pending = mark && !mark->reached && !mark->queue.expired();
     required(status, "status") =
         pending ? ACL_EVENT_RECORDED_STATUS_NOT_READY : ACL_EVENT_RECORDED_STATUS_COMPLETE;
+    if (mark && !pending) state.learn(mark->clock);
     if (pending) mark->reach();
   });
 }
@@ -124,7 +130,8 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
       mark->fault = own.fault;
     };
     mark->queue = queue;
-    mark->count = queue->push({"aclrtRecordEvent", {}, arrive});
+    mark->count = state.submit(*queue, {"aclrtRecordEvent", {}, arrive});
+    mark->clock = queue->clock;
   });
 }
 
@@ -141,7 +148,8 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
     const auto queue = state.stream(stream);
     const auto mark = mark_of(state, event);
     if (!mark) return state.warn(kCall, "the event is not recorded yet, so this waits for nothing");
-    queue->push({kCall, {}, [mark](Queue&) { wait_for(*mark); }});
+    merge_into(queue->clock, mark->clock);
+    state.submit(*queue, {kCall, {}, [mark](Queue&) { wait_for(*mark); }});
   });
 }
 

@@ -152,6 +152,11 @@ size_t CallEvents::bytes() const {
 void CallEvents::append_to(Piece& piece, size_t first_span, const Tape& tape) const {
   if (!tokens.empty()) piece.digests.resize(piece.events.size());
   for (const uint32_t token : tokens) piece.digests.push_back(token == kNoToken ? 0 : tape.digests[token]);
+  if (!tape.masks.empty()) {
+    piece.masks.resize(piece.events.size());
+    for (const uint32_t token : tokens)
+      piece.masks.push_back(token < tape.masks.size() ? tape.masks[token] : EventMask());
+  }
   piece.events.insert(piece.events.end(), events.begin(), events.end());
 
   size_t unmoved = piece.spans.size() - first_span;

@@ -41,6 +41,7 @@ struct Tape {
     tokens.clear();
     scalars.clear();
     digests.clear();
+    masks.clear();
     is_resumed = is_cut = false;
   }
 
@@ -50,6 +51,7 @@ struct Tape {
   std::vector<uint64_t> scalars;
   /// By token, if the launch wants them.
   std::vector<uint32_t> digests;
+  std::vector<EventMask> masks;
   /// It begins, or ends, between two passes of a loop.
   bool is_resumed = false;
   bool is_cut = false;

@@ -15,6 +15,7 @@ bool Excerpt::has_core(size_t core) const {
 Outputs::Outputs(const OutputOptions& options) {
   if (!options.trace.empty()) listeners_.push_back(make_trace_writer(options.trace, options.excerpt));
   if (!options.timeline.empty()) listeners_.push_back(make_timeline(options.timeline, options.excerpt));
+  if (!options.vcd.empty()) listeners_.push_back(make_vcd(options.vcd, options.excerpt));
   if (!options.instr_csv.empty()) listeners_.push_back(make_instr_csv(options.instr_csv));
   if (!options.html.empty()) listeners_.push_back(make_html_report(options.html, options.excerpt));
   if (options.pipeline_line)

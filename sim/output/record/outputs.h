@@ -9,7 +9,7 @@
 
 namespace aivsim {
 
-/// The part of a run that a trace, a timeline or the pipeline view shows.
+/// The part of a run that a trace, a timeline, a waveform or the pipeline view shows.
 struct Excerpt {
   /// Empty for all.
   std::vector<uint64_t> cores;
@@ -33,8 +33,9 @@ struct OutputOptions {
   std::optional<LineChoice> pipeline_line;
   /// That of LaunchOptions, to say if no launch has it.
   std::optional<LineChoice> watched_line;
+  std::string vcd;
 
-  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html}; }
+  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html, &vcd}; }
 };
 
 class Outputs {

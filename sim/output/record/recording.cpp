@@ -23,7 +23,11 @@ void Recording::CoreTimes::add(size_t track, const Times& times) {
   std::vector<Times>& newest = tracks_[track].newest;
   newest.push_back(times);
   if (newest.size() < kTimesPerChunk) return;
-  tracks_[track].spooled.push_back(spool_.write(newest.data(), newest.size() * sizeof(Times)));
+  try {
+    if (!error) tracks_[track].spooled.push_back(spool_.write(newest.data(), newest.size() * sizeof(Times)));
+  } catch (const InputError&) {
+    error = std::current_exception();
+  }
   newest.clear();
 }
 
@@ -55,6 +59,9 @@ Times Recording::CoreTimes::of(const Event& event) {
 }
 
 void Recording::play(const RecordedLaunch& launch, std::span<Listener* const> listeners) {
+  for (const CoreTimes& core : cores_) {
+    if (core.error) std::rethrow_exception(core.error);
+  }
   for (Listener* listener : listeners) listener->begin_launch(launch);
   Piece piece;
   std::vector<Times> times;

@@ -37,6 +37,9 @@ class Recording {
     Times take(size_t track);
     Times of(const Event& event);
 
+    /// Of the spool. add() is called from a SystemC process, which no exception may leave.
+    std::exception_ptr error;
+
    private:
     Spool& spool_;
     std::array<Track, kTracks> tracks_;

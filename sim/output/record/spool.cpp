@@ -11,8 +11,9 @@ namespace aivsim {
 namespace {
 
 [[noreturn]] void fail(int error) {
-  throw InputError({}, "cannot use a scratch file in the folder for temporary files (TMPDIR): {}",
-                   std::generic_category().message(error));
+  const char* const folder = std::getenv("TMPDIR");
+  throw InputError({}, "cannot use a scratch file in {}, the folder for temporary files (TMPDIR): {}",
+                   folder != nullptr ? folder : "/tmp", std::generic_category().message(error));
 }
 
 /// Both directions of a piece's layout, so that it is written once.

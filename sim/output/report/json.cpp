@@ -94,7 +94,8 @@ std::string json_report(const LaunchResult& result, const Config& config) {
             {"instructions", result.instructions},
             {"vector_instructions", result.vector_instructions},
             {"bytes_in", result.bytes_in},
-            {"bytes_out", result.bytes_out}};
+            {"bytes_out", result.bytes_out},
+            {"ub_peak_bytes", result.ub_peak_bytes}};
   json["launches"].push_back(
       {{"operator", result.kernel}, {"cycles", result.cycles}, {"instructions", result.instructions}});
   for (const Pipe pipe : kPipes) {

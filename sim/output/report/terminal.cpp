@@ -166,9 +166,10 @@ std::string terminal_report(const LaunchResult& result, const Config& config) {
   text += fmt::format("instructions  {} ({} in vector functions)\n", grouped(result.instructions),
                       grouped(result.vector_instructions));
   text += fmt::format("bytes moved   {} in, {} out", size_text(result.bytes_in), size_text(result.bytes_out));
-  if (!result.timed || result.cycles == 0) return text + "\n";
-  text +=
-      fmt::format(" ({:.1f} GB/s)\n", static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000);
+  const std::string peak = fmt::format("; at most {} of UB in use\n", size_text(result.ub_peak_bytes));
+  if (!result.timed || result.cycles == 0) return text + peak;
+  text += fmt::format(" ({:.1f} GB/s){}",
+                      static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000, peak);
   return text + pipe_table(result) + function_table(result.functions) + hottest_lines(result, config) +
          wrapped_sentence(estimate_sentence(result)) + assumed_note(result);
 }
@@ -183,7 +184,10 @@ std::string format_diagnostic(const Diagnostic& diagnostic) {
   };
   for (size_t i = 0; i < diagnostic.locations.size(); ++i) {
     const SourceLoc& loc = diagnostic.locations[i];
-    if (i != 0) add_note(loc, diagnostic.kind == kinds::kRace ? "the other access" : "also here");
+    if (i != 0)
+      add_note(loc, diagnostic.kind == kinds::kRace            ? "the other access"
+                    : diagnostic.kind == kinds::kUninitialized ? "where it comes from"
+                                                               : "also here");
     if (diagnostic.kind == kPrintKind) continue;
     for (const CallNote& note : call_notes(loc, i == 0 ? SourceLoc{} : diagnostic.locations[0]))
       add_note(note.place, note.text);

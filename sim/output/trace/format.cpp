@@ -87,10 +87,11 @@ std::vector<std::pair<std::string_view, std::string>> modes_of(const Form& form)
   return modes;
 }
 
-constexpr std::array<std::pair<const char*, bool Inst::*>, 4> kMarks{{{"folded", &Inst::folded},
+constexpr std::array<std::pair<const char*, bool Inst::*>, 5> kMarks{{{"folded", &Inst::folded},
                                                                       {"post_update", &Inst::post_update},
                                                                       {"hardware_loop", &Inst::hardware_loop},
-                                                                      {"stack", &Inst::from_allocator}}};
+                                                                      {"stack", &Inst::from_allocator},
+                                                                      {"in_while", &Inst::in_while}}};
 constexpr std::array<std::pair<const char*, uint32_t Inst::*>, 3> kChains{
     {{"pointer", &Inst::pointer_chain}, {"stream", &Inst::stream_chain}, {"value", &Inst::value}}};
 
@@ -175,6 +176,10 @@ void read_launch(const Json& json, Header& header) {
   header.made_for = json.at("made_for").get<std::map<std::string, std::string>>();
   for (const Json& buffer : json.value("queue_buffers", Json::array()))
     header.code.queue_buffers.push_back({word_from(buffer.at(0)), word_from(buffer.at(1))});
+  for (const Json& buffer : json.value("ub_buffers", Json::array())) {
+    header.code.ub_buffers.push_back(
+        {number(buffer.at(0), UINT32_MAX), number(buffer.at(1), UINT32_MAX), place_from(buffer.at(2))});
+  }
 }
 
 Json function_json(const VectorFunction& function) {
@@ -268,6 +273,8 @@ std::vector<std::string> header_lines(const RecordedLaunch& launch, bool whole) 
              {"at", place_json(code.loc)}};
   for (const QueueBuffer& buffer : code.queue_buffers)
     first["queue_buffers"].push_back({buffer.address, buffer.bytes});
+  for (const UbBuffer& buffer : code.ub_buffers)
+    first["ub_buffers"].push_back({buffer.address, buffer.bytes, place_json(buffer.loc)});
   std::vector<std::string> lines{line_of("launch", first)};
   for (const Buffers::Buffer& buffer : launch.memory.all())
     lines.push_back(

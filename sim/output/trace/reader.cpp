@@ -222,7 +222,8 @@ Span Reader::read_span(std::string_view word) const {
   constexpr uint64_t kMostRows = 1 << 20;
   constexpr uint64_t kMostStride = uint64_t{1} << 40U;
   constexpr std::array<std::string_view, 2> kDirections{"r", "w"};
-  constexpr std::array<std::string_view, 3> kSpanMarks{"atomic", "bypass", "dirtied"};
+  constexpr std::array<std::string_view, 4> kSpanMarks{"atomic", "bypass", "dirtied", "flush"};
+  constexpr std::array kMarked{&Span::atomic, &Span::bypass_l2, &Span::dirtied, &Span::flushes};
   Span span{.write = position_in(kDirections, take(word, ':'), "direction") != 0};
   std::string_view memory = take(word, ':');
   std::string_view shape = take(word, ':');
@@ -235,8 +236,7 @@ Span Reader::read_span(std::string_view word) const {
     span.stride = number(shape, kMostStride, "stride");
   }
   while (!word.empty()) {
-    const size_t mark = position_in(kSpanMarks, take(word, ':'), "mark of a span");
-    (mark == 0 ? span.atomic : mark == 1 ? span.bypass_l2 : span.dirtied) = true;
+    span.*kMarked[position_in(kSpanMarks, take(word, ':'), "mark of a span")] = true;
   }
   const Buffers::Buffer* buffer = nullptr;
   if (memory != "ub") {

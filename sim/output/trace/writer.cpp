@@ -90,6 +90,7 @@ class TraceWriter final : public Listener {
     if (span.atomic) line_ += ":atomic";
     if (span.bypass_l2) line_ += ":bypass";
     if (span.dirtied) line_ += ":dirtied";
+    if (span.flushes) line_ += ":flush";
   }
 
   void put_event(size_t core, const Event& event, std::span<const Span> spans, const Times& times,

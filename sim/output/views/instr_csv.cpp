@@ -54,7 +54,7 @@ class InstrCsv final : public Listener {
     file_.write("instr,addr,pipe,call_count,cycles,running_time(us),detail\n");
     for (const auto* entry : order) {
       const auto& [key, row] = *entry;
-      file_.write(fmt::format("{},{:#x},{},{},{},{:.6f},{}\n", row.name, key.first * kInstructionBytes,
+      file_.write(fmt::format("{},{},{},{},{},{:.6f},{}\n", row.name, key.first * kInstructionBytes,
                               kLaneNames[row.lane], row.calls, row.cycles, row.microseconds,
                               csv_field(key.second)));
     }

@@ -19,7 +19,6 @@ constexpr size_t kMostStacks = 4;
 constexpr size_t kLongestStack = 280;
 constexpr size_t kMostColumns = 160;
 constexpr uint32_t kContextLines = 2;
-constexpr uint64_t kLargestSource = 16 << 20;
 
 /// The costliest instruction of each line and pipe.
 using Costliest = std::map<std::tuple<std::string_view, uint32_t, Pipe>, size_t>;
@@ -93,18 +92,6 @@ Json functions_of(std::vector<FunctionCost> functions) {
   return list;
 }
 
-/// Empty if it cannot be read. A trace may name any file, so only what is named like source is opened.
-std::string source_of(const std::filesystem::path& path) {
-  static const std::set<std::string> extensions{".pto", ".mlir", ".asc", ".cpp", ".cc", ".cxx", ".h", ".hpp"};
-  std::error_code ignored;
-  if (!extensions.contains(path.extension()) || !std::filesystem::is_regular_file(path, ignored)) return {};
-  try {
-    return read_document(path, kLargestSource);
-  } catch (const InputError&) {
-    return {};
-  }
-}
-
 }  // namespace
 
 std::string clipped(std::string_view text, size_t bytes) {
@@ -131,6 +118,7 @@ Json summarise(const RecordedLaunch& launch, const std::vector<CoreWork>& cores)
           {"microseconds", microseconds(result.cycles, config)},
           {"instructions", result.instructions},
           {"bytes", result.bytes_in + result.bytes_out},
+          {"ubPeak", result.ub_peak_bytes},
           {"assumedShare", assumed_share(result)},
           {"counters", result.counters},
           {"files", files_of(launch, std::span(lines).first(shown))},
@@ -155,7 +143,7 @@ void add_source_text(Json& summary) {
       const auto number = line["line"].get<uint32_t>();
       for (uint32_t i = 0; i <= 2 * kContextLines; ++i) wanted.insert(number + i - kContextLines);
     }
-    const std::string source = source_of(file["name"].get<std::string>());
+    const std::string source = read_source(file["name"].get<std::string>());
     uint32_t number = 1;
     for (size_t start = 0; start < source.size(); ++number) {
       const size_t end = std::min(source.find('\n', start), source.size());

@@ -7,6 +7,7 @@ namespace aivsim {
 
 // Each throws InputError if the file cannot be written.
 std::unique_ptr<Listener> make_timeline(const std::string& path, const Excerpt& excerpt);
+std::unique_ptr<Listener> make_vcd(const std::string& path, const Excerpt& excerpt);
 std::unique_ptr<Listener> make_instr_csv(const std::string& path);
 std::unique_ptr<Listener> make_html_report(const std::string& path, const Excerpt& excerpt);
 

@@ -1,43 +1,56 @@
 #include "sim/timing/core/core.h"
 
+#include "sim/timing/units/register_file.h"
+#include "sim/timing/units/unified_buffer.h"
+
 namespace aivsim {
 
-Core::Core(const sc_core::sc_module_name& name, size_t index, const ChipParts& chip)
+Core::Core(const sc_core::sc_module_name& name, size_t index, const Config& config, const CoreParts& parts,
+           ChipSignals& chip, MemoryInterface& memory)
     : sc_module(name),
-      index_(index),
-      chip_(chip),
-      signals_{chip.insts, chip.sinks[index]},
-      ub_("ub", chip.config),
-      registers_("vector_registers", chip.config),
-      masks_("masks", chip.config),
-      mte2_("mte2", chip.config, signals_, Pipe::kMte2),
-      mte3_("mte3", chip.config, signals_, Pipe::kMte3),
-      vector_("vector", chip.config, signals_, chip.code, {ub_, registers_, masks_, {&mte2_, &mte3_}},
-              chip.functions),
-      scalar_("scalar", chip.config, signals_, *this, chip.barrier, chip.has_arguments),
-      pipes_{&scalar_, &vector_, &mte2_, &mte3_} {
+      context_{config, index},
+      signals_{context_, chip},
+      has_usual_parts_(!parts.ub && !parts.registers && !parts.masks && !parts.pipeline),
+      ub_((parts.ub ? parts.ub : make_part<UnifiedBuffer>)("ub", context_)),
+      registers_((parts.registers ? parts.registers : make_part<RegisterFile>)("vector_registers", context_)),
+      masks_((parts.masks ? parts.masks : make_part<MaskUnit>)("masks", context_)),
+      pipeline_((parts.pipeline ? parts.pipeline : make_part<VectorPipeline>)("pipeline", context_)) {
   scalar_.connect(pipes_);
-  mte2_.socket.bind(chip.memory.socket);
-  mte3_.socket.bind(chip.memory.socket);
+  for (auto* port : {&scalar_.memory, &mte2_.memory, &mte3_.memory}) port->bind(memory);
+  for (auto* port : {&scalar_.ub, &mte2_.ub, &mte3_.ub, &vector_.ub, &pipeline_->ub}) port->bind(*ub_);
+  for (auto* port : {&scalar_.masks, &vector_.masks, &pipeline_->masks}) port->bind(*masks_);
+  pipeline_->registers.bind(*registers_);
+  vector_.pipeline.bind(*pipeline_);
+}
+
+void Core::begin_launch(LaunchSignals& launch, TimesSink* sink, Probe* probe) {
+  context_.counters.clear();
+  context_.probe = probe;
+  signals_.launch = &launch;
+  signals_.sink = sink;
+  ub_->begin_launch();
+  for (PipeUnit* pipe : std::array<PipeUnit*, kPipeCount>{&mte2_, &mte3_, &vector_, &scalar_})
+    pipe->begin_launch();
 }
 
 bool Core::start_block() {
   releases_ = {};
-  return chip_.stream.start_block(index_);
+  return signals_.launch->stream.start_block(context_.index);
 }
 
 Progress Core::pull(Cycle now) {
-  chip_.stream.set_cycle(index_, now);
+  signals_.launch->stream.set_cycle(context_.index, now);
   // A core that streams data takes several pieces in a row, while its UB is in the host's cache.
   constexpr size_t kMostPieces = 16;
   constexpr ptrdiff_t kStreamingSpans = 256;
   for (size_t pieces = 1;; ++pieces) {
-    const Piece& piece = chip_.stream.pull(index_);
-    chip_.code.catch_up();
+    const Piece& piece = signals_.launch->stream.pull(context_.index);
+    signals_.launch->code.catch_up();
+    const bool reuses_calls = has_usual_parts_ && signals_.sink == nullptr && context_.probe == nullptr;
     piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
       const Span* const spans = piece.spans.data() + span;
-      if (call != nullptr && signals_.sink == nullptr) return route_call(*call, events, spans);
-      route(events, spans);
+      if (call != nullptr && reuses_calls) return route_call(piece, *call, events, spans);
+      route(piece, events, spans);
     });
     const auto accesses_ub = [](const Span& span) { return span.space == Space::kUb; };
     if (piece.progress != Progress::kMore || piece.ends_turn || pieces == kMostPieces ||
@@ -46,40 +59,49 @@ Progress Core::pull(Cycle now) {
   }
 }
 
-void Core::route(std::span<const Event> events, const Span* spans) {
+void Core::route(const Piece& piece, std::span<const Event> events, const Span* spans) {
   for (const Event& event : events) {
-    route(event, {spans, event.spans});
+    route(piece, event, {spans, event.spans});
     spans += event.spans;
   }
 }
 
-void Core::route_call(const FunctionCall& call, std::span<const Event> events, const Span* spans) {
-  if (const TimedCall* known = chip_.calls.find(call)) return vector_.repeat(events.front(), *known);
-  TimedCall timed = vector_.measure(events.front(), [&] { route(events, spans); });
+void Core::route_call(const Piece& piece, const FunctionCall& call, std::span<const Event> events,
+                      const Span* spans) {
+  CallMemo<TimedCall>& calls = signals_.launch->calls;
+  if (const TimedCall* known = calls.find(call)) return vector_.repeat(events.front(), *known);
+  TimedCall timed = vector_.measure(events.front(), [&] { route(piece, events, spans); });
   const size_t bytes = timed.tallies.size() * sizeof timed.tallies[0];
-  chip_.calls.add(call, std::move(timed), bytes);
+  calls.add(call, std::move(timed), bytes);
 }
 
-void Core::route(const Event& event, std::span<const Span> spans) {
+void Core::route(const Piece& piece, const Event& event, std::span<const Span> spans) {
   const Pipe pipe = event.on.pipe;
   if (event.kind < EventKind::kEnqueue) {
-    InstCost& cost = chip_.insts[event.inst->id];
+    InstCost& cost = signals_.launch->result.insts[event.inst->id];
     cost.pipe = pipe;
     ++cost.executions;
   }
+  const EventMask* const mask = piece.masks.empty() ? nullptr : &piece.masks[&event - piece.events.data()];
+  const auto data = [&] {
+    const std::span all(piece.gm_data);
+    return all.empty() ? all : all.subspan(spans.data() - piece.spans.data(), spans.size());
+  };
   if (event.kind == EventKind::kSync) {
     if (event.on.kind == SyncKind::kRelease) ++releases_[event.on.id];
     pipes_[index_of(pipe)]->push({event, releases_[event.on.id]});
   } else if (event.kind == EventKind::kTransfer) {
     Command command{event};
-    std::copy_if(spans.begin(), spans.end(), std::back_inserter(command.spans),
-                 [&](const Span& span) { return pipe == Pipe::kVector || span.space == Space::kGm; });
+    for (size_t i = 0; i < spans.size(); ++i) {
+      if (pipe != Pipe::kVector && spans[i].space != Space::kGm) continue;
+      command.spans.push_back(spans[i]);
+      if (!piece.gm_data.empty()) command.data.push_back(data()[i]);
+    }
     pipes_[index_of(pipe)]->push(std::move(command));
   } else if (pipe == Pipe::kScalar || event.kind >= EventKind::kEnqueue) {
-    if ((event.inst->form.info->writes & state::kMaskSpr) != 0) ++masks_.spr_writes;
-    scalar_.decode(event, spans);
+    scalar_.decode(event, spans, data(), std::get_if<MaskSpr>(mask));
   } else {
-    vector_.decode(event, spans);
+    vector_.decode(event, spans, std::get_if<Mask>(mask));
   }
 }
 
@@ -89,31 +111,35 @@ Cycle Core::done_at() const {
   return done;
 }
 
-void Core::report(LaunchResult& result) const {
+void Core::end_launch() {
+  LaunchResult& result = signals_.launch->result;
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe)
     pipes_[pipe]->add_time(result.pipes[pipe], static_cast<Cycle>(result.cycles));
-  ub_.add_counters(result.counters);
-  registers_.add_counters(result.counters);
-  masks_.add_counters(result.counters);
-  mte2_.add_counters(result.counters);
-  mte3_.add_counters(result.counters);
-  scalar_.add_counters(result.counters);
+  context_.counters.add_to(result.counters);
+  add_assumed_cycles(result);
+  // The pipes go back to waiting for a launch.
+  signals_.launch = nullptr;
+  context_.probe = nullptr;
+  signals_.changed.notify();
+}
 
+void Core::add_assumed_cycles(LaunchResult& result) const {
   const auto rests_on = [&](const std::string& key, double cycles) {
-    if (cycles > 0 && chip_.config.is_assumed(key))
+    if (cycles > 0 && context_.config.is_assumed(key))
       result.assumed[key] += cycles / static_cast<double>(result.cycles * result.cores);
   };
   const std::vector<double> by_row = vector_.cycles_by_row();
   for (size_t row = 1; row < by_row.size(); ++row) {
-    const std::string prefix = "timing." + chip_.code.rows()[row];
-    rests_on(prefix + (chip_.config.is_assumed(prefix + ".latency") ? ".latency" : ".interval"), by_row[row]);
+    const std::string prefix = "timing." + signals_.launch->code.rows()[row];
+    rests_on(prefix + (context_.config.is_assumed(prefix + ".latency") ? ".latency" : ".interval"),
+             by_row[row]);
   }
   rests_on("vector.software_loop_cycles", static_cast<double>(vector_.scalar_cycles()));
   rests_on("scalar.instruction_cycles", scalar_.instruction_cycles());
   rests_on("chip.next_block_cycles",
-           static_cast<double>(scalar_.later_blocks() * chip_.config.chip.next_block_cycles));
+           static_cast<double>(scalar_.later_blocks() * context_.config.chip.next_block_cycles));
   rests_on("chip.sync_all_cycles",
-           static_cast<double>(chip_.barrier.round * chip_.config.chip.sync_all_cycles));
+           static_cast<double>(signals_.launch->barrier.round * context_.config.chip.sync_all_cycles));
 }
 
 }  // namespace aivsim

@@ -2,68 +2,108 @@
 
 namespace aivsim {
 
-DmaEngine::DmaEngine(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
-                     Pipe pipe)
-    : PipeUnit(name, config, signals, pipe),
+DmaEngine::DmaEngine(const sc_core::sc_module_name& name, CoreSignals& signals, Pipe pipe)
+    : PipeUnit(name, signals, pipe),
       inward_(pipe == Pipe::kMte2),
-      timing_(inward_ ? config.dma.in : config.dma.out) {
-  payload_.set_command(inward_ ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND);
-  payload_.set_extension(&request_);
+      timing_(inward_ ? config_.dma.in : config_.dma.out),
+      copy_count_(
+          signals.context.counters.declare(inward_ ? CounterInfo{"mte2.copies", "commands", "Copies into UB"}
+                                                   : CounterInfo{"mte3.copies", "commands", "Copies to GM"})),
+      burst_count_(signals.context.counters.declare(
+          inward_ ? CounterInfo{"mte2.bursts", "bursts", "Contiguous rows of copies into UB"}
+                  : CounterInfo{"mte3.bursts", "bursts", "Contiguous rows of copies to GM"})) {}
+
+void DmaEngine::begin_launch() {
+  PipeUnit::begin_launch();
+  copies_.clear();
+  position_ = {};
+  fractions_ = {};
+}
+
+bool DmaEngine::advance() {
+  retire_copies();
+  const bool goes_on = PipeUnit::advance();
+  ub->hold_dma_port(pipe_, free_at_);
+  return goes_on;
 }
 
 /// Whole bursts if they are small, and otherwise a part of one.
-Span DmaEngine::next_chunk(const Span& whole) {
-  Span chunk = whole;
-  chunk.address += row_ * whole.stride + offset_;
-  chunk.bytes = std::min(whole.bytes - offset_, config_.dma.chunk_bytes);
-  chunk.rows = std::clamp(config_.dma.chunk_bytes / whole.bytes, 1U, whole.rows - row_);
-  offset_ = (offset_ + chunk.bytes) % whole.bytes;
-  if (offset_ == 0) row_ += chunk.rows;
-  if (row_ == whole.rows) {
-    row_ = 0;
-    ++span_;
+void DmaEngine::ask_for_chunk(const Command& command) {
+  const Span& whole = command.spans[position_.span];
+  chunk_ = whole;
+  chunk_.address += position_.row * whole.stride + position_.offset;
+  chunk_.bytes = std::min(whole.bytes - position_.offset, config_.dma.chunk_bytes);
+  chunk_.rows = std::clamp(config_.dma.chunk_bytes / whole.bytes, 1U, whole.rows - position_.row);
+  chunk_bursts_ = position_.offset == 0 ? chunk_.rows : 0;
+  burst_count_ += chunk_bursts_;
+  asked_at_ = now_;
+
+  std::span<const uint8_t> data;
+  if (!command.data.empty()) {
+    data = std::span(command.data[position_.span])
+               .subspan(size_t{position_.row} * whole.bytes + position_.offset,
+                        size_t{chunk_.rows} * chunk_.bytes);
   }
-  return chunk;
+  memory->submit({chunk_, data, true, 2 * signals_.context.index + (inward_ ? 0 : 1), copy_count_ - 1},
+                 copies_.back().ticket);
+
+  position_.offset = (position_.offset + chunk_.bytes) % whole.bytes;
+  if (position_.offset == 0) position_.row += chunk_.rows;
+  if (position_.row == whole.rows) position_ = {position_.span + 1};
+}
+
+/// Memory has taken the requests.
+void DmaEngine::move_chunk() {
+  Copy& copy = copies_.back();
+  const uint32_t bytes = chunk_.rows * chunk_.bytes;
+  const Cycle served = std::max<Cycle>(copy.ticket.accepted_at - asked_at_, 0) + copy.ticket.service_cycles;
+  const double bursts = inward_ || chunk_bursts_ > 1 ? chunk_bursts_ * config_.dma.burst_cycles : 0;
+  const Cycle cycles = ub->dma_access(
+      pipe_, free_at_, bytes,
+      fractions_.take(std::max({bytes / timing_.bytes_per_cycle, bursts, static_cast<double>(served)})));
+  if (probe() != nullptr) {
+    const Cycle end = free_at_ + std::max<Cycle>(cycles, 1);
+    probe()->set(signal_name("request_address"), free_at_, Sample::number(chunk_.address, 64), end);
+    probe()->set(signal_name("request_bytes"), free_at_, Sample::number(bytes, 32), end);
+  }
+  free_at_ += cycles;
+  copy.done_at = std::max(copy.done_at, free_at_ + timing_.latency + copy.ticket.extra_latency);
 }
 
 bool DmaEngine::run(const Command& command, Cycle arrival) {
-  if (!started_) {
-    started_ = true;
-    started_at_ = free_at_;
-    request_.copy = copies_;
-    if (copies_++ == 0) free_at_ += timing_.first_use_cycles;
+  if (copies_.empty() || copies_.back().left_at != kNever) {
+    copies_.push_back({command.event, arrival, free_at_, {&signals_.changed}});
+    if (copy_count_++ == 0) free_at_ += timing_.first_use_cycles;
     return false;
   }
-  if (span_ < command.spans.size()) {
-    const bool starts_bursts = offset_ == 0;
-    request_.span = next_chunk(command.spans[span_]);
-    const uint32_t bursts = starts_bursts ? request_.span.rows : 0;
-    const uint32_t bytes = request_.span.rows * request_.span.bytes;
-    bursts_ += bursts;
-    payload_.set_address(request_.span.address);
-    payload_.set_data_length(bytes);
-    sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
-    socket->b_transport(payload_, delay);
-    const Cycle cycles = fractions_.take(std::max(
-        {bytes / timing_.bytes_per_cycle, inward_ || bursts > 1 ? bursts * config_.dma.burst_cycles : 0,
-         static_cast<double>(delay.value())}));
-    rate_ = bytes / static_cast<double>(std::max<Cycle>(cycles, 1));
-    free_at_ += cycles;
-    done_at_ = std::max(done_at_, free_at_ + timing_.latency + request_.extra_latency);
-    if (span_ < command.spans.size()) return false;
+  Copy& copy = copies_.back();
+  if (is_stalled_ || position_.span < command.spans.size()) {
+    if (!is_stalled_) ask_for_chunk(command);
+    is_stalled_ = copy.ticket.unaccepted != 0;
+    if (is_stalled_) return false;
+    move_chunk();
+    if (position_.span < command.spans.size()) return false;
   }
-  if (inward_) free_at_ = std::max(free_at_, started_at_ + config_.dma.command_cycles);
-  cost_of(command.event).cycles += charge_busy(started_at_, done_at());
-  record({arrival, started_at_, std::max(started_at_, done_at_)});
-  started_ = false;
-  span_ = 0;
+  if (inward_) free_at_ = std::max(free_at_, copy.started_at + config_.dma.command_cycles);
+  copy.left_at = free_at_;
+  position_ = {};
+  retire_copies(&copy);
   return true;
 }
 
-void DmaEngine::add_counters(Counters& counters) const {
-  const std::string prefix = inward_ ? "mte2." : "mte3.";
-  counters[prefix + "copies"] += copies_;
-  counters[prefix + "bursts"] += bursts_;
+/// The other pipes hear of one that is `leaving` the queue anyway.
+void DmaEngine::retire_copies(const Copy* leaving) {
+  for (; !copies_.empty() && copies_.front().left_at != kNever && copies_.front().ticket.unfinished == 0;
+       copies_.pop_front()) {
+    const Copy& copy = copies_.front();
+    done_at_ = std::max(done_at_, copy.done_at);
+    if (copy.ticket.finished_at != 0)
+      done_at_ = std::max(done_at_, copy.ticket.finished_at + timing_.latency);
+    cost_of(copy.event).cycles += charge_busy(copy.started_at, std::max(done_at_, copy.left_at));
+    record({copy.arrival, copy.started_at, std::max(copy.started_at, done_at_)});
+    if (probe() != nullptr) show(*copy.event.inst, copy.started_at, done_at_);
+    if (&copy != leaving) signals_.announce();
+  }
 }
 
 }  // namespace aivsim

@@ -1,42 +1,55 @@
-// MTE2 or MTE3. It asks global memory for one chunk at a time, so that cores share the memory fairly.
+// MTE2 or MTE3. It asks memory for one chunk at a time, so that cores share the memory fairly.
 #pragma once
 
-#include <tlm_utils/simple_initiator_socket.h>
-
 #include "sim/timing/core/pipe_unit.h"
-#include "sim/timing/memory/global_memory.h"
+#include "sim/timing/memory/memory_port.h"
 
 namespace aivsim {
 
 class DmaEngine final : public PipeUnit {
  public:
-  DmaEngine(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals, Pipe pipe);
-  ~DmaEngine() override { payload_.clear_extension(&request_); }
+  DmaEngine(const sc_core::sc_module_name& name, CoreSignals& signals, Pipe pipe);
 
-  tlm_utils::simple_initiator_socket<DmaEngine> socket{"socket"};
+  sc_core::sc_port<MemoryInterface> memory{"memory"};
+  sc_core::sc_port<UbInterface> ub{"ub"};
 
-  /// The bytes per cycle that it is moving through UB now.
-  double ub_rate() const { return now() < free_at_ ? rate_ : 0; }
-  void add_counters(Counters& counters) const;
+  void begin_launch() override;
+  bool awaits_memory() const override { return !copies_.empty(); }
 
  private:
+  /// One that has started, and that memory has not finished.
+  struct Copy {
+    Event event;
+    Cycle arrival = 0;
+    Cycle started_at = 0;
+    Ticket ticket{};
+    Cycle done_at = 0;
+    /// When the engine had asked for all of it; kNever before.
+    Cycle left_at = kNever;
+  };
+  /// Where it is in the current command.
+  struct Position {
+    size_t span = 0;
+    uint32_t row = 0;
+    uint32_t offset = 0;
+  };
+
+  bool advance() override;
   bool run(const Command& command, Cycle arrival) override;
-  Span next_chunk(const Span& whole);
+  void ask_for_chunk(const Command& command);
+  void move_chunk();
+  void retire_copies(const Copy* leaving = nullptr);
 
   bool inward_;
   const DmaTiming& timing_;
-  tlm::tlm_generic_payload payload_;
-  SpanExtension request_;
-  // Where it is in the current command.
-  bool started_ = false;
-  Cycle started_at_ = 0;
-  size_t span_ = 0;
-  uint32_t row_ = 0;
-  uint32_t offset_ = 0;
+  std::deque<Copy> copies_;
+  Position position_;
+  Span chunk_;
+  uint32_t chunk_bursts_ = 0;
+  Cycle asked_at_ = 0;
   Fractions fractions_;
-  double rate_ = 0;
-  uint64_t copies_ = 0;
-  uint64_t bursts_ = 0;
+  uint64_t& copy_count_;
+  uint64_t& burst_count_;
 };
 
 }  // namespace aivsim

@@ -1,51 +1,44 @@
 // What the four pipes of a core share: a queue of commands, flags and buffers, and an account of their time.
-//
-// No module has a clock. A pipe works out when each command ends, and sleeps until its next one can start.
 #pragma once
 
-#include "sim/config/config.h"
-#include "sim/stream/piece.h"
-#include "sim/stream/result.h"
-#include "sim/timing/core/fifo.h"
-#include "sim/timing/systemc.h"
-#include "sim/timing/vector/pipeline.h"
+#include "sim/timing/core/signals.h"
 
 namespace aivsim {
 
 struct Command {
+  /// One of a run of scalar instructions that the mask unit or a waveform must hear of.
+  struct Step {
+    uint64_t position = 0;
+    const Inst* inst = nullptr;
+    std::optional<MaskSpr> spr{};
+  };
+
   Event event;
   /// For an acquire, the releases before it; for scalar instructions, how many.
   uint64_t count = 0;
   std::vector<Span> spans{};
+  /// For each span, as in Piece::gm_data.
+  std::vector<std::vector<uint8_t>> data{};
+  std::vector<Step> steps{};
   FunctionRun run{};
-};
-
-/// The links between the pipes of one core.
-struct CoreSignals {
-  /// All cores add to these.
-  std::vector<InstCost>& costs;
-  /// Null unless someone wants the time of every event.
-  TimesSink* sink = nullptr;
-  sc_core::sc_event changed{};
-  /// For each flag, when each set that no wait has taken yet arrives.
-  std::map<size_t, Fifo<Cycle>> flags{};
-  /// For each buffer, how many releases have happened, and when the latest arrives.
-  std::array<std::pair<uint64_t, Cycle>, kBufferIds> releases{};
-
-  void announce() { changed.notify(sc_core::SC_ZERO_TIME); }
 };
 
 class PipeUnit : public sc_core::sc_module {
  public:
-  PipeUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals, Pipe pipe);
+  PipeUnit(const sc_core::sc_module_name& name, CoreSignals& signals, Pipe pipe);
+
+  /// Forgets the last launch, and runs in this delta cycle.
+  virtual void begin_launch();
 
   /// The stream delivers commands ahead of time; the scalar unit says when each one really arrives.
   void push(Command command) { commands_.push_back(std::move(command)); }
-  void arrive(Cycle at) { arrivals_.push_back(at); }
+  void arrive(Cycle at);
   size_t backlog() const { return arrivals_.size(); }
+
+  /// Until memory has answered, done_at() is not known.
+  virtual bool awaits_memory() const { return false; }
   /// When all the work that it has started will be complete.
   Cycle done_at() const { return std::max(done_at_, free_at_); }
-
   void add_time(PipeTime& time, Cycle total) const;
 
  protected:
@@ -58,33 +51,47 @@ class PipeUnit : public sc_core::sc_module {
   /// Returns the cycles that had not been charged before.
   uint64_t charge_busy(Cycle from, Cycle to) {
     const uint64_t cycles = charge(from, to);
-    busy_ += cycles;
+    account_.busy += cycles;
     return cycles;
   }
-  InstCost& cost_of(const Event& event) const { return signals_.costs[event.inst->id]; }
+  void charge_wait(std::string_view what, Cycle from, Cycle to);
+  InstCost& cost_of(const Event& event) const { return signals_.launch->result.insts[event.inst->id]; }
   void record(const Times& times) const {
     if (signals_.sink != nullptr) signals_.sink->add(index_of(pipe_), times);
   }
-  void charge_wait(std::string_view what, Cycle from, Cycle to);
+  Probe* probe() const { return signals_.context.probe; }
+  /// Such as `mte2.queue`.
+  std::string signal_name(std::string_view own) const { return fmt::format("{}.{}", basename(), own); }
+  void show(const Inst& inst, Cycle from, Cycle to) const;
 
   const Config& config_;
   CoreSignals& signals_;
   const Pipe pipe_;
   Fifo<Command> commands_;
+  Cycle now_ = 0;
   Cycle free_at_ = 0;  ///< When it may start its next command.
   Cycle done_at_ = 0;
+  /// It has a command under way, which waits for memory.
+  bool is_stalled_ = false;
 
  private:
+  struct Account {
+    Cycle charged_until = 0;
+    uint64_t busy = 0;
+    std::map<std::string, uint64_t, std::less<>> waiting{};
+    /// By subject_index(): a wait or acquire, and the cycles that all those like it took.
+    std::map<size_t, std::pair<Sync, uint64_t>> sync_waits{};
+  };
+
   void process();
   /// The part of the interval that has not been charged yet.
   uint64_t charge(Cycle from, Cycle to);
+  void show_sync(const Sync& sync, Cycle signalled) const;
 
+  sc_core::sc_event start_;
+  bool is_asleep_ = false;
   Fifo<Cycle> arrivals_;
-  Cycle charged_until_ = 0;
-  uint64_t busy_ = 0;
-  std::map<std::string, uint64_t, std::less<>> waiting_;
-  /// By subject_index(): a wait or acquire, and the cycles that all those like it took.
-  std::map<size_t, std::pair<Sync, uint64_t>> sync_waits_;
+  Account account_;
 };
 
 }  // namespace aivsim

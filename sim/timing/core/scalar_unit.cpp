@@ -2,16 +2,20 @@
 
 namespace aivsim {
 
-ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
-                       BlockSupply& supply, AllCoresBarrier& barrier, bool has_arguments)
-    : PipeUnit(name, config, signals, Pipe::kScalar),
-      supply_(supply),
-      barrier_(barrier),
-      has_arguments_(has_arguments) {
-  barrier.listeners.push_back(&signals);
+void ScalarUnit::begin_launch() {
+  PipeUnit::begin_launch();
+  signals_.launch->barrier.listeners.push_back(&signals_);
+  progress_ = Progress::kFinished;
+  blocks_ = round_ = 0;
+  at_barrier_ = false;
+  spent_ = owed_ = {};
+  cache_tags_.clear();
 }
 
-void ScalarUnit::decode(const Event& event, std::span<const Span> spans) {
+void ScalarUnit::decode(const Event& event, std::span<const Span> spans,
+                        std::span<const std::vector<uint8_t>> data, const MaskSpr* spr) {
+  if (!spans.empty() && spans.front().flushes)
+    return decode({event.inst, 0, event.kind, event.on}, {}, {}, spr);
   const auto is_plain = [](const Event& e) {
     return e.spans == 0 && e.kind != EventKind::kSync && e.kind < EventKind::kEnqueue;
   };
@@ -19,7 +23,11 @@ void ScalarUnit::decode(const Event& event, std::span<const Span> spans) {
   if (is_plain(event) && !commands_.empty() && is_plain(commands_.back().event)) {
     ++commands_.back().count;
   } else {
-    push({event, 1, {spans.begin(), spans.end()}});
+    push({event, 1, {spans.begin(), spans.end()}, {data.begin(), data.end()}});
+  }
+  if (spr != nullptr || probe() != nullptr || (event.inst->form.info->writes & state::kMaskSpr) != 0) {
+    commands_.back().steps.push_back(
+        {commands_.back().count - 1, event.inst, spr != nullptr ? std::optional(*spr) : std::nullopt});
   }
 }
 
@@ -38,7 +46,7 @@ void ScalarUnit::wait_until(std::string_view what, Cycle time) {
 bool ScalarUnit::advance() {
   if (commands_.empty()) {
     if (progress_ == Progress::kFaulted) return false;
-    if (progress_ == Progress::kFinished) return drain() && (free_at_ > now() || next_block());
+    if (progress_ == Progress::kFinished) return drain() && (free_at_ > now_ || next_block());
     progress_ = supply_.pull(free_at_);
     signals_.announce();
     return true;
@@ -47,21 +55,40 @@ bool ScalarUnit::advance() {
   const Cycle began = free_at_;
   if (!run(command, began)) return false;
   const auto count = static_cast<Cycle>(command.event.kind == EventKind::kSync ? 1 : command.count);
+  const auto start_of = [&](Cycle position) { return began + (free_at_ - began) * position / count; };
+  for (const Command::Step& step : command.steps) {
+    const auto position = static_cast<Cycle>(step.position);
+    take_step(step, start_of(position), start_of(position + 1));
+  }
   for (Cycle i = 0; signals_.sink != nullptr && i < count; ++i) {
-    const Cycle start = began + (free_at_ - began) * i / count;
-    const Cycle end = began + (free_at_ - began) * (i + 1) / count;
+    const Cycle start = start_of(i);
+    const Cycle end = start_of(i + 1);
     record({start, command.spans.empty() ? std::max(start, end - 1) : start, end});
   }
+  if (probe() != nullptr && command.event.kind == EventKind::kSync)
+    show(*command.event.inst, began, free_at_);
   commands_.pop_front();
   return true;
+}
+
+void ScalarUnit::take_step(const Command::Step& step, Cycle from, Cycle to) {
+  if ((step.inst->form.info->writes & state::kMaskSpr) != 0) {
+    masks->write_spr(to, step.spr ? std::optional(step.spr->bits) : std::nullopt);
+  } else if (step.spr) {
+    masks->set_counter_mode(to, step.spr->counter_mode);
+  }
+  if (probe() != nullptr) show(*step.inst, from, to);
 }
 
 bool ScalarUnit::next_block() {
   if (!supply_.start_block()) return false;
   progress_ = Progress::kMore;
+  const Cycle began = free_at_;
   wait_until("kernel start",
              free_at_ + (blocks_ == 0 ? config_.chip.start_cycles : config_.chip.next_block_cycles));
-  if (blocks_++ == 0 && has_arguments_) wait_until("kernel start", free_at_ + config_.chip.argument_cycles);
+  if (blocks_++ == 0 && signals_.launch->has_arguments)
+    wait_until("kernel start", free_at_ + config_.chip.argument_cycles);
+  masks->begin_block(began);
   signals_.flags.clear();
   signals_.releases = {};
   return true;
@@ -80,10 +107,25 @@ bool ScalarUnit::run(const Command& command, Cycle /*arrival*/) {
   } else if (command.spans.empty()) {
     spend(command.count);
   } else {
-    const Cycle cycles = access_cycles(command.spans.front());
-    cost_of(event).cycles += charge_busy(free_at_, free_at_ + cycles);
-    free_at_ += cycles;
+    return access(command);
   }
+  return true;
+}
+
+/// A platform's memory sees every access, as if the cache wrote through. The unit waits for its answer.
+bool ScalarUnit::access(const Command& command) {
+  const Span& span = command.spans.front();
+  if (span.space == Space::kGm && !command.data.empty() && !is_stalled_) {
+    ticket_ = {&signals_.changed};
+    asked_at_ = now_;
+    memory->submit({span, command.data.front()}, ticket_);
+  }
+  is_stalled_ = ticket_.unfinished != 0;
+  if (is_stalled_) return false;
+  const Cycle own = span.space == Space::kUb ? ub->scalar_access(free_at_, span) : cache_cycles(span);
+  const Cycle cycles = std::max(own, std::exchange(ticket_.finished_at, 0) - asked_at_);
+  cost_of(command.event).cycles += charge_busy(free_at_, free_at_ + cycles);
+  free_at_ += cycles;
   return true;
 }
 
@@ -96,7 +138,7 @@ bool ScalarUnit::hand_over(const Event& event) {
     for (const Pipe each : kPipes) names[index_of(each)] = fmt::format("room in the {} queue", name_of(each));
     return names;
   }();
-  if (free_at_ < now()) wait_until(rooms[index_of(event.on.pipe)], now());
+  if (free_at_ < now_) wait_until(rooms[index_of(event.on.pipe)], now_);
   spend(1);
   pipe.arrive(free_at_);
   signals_.announce();
@@ -106,7 +148,7 @@ bool ScalarUnit::hand_over(const Event& event) {
 bool ScalarUnit::drain() {
   Cycle done = free_at_;
   for (const PipeUnit* pipe : pipes_) {
-    if (pipe->backlog() != 0) return false;
+    if (pipe->backlog() != 0 || pipe->awaits_memory()) return false;
     done = std::max(done, pipe->done_at());
   }
   wait_until("the other pipes", done);
@@ -114,25 +156,25 @@ bool ScalarUnit::drain() {
 }
 
 bool ScalarUnit::meet_all_cores() {
+  AllCoresBarrier& barrier = signals_.launch->barrier;
   if (!at_barrier_) {
     at_barrier_ = true;
-    barrier_.release = std::max(barrier_.release, free_at_ + config_.chip.sync_all_cycles);
-    if (++barrier_.arrived == barrier_.cores) {
-      barrier_.arrived = 0;
-      barrier_.released = barrier_.release;
-      ++barrier_.round;
-      for (CoreSignals* listener : barrier_.listeners) listener->announce();
+    barrier.release = std::max(barrier.release, free_at_ + config_.chip.sync_all_cycles);
+    if (++barrier.arrived == barrier.cores) {
+      barrier.arrived = 0;
+      barrier.released = barrier.release;
+      ++barrier.round;
+      for (CoreSignals* listener : barrier.listeners) listener->announce();
     }
   }
-  if (barrier_.round == round_) return false;
+  if (barrier.round == round_) return false;
   ++round_;
   at_barrier_ = false;
-  wait_until("the other cores", barrier_.released);
+  wait_until("the other cores", barrier.released);
   return true;
 }
 
-Cycle ScalarUnit::access_cycles(const Span& span) {
-  if (span.space == Space::kUb) return config_.scalar.ub_access_cycles;
+Cycle ScalarUnit::cache_cycles(const Span& span) {
   if (span.atomic) return config_.scalar.cache_miss_cycles;
   cache_tags_.resize(config_.scalar.cache_lines);
   const uint64_t line = span.address / config_.scalar.cache_line_bytes;
@@ -140,11 +182,6 @@ Cycle ScalarUnit::access_cycles(const Span& span) {
     return config_.scalar.cache_hit_cycles;
   ++cache_misses_;
   return config_.scalar.cache_miss_cycles;
-}
-
-void ScalarUnit::add_counters(Counters& counters) const {
-  counters["scalar.instructions"] += instructions_;
-  counters["scalar.cache_misses"] += cache_misses_;
 }
 
 }  // namespace aivsim

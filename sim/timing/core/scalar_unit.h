@@ -2,18 +2,9 @@
 #pragma once
 
 #include "sim/timing/core/pipe_unit.h"
+#include "sim/timing/memory/memory_port.h"
 
 namespace aivsim {
-
-/// The barrier across the cores of a chip.
-struct AllCoresBarrier {
-  size_t cores = 0;
-  size_t arrived = 0;
-  uint64_t round = 0;
-  Cycle release = 0;   ///< Of the round that is filling, so far.
-  Cycle released = 0;  ///< Of the last full round.
-  std::vector<CoreSignals*> listeners;
-};
 
 /// What the scalar unit needs from the core around it.
 class BlockSupply {
@@ -26,14 +17,19 @@ class BlockSupply {
 
 class ScalarUnit final : public PipeUnit {
  public:
-  ScalarUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
-             BlockSupply& supply, AllCoresBarrier& barrier, bool has_arguments);
+  ScalarUnit(const sc_core::sc_module_name& name, CoreSignals& signals, BlockSupply& supply)
+      : PipeUnit(name, signals, Pipe::kScalar), supply_(supply) {}
 
+  sc_core::sc_port<MemoryInterface> memory{"memory"};
+  sc_core::sc_port<UbInterface> ub{"ub"};
+  sc_core::sc_port<MaskUnitInterface> masks{"masks"};
+
+  void begin_launch() override;
   void connect(const std::array<PipeUnit*, kPipeCount>& pipes) { pipes_ = pipes; }
   /// Takes the stream's next event for this unit.
-  void decode(const Event& event, std::span<const Span> spans);
+  void decode(const Event& event, std::span<const Span> spans, std::span<const std::vector<uint8_t>> data,
+              const MaskSpr* spr);
 
-  void add_counters(Counters& counters) const;
   uint64_t later_blocks() const { return blocks_ == 0 ? 0 : blocks_ - 1; }
   /// Spent on instructions, at the mean cost that the config gives them.
   double instruction_cycles() const {
@@ -49,12 +45,12 @@ class ScalarUnit final : public PipeUnit {
   bool meet_all_cores();
   void spend(uint64_t instructions);
   void wait_until(std::string_view what, Cycle time);
-  Cycle access_cycles(const Span& span);
+  bool access(const Command& command);
+  Cycle cache_cycles(const Span& span);
+  void take_step(const Command::Step& step, Cycle from, Cycle to);
 
   BlockSupply& supply_;
-  AllCoresBarrier& barrier_;
   std::array<PipeUnit*, kPipeCount> pipes_{};
-  bool has_arguments_;
   Progress progress_ = Progress::kFinished;
   uint64_t blocks_ = 0;
   bool at_barrier_ = false;
@@ -62,8 +58,13 @@ class ScalarUnit final : public PipeUnit {
   Fractions spent_;
   Fractions owed_;  ///< The same cycles, as they are put down to each instruction.
   std::vector<uint64_t> cache_tags_;
-  uint64_t instructions_ = 0;
-  uint64_t cache_misses_ = 0;
+  Ticket ticket_;
+  Cycle asked_at_ = 0;
+  uint64_t& instructions_ =
+      signals_.context.counters.declare({"scalar.instructions", "instructions",
+                                         "Scalar work and hand-overs to the pipes, but no loads or stores"});
+  uint64_t& cache_misses_ = signals_.context.counters.declare(
+      {"scalar.cache_misses", "accesses", "Loads of GM that missed the data cache"});
 };
 
 }  // namespace aivsim

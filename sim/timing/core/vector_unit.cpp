@@ -8,30 +8,22 @@ constexpr size_t kTalliesPerInst = 1 + kCauseNames.size();
 
 }  // namespace
 
-VectorUnit::VectorUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
-                       const DecodedCode& code, Parts parts, std::vector<FunctionCost>& functions)
-    : PipeUnit(name, config, signals, Pipe::kVector),
-      code_(code),
-      parts_(parts),
-      pipeline_(config, code, parts.ub.banks, parts.registers.pool, parts.masks.pool, signals.costs,
-                signals.sink),
-      functions_(functions),
-      counters_{&parts.ub.banks.reads,
-                &parts.ub.banks.writes,
-                &parts.ub.banks.conflict_cycles,
-                &parts.registers.pool.renames,
-                &parts.registers.pool.stall_cycles,
-                &parts.masks.pool.renames,
-                &parts.masks.pool.stall_cycles,
-                &parts.masks.spr_reads},
-      transfer_cycles_(code.most_rows()) {
-  for (uint64_t& uses : pipeline_.row_uses) counters_.push_back(&uses);
+void VectorUnit::begin_launch() {
+  PipeUnit::begin_launch();
+  pipeline->begin_launch({code(), signals_.launch->result.insts, signals_.sink});
+  row_uses_.assign(code().most_rows(), 0);
+  transfer_cycles_.assign(code().most_rows(), 0);
+  fetched_.clear();
+  function_cycles_ = scalar_cycles_ = 0;
+  counters_.clear();
+  for (Counters::Entry& entry : signals_.context.counters.entries) counters_.push_back(&entry.value);
+  for (uint64_t& uses : row_uses_) counters_.push_back(&uses);
 }
 
 uint64_t& VectorUnit::tally(const Inst& function, size_t number) {
   if (number < counters_.size()) return *counters_[number];
   number -= counters_.size();
-  InstCost& cost = signals_.costs[function.id + number / kTalliesPerInst];
+  InstCost& cost = signals_.launch->result.insts[function.id + number / kTalliesPerInst];
   return number % kTalliesPerInst == 0 ? cost.executions : cost.causes[number % kTalliesPerInst - 1];
 }
 
@@ -52,15 +44,18 @@ void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
   push({.event = begin, .run = call.run});
 }
 
-void VectorUnit::decode(const Event& event, std::span<const Span> spans) {
+void VectorUnit::decode(const Event& event, std::span<const Span> spans, const Mask* mask) {
   if (event.kind == EventKind::kBeginFunction) {
     begun_ = event;
-    pipeline_.begin(*event.inst);
+    pipeline->begin_function(*event.inst);
   } else if (event.kind == EventKind::kEndFunction) {
-    push({.event = begun_, .run = pipeline_.end()});
+    push({.event = begun_, .run = pipeline->end_function()});
+    if (probe() != nullptr) probe()->end_function();
   } else {
-    if ((event.inst->form.info->reads & state::kMaskSpr) != 0) ++parts_.masks.spr_reads;
-    pipeline_.feed(event, spans);
+    const Decoded& decoded = code()[*event.inst];
+    if (decoded.kind != UopKind::kScalar) ++row_uses_[decoded.row];
+    if (decoded.reads_spr) masks->read_spr();
+    pipeline->feed(event, spans, mask);
   }
 }
 
@@ -69,7 +64,7 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
     run_function(command, arrival);
     return true;
   }
-  const Decoded& decoded = code_[*command.event.inst];
+  const Decoded& decoded = code()[*command.event.inst];
   uint64_t written = 0;
   for (const Span& span : command.spans)
     written += span.write ? round_up(span.bytes, kVectorBytes) / kVectorBytes * span.rows : 0;
@@ -79,43 +74,44 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
   free_at_ = done_at_ = start + cycles;
   cost_of(command.event).cycles += charge_busy(start, done_at_);
   record({arrival, start, done_at_});
+  if (probe() != nullptr) show(*command.event.inst, start, done_at_);
   return true;
 }
 
 void VectorUnit::run_function(const Command& command, Cycle arrival) {
-  const Decoded& begin = code_[*command.event.inst];
+  const Decoded& begin = code()[*command.event.inst];
   Cycle start = free_at_;
-  fetched_.resize(functions_.size());
+  fetched_.resize(signals_.launch->result.functions.size());
   if (!fetched_[begin.fetched]) {
     fetched_[begin.fetched] = true;
     start = std::max(start, arrival + config_.vector.fetch_cycles);
     charge_wait("instruction fetch", free_at_, start);
   }
   FunctionRun run = command.run;
-  // A gather or scatter finds its bank taken as often as DMA uses one.
-  double dma_rate = 0;
-  for (const DmaEngine* engine : parts_.engines) dma_rate += engine->ub_rate();
-  const auto contention =
-      static_cast<Cycle>(static_cast<double>(run.indexed_cycles) * dma_rate / kVectorBytes);
-  parts_.ub.dma_contention_cycles += contention;
+  const Cycle contention = ub->dma_contention(now_, run.indexed_cycles);
   run.causes[static_cast<size_t>(Cause::kBankConflict)] += contention;
   uint64_t& launch_cycles = run.causes[static_cast<size_t>(Cause::kLaunch)];
   const Cycle hidden = std::clamp<Cycle>(done_at_ - start, 0, static_cast<Cycle>(launch_cycles));
   launch_cycles -= hidden;
   cost_of(command.event).causes[static_cast<size_t>(Cause::kLaunch)] -= hidden;
   if (run.last_indexed != nullptr)
-    signals_.costs[run.last_indexed->id].causes[static_cast<size_t>(Cause::kBankConflict)] += contention;
+    signals_.launch->result.insts[run.last_indexed->id].causes[static_cast<size_t>(Cause::kBankConflict)] +=
+        contention;
   const Cycle cycles = run.cycles + contention - hidden;
   start = std::max(start, done_at_);
   done_at_ = start + cycles;
   free_at_ = std::max(start, done_at_ - config_.vector.overlap_cycles);
   charge_busy(start, done_at_);
   record({arrival, start - hidden, done_at_});
+  if (probe() != nullptr) {
+    show(*command.event.inst, start - hidden, done_at_);
+    probe()->place_function(start - hidden);
+  }
 
   function_cycles_ += cycles;
   scalar_cycles_ +=
       std::min(run.scalar_cycles, static_cast<Cycle>(run.causes[static_cast<size_t>(Cause::kLoop)]));
-  FunctionCost& cost = functions_[begin.function];
+  FunctionCost& cost = signals_.launch->result.functions[begin.function];
   ++cost.launches;
   cost.cycles += cycles;
   cost.instructions += run.instructions;
@@ -124,11 +120,11 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
 
 /// Functions' cycles are shared out among their instructions by latency.
 std::vector<double> VectorUnit::cycles_by_row() const {
-  std::vector<double> weights(code_.rows().size());
+  std::vector<double> weights(code().rows().size());
   double total = 0;
   for (size_t row = 1; row < weights.size(); ++row) {
     total += weights[row] =
-        static_cast<double>(pipeline_.row_uses[row] * config_.timing.at(code_.rows()[row]).latency);
+        static_cast<double>(row_uses_[row] * config_.timing.at(code().rows()[row]).latency);
   }
   std::vector<double> cycles = transfer_cycles_;
   cycles.resize(weights.size());

@@ -4,32 +4,23 @@
 
 #include <functional>
 
-#include "sim/timing/core/dma_engine.h"
-#include "sim/timing/core/storage.h"
+#include "sim/timing/core/pipe_unit.h"
 
 namespace aivsim {
 
-/// All that comes of timing one call of a function.
-struct TimedCall {
-  FunctionRun run;
-  /// What it adds to the counters, by their numbers in VectorUnit::tally().
-  std::vector<std::pair<size_t, uint64_t>> tallies;
-};
-
 class VectorUnit final : public PipeUnit {
  public:
-  struct Parts {
-    UnifiedBuffer& ub;
-    VectorRegisterFile& registers;
-    MaskUnit& masks;
-    std::array<const DmaEngine*, 2> engines;
-  };
+  VectorUnit(const sc_core::sc_module_name& name, CoreSignals& signals)
+      : PipeUnit(name, signals, Pipe::kVector) {}
 
-  VectorUnit(const sc_core::sc_module_name& name, const Config& config, CoreSignals& signals,
-             const DecodedCode& code, Parts parts, std::vector<FunctionCost>& functions);
+  sc_core::sc_port<PipelineInterface> pipeline{"pipeline"};
+  sc_core::sc_port<UbInterface> ub{"ub"};
+  sc_core::sc_port<MaskUnitInterface> masks{"masks"};
+
+  void begin_launch() override;
 
   /// Takes the stream's events from a function's beginning to its end.
-  void decode(const Event& event, std::span<const Span> spans);
+  void decode(const Event& event, std::span<const Span> spans, const Mask* mask);
   /// `deliver` must decode one whole call, which begins with `begin`.
   TimedCall measure(const Event& begin, const std::function<void()>& deliver);
   /// Does the same as decoding a call that is like one that was measured, on any core.
@@ -45,11 +36,11 @@ class VectorUnit final : public PipeUnit {
   /// Every counter that a call may add to: this core's, and then those of the function's instructions.
   uint64_t& tally(const Inst& function, size_t number);
 
-  const DecodedCode& code_;
-  Parts parts_;
-  Pipeline pipeline_;
-  std::vector<FunctionCost>& functions_;
+  const DecodedCode& code() const { return signals_.launch->code; }
+
   std::vector<uint64_t*> counters_;
+  /// How often each of DecodedCode::rows() has been dispatched.
+  std::vector<uint64_t> row_uses_;
   Event begun_;
   std::vector<bool> fetched_;
   std::vector<double> transfer_cycles_;

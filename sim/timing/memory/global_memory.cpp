@@ -19,21 +19,83 @@ double latency_jitter(uint64_t engine, uint64_t copy) {
 
 }  // namespace
 
-GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Config& config)
+GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Config& config,
+                           const sc_core::sc_time& period)
     : sc_module(name),
       config_(config.memory),
+      clock_(period),
       line_bytes_(config.memory.l2_line_bytes),
       read_cycles_per_line_(config.memory.l2_line_bytes * cycles_per_byte(config, config.memory.read_gbps)),
       write_cycles_per_line_(config.memory.l2_line_bytes * cycles_per_byte(config, config.memory.write_gbps)),
       l2_cycles_per_byte_(cycles_per_byte(config, config.memory.l2_gbps)),
       l2_((uint64_t{config.memory.l2_mib} << 20U) / line_bytes_) {
   socket.register_b_transport(this, &GlobalMemory::transport);
+  socket.register_nb_transport_fw(this, &GlobalMemory::transport_at_once);
+  socket.register_transport_dbg(this, &GlobalMemory::move_data);
 }
 
+void GlobalMemory::restart() {
+  clock_.restart();
+  l2_ = L2Cache((uint64_t{config_.l2_mib} << 20U) / line_bytes_);
+  memory_free_ = l2_free_ = load_ = load_at_ = 0;
+  counters_.clear();
+}
+
+void GlobalMemory::read(uint64_t address, std::span<uint8_t> bytes) const {
+  for (size_t part = 0; !bytes.empty(); address += part, bytes = bytes.subspan(part)) {
+    part = std::min(bytes.size(), kPageBytes - address % kPageBytes);
+    const auto page = pages_.find(address / kPageBytes);
+    if (page == pages_.end()) {
+      std::fill_n(bytes.begin(), part, 0);
+    } else {
+      std::copy_n(&page->second[address % kPageBytes], part, bytes.begin());
+    }
+  }
+}
+
+void GlobalMemory::write(uint64_t address, std::span<const uint8_t> bytes) {
+  for (size_t part = 0; !bytes.empty(); address += part, bytes = bytes.subspan(part)) {
+    part = std::min(bytes.size(), kPageBytes - address % kPageBytes);
+    std::copy_n(bytes.begin(), part, &pages_[address / kPageBytes][address % kPageBytes]);
+  }
+}
+
+unsigned GlobalMemory::move_data(int /*initiator*/, tlm::tlm_generic_payload& payload) {
+  const std::span bytes(payload.get_data_ptr(), payload.get_data_length());
+  if (payload.is_read()) read(payload.get_address(), bytes);
+  if (payload.is_write()) write(payload.get_address(), bytes);
+  return payload.get_data_length();
+}
+
+tlm::tlm_sync_enum GlobalMemory::transport_at_once(int initiator, tlm::tlm_generic_payload& payload,
+                                                   tlm::tlm_phase& /*phase*/, sc_core::sc_time& delay) {
+  transport(initiator, payload, delay);
+  return tlm::TLM_COMPLETED;
+}
+
+/// A chip hears its times through the extension, since a delay would hold up all of its cores.
 void GlobalMemory::transport(int initiator, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  SpanExtension& request = *payload.get_extension<SpanExtension>();
-  const Span& span = request.span;
-  request.extra_latency = 0;
+  if (payload.get_byte_enable_ptr() != nullptr)
+    return payload.set_response_status(tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+  if (payload.get_data_length() == 0 || payload.get_streaming_width() < payload.get_data_length())
+    return payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
+  move_data(initiator, payload);
+  payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  const auto arrival = static_cast<double>(clock_.cycle_of(sc_core::sc_time_stamp() + delay));
+  if (auto* const chunk = payload.get_extension<ChunkExtension>()) {
+    if (chunk->is_first) serve(*chunk, arrival);
+    return;
+  }
+  ChunkExtension own;
+  own.span = {
+      .address = payload.get_address(), .bytes = payload.get_data_length(), .write = payload.is_write()};
+  own.copy = static_cast<uint64_t>(arrival);
+  serve(own, arrival);
+  delay += clock_.duration(own.service_cycles + own.extra_latency);
+}
+
+void GlobalMemory::serve(ChunkExtension& chunk, double arrival) {
+  const Span& span = chunk.span;
   L2Cache::Traffic traffic;
   for (uint64_t row = 0; row < span.rows; ++row) {
     const uint64_t first = (span.address + row * span.stride) / line_bytes_;
@@ -41,35 +103,30 @@ void GlobalMemory::transport(int initiator, tlm::tlm_generic_payload& payload, s
     if (span.atomic) l2_.access(first, last, false, !span.bypass_l2, traffic);
     l2_.access(first, last, span.write, !span.bypass_l2, traffic);
   }
-  total_ = {total_.hits + traffic.hits, total_.memory_reads + traffic.memory_reads,
-            total_.memory_writes + traffic.memory_writes};
-  const auto arrival = static_cast<double>(now() + static_cast<Cycle>(delay.value()));
-  double served = l2_free_ = std::max(l2_free_, arrival) + payload.get_data_length() * l2_cycles_per_byte_;
+  hit_bytes_ += traffic.hits * line_bytes_;
+  read_bytes_ += traffic.memory_reads * line_bytes_;
+  written_bytes_ += traffic.memory_writes * line_bytes_;
+
+  double served = l2_free_ = std::max(l2_free_, arrival) + span.rows * span.bytes * l2_cycles_per_byte_;
   if (traffic.memory_reads + traffic.memory_writes != 0) {
     const double service = static_cast<double>(traffic.memory_reads) * read_cycles_per_line_ +
                            static_cast<double>(traffic.memory_writes) * write_cycles_per_line_;
     memory_free_ = std::max(memory_free_, arrival) + service;
-    request.extra_latency =
-        static_cast<Cycle>(loaded_latency(arrival, service) * latency_jitter(initiator, request.copy));
+    chunk.extra_latency =
+        static_cast<Cycle>(loaded_latency(arrival, service) * latency_jitter(chunk.engine, chunk.copy));
     served = std::max(served, memory_free_);
   }
-  delay += duration(static_cast<Cycle>(served - arrival));
-  payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  chunk.service_cycles = static_cast<Cycle>(served - arrival);
 }
 
 /// One queue served in order has no waiting below full load. Real memory is many channels, and a copy waits
 /// for the slowest, which is the further behind the busier they all are.
 double GlobalMemory::loaded_latency(double arrival, double service) {
   const double window = config_.load_window;
-  load_ = load_ * window / (window + arrival - std::exchange(load_at_, arrival)) + service / window;
+  load_ = load_ * window / (window + std::max(arrival, load_at_) - load_at_) + service / window;
+  load_at_ = std::max(load_at_, arrival);
   const double load = std::min(load_, 1.0);
   return config_.loaded_latency * load * load;
-}
-
-void GlobalMemory::add_counters(Counters& counters) const {
-  counters["memory.l2_hit_bytes"] += total_.hits * line_bytes_;
-  counters["memory.read_bytes"] += total_.memory_reads * line_bytes_;
-  counters["memory.written_bytes"] += total_.memory_writes * line_bytes_;
 }
 
 }  // namespace aivsim

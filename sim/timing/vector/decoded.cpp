@@ -62,6 +62,7 @@ void DecodedCode::decode_new() {
     if (inst.step == Step::kLoopNext && !inst.folded && open_loop != nullptr)
       std::exchange(open_loop, nullptr)->innermost = decoded.innermost = true;
     decoded.kind = kind_of(inst.form.info->role);
+    decoded.reads_spr = (inst.form.info->reads & state::kMaskSpr) != 0;
     if (timing_row(inst.form).empty()) continue;
     decode_registers(inst, config_.vector.registers, decoded);
     const std::string name = config_.timing_row_for(inst.form);

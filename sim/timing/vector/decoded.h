@@ -25,8 +25,9 @@ struct Decoded {
   uint8_t mask_results = 0;
   uint8_t unit = 0;  ///< Its place in kUnitNames.
   bool single_issue = false;
-  bool switches = false;   ///< Its unit needs time to change operation.
-  bool indexed = false;    ///< A gather or scatter.
+  bool switches = false;  ///< Its unit needs time to change operation.
+  bool indexed = false;   ///< A gather or scatter.
+  bool reads_spr = false;
   bool innermost = false;  ///< Of a loop edge.
   uint16_t row = 0;        ///< Its place in DecodedCode::rows().
   int32_t latency = 0;

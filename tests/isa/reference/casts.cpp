@@ -61,7 +61,9 @@ void round_to_whole(Case& c) {
   const Vector a = c.vector(c.type);
   const Predicate mask = c.mask(c.type);
   Lanes out(c.lanes);
-  for (size_t i = 0; i < c.lanes; ++i) out[i] = mask[i] ? encode(whole(a(i), rounding[0]), c.type) : 0;
+  // The vendor's table of special values takes -0 to +0.
+  for (size_t i = 0; i < c.lanes; ++i)
+    out[i] = mask[i] && !(a(i) == 0) ? encode(whole(a(i), rounding[0]), c.type) : 0;
   c.run(listed({a.name, mask.name, in_quotes(rounding)}), {vector_of(c.type, out)});
 }
 

@@ -125,6 +125,7 @@ void memory_barrier(Case& c) {
 /// These must leave memory and later copies as they would have been.
 void without_effect(Case& c) {
   if (c.op == "pto.dsb") c.run(in_quotes(c.pick("ALL DDR UB SEQ")));
+  if (c.op == "aiv.declare_buffer") c.run(listed({literal(0), literal(c.ub.size())}));
   if (c.op == "pto.set_ffts") c.run(c.gm_pointer(D::kI64, 0));
   if (c.op == "pto.set_store_atomic_cfg") c.run(c.number(D::kI64, 1).name);
   if (c.op == "pto.cmo.cacheinvalid")
@@ -252,8 +253,8 @@ void add_control(References& all) {
   all.add("pto.get_buf pto.rls_buf", kUntyped, buffer);
   all.add("pto.barrier pto.fence.barrier_all pto.syncall aiv.sync_all", kUntyped, barrier);
   all.add("pto.mem_bar", kUntyped, memory_barrier);
-  all.add("pto.dcci pto.dsb pto.cmo.cacheinvalid pto.set_ffts pto.set_store_atomic_cfg", kUntyped,
-          without_effect);
+  all.add("pto.dcci pto.dsb pto.cmo.cacheinvalid pto.set_ffts pto.set_store_atomic_cfg aiv.declare_buffer",
+          kUntyped, without_effect);
   all.add("pto.print", sets::kNumbers | set_of(D::kBool, D::kF64), print);
   all.add("pto.trap", kUntyped, [](Case& c) {
     c.run("");

@@ -63,8 +63,10 @@ void transfer_in(Case& c) {
   const Number value = c.number(c.type);
   for_each_row(levels, gm, 64, [&](size_t from, size_t to) {
     const size_t row = ((left + right) * c.width + bytes + 31) / 32 * 32;
-    for (size_t at = 0; at < row; at += c.width)
-      c.write(to + at, c.width, padding != 0 ? value.bits : ones(64));
+    for (size_t at = 0; at < row; at += c.width) {
+      std::copy_n(&c.gm[from], c.width, &c.ub[to + at]);
+      if (padding != 0) c.write(to + at, c.width, value.bits);
+    }
     std::copy_n(&c.gm[from], bytes, &c.ub[to + left * c.width]);
   });
   const std::string pointers = listed({c.gm_pointer(c.type, gm), c.ub_pointer(c.type, 64)});

@@ -46,7 +46,7 @@ TEST(NeedlessSync, Barriers) {
 
 TEST(NeedlessSync, BarriersAcrossCores) {
   EXPECT_EQ(
-      findings({only_block(0), store_scalar("%w1", "%g0"), kEnd, kSyncAll, load_scalar("%s", "%g0")}, 2), "");
+      findings({only_block(0), store_direct("%w1", "%g0"), kEnd, kSyncAll, load_scalar("%s", "%g0")}, 2), "");
   EXPECT_EQ(findings({load_scalar("%r", "%g0"), kSyncAll, load_scalar("%s", "%g0")}, 2),
             "note needless-sync 3");
 }

@@ -15,6 +15,8 @@ struct Rule {
   const char* races;
   Script script;
   uint64_t blocks = 1;
+  /// The same for flags and buffer ids that are misused.
+  const char* misuse = "";
 };
 
 /// Also shows that time plays no part, and that the cures work.
@@ -24,10 +26,10 @@ void expect_rules(const std::vector<Rule>& rules) {
     Setup setup{.buffers = {Bytes(kScriptGmBytes)}, .options = {.blocks = rule.blocks}};
     const Outcome timed = run_script(rule.script, setup);
     EXPECT_EQ(summary_of(timed.result, kinds::kRace), rule.races) << timed.diagnostics();
-    EXPECT_EQ(summary_of(timed.result, kinds::kDeadlock), "");
+    EXPECT_EQ(summary_of(timed.result, kinds::kDeadlock), rule.misuse);
     setup.options.timing = false;
     EXPECT_EQ(run_script(rule.script, setup).diagnostics(), timed.diagnostics());
-    if (rule.blocks != 1) continue;
+    if (rule.blocks != 1 || *rule.misuse != 0) continue;
     const Outcome cured = run_text(with_cures(kernel_of(rule.script), timed.result), setup);
     EXPECT_EQ(summary_of(cured.result, kinds::kRace) + summary_of(cured.result, kinds::kDeadlock), "");
   }
@@ -78,7 +80,9 @@ TEST(RaceRules, Flags) {
       {"a wait takes the oldest set",
        "error race 6 3",
        {set_flag("MTE2", "V"), in(), set_flag("MTE2", "V"), wait_flag("MTE2", "V"), read(),
-        wait_flag("MTE2", "V")}},
+        wait_flag("MTE2", "V")},
+       1,
+       "warning deadlock 4"},
       {"through a third pipe", "", {in(), flag("MTE2", "V"), flag("V", "MTE3"), out()}},
       {"the links in the wrong order", "error race 5 2", {in(), flag("V", "MTE3"), flag("MTE2", "V"), out()}},
       {"what the scalar unit waited for", "", {in(), flag("MTE2", "S"), read()}},

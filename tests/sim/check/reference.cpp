@@ -90,6 +90,22 @@ void Reference::sync_all() {
   block_.issued = node_after({meeting});
 }
 
+Reference::Node Reference::node_of(int word) {
+  if (!words_.contains(word)) words_[word] = node_after({});
+  return words_[word];
+}
+
+void Reference::post(const std::string& pipe, int word) {
+  const Node start = command(pipe).start;
+  const Node seen = node_of(word);
+  before_[seen].push_back(start);
+}
+
+void Reference::await(int word) {
+  const Node seen = node_of(word);
+  block_.issued = node_after({block_.issued, seen});
+}
+
 void Reference::begin_function() {
   ++functions_;
   function_ = {command("V")};

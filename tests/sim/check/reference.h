@@ -35,6 +35,9 @@ class Reference {
   void rls_buf(const std::string& pipe, int id);
   void barrier(const std::string& pipe);
   void sync_all();
+  /// A write of a word in GM, and a loop that ends when it has read that.
+  void post(const std::string& pipe, int word);
+  void await(int word);
 
   void begin_function();
   /// `kind` is VLD, VST, LD or ST. `result` and `operand` name values, or are empty.
@@ -81,6 +84,7 @@ class Reference {
   Node hold(const std::string& pipe);
   /// A node that comes when the pipe's work so far is done, and holds nothing back.
   Node signal(const std::string& pipe);
+  Node node_of(int word);
   void pair_flags(const std::string& flag);
   bool close(Node node, std::vector<int>& state);
 
@@ -88,6 +92,7 @@ class Reference {
   std::vector<std::bitset<4096>> ancestors_;
   std::vector<Placed> accesses_;
   std::vector<Node> meetings_;
+  std::map<int, Node> words_;
   Block block_;
   Function function_;
   size_t blocks_ = 0;

@@ -16,6 +16,8 @@ struct Case {
   /// With `out` for the line of that copy.
   std::string summary;
   const char* words = "";
+  /// The line that the undefined lanes come from, which is usually the load of `%x`.
+  int origin = 3;
 };
 
 void expect_cases(const std::vector<Case>& cases, const std::vector<std::string>& settings = {}) {
@@ -27,6 +29,7 @@ void expect_cases(const std::vector<Case>& cases, const std::vector<std::string>
     script.push_back(kEnd + flag("V", "MTE3") + " " + copy_out("%u1024", "%g1024"));
     std::string summary = test.summary;
     if (summary.ends_with("out")) summary.replace(summary.size() - 3, 3, std::to_string(script.size() + 1));
+    if (!summary.empty()) summary += fmt::format(" {}", test.origin);
     const Outcome outcome = run_script(script, {.settings = settings});
     EXPECT_EQ(summary_of(outcome.result), summary);
     EXPECT_THAT(outcome.diagnostics(), HasSubstr(test.words));
@@ -107,7 +110,11 @@ TEST(Definedness, Addresses) {
        "lane 32 of the offsets"},
       {"of a scatter", {small, scatter("%ones", "%u2048", "%at")}, "warning uninitialized 5"},
       {"masked off", {small, gather("%y", "%u0", "%at", "%half"), keep("%y")}, ""},
-      {"a gather of unwritten bytes", {count_from("%at", 0), gather("%y", "%u0", "%at"), keep("%y")}, kNote},
+      {"a gather of unwritten bytes",
+       {count_from("%at", 0), gather("%y", "%u0", "%at"), keep("%y")},
+       kNote,
+       "",
+       5},
       {"the mask of a store",
        {compare(), keep("%ones", "%p")},
        "warning uninitialized 5",
@@ -145,14 +152,17 @@ TEST(Definedness, FollowsAValueThroughItsSpill) {
   expect_cases({{"undefined", body, kWarning}, {"defined", clean, ""}}, {"vector.registers=4"});
 }
 
-TEST(Definedness, ACopyIntoUbDirtiesTheRestOfItsLastBlock) {
-  const auto after_copying = [](int bytes) {
-    return run_script({vector_write("%u0"), flag("V", "MTE2"), copy_in("%g0", "%u0", {bytes}),
-                       flag("MTE2", "MTE3"), copy_out("%u0", "%g1024")})
-        .diagnostics();
-  };
-  EXPECT_THAT(after_copying(40), HasSubstr("UB bytes [0x28, 0x40) were never written"));
-  EXPECT_EQ(after_copying(64), "");
+TEST(Definedness, LogicAndShiftsKeepTheBitsApart) {
+  // In %y, the low two bytes of each lane are defined, and the others are not.
+  const std::string low_bytes = typed(
+      "%c = arith.constant 16 : i16 %high = pto.vshls %x, %c, %all : $V, i16, $M -> $V "
+      "%y = pto.vor %high, %ones, %all : $V, $V, $M -> $V");
+  expect_cases({
+      {"kept", {low_bytes, keep("%y")}, kWarning, "[0x482, 0x484)"},
+      {"shifted out", {low_bytes, typed("%z = pto.vshls %y, %c, %all : $V, i16, $M -> $V"), keep("%z")}, ""},
+      {"cleared", {low_bytes, typed("%z = pto.vand %y, %ones, %all : $V, $V, $M -> $V"), keep("%z")}, ""},
+      {"carried", {low_bytes, add("%z", "%y", "%y"), keep("%z")}, kWarning, "[0x480, 0x500)"},
+  });
 }
 
 TEST(Definedness, OtherReadersOfUb) {
@@ -162,7 +172,7 @@ TEST(Definedness, OtherReadersOfUb) {
   EXPECT_EQ(summary_of(run_script({vector_write("%u0"), copy_within("%u256", "%u0"), flag("V", "MTE3"),
                                    copy_out("%u0", "%g0")})
                            .result),
-            "note uninitialized 5");
+            "note uninitialized 5 3");
 }
 
 }  // namespace

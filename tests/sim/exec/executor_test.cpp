@@ -62,7 +62,7 @@ TEST_P(Executing, MoreBlocksThanCoresEachKnowTheirNumber) {
   const Outcome outcome =
       run({"%n = pto.get_block_num", "%tens = arith.muli %n, %l10 : i64",
            "%sum = arith.addi %tens, %block_i64 : i64", "%value = arith.trunci %sum : i64 to i32",
-           advance("%gmine", "%g0", "%block", 4), store_scalar("%value", "%gmine")},
+           advance("%gmine", "%g0", "%block", 4), store_direct("%value", "%gmine")},
           {.blocks = 7});
   EXPECT_EQ(outcome.diagnostics(), "");
   EXPECT_EQ(outcome.result.cores, 4U);
@@ -71,7 +71,7 @@ TEST_P(Executing, MoreBlocksThanCoresEachKnowTheirNumber) {
 
 TEST_P(Executing, ABlockInheritsNothingFromTheOneBeforeIt) {
   const Outcome outcome = run({load_scalar("%old", "%u0"), advance("%gmine", "%g0", "%block", 4),
-                               store_scalar("%old", "%gmine"), store_scalar("%w5", "%u0")},
+                               store_direct("%old", "%gmine"), store_scalar("%w5", "%u0")},
                               {.blocks = 6});
   EXPECT_THAT(elements(outcome, 0, 6), ::testing::Each(-1));
   ASSERT_EQ(summary_of(outcome.result), "warning uninitialized 2");
@@ -82,7 +82,7 @@ TEST_P(Executing, ABarrierAcrossCoresShowsEachBlockTheOthersWork) {
   // Twice over, each block takes the element of the block above it.
   const Outcome outcome =
       run({advance("%gmine", "%g0", "%block", 4), advance("%gnext", "%g4", "%block", 4), loop("%i", 2),
-           load_scalar("%v", "%gnext"), kSyncAll, store_scalar("%v", "%gmine"), kSyncAll, kEnd},
+           load_direct("%v", "%gnext"), kSyncAll, store_direct("%v", "%gmine"), kSyncAll, kEnd},
           {.blocks = 4});
   EXPECT_EQ(outcome.diagnostics(), "");
   EXPECT_THAT(elements(outcome, 0, 4), ElementsAre(2, 3, 4, 4));
@@ -133,7 +133,7 @@ TEST_P(Executing, FlagsAndBuffersOutOfBalanceAtExitAreWarnings) {
   EXPECT_THAT(outcome.diagnostics(),
               AllOf(HasSubstr("id 0 is still set at exit (sets: 2, waits: 1)"),
                     HasSubstr("buffer 4 is still held at exit (acquires: 1, releases: 0)"),
-                    HasSubstr("buffer 6 is released more often than acquired")));
+                    HasSubstr("buffer 6 is released by PIPE_MTE2, which does not hold it")));
   EXPECT_EQ(run(script, {.check = false}).diagnostics(), "");
 }
 

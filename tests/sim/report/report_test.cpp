@@ -47,7 +47,7 @@ TEST(TerminalReport, ShowsTotalsPipesFunctionsAndCauses) {
   EXPECT_EQ(terminal_report(sample_result(), gigahertz_chip()), R"(@k on ascend950-64core: 3 blocks on 2 cores
 cycles        2,000 (2.000 us at 1000 MHz)
 instructions  1,700 (1,500 in vector functions)
-bytes moved   3 KiB in, 928 B out (2.0 GB/s)
+bytes moved   3 KiB in, 928 B out (2.0 GB/s); at most 0 B of UB in use
 
 pipe      busy  waiting    idle  waits most for
 scalar   10.0%     0.0%   90.0%

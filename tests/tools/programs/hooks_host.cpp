@@ -132,6 +132,8 @@ namespace aivsim::native {
 bool Loop::open(bool /*counted*/, uint32_t /*unroll*/) { return false; }
 void Loop::begin_trip() {}
 void Loop::close() {}
+bool Loop::count_whiles(int /*change*/) { return false; }
+void Loop::refuse_wrap() {}
 
 void note_library_files(const char* const* paths, size_t count) {
   if (std::getenv("LIST_LIBRARIES") == nullptr) return;

@@ -1,4 +1,5 @@
 """A table's types as numpy's, and the device's bytes of an array."""
+
 import importlib
 from typing import Any
 
@@ -30,7 +31,8 @@ def numpy_type(name: str) -> "np.dtype[Any]":
         return np.dtype(STORED_AS.get(name, name))
     package, own_name = BORROWED[name]
     try:
-        return np.dtype(getattr(importlib.import_module(package), own_name))
+        scalar: type = getattr(importlib.import_module(package), own_name)
+        return np.dtype(scalar)
     except (ImportError, AttributeError) as error:
         raise InputError(f"the type {name} needs the Python package {package}: {error}") from error
 

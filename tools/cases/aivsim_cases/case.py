@@ -1,4 +1,5 @@
 """What one row says, matched with the operator's parameters."""
+
 import math
 from dataclasses import dataclass
 from typing import Any, Callable, Optional
@@ -9,8 +10,13 @@ from .table import Cells, value_of
 Shape = tuple[int, ...]
 
 TYPE_SYNONYMS = {
-    "float": "float32", "fp32": "float32", "fp16": "float16", "half": "float16", "bf16": "bfloat16",
-    "double": "float64", "fp64": "float64",
+    "float": "float32",
+    "fp32": "float32",
+    "fp16": "float16",
+    "half": "float16",
+    "bf16": "bfloat16",
+    "double": "float64",
+    "fp64": "float64",
 }
 
 
@@ -77,7 +83,7 @@ class Side:
         lists = [at for at, parameter in enumerate(self.parameters) if parameter["is_list"]]
         if len(lists) == 1 and not any(is_nested(entry) for entry in entries):
             end = max(len(entries) - (len(self.parameters) - lists[0] - 1), lists[0] + 1)
-            entries[lists[0]:end] = [entries[lists[0]:end] or None]
+            entries[lists[0] : end] = [entries[lists[0] : end] or None]
         if len(entries) > len(self.parameters):
             raise InvalidRow(f"{column} has {len(entries)} entries, but the operator has {len(self.parameters)}")
         groups = []
@@ -95,12 +101,12 @@ class Side:
         counts = [len(shapes) for shapes in self.shapes]
         if len(entries) == sum(counts) != len(counts) and None not in entries and not any(map(is_list, entries)):
             return entries
-        if is_exact and (len(entries) > len(counts) or any(counts[len(entries):])):
+        if is_exact and (len(entries) > len(counts) or any(counts[len(entries) :])):
             hint = "; with --repeat-types it serves for all" if len(entries) == 1 else ""
             raise InvalidRow(f"{self.side}_shapes has {sum(counts)} tensors, but {column} has {len(entries)}{hint}")
         values: list[Any] = []
         for at, count in enumerate(counts):
-            entry = entries[min(at, len(entries) - 1)] if entries else None
+            entry: Any = entries[min(at, len(entries) - 1)] if entries else None
             own = list(entry) if is_list(entry) else [entry]
             if is_exact and count > 0 and len(own) not in (1, count):
                 raise InvalidRow(f"{column} has {len(own)} entries for a list of {count} tensors")
@@ -144,6 +150,10 @@ class Case:
         self.attributes = value_of(cells, "attributes") or {}
         if not isinstance(self.attributes, dict):
             raise InvalidRow("attributes must be a dictionary, such as {'axis': 1}")
+        # The vendor's tables use either word for an attribute that has one of them as its name.
+        for given, own in (("axes", "axis"), ("axis", "axes")):
+            if given in self.attributes and own in settings["attributes"] and given not in settings["attributes"]:
+                self.attributes.setdefault(own, self.attributes[given])
         inputs = Side(cells, "input", settings["inputs"])
         outputs = Side(cells, "output", settings["outputs"])
         self.inputs = inputs.tensors(settings)

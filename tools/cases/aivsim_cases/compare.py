@@ -1,4 +1,5 @@
 """Judges an output by a table's tolerances."""
+
 from dataclasses import dataclass
 from typing import Any
 

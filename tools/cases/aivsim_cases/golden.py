@@ -1,11 +1,13 @@
 """The user's golden script: the functions that it registers, and how they are called."""
+
 import importlib
 import inspect
 import sys
 import traceback
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Callable, Iterator, Optional
+from typing import Any, Callable, Optional
 
 from .arrays import Array
 from .case import Case
@@ -92,7 +94,7 @@ class Golden:
             keywords = {
                 name: value
                 for name, value in self.keywords(case, signature).items()
-                if name not in positional[:len(arguments)] and (takes_any or name in signature)
+                if name not in positional[: len(arguments)] and (takes_any or name in signature)
             }
             result = function(*arguments, **keywords)
         return [] if result is None else list(result) if isinstance(result, (tuple, list)) else [result]

@@ -1,4 +1,5 @@
 """The random inputs of a case, which its name decides."""
+
 import math
 import random
 import zlib
@@ -12,8 +13,13 @@ from .errors import InvalidRow
 
 USUAL_RANGE = (-2, 2)
 LARGEST = {
-    "bfloat16": float.fromhex("0x1.fep127"), "float8_e5m2": 57344.0, "float8_e4m3fn": 448.0, "float8_e8m0": 2.0**127,
-    "float4_e2m1": 6.0, "float4_e1m2": 1.75, "hifloat8": 32768.0,
+    "bfloat16": float.fromhex("0x1.fep127"),
+    "float8_e5m2": 57344.0,
+    "float8_e4m3fn": 448.0,
+    "float8_e8m0": 2.0**127,
+    "float4_e2m1": 6.0,
+    "float4_e1m2": 1.75,
+    "hifloat8": 32768.0,
 }
 
 

@@ -1,4 +1,5 @@
 """The steps that aivsim asks for: reading a table, preparing a row, and judging its outputs."""
+
 import json
 import math
 from pathlib import Path

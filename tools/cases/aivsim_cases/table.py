@@ -1,9 +1,11 @@
 """A table's rows, and the Python literals in their cells."""
+
 import ast
 import csv
 import io
 import math
-from typing import Any, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from .errors import InputError, InvalidRow
 
@@ -25,7 +27,7 @@ def read_rows(text: str, path: str) -> Iterator[tuple[int, Cells]]:
         for raw in reader:
             row = [cell.strip() for cell in raw]
             if any(row) and header:
-                yield line, {**dict(zip(header, row)), "": "".join(row[len(header):])}
+                yield line, {**dict(zip(header, row)), "": "".join(row[len(header) :])}
             elif any(row):
                 header = row
                 check_header(header, path, line)

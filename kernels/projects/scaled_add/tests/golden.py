@@ -1,4 +1,5 @@
 """What ScaledAdd must give."""
+
 from typing import Any
 
 from numpy.typing import NDArray

@@ -14,6 +14,7 @@ struct CopyEnds {
   uint32_t ub_offset;
   uint8_t element_bytes;
   bool bypass_l2;
+  AscendC::TBuffAddr tensor{};
 };
 
 struct Padding {
@@ -32,7 +33,8 @@ CopyEnds ends_of(const AscendC::LocalTensor<T>& local, const AscendC::GlobalTens
           start.offset_bytes,
           local.address_.bufferAddr,
           start.bytes,
-          global.cacheMode_ == AscendC::CacheMode::CACHE_MODE_DISABLE};
+          global.cacheMode_ == AscendC::CacheMode::CACHE_MODE_DISABLE,
+          local.address_};
 }
 template <class T>
 CopyEnds ends_of(const AscendC::GlobalTensor<T>& global, const AscendC::LocalTensor<T>& local) {
@@ -54,7 +56,8 @@ AscendC::DataCopyParams whole_blocks(uint64_t bytes);
 void copy_blocks(const CopyEnds& ends, const AscendC::DataCopyParams& params);
 void copy_bytes(const CopyEnds& ends, const AscendC::DataCopyExtParams& params,
                 AscendC::PaddingMode mode = {}, const Padding& padding = {});
-void copy_within_ub(uint32_t to, uint32_t from, const AscendC::DataCopyParams& params);
+void copy_within_ub(const AscendC::TBuffAddr& to, const AscendC::TBuffAddr& from,
+                    const AscendC::DataCopyParams& params);
 void copy_nd_to_nz(const CopyEnds& ends, const AscendC::Nd2NzParams& params);
 void copy_nz_to_nd(const CopyEnds& ends, const AscendC::Nz2NdParamsFull& params);
 
@@ -98,7 +101,7 @@ auto DataCopy(const To<T>& dst, const From<T>& src, const SliceInfo* dst_slice, 
 
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
-  aivsim::ascendc::copy_within_ub(dst.address_.bufferAddr, src.address_.bufferAddr, params);
+  aivsim::ascendc::copy_within_ub(dst.address_, src.address_, params);
 }
 
 /// In any of the three directions.
@@ -135,7 +138,7 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDma
       aivsim::ascendc::ends_of(dst, src), axes,
       {!Config.isNearestValueMode, 0, 0, aivsim::ascendc::bit_pattern(params.constantValue)});
 }
-/// Costs a scalar instruction; the model has no stale caches.
+/// Costs a scalar instruction. That copy's own cache is not modelled.
 void NdDmaDci();
 
 template <class T, PaddingMode Mode = PaddingMode::Normal>

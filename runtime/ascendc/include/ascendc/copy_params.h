@@ -1,6 +1,7 @@
 // The structures that describe a DataCopy or a DataCopyPad.
 #pragma once
 
+#include "aivsim/native/block.h"
 #include "ascendc/constants.h"
 #include "ascendc/traits.h"
 
@@ -13,8 +14,11 @@ enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
 /// 32-byte blocks, and DataCopyPad as for DataCopyExtParams.
 struct DataCopyParams {
   constexpr DataCopyParams() : DataCopyParams(1, 0, 0, 0) {}
-  constexpr DataCopyParams(uint16_t count, uint16_t length, uint16_t source_gap, uint16_t dest_gap)
-      : blockCount(count), blockLen(length), srcStride(source_gap), dstStride(dest_gap) {}
+  constexpr DataCopyParams(int64_t count, int64_t length, int64_t source_gap, int64_t dest_gap)
+      : blockCount(aivsim::native::narrowed<uint16_t>(count, "blockCount")),
+        blockLen(aivsim::native::narrowed<uint16_t>(length, "blockLen")),
+        srcStride(aivsim::native::narrowed<uint16_t>(source_gap, "srcStride")),
+        dstStride(aivsim::native::narrowed<uint16_t>(dest_gap, "dstStride")) {}
 
   uint16_t blockCount;
   uint16_t blockLen;
@@ -31,9 +35,13 @@ struct DataCopyParams {
 /// The length and the gap in GM count bytes, and the gap in UB counts 32-byte blocks.
 struct DataCopyExtParams {
   constexpr DataCopyExtParams() = default;
-  constexpr DataCopyExtParams(uint16_t count, uint32_t length, int64_t source_gap, int64_t dest_gap,
+  constexpr DataCopyExtParams(int64_t count, uint32_t length, int64_t source_gap, int64_t dest_gap,
                               uint32_t reserved)
-      : blockCount(count), blockLen(length), srcStride(source_gap), dstStride(dest_gap), rsv(reserved) {}
+      : blockCount(aivsim::native::narrowed<uint16_t>(count, "blockCount")),
+        blockLen(length),
+        srcStride(source_gap),
+        dstStride(dest_gap),
+        rsv(reserved) {}
 
   uint16_t blockCount = 1;
   uint32_t blockLen = 0;

@@ -102,4 +102,13 @@ struct Compare {
 };
 
 }  // namespace op
+/// The vendor's fast square root of a float, which gives 0 where the inverse would be a denormal.
+inline void root_by_inverse(native::Vector& out, const native::Vector& in, const native::Predicate& active) {
+  constexpr float kLargest = 0x1p126F;
+  native::Predicate in_range;
+  vcmps_gt(in_range, builtins::typed<float>(in), kLargest, active);
+  pnot(in_range, in_range, active);
+  emit<float>(op::vsqrt_denormal, out, in, in_range);
+}
+
 }  // namespace aivsim::ascendc

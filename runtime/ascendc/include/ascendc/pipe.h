@@ -85,6 +85,7 @@ class Arena {
   Buffer* buffers_;
   uint32_t capacity_;
   uint32_t used_ = 0;
+  bool has_been_reset_ = false;
   uint32_t next_ = 0;
   bool is_pipe_;
   // Only of a pool.

@@ -71,7 +71,7 @@ template <class T>
 AscendC::LocalTensor<T> tensor_on(Buffer& buffer, AscendC::TPosition position) {
   AscendC::LocalTensor<T> tensor;
   tensor.SetAddr({buffer.bytes, buffer.address, reinterpret_cast<AscendC::TBufHandle>(&buffer),
-                  static_cast<uint8_t>(position)});
+                  static_cast<uint8_t>(position), buffer.address + buffer.bytes});
   return tensor;
 }
 

@@ -188,7 +188,8 @@ CacheMode GetScalarCacheMode() {
 template <class..., class T>
 T ReadGmByPassDCache(const T* address) {
   static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes an integer type");
-  return static_cast<T>(aivsim::ascendc::load_element({address, 0, sizeof(T), false}));
+  return static_cast<T>(aivsim::ascendc::load_element(
+      {.base = address, .offset_bytes = 0, .bytes = sizeof(T), .in_ub = false, .is_cached = false}));
 }
 template <class T>
 T ReadGmByPassDCache(T* address) {
@@ -197,7 +198,9 @@ T ReadGmByPassDCache(T* address) {
 template <class T>
 void WriteGmByPassDCache(T* address, T value) {
   static_assert(std::is_integral_v<T>, "WriteGmByPassDCache takes an integer type");
-  aivsim::ascendc::store_element({address, 0, sizeof(T), false}, aivsim::ascendc::bit_pattern(value));
+  aivsim::ascendc::store_element(
+      {.base = address, .offset_bytes = 0, .bytes = sizeof(T), .in_ub = false, .is_cached = false},
+      aivsim::ascendc::bit_pattern(value));
 }
 
 }  // namespace AscendC

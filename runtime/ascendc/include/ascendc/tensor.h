@@ -14,6 +14,8 @@ struct TBuffAddr {
   uint32_t bufferAddr = 0;  ///< From the start of UB.
   TBufHandle bufferHandle = nullptr;
   uint8_t logicPos = static_cast<uint8_t>(TPosition::MAX);
+  /// Not of Ascend C: the end of the buffer that the tensor came from, whatever length it was given since.
+  uint32_t bufferEnd = UINT32_MAX;
 };
 
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
@@ -37,6 +39,12 @@ void require_ub_room(uint64_t address, uint64_t bytes);
 /// The same, but the tensor may reach into the compiler's top of UB, as long as the kernel touches none of
 /// that.
 void require_allocator_room(uint64_t address, uint64_t bytes);
+
+/// The checker finds the accesses that run out of a buffer, but not those that begin beyond it.
+void warn_of_start(const AscendC::TBuffAddr& tensor, uint64_t offset);
+inline void check_start(const AscendC::TBuffAddr& tensor, uint64_t offset = 0) {
+  if (tensor.bufferAddr + offset >= tensor.bufferEnd) warn_of_start(tensor, offset);
+}
 
 template <class T>
 Element element_at(const void* base, int64_t offset_bytes, uint64_t index, bool in_ub) {
@@ -85,6 +93,9 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
       : address_{aivsim::ascendc::bytes_in<PrimType>(size), address, nullptr,
                  static_cast<uint8_t>(position)} {
     aivsim::ascendc::require_vector_memory(position);
+    if (size == 0 || !aivsim::native::in_kernel()) return;
+    address_.bufferEnd = (address + address_.dataLen + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
+    aivsim::native::declare_buffer(address, address_.dataLen);
   }
   template <class Sizes, class Steps>
   requires is_tensorTrait_v<T> LocalTensor(uint32_t address, const Layout<Sizes, Steps>& layout)
@@ -155,6 +166,7 @@ class LocalTensor : public aivsim::ascendc::Shaped<T> {
 
   /// Not of Ascend C.
   aivsim::ascendc::Element element(uint32_t index) const {
+    aivsim::ascendc::check_start(address_, aivsim::ascendc::bytes_in<PrimType>(uint64_t{index}));
     return aivsim::ascendc::element_at<PrimType>(aivsim::native::block().ub, address_.bufferAddr, index,
                                                  true);
   }
@@ -276,6 +288,8 @@ namespace aivsim::ascendc {
 
 template <class T>
 AscendC::PrimT<T>* pointer_of(const AscendC::LocalTensor<T>& tensor) {
+  // A call for no elements may start at the very end.
+  if (tensor.address_.bufferAddr != tensor.address_.bufferEnd) check_start(tensor.address_);
   return reinterpret_cast<AscendC::PrimT<T>*>(native::block().ub + tensor.address_.bufferAddr);
 }
 

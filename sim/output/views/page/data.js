@@ -35,6 +35,7 @@
  * @property {number} microseconds
  * @property {number} instructions
  * @property {number} bytes
+ * @property {number} ubPeak
  * @property {number} assumedShare
  * @property {Record<string, number>} counters
  * @property {SourceFile[]} files

@@ -26,7 +26,8 @@ function showKernel(kernel) {
   byId('sentence').textContent = launch.sentence;
   const time = launch.cycles ? `${counted(launch.cycles, 'cycle')} (${launch.microseconds.toFixed(3)} µs)` : 'Not timed';
   byId('facts').textContent = `${time} on ${launch.chip.name}, ${counted(launch.instructions, 'instruction')}, ` +
-    `${counted(launch.bytes, 'byte')} of DMA.` + (launch.estimate && ` ${launch.estimate}`) +
+    `${counted(launch.bytes, 'byte')} of DMA. ` +
+    `At its peak it uses ${counted(launch.ubPeak, 'byte')} of UB.` + (launch.estimate && ` ${launch.estimate}`) +
     (launch.assumedShare >= 0.1 ? ` About ${percent(launch.assumedShare, 1)} of it rests on assumed timings.` : '');
   byId('tiling').textContent = launch.tiling && `Tiling ${launch.tiling}`;
   showKernels(kernel);

@@ -27,6 +27,7 @@ constexpr Precision precision_of(Mode mode) {
         precision.correctly_rounded |= mode->algo == Algo::PRECISION_0ULP_FTZ_TRUE;
         precision.denormals |= mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE;
       } else {
+        precision.correctly_rounded |= mode->algo == Algo::FAST_INVERSE;
         precision.denormals |= precision.correctly_rounded;
       }
     }
@@ -84,10 +85,22 @@ void divide_wide(R& dst, const R& a, const R& b, const MaskReg& mask) {
   }
 
 AIVSIM_REG_FUNCTION(Exp, vexp, ExpSpecificMode)
-AIVSIM_REG_FUNCTION(Sqrt, vsqrt, SqrtSpecificMode)
 AIVSIM_REG_FUNCTION(Ln, vln, LnSpecificMode, LogSpecificMode)
 AIVSIM_REG_FUNCTION(Log, vln, LnSpecificMode, LogSpecificMode)
 #undef AIVSIM_REG_FUNCTION
+
+template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>
+void Sqrt(U& dstReg, U& srcReg, MaskReg& mask) {
+  AIVSIM_REG_PRECISION(Sqrt, SqrtSpecificMode);
+  AIVSIM_REG_TAKES(Sqrt, T, U, kPrecision.correctly_rounded ? detail::kSetOf<float> : detail::kHalfAndSingle);
+  if constexpr (kPrecision.correctly_rounded) {
+    aivsim::ascendc::root_by_inverse(dstReg.reg[0], srcReg.reg[0], mask);
+  } else {
+    detail::emit<detail::Element<U>>(
+        detail::op::either<kPrecision.denormals>(detail::op::vsqrt_denormal, detail::op::vsqrt), dstReg,
+        srcReg, mask);
+  }
+}
 
 #define AIVSIM_REG_LOGARITHM(Name, instruction, log_of_two)                                        \
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, detail::Tensor U>           \

@@ -35,6 +35,14 @@ void root(Lanes<T> x, Vector& out, const Vector& a, bool denormals) {
   denormals ? x(op::vsqrt_denormal, out, a) : x(op::vsqrt, out, a);
 }
 
+template <SqrtAlgo Algo, class T>
+void root(Lanes<T> x, Vector& out, const Vector& a) {
+  if (std::is_same_v<T, float> &&
+      (Algo == SqrtAlgo::FAST_INVERSE || Algo == SqrtAlgo::PRECISION_0ULP_FTZ_FALSE))
+    return aivsim::ascendc::root_by_inverse(out, a, x.active);
+  root(x, out, a, keeps_denormals(Algo));
+}
+
 template <class T>
 void exp_of_difference(Lanes<T> x, Vector& out, const Vector& a, const Vector& b) {
   vexpdif(typed<float>(out), typed<T>(a), typed<T>(b), x.active, PART_EVEN);
@@ -105,34 +113,35 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
                   rows(src), NoSource{}, AIVSIM_FORMULA(formula));                                      \
   }                                                                                                     \
   template <class T, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,        \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, AIVSIM_REPEATS repeatTime, \
             const UnaryRepeatParams& strides) {                                                         \
     using namespace memvec;                                                                             \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                               \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),  \
+    map<PrimT<T>>(AIVSIM_THIS_CALL,                                                                     \
+                  repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),         \
                   dst_rows(dst, strides), src_rows(src, strides), NoSource{}, AIVSIM_FORMULA(formula)); \
   }
 
 // The destination is of T, and the sources of Source0 and Source1, each of which is T or a further parameter.
-#define AIVSIM_MIXED(Name, Source0, Source1, takes, access, formula, before, ...)                          \
-  template <AIVSIM_LIST before, __VA_ARGS__ __VA_OPT__(, ) AIVSIM_COUNT>                                   \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
-            Count count) {                                                                                 \
-    using namespace memvec;                                                                                \
-    static_assert(takes, #Name " does not take these types");                                              \
-    map<PrimT<Source0>, access>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)),  \
-                                rows(dst), rows(src0), rows(src1), AIVSIM_FORMULA(formula));               \
-  }                                                                                                        \
-  template <AIVSIM_LIST before, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>              \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1, \
-            Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {                            \
-    using namespace memvec;                                                                                \
-    static_assert(takes, #Name " does not take these types");                                              \
-    map<PrimT<Source0>, access>(                                                                           \
-        AIVSIM_THIS_CALL,                                                                                  \
-        repeated<Wider<PrimT<T>, PrimT<Source0>>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),          \
-        dst_rows(dst, strides), src0_rows(src0, strides), src1_rows(src1, strides),                        \
-        AIVSIM_FORMULA(formula));                                                                          \
+#define AIVSIM_MIXED(Name, Source0, Source1, takes, access, formula, before, ...)                            \
+  template <AIVSIM_LIST before, __VA_ARGS__ __VA_OPT__(, ) AIVSIM_COUNT>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1,   \
+            Count count) {                                                                                   \
+    using namespace memvec;                                                                                  \
+    static_assert(takes, #Name " does not take these types");                                                \
+    map<PrimT<Source0>, access>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, static_cast<int32_t>(count)),    \
+                                rows(dst), rows(src0), rows(src1), AIVSIM_FORMULA(formula));                 \
+  }                                                                                                          \
+  template <AIVSIM_LIST before, bool isSetMask = true, __VA_ARGS__ __VA_OPT__(, ) class Mask>                \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Source0>& src0, const LocalTensor<Source1>& src1,   \
+            Mask mask, AIVSIM_REPEATS repeatTime, const BinaryRepeatParams& strides) {                       \
+    using namespace memvec;                                                                                  \
+    static_assert(takes, #Name " does not take these types");                                                \
+    map<PrimT<Source0>, access>(                                                                             \
+        AIVSIM_THIS_CALL,                                                                                    \
+        repeated<Wider<PrimT<T>, PrimT<Source0>>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)), \
+        dst_rows(dst, strides), src0_rows(src0, strides), src1_rows(src1, strides),                          \
+        AIVSIM_FORMULA(formula));                                                                            \
   }
 #define AIVSIM_LIST(...) __VA_ARGS__
 #define AIVSIM_BINARY(Name, types, access, formula, ...) \
@@ -154,13 +163,13 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
   }                                                                                                        \
   template <class = BinaryDefaultType, bool isSetMask = true, BinaryConfig config = DEFAULT_BINARY_CONFIG, \
             memvec::Tensor U, class A, class B, class Mask>                                                \
-  void Name(const U& dst, const A& src0, const B& src1, Mask mask, uint8_t repeatTime,                     \
+  void Name(const U& dst, const A& src0, const B& src1, Mask mask, AIVSIM_REPEATS repeatTime,              \
             const UnaryRepeatParams& strides) {                                                            \
     using namespace memvec;                                                                                \
     using T = typename U::PrimType;                                                                        \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                                  \
     map_scalar(                                                                                            \
-        AIVSIM_THIS_CALL, repeated<T, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),                      \
+        AIVSIM_THIS_CALL, repeated<T, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),           \
         dst_rows(dst, strides),                                                                            \
         source<T, is_scalar_tensor<0, config, A, B>()>(src0, strides.srcBlkStride, strides.srcRepStride),  \
         source<T, is_scalar_tensor<1, config, A, B>()>(src1, strides.srcBlkStride, strides.srcRepStride),  \
@@ -178,26 +187,27 @@ constexpr bool kIsShiftBy = is_one_of<T>(sets::kInts) && is_one_of<U>(sets::kSig
   }                                                                                                       \
   template <class T, bool isSetMask = true, class Mask, AIVSIM_NUMBER(PrimT<T>, Scalar)>                  \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Scalar scalar, Mask mask,               \
-            uint8_t repeatTime, const UnaryRepeatParams& strides __VA_OPT__(, ) __VA_ARGS__) {            \
+            AIVSIM_REPEATS repeatTime, const UnaryRepeatParams& strides __VA_OPT__(, ) __VA_ARGS__) {     \
     using namespace memvec;                                                                               \
     static_assert(is_one_of<T>(types), #Name " does not take this type");                                 \
-    map<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),    \
+    map<PrimT<T>>(AIVSIM_THIS_CALL,                                                                       \
+                  repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),           \
                   dst_rows(dst, strides), src_rows(src, strides), NoSource{},                             \
                   AIVSIM_FORMULA(x(name, out, a, static_cast<PrimT<T>>(scalar))));                        \
   }
 
 // The scalar's type may be given as a second template argument.
-#define AIVSIM_SCALAR_TYPE(Name)                                                                         \
-  template <class T, std::same_as<PrimT<T>> U, bool isSetMask = true, AIVSIM_COUNT>                      \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<U>& scalar, \
-            Count count) {                                                                               \
-    AscendC::Name<T, isSetMask>(dst, src, scalar, count);                                                \
-  }                                                                                                      \
-  template <class T, std::same_as<PrimT<T>> U, bool isSetMask = true, class Mask,                        \
-            std::same_as<bool>... Flag>                                                                  \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<U>& scalar, \
-            Mask mask, uint8_t repeatTime, const UnaryRepeatParams& strides, Flag... roundEn) {          \
-    AscendC::Name<T, isSetMask>(dst, src, scalar, mask, repeatTime, strides, roundEn...);                \
+#define AIVSIM_SCALAR_TYPE(Name)                                                                             \
+  template <class T, std::same_as<PrimT<T>> U, bool isSetMask = true, AIVSIM_COUNT>                          \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<U>& scalar,     \
+            Count count) {                                                                                   \
+    AscendC::Name<T, isSetMask>(dst, src, scalar, count);                                                    \
+  }                                                                                                          \
+  template <class T, std::same_as<PrimT<T>> U, bool isSetMask = true, class Mask,                            \
+            std::same_as<bool>... Flag>                                                                      \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::type_identity_t<U>& scalar,     \
+            Mask mask, AIVSIM_REPEATS repeatTime, const UnaryRepeatParams& strides, Flag... roundEn) {       \
+    AscendC::Name<T, isSetMask>(dst, src, scalar, mask, memvec::in_a_byte(repeatTime), strides, roundEn...); \
   }
 
 namespace AscendC {
@@ -211,7 +221,7 @@ AIVSIM_UNARY(Exp, sets::kHalfAndSingle, x(op::either<keeps_denormals(config.algo
              ExpConfig config = DEFAULT_EXP_CONFIG)
 AIVSIM_UNARY(Ln, sets::kHalfAndSingle, x(op::either<keeps_denormals(config.algo)>(op::vln_denormal, op::vln), out, a),
              LnConfig config = DEFAULT_LN_CONFIG)
-AIVSIM_UNARY(Sqrt, sets::kHalfAndSingle, root(x, out, a, keeps_denormals(config.algo)),
+AIVSIM_UNARY(Sqrt, sets::kHalfAndSingle, root<config.algo>(x, out, a),
              SqrtConfig config = DEFAULT_SQRT_CONFIG)
 AIVSIM_UNARY(Rsqrt, sets::kHalfAndSingle,
              root(x, b, a, keeps_denormals(config.algo)); invert(x, out, b, keeps_denormals(config.algo)),
@@ -281,9 +291,9 @@ AIVSIM_SCALAR_TYPE(ShiftRight)
 
 template <bool isSetMask, class Mask>
 void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
-                const LocalTensor<int32_t>& src1, Mask mask, uint8_t repeatTime,
+                const LocalTensor<int32_t>& src1, Mask mask, AIVSIM_REPEATS repeatTime,
                 const BinaryRepeatParams& strides) {
-  AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, strides);
+  AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, memvec::in_a_byte(repeatTime), strides);
 }
 
 template <class T, class U, AIVSIM_NUMBER(PrimT<U>, Scalar), AIVSIM_COUNT>
@@ -294,10 +304,10 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Scalar scalar, C
 }
 
 template <class T, class U, bool isSetMask = true, class Mask, AIVSIM_NUMBER(PrimT<U>, Scalar)>
-void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Scalar scalar, Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& strides) {
+void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, Scalar scalar, Mask mask,
+          AIVSIM_REPEATS repeatTime, const UnaryRepeatParams& strides) {
   using namespace memvec;
-  axpy(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+  axpy(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
        dst_rows(dst, strides), src_rows(src, strides), static_cast<PrimT<U>>(scalar));
 }
 

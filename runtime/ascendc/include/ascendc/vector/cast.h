@@ -138,10 +138,11 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mode roundMode, 
 }
 
 template <class T, class U, bool isSetMask = true, class Mask, AIVSIM_NUMBER(RoundMode, Mode)>
-void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mode roundMode, Mask mask, uint8_t repeatTime,
-          const UnaryRepeatParams& strides) {
+void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, Mode roundMode, Mask mask,
+          AIVSIM_REPEATS repeatTime, const UnaryRepeatParams& strides) {
   using namespace memvec;
-  cast(AIVSIM_THIS_CALL, repeated<Wider<PrimT<T>, PrimT<U>>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+  cast(AIVSIM_THIS_CALL,
+       repeated<Wider<PrimT<T>, PrimT<U>>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
        dst_rows(dst, strides), src_rows(src, strides), roundMode);
 }
 

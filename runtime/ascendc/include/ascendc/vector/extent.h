@@ -15,6 +15,8 @@
 // it does on the device, where the call is inlined.
 #define AIVSIM_NUMBER(Type, Name) std::convertible_to<Type> Name = const Type&
 #define AIVSIM_COUNT AIVSIM_NUMBER(int32_t, Count)
+// The vendor's is a uint8_t. This keeps what the caller gave, for in_a_byte().
+#define AIVSIM_REPEATS std::convertible_to<uint8_t> auto
 
 namespace AscendC::memvec {
 
@@ -96,15 +98,21 @@ inline uint32_t checked(const Call& call, const char* what, int64_t number) {
   return static_cast<uint32_t>(number);
 }
 
+inline uint8_t in_a_byte(auto repeats) {
+  return narrowed<uint8_t>(static_cast<int64_t>(repeats), "repeatTime");
+}
+
 inline Extent counted(const Call& call, int64_t count) {
   return {Extent::kCounted, checked(call, "the count", count), 0, false};
 }
 
-/// The device writes on into whatever follows the tensor, and so do we.
-inline void check_room(const Call& call, const Extent& extent, uint64_t elements) {
-  if (extent.masking != Extent::kCounted || extent.count <= elements) return;
-  warn("out-of-bounds", call.name + (": the count is " + std::to_string(extent.count)) +
-                            ", but the destination has room for " + std::to_string(elements) +
+/// The device goes on into whatever follows the buffer, and so do we. How far strides lead, the checker
+/// finds.
+inline void check_room(const Call& call, const Extent& extent, const char* operand, uint64_t elements) {
+  if (extent.by_blocks ? elements != 0 : extent.masking != Extent::kCounted || extent.count <= elements)
+    return;
+  warn("out-of-bounds", call.name + (": the count is " + std::to_string(extent.count)) + ", but " + operand +
+                            " has room for " + std::to_string(elements) +
                             "; lower the count, or make its buffer larger");
 }
 
@@ -124,6 +132,11 @@ inline Extent masked_extent(const Call& call, uint32_t lanes, bool set_mask, con
     }
     const auto elements = static_cast<int64_t>(!set_mask ? spr.count : bits != nullptr ? bits[0] : count);
     return {Extent::kCounted, checked(call, "the count", elements), repeats, true};
+  }
+  if (repeats == 0) {
+    warn("invalid-operand",
+         call.name + std::string(": repeatTime is 0, and the device is not sure to do nothing; "
+                                 "skip the call, or split it if 256 was meant"));
   }
   if (set_mask && bits != nullptr) write_spr(bits[1], bits[0]);
   if (!set_mask || bits != nullptr) return {Extent::kBySpr, 0, repeats, true};

@@ -61,10 +61,10 @@ void Duplicate(const LocalTensor<T>& dst, const LocalTensor<T>& src, Count count
 }
 
 template <class T, bool isSetMask = true, class Mask>
-void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, Mask mask, uint8_t repeatTime,
+void Duplicate(const LocalTensor<T>& dst, const PrimT<T>& scalar, Mask mask, AIVSIM_REPEATS repeatTime,
                uint16_t dstBlockStride, uint8_t dstRepeatStride) {
   using namespace memvec;
-  transfer(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+  transfer(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
            rows(dst, dstBlockStride, dstRepeatStride), Constant<PrimT<T>>{scalar});
 }
 
@@ -76,11 +76,11 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) 
 
 /// In counter mode, unlike the other calls, this still makes its repeats, and the count is that of each.
 template <class T, bool isSetMask = true, class Mask>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8_t repeatTime,
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, AIVSIM_REPEATS repeatTime,
           const CopyRepeatParams& strides) {
   using namespace memvec;
   const Call call = AIVSIM_THIS_CALL;
-  const Extent extent = repeated<PrimT<T>, isSetMask>(call, mask, repeatTime);
+  const Extent extent = repeated<PrimT<T>, isSetMask>(call, mask, in_a_byte(repeatTime));
   if (extent.masking != Extent::kCounted) {
     return transfer(call, extent, rows(dst, strides.dstStride, strides.dstRepeatSize),
                     rows(src, strides.srcStride, strides.srcRepeatSize));
@@ -88,7 +88,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8
   constexpr uint32_t kPerBlock = ONE_BLK_SIZE / sizeof(PrimT<T>);
   const VectorScope scope(call.instance);
   Loop loop;
-  for (uint32_t i = 0; loop.trip(i < repeatTime); ++i) {
+  for (uint32_t i = 0; loop.trip(i < extent.repeats); ++i) {
     transfer(call, extent,
              rows(dst[i * strides.dstRepeatSize * kPerBlock], strides.dstStride, 8 * strides.dstStride),
              rows(src[i * strides.srcRepeatSize * kPerBlock], strides.srcStride, 8 * strides.srcStride));
@@ -97,18 +97,19 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, uint8
 
 /// Each repeat spreads 8 elements over 8 blocks.
 template <class T>
-void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTime,
+void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, AIVSIM_REPEATS repeatTime,
           const BrcbRepeatParams& strides) {
   using namespace memvec;
   using Bits = Moved<PrimT<T>>;
   constexpr uint32_t kPerBlock = ONE_BLK_SIZE / sizeof(Bits);
   const Call call = AIVSIM_THIS_CALL;
   const uint16_t block_stride = strides.dstBlkStride == 0 ? 1 : strides.dstBlkStride;
+  const uint8_t count = in_a_byte(repeatTime);
   Bits* const from = moved_rows(src).base;
   Bits* const to = moved_rows(dst).base;
   Vector value;
   if constexpr (sizeof(Bits) == 2 || sizeof(Bits) == 4) {
-    Walk<Bits> walk(call, whole_repeats(kLanes<Bits>, repeatTime));
+    Walk<Bits> walk(call, whole_repeats(kLanes<Bits>, count));
     for (Loop loop; walk.next(loop);) {
       vlds(typed<Bits>(value), from + 8 * walk.trip(), 0, sizeof(Bits) == 2 ? E2B_B16() : E2B_B32());
       walk.store(Rows<Bits>{to, strides.dstRepStride, block_stride}, value);
@@ -117,7 +118,7 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t repeatTi
     // No load spreads elements of these widths, so each has its own.
     const VectorScope scope(call.instance);
     Loop repeats;
-    for (uint32_t i = 0; repeats.trip(i < repeatTime); ++i) {
+    for (uint32_t i = 0; repeats.trip(i < count); ++i) {
       Walk<Bits> walk(call, {Extent::kLeading, kPerBlock, 8, false});
       for (Loop loop; walk.next(loop);) {
         walk.prepare(value, FirstElement<Bits>{from + 8 * i + walk.trip()});
@@ -134,16 +135,17 @@ void CreateVecIndex(LocalTensor<T> dst, const PrimT<T>& firstValue, uint32_t cou
 }
 
 template <class T, class Mask>
-void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, Mask mask, uint8_t repeatTime,
-                    uint16_t dstBlkStride, uint8_t dstRepStride) {
+void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, Mask mask,
+                    AIVSIM_REPEATS repeatTime, uint16_t dstBlkStride, uint8_t dstRepStride) {
   using namespace memvec;
-  count_up(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime),
+  count_up(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
            rows(dst, dstBlkStride, dstRepStride), firstValue);
 }
 template <class T, class Mask>
-void CreateVecIndex(LocalTensor<T>& dst, const PrimT<T>& firstValue, Mask mask, uint8_t repeatTime,
+void CreateVecIndex(LocalTensor<T>& dst, const PrimT<T>& firstValue, Mask mask, AIVSIM_REPEATS repeatTime,
                     uint16_t dstBlkStride, uint8_t dstRepStride) {
-  CreateVecIndex(std::as_const(dst), firstValue, mask, repeatTime, dstBlkStride, dstRepStride);
+  CreateVecIndex(std::as_const(dst), firstValue, mask, memvec::in_a_byte(repeatTime), dstBlkStride,
+                 dstRepStride);
 }
 
 }  // namespace AscendC

@@ -147,10 +147,10 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 
 template <class T, class Mask>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& srcOffset,
-            uint32_t srcBaseOffset, Mask mask, uint8_t repeatTime, uint16_t dstRepStride) {
+            uint32_t srcBaseOffset, Mask mask, AIVSIM_REPEATS repeatTime, uint16_t dstRepStride) {
   using namespace memvec;
-  gather(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime), rows(dst, 1, dstRepStride),
-         pointer_of(src), pointer_of(srcOffset), srcBaseOffset);
+  gather(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
+         rows(dst, 1, dstRepStride), pointer_of(src), pointer_of(srcOffset), srcBaseOffset);
 }
 
 template <class T>
@@ -163,18 +163,18 @@ void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 
 template <class T, class Mask>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& dstOffset,
-             uint32_t dstBaseAddr, Mask mask, uint8_t repeatTime, uint8_t srcRepStride) {
+             uint32_t dstBaseAddr, Mask mask, AIVSIM_REPEATS repeatTime, uint8_t srcRepStride) {
   using namespace memvec;
-  scatter(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, repeatTime), pointer_of(dst),
-          rows(src, 1, srcRepStride), pointer_of(dstOffset), dstBaseAddr);
+  scatter(AIVSIM_THIS_CALL, repeated<PrimT<T>>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
+          pointer_of(dst), rows(src, 1, srcRepStride), pointer_of(dstOffset), dstBaseAddr);
 }
 
 /// Each repeat gathers 8 blocks.
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
-             uint8_t repeatTime, const GatherRepeatParams& strides) {
+             AIVSIM_REPEATS repeatTime, const GatherRepeatParams& strides) {
   using namespace memvec;
-  Walk<uint32_t> walk(AIVSIM_THIS_CALL, whole_repeats(kLanes<uint32_t>, repeatTime));
+  Walk<uint32_t> walk(AIVSIM_THIS_CALL, whole_repeats(kLanes<uint32_t>, in_a_byte(repeatTime)));
   const Lanes<uint32_t> x = walk.lanes();
   Vector value;
   for (Loop loop; walk.next(loop);) {

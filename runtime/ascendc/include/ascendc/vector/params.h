@@ -1,6 +1,7 @@
 // The parameter structures and modes of the memory-based vector calls. Strides count 32-byte blocks.
 #pragma once
 
+#include "aivsim/native/block.h"
 #include "ascendc/constants.h"
 #include "ascendc/modes.h"
 
@@ -23,11 +24,11 @@ struct BinaryDefaultType {};
 
 struct UnaryRepeatParams {
   UnaryRepeatParams() = default;
-  UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint8_t dst_repeat, uint8_t src_repeat)
-      : dstBlkStride(dst_block),
-        srcBlkStride(src_block),
-        dstRepStride(dst_repeat),
-        srcRepStride(src_repeat) {}
+  UnaryRepeatParams(int64_t dst_block, int64_t src_block, int64_t dst_repeat, int64_t src_repeat)
+      : dstBlkStride(aivsim::native::narrowed<uint16_t>(dst_block, "dstBlkStride")),
+        srcBlkStride(aivsim::native::narrowed<uint16_t>(src_block, "srcBlkStride")),
+        dstRepStride(aivsim::native::narrowed<uint8_t>(dst_repeat, "dstRepStride")),
+        srcRepStride(aivsim::native::narrowed<uint8_t>(src_repeat, "srcRepStride")) {}
 
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
@@ -38,14 +39,14 @@ struct UnaryRepeatParams {
 
 struct BinaryRepeatParams {
   BinaryRepeatParams() = default;
-  BinaryRepeatParams(uint8_t dst_block, uint8_t src0_block, uint8_t src1_block, uint8_t dst_repeat,
-                     uint8_t src0_repeat, uint8_t src1_repeat)
-      : dstBlkStride(dst_block),
-        src0BlkStride(src0_block),
-        src1BlkStride(src1_block),
-        dstRepStride(dst_repeat),
-        src0RepStride(src0_repeat),
-        src1RepStride(src1_repeat) {}
+  BinaryRepeatParams(int64_t dst_block, int64_t src0_block, int64_t src1_block, int64_t dst_repeat,
+                     int64_t src0_repeat, int64_t src1_repeat)
+      : dstBlkStride(aivsim::native::narrowed<uint8_t>(dst_block, "dstBlkStride")),
+        src0BlkStride(aivsim::native::narrowed<uint8_t>(src0_block, "src0BlkStride")),
+        src1BlkStride(aivsim::native::narrowed<uint8_t>(src1_block, "src1BlkStride")),
+        dstRepStride(aivsim::native::narrowed<uint8_t>(dst_repeat, "dstRepStride")),
+        src0RepStride(aivsim::native::narrowed<uint8_t>(src0_repeat, "src0RepStride")),
+        src1RepStride(aivsim::native::narrowed<uint8_t>(src1_repeat, "src1RepStride")) {}
 
   uint32_t blockNumber = DEFAULT_BLK_NUM;
   uint8_t dstBlkStride = DEFAULT_BLK_STRIDE;
@@ -58,8 +59,11 @@ struct BinaryRepeatParams {
 
 struct CopyRepeatParams {
   CopyRepeatParams() = default;
-  CopyRepeatParams(uint16_t dst_block, uint16_t src_block, uint16_t dst_repeat, uint16_t src_repeat)
-      : dstStride(dst_block), srcStride(src_block), dstRepeatSize(dst_repeat), srcRepeatSize(src_repeat) {}
+  CopyRepeatParams(int64_t dst_block, int64_t src_block, int64_t dst_repeat, int64_t src_repeat)
+      : dstStride(aivsim::native::narrowed<uint16_t>(dst_block, "dstStride")),
+        srcStride(aivsim::native::narrowed<uint16_t>(src_block, "srcStride")),
+        dstRepeatSize(aivsim::native::narrowed<uint16_t>(dst_repeat, "dstRepeatSize")),
+        srcRepeatSize(aivsim::native::narrowed<uint16_t>(src_repeat, "srcRepeatSize")) {}
 
   uint16_t dstStride = 0;
   uint16_t srcStride = 0;
@@ -69,8 +73,9 @@ struct CopyRepeatParams {
 
 struct BrcbRepeatParams {
   BrcbRepeatParams() = default;
-  BrcbRepeatParams(uint16_t dst_block, uint16_t dst_repeat)
-      : dstBlkStride(dst_block), dstRepStride(dst_repeat) {}
+  BrcbRepeatParams(int64_t dst_block, int64_t dst_repeat)
+      : dstBlkStride(aivsim::native::narrowed<uint16_t>(dst_block, "dstBlkStride")),
+        dstRepStride(aivsim::native::narrowed<uint16_t>(dst_repeat, "dstRepStride")) {}
 
   uint16_t dstBlkStride = DEFAULT_BLK_STRIDE;
   uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
@@ -79,11 +84,11 @@ using GatherRepeatParams = BrcbRepeatParams;
 
 struct GatherMaskParams {
   GatherMaskParams() = default;
-  GatherMaskParams(uint8_t src0_block, uint16_t repeats, uint16_t src0_repeat, uint8_t src1_repeat)
-      : src0BlockStride(src0_block),
-        repeatTimes(repeats),
-        src0RepeatStride(src0_repeat),
-        src1RepeatStride(src1_repeat) {}
+  GatherMaskParams(int64_t src0_block, int64_t repeats, int64_t src0_repeat, int64_t src1_repeat)
+      : src0BlockStride(aivsim::native::narrowed<uint8_t>(src0_block, "src0BlockStride")),
+        repeatTimes(aivsim::native::narrowed<uint16_t>(repeats, "repeatTimes")),
+        src0RepeatStride(aivsim::native::narrowed<uint16_t>(src0_repeat, "src0RepeatStride")),
+        src1RepeatStride(aivsim::native::narrowed<uint8_t>(src1_repeat, "src1RepeatStride")) {}
 
   uint8_t src0BlockStride = DEFAULT_BLK_STRIDE;
   uint16_t repeatTimes = 0;

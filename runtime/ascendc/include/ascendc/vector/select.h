@@ -13,6 +13,11 @@ void compare(const Call& call, const Extent& extent, void* dest, const First& fi
   using Word = Unsigned<sizeof(T) == 8 ? 4 : sizeof(T)>;
   constexpr bool kImmediate = std::is_same_v<Second, Constant<T>>;
   if (mode > CMPMODE::NE) call.refuse("the mode is no CMPMODE");
+  if (extent.masking == Extent::kCounted && !extent.by_blocks && extent.count % kLanes<T> != 0) {
+    warn("invalid-operand", call.name + (": the count is " + std::to_string(extent.count)) +
+                                ", and the vendor promises results only for whole vectors of " +
+                                std::to_string(kLanes<T>) + "; round it up");
+  }
   Walk<T> walk(call.variant(Walk<T>::kVariants * static_cast<unsigned>(mode)), extent);
   Vector a;
   Vector b;
@@ -172,33 +177,34 @@ inline void* write_cmp_mask(void* to) {
 
 }  // namespace AscendC::memvec
 
-#define AIVSIM_COMPARE_WITH_SCALAR(Name)                                                                  \
-  template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
-            BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor U, class A, class B>              \
-  void Name(const U& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count) {                \
-    using namespace memvec;                                                                               \
-    compare_with_scalar<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), dst, src0, src1,      \
-                                cmpMode, {});                                                             \
-  }                                                                                                       \
-  template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                  \
-            BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor U, class A, class B, class Mask>  \
-  void Name(const U& dst, const A& src0, const B& src1, CMPMODE cmpMode, Mask mask, uint8_t repeatTime,   \
-            const UnaryRepeatParams& strides) {                                                           \
-    using namespace memvec;                                                                               \
-    compare_with_scalar<config>(                                                                          \
-        AIVSIM_THIS_CALL, repeated<ElementOfEither<A, B>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime), \
-        dst, src0, src1, cmpMode, strides);                                                               \
-  }                                                                                                       \
-  template <class T, class U>                                                                             \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1, CMPMODE cmpMode,               \
-            uint32_t count) {                                                                             \
-    AscendC::Name<T, U, true, DEFAULT_BINARY_CONFIG>(dst, src0, src1, cmpMode, count);                    \
-  }                                                                                                       \
-  template <class T, class U, bool isSetMask = true, class Mask>                                          \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1, CMPMODE cmpMode, Mask mask,    \
-            uint8_t repeatTime, const UnaryRepeatParams& strides) {                                       \
-    AscendC::Name<T, U, isSetMask, DEFAULT_BINARY_CONFIG>(dst, src0, src1, cmpMode, mask, repeatTime,     \
-                                                          strides);                                       \
+#define AIVSIM_COMPARE_WITH_SCALAR(Name)                                                                 \
+  template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                 \
+            BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor U, class A, class B>             \
+  void Name(const U& dst, const A& src0, const B& src1, CMPMODE cmpMode, uint32_t count) {               \
+    using namespace memvec;                                                                              \
+    compare_with_scalar<config>(AIVSIM_THIS_CALL, counted(AIVSIM_THIS_CALL, count), dst, src0, src1,     \
+                                cmpMode, {});                                                            \
+  }                                                                                                      \
+  template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask = true,                 \
+            BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor U, class A, class B, class Mask> \
+  void Name(const U& dst, const A& src0, const B& src1, CMPMODE cmpMode, Mask mask,                      \
+            AIVSIM_REPEATS repeatTime, const UnaryRepeatParams& strides) {                               \
+    using namespace memvec;                                                                              \
+    compare_with_scalar<config>(                                                                         \
+        AIVSIM_THIS_CALL,                                                                                \
+        repeated<ElementOfEither<A, B>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)), dst,  \
+        src0, src1, cmpMode, strides);                                                                   \
+  }                                                                                                      \
+  template <class T, class U>                                                                            \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1, CMPMODE cmpMode,              \
+            uint32_t count) {                                                                            \
+    AscendC::Name<T, U, true, DEFAULT_BINARY_CONFIG>(dst, src0, src1, cmpMode, count);                   \
+  }                                                                                                      \
+  template <class T, class U, bool isSetMask = true, class Mask>                                         \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src0, T src1, CMPMODE cmpMode, Mask mask,   \
+            AIVSIM_REPEATS repeatTime, const UnaryRepeatParams& strides) {                               \
+    AscendC::Name<T, U, isSetMask, DEFAULT_BINARY_CONFIG>(dst, src0, src1, cmpMode, mask,                \
+                                                          memvec::in_a_byte(repeatTime), strides);       \
   }
 
 namespace AscendC {
@@ -216,9 +222,10 @@ void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalT
 
 template <class T, class U, bool isSetMask = true, class Mask>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-             CMPMODE cmpMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
+             CMPMODE cmpMode, Mask mask, AIVSIM_REPEATS repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
-  compare<PrimT<T>>(AIVSIM_THIS_CALL, repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
+  compare<PrimT<T>>(AIVSIM_THIS_CALL,
+                    repeated<PrimT<T>, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
                     pointer_of(dst), src0_rows(src0, strides), src1_rows(src1, strides), cmpMode);
 }
 
@@ -262,11 +269,12 @@ template <class = BinaryDefaultType, class = BinaryDefaultType, bool isSetMask =
           BinaryConfig config = DEFAULT_BINARY_CONFIG, memvec::Tensor T, class A, class B, class U,
           class Mask>
 void Select(const T& dst, const LocalTensor<U>& selMask, const A& src0, const B& src1, SELMODE selMode,
-            Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
+            Mask mask, AIVSIM_REPEATS repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
-  select_by_mode<config>(AIVSIM_THIS_CALL,
-                         repeated<typename T::PrimType, isSetMask>(AIVSIM_THIS_CALL, mask, repeatTime),
-                         dst_rows(dst, strides), pointer_of(selMask), src0, src1, selMode, strides);
+  select_by_mode<config>(
+      AIVSIM_THIS_CALL,
+      repeated<typename T::PrimType, isSetMask>(AIVSIM_THIS_CALL, mask, in_a_byte(repeatTime)),
+      dst_rows(dst, strides), pointer_of(selMask), src0, src1, selMode, strides);
 }
 
 template <class T, class U>
@@ -277,32 +285,34 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const Loca
 
 template <class T, class U, bool isSetMask = true, class Mask>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0, T src1,
-            SELMODE selMode, Mask mask, uint8_t repeatTime, const BinaryRepeatParams& strides) {
-  Select<T, U, isSetMask, DEFAULT_BINARY_CONFIG>(dst, selMask, src0, src1, selMode, mask, repeatTime,
-                                                 strides);
+            SELMODE selMode, Mask mask, AIVSIM_REPEATS repeatTime, const BinaryRepeatParams& strides) {
+  Select<T, U, isSetMask, DEFAULT_BINARY_CONFIG>(dst, selMask, src0, src1, selMode, mask,
+                                                 memvec::in_a_byte(repeatTime), strides);
 }
 
 /// What SetCmpMask took is the bits, or in VSEL_TENSOR_TENSOR_MODE their address.
 template <class T, SELMODE selMode>
 void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-            uint8_t repeatTime, const BinaryRepeatParams& strides) {
+            AIVSIM_REPEATS repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   static_assert(selMode != SELMODE::VSEL_TENSOR_SCALAR_MODE,
                 "Select with a scalar takes the bits and one source");
   constexpr bool kSameBits = selMode == SELMODE::VSEL_CMPMASK_SPR;
   const void* bits = kSameBits ? write_cmp_mask(cmp_mask_scratch())
                                : block().ub + static_cast<uint32_t>(block_local<CmpMask>().words[0]);
-  select(AIVSIM_THIS_CALL, repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, repeatTime),
+  select(AIVSIM_THIS_CALL,
+         repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, in_a_byte(repeatTime)),
          dst_rows(dst, strides), bits, kSameBits, src0_rows(src0, strides), src1_rows(src1, strides));
 }
 
 /// What SetCmpMask took is the scalar.
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
-            uint8_t repeatTime, const BinaryRepeatParams& strides) {
+            AIVSIM_REPEATS repeatTime, const BinaryRepeatParams& strides) {
   using namespace memvec;
   using Bits = Unsigned<sizeof(PrimT<T>)>;
-  select(AIVSIM_THIS_CALL, repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, repeatTime),
+  select(AIVSIM_THIS_CALL,
+         repeated<PrimT<T>, false>(AIVSIM_THIS_CALL, MASK_PLACEHOLDER, in_a_byte(repeatTime)),
          dst_rows(dst, strides), pointer_of(selMask), false, src0_rows(src0, strides),
          Constant<Bits>{static_cast<Bits>(block_local<CmpMask>().words[0])});
 }

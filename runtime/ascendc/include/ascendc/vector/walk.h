@@ -22,16 +22,20 @@ struct Rows {
   T* base;
   int64_t repeat_stride = kBackToBack;
   uint16_t block_stride = 1;
-  uint32_t room = UINT32_MAX;  ///< The tensor's bytes, where its elements are back to back.
+  uint32_t room = UINT32_MAX;  ///< Bytes up to the end of its buffer.
 };
+
+inline uint32_t room_of(const TBuffAddr& tensor) {
+  return tensor.bufferEnd - Std::min(tensor.bufferEnd, tensor.bufferAddr);
+}
 
 template <class T>
 Rows<PrimT<T>> rows(const LocalTensor<T>& tensor) {
-  return {pointer_of(tensor), Rows<T>::kBackToBack, 1, tensor.GetLength()};
+  return {pointer_of(tensor), Rows<T>::kBackToBack, 1, room_of(tensor.address_)};
 }
 template <class T>
 Rows<PrimT<T>> rows(const LocalTensor<T>& tensor, uint16_t block_stride, uint32_t repeat_stride) {
-  return {pointer_of(tensor), repeat_stride, block_stride};
+  return {pointer_of(tensor), repeat_stride, block_stride, room_of(tensor.address_)};
 }
 
 template <class T, class Params>
@@ -181,6 +185,8 @@ class Walk {
 
   template <class T>
   void load(Vector& value, const Rows<T>& source) const {
+    if (started_ == 1)
+      check_room(call_, extent_, "a source", source.room * uint64_t{8} / SizeOfBits<T>::value);
     if (!extent_.by_blocks) {
       constexpr Dist kUnpack = sizeof(T) == 1 ? UNPK_B8() : sizeof(T) == 2 ? UNPK_B16() : UNPK_B32();
       return vlds(typed<Moved<T>>(value), address(source), 0,
@@ -196,7 +202,8 @@ class Walk {
   /// May spoil `value` if T is narrow.
   template <class T>
   void store(const Rows<T>& dest, Vector& value) const {
-    if (started_ == 1) check_room(call_, extent_, dest.room * uint64_t{8} / SizeOfBits<T>::value);
+    if (started_ == 1)
+      check_room(call_, extent_, "the destination", dest.room * uint64_t{8} / SizeOfBits<T>::value);
     if (!extent_.by_blocks) {
       constexpr DistVST kPack = sizeof(T) == 1 ? PK_B16() : sizeof(T) == 2 ? PK_B32() : PK_B64();
       constexpr DistVST kDist = kRatio<T> == 1   ? aivsim::builtins::kWholeLanes

@@ -18,6 +18,7 @@ struct Element {
   uint8_t bytes;
   bool in_ub;
   bool auto_sync = kAutoSync;
+  bool is_cached = true;
 };
 
 uint64_t load_element(const Element& element);

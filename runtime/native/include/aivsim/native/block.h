@@ -57,10 +57,19 @@ uint32_t hardware_loop_trip(size_t level);
 /// For the rest of the block, `hook` is called before each vector function begins. It may issue.
 void before_vector_functions(void (*hook)());
 /// The same before each load or store of UB or GM that the kernel makes through a pointer or a reference.
-void before_raw_accesses(void (*hook)(uintptr_t address, size_t bytes, bool writes));
+using RawAccessHook = void (*)(uintptr_t address, size_t bytes, bool writes, bool by_library);
+void before_raw_accesses(RawAccessHook hook);
 
 /// Says that a queue hands out these bytes of UB, so that the cure for a race on them can name its calls.
 void declare_queue_buffer(uint64_t offset, uint64_t bytes);
+
+/// Says that these bytes of UB are one buffer, which no access should leave.
+void declare_buffer(uint64_t offset, uint64_t bytes);
+/// Makes them undefined again, as they are allocated anew.
+void forget_contents(uint64_t offset, uint64_t bytes);
+/// For a message: the buffers that were declared since the block began, or since release_buffers().
+std::string live_buffers();
+void release_buffers();
 
 /// Where the user's code is now, as `file:line`, for a later message. It lives as long as the process.
 const char* place();
@@ -75,5 +84,15 @@ uint64_t dynamic_ub_bytes();
 /// The fault of a kernel that comes to code for a unit which is not simulated.
 [[noreturn]] void refuse_unsupported(const char* message);
 void warn(const char* kind, const std::string& message);
+/// On the host it does nothing.
+void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits);
+
+/// A parameter as the vendor's type for it holds it, with a warning if that is not what was given.
+template <class Narrow>
+constexpr Narrow narrowed(int64_t given, const char* name) {
+  const auto kept = static_cast<Narrow>(given);
+  if (kept != given && !std::is_constant_evaluated()) warn_of_cut(name, given, kept, 8 * sizeof kept);
+  return kept;
+}
 
 }  // namespace aivsim::native

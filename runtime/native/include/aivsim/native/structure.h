@@ -18,24 +18,36 @@ class VectorScope {
 };
 
 /// A loop, for as long as it lives: `for (Loop loop; loop.trip(i < n); ++i)`. Outside a vector function it
-/// does nothing.
+/// is not recorded.
 class Loop {
  public:
   /// For `#pragma unroll` without a number.
   static constexpr uint32_t kWhole = 0;
 
+  /// What `aivsim-c++` has seen in the source.
+  enum Header : uint8_t {
+    kAny,
+    kCounter,  ///< If `counted`, its counter wraps after 65,536 trips.
+    kWhile     ///< It has no step, and so may be waiting for another block.
+  };
+
   /// `counted`: the header is that of a hardware loop, with a uint16_t counter from 0 in steps of 1.
-  constexpr explicit Loop(bool counted = true, uint32_t unroll = 1) {
-    if (!std::is_constant_evaluated()) is_open_ = open(counted, unroll);
+  constexpr explicit Loop(bool counted = true, uint32_t unroll = 1, Header header = kAny)
+      : wraps_(counted && header == kCounter) {
+    if (std::is_constant_evaluated()) return;
+    is_open_ = open(counted, unroll);
+    is_while_ = header == kWhile && count_whiles(1);
   }
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
   constexpr ~Loop() {
     if (is_open_) close();
+    if (is_while_) count_whiles(-1);
   }
 
   /// Takes the loop's condition before each trip, and gives it back.
   constexpr bool trip(bool another) const {
+    if (!std::is_constant_evaluated() && another && wraps_ && trips_++ > UINT16_MAX) refuse_wrap();
     if (another && is_open_) begin_trip();
     return another;
   }
@@ -44,8 +56,14 @@ class Loop {
   static bool open(bool counted, uint32_t unroll);
   static void begin_trip();
   static void close();
+  /// Gives false on the host.
+  static bool count_whiles(int change);
+  static void refuse_wrap();
 
+  bool wraps_;
   bool is_open_ = false;
+  bool is_while_ = false;
+  mutable uint32_t trips_ = 0;
 };
 
 }  // namespace aivsim::native

@@ -29,7 +29,7 @@ struct OpParamDef {
   OpParamDef& ValueDepend(Option /*option*/, DependScope /*scope*/ = {}) { return is_read = true, *this; }
   OpParamDef& Scalar() { return is_scalar = true, *this; }
   OpParamDef& ScalarList() { return is_scalar_list = true, *this; }
-  OpParamDef& InitValue(uint64_t bits) { return initial_bits = bits, *this; }
+  OpParamDef& InitValue(uint64_t bits) { return has_initial_value = true, initial_bits = bits, *this; }
   OpParamDef& OutputShapeDependOnCompute() { return has_computed_shape = true, *this; }
   OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
     if (what == FollowType::ALL || what == FollowType::DTYPE) type_from = input;
@@ -55,6 +55,7 @@ struct OpParamDef {
   bool is_scalar = false;
   bool is_scalar_list = false;
   bool has_computed_shape = false;
+  bool has_initial_value = false;
   uint64_t initial_bits = 0;
   std::string type_from{};
   std::string shape_from{};

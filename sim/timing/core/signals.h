@@ -1,0 +1,64 @@
+// The links between the pipes of one core, and between the cores of one chip.
+#pragma once
+
+#include "sim/stream/calls.h"
+#include "sim/timing/core/fifo.h"
+#include "sim/timing/vector/pipeline.h"
+
+namespace aivsim {
+
+/// All that comes of timing one call of a function.
+struct TimedCall {
+  FunctionRun run;
+  /// What it adds to the counters, by their numbers in VectorUnit::tally().
+  std::vector<std::pair<size_t, uint64_t>> tallies;
+};
+
+struct CoreSignals;
+
+/// The barrier across the cores of a chip.
+struct AllCoresBarrier {
+  size_t cores = 0;
+  size_t arrived = 0;
+  uint64_t round = 0;
+  Cycle release = 0;   ///< Of the round that is filling, so far.
+  Cycle released = 0;  ///< Of the last full round.
+  std::vector<CoreSignals*> listeners{};
+};
+
+/// What the cores share for as long as one launch lasts.
+struct LaunchSignals {
+  DecodedCode code;
+  Stream& stream;
+  /// All cores add to its costs.
+  LaunchResult& result;
+  bool has_arguments = false;
+  AllCoresBarrier barrier{};
+  CallMemo<TimedCall> calls{};
+};
+
+struct ChipSignals {
+  CoreClock clock;
+  // A launch is over when no pipe is asleep or about to wake, and memory has answered.
+  size_t sleepers = 0;
+  uint64_t wakeups = 0;
+  sc_core::sc_event quiet{};
+};
+
+struct CoreSignals {
+  CoreContext& context;
+  ChipSignals& chip;
+  /// Null between launches.
+  LaunchSignals* launch = nullptr;
+  /// Null unless someone wants the time of every event.
+  TimesSink* sink = nullptr;
+  sc_core::sc_event changed{};
+  /// For each flag, when each set that no wait has taken yet arrives.
+  std::map<size_t, Fifo<Cycle>> flags{};
+  /// For each buffer, how many releases have happened, and when the latest arrives.
+  std::array<std::pair<uint64_t, Cycle>, kBufferIds> releases{};
+
+  void announce() { changed.notify(sc_core::SC_ZERO_TIME); }
+};
+
+}  // namespace aivsim
