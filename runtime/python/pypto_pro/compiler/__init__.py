@@ -1,0 +1,1 @@
+"""From a kernel's source to `.pto` text, by evaluating all that is known before the launch."""

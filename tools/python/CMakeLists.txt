@@ -1,0 +1,23 @@
+# What the Python package loads. The simulator comes from libaivsim.so.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(aivsim_python SHARED ${sources})
+aivsim_configure(aivsim_python)
+target_include_directories(aivsim_python PRIVATE $<TARGET_PROPERTY:aivsim_native,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(aivsim_python PRIVATE aivsim_project_shared aivsim_shared fmt::fmt nlohmann_json::nlohmann_json)
+target_link_options(aivsim_python PRIVATE LINKER:--no-undefined)
+set_target_properties(aivsim_python PROPERTIES INSTALL_RPATH $ORIGIN LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_dependencies(aivsim_python aivsim-c++)
+
+# PYTHONPATH=build/python gives the packages without installing them.
+set(packages ${PROJECT_SOURCE_DIR}/runtime/python)
+set(tree ${PROJECT_BINARY_DIR}/python)
+file(REMOVE_RECURSE ${tree})
+file(MAKE_DIRECTORY ${tree}/aivsim/native/bin)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${packages} ${packages}/aivsim/*.py ${packages}/aivsim/py.typed)
+foreach(part ${modules} pypto pypto_pro torch_npu)
+  file(CREATE_LINK ${packages}/${part} ${tree}/${part} SYMBOLIC)
+endforeach()
+foreach(program aivsim aivsim-c++)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${program} ${tree}/aivsim/native/bin/${program} SYMBOLIC)
+endforeach()
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib ${tree}/aivsim/native/lib SYMBOLIC)
