@@ -11,60 +11,82 @@ version: 1
 chip:
   cores: !documented 64
   clock_mhz: !documented 1650
-  start_cycles: !measured 496
-  next_block_cycles: !assumed 100
-  argument_cycles: !measured 400
+  start_cycles: !measured 710
+  dispatch_cycles: !measured 24
+  next_block_cycles: !fitted 750
+  argument_cycles: !measured 175
+  first_launch: !documented false
+  first_launch_cycles: !measured 4250
   sync_all_cycles: !assumed 450
   missing_types: !documented []
   missing_instructions: !documented []
 
+compiler: !documented {schedule: true, fuse_functions: !assumed true}
+
 scalar:
   instruction_cycles: !assumed 1
+  float_cycles: !fitted 3
+  divide_cycles: !fitted 30
+  function_cycles: !measured 11
+  fetch_cycles: !fitted 10
+  first_fetch_cycles: !fitted 30
   queue_depth: !assumed 32
   flag_cycles: !measured 1
-  ub_access_cycles: !fitted 9
+  ub_access_cycles: !fitted 8
   cache_hit_cycles: !measured 4
   cache_miss_cycles: !measured 447
+  miss_interval_cycles: !fitted 178
+  miss_window: !assumed 16
+  store_miss_cycles: !fitted 64
   cache_lines: !assumed 512
   cache_line_bytes: !assumed 64
 
 vector:
   registers: !documented 32
   mask_registers: !documented 8
-  physical_registers: !fitted 68
-  physical_masks: !fitted 32
-  release_cycles: !fitted 9
+  physical_registers: !measured 68
+  physical_masks: !measured 32
+  release_cycles: !measured 6
   start_cycles: !measured 19
   drain_cycles: !measured 12
   overlap_cycles: !fitted 20
-  fetch_cycles: !measured 480
-  dispatch_width: !fitted 5
-  compute_delay: !fitted 3
+  fetch_cycles: !fitted 150
+  dispatch_width: !measured 5
+  fetch_ahead: !measured 1
+  compute_delay: !measured 3
   access_delay: !measured 2
   post_update_cycles: !measured 1
   scalar_cycles: !assumed 1
   loop_depth: !documented 4
-  loop_setup_cycles: !measured 3
-  loop_restart_cycles: !fitted 7
-  outer_loop_cycles: !fitted 4
-  software_loop_cycles: !assumed 4
-  shared_queue: !fitted 64
-  port_queue: !fitted 26
-  port_lead: !fitted 3
-  load_queue: !assumed 24
+  loop_setup_cycles: !measured 2
+  loop_fill_cycles: !fitted 2
+  outer_loop_cycles: !fitted 1
+  loop_end_cycles: !fitted 1
+  pointer_cycles: !fitted 3
+  address_cycles: !fitted 2
+  software_loop_cycles: !fitted 46
+  shared_queue: !measured 58
+  shared_queue_cycles: !measured 2
+  load_queue: !measured 24
+  load_queue_cycles: !measured 8
   ports: !documented 2
-  in_flight: !fitted 8
+  port_queue: !fitted 26
+  wakeup_cycles: !measured 4
+  early_wakeup_cycles: !measured 2
   switch_cycles: !measured 1
   forward_minimum: !measured 2
   forward_lead: !measured 4
   slow_forward_lead: !measured 3
+  accumulate_lead: !measured 5
   store_lead: !measured 2
   load_lead: !measured 3
   load_store_lead: !measured 1
+  stream_restart_cycles: !assumed 15
   barrier_queue_cycles: !fitted 3
   barrier_retire_cycles: !fitted 2
   store_barrier: !fitted {release: 18, resume: 4, gap: 1}
   load_barrier: !fitted {release: 7, resume: 1, gap: 2}
+  full_barrier: !fitted {release: 7, resume: 1, gap: 2}
 
 ub: !documented
   bytes: 262144
@@ -72,8 +94,8 @@ ub: !documented
   stack_bytes: 6144
   ports: 2
   write_ports: 1
-  store_delay: !fitted 4
-  store_conflicts: !fitted false
+  store_delay: !measured 5
+  store_buffer: !measured 6
   bank_groups: 8
   banks_per_group: 2
   sub_banks: 4
@@ -81,15 +103,19 @@ ub: !documented
 dma:
   command_cycles: !measured 39
   burst_cycles: !fitted 8.8
+  first_launch_cycles: !fitted 800
   chunk_bytes: !assumed 8192
-  in: !fitted {bytes_per_cycle: 64, latency: 540, first_use_cycles: 450}
-  out: !fitted {bytes_per_cycle: !measured 128, latency: 252, first_use_cycles: 450}
+  in: !measured {bytes_per_cycle: 101.6, latency: 175}
+  out: !measured {bytes_per_cycle: 129, latency: 150}
 
 memory:
   read_gbps: !measured 1630
   write_gbps: !fitted 1150
   l2_gbps: !documented 5200
+  latency: !measured 490
   loaded_latency: !fitted 1300
+  scatter: !assumed 1
+  backlog_cycles: !fitted 150
   load_window: !assumed 4000
   l2_mib: !fitted 112
   l2_line_bytes: !assumed 128
@@ -113,12 +139,12 @@ timing:
   vmula: !documented {latency: !fitted 9, interval: 1, unit: !assumed multiply}
   vmula_int: !documented {latency: !fitted 9, interval: 2, unit: !assumed multiply}
   vmadd: !documented {latency: !assumed 9, interval: 1, unit: !fitted multiply}
-  vmulscvt: !documented {latency: !fitted 8, interval: 1, unit: !assumed multiply}
+  vmulscvt: !measured {latency: 8, interval: 1, unit: multiply}
   vabsdif: !documented {latency: !assumed 7, interval: 1, unit: !assumed add}
   vprelu: !documented {latency: !assumed 8, interval: 1, unit: !assumed multiply}
   vlrelu: !documented {latency: !fitted 5, interval: 1, unit: !assumed multiply}
-  vmax: !documented {latency: !measured 6, interval: 1, unit: !assumed add}
-  vmin: !documented {latency: !measured 6, interval: 1, unit: !assumed add}
+  vmax: !documented {latency: !measured 6, interval: 1, unit: !fitted add}
+  vmin: !documented {latency: !measured 6, interval: 1, unit: !fitted add}
   vabs: !documented {latency: 5, interval: 1, unit: !assumed add, slow_operands: !measured true}
   vabs_int: !documented {latency: !fitted 7, interval: 2, unit: !assumed add}
   vneg: !documented {latency: !fitted 7, interval: 2, unit: !assumed add}
@@ -140,42 +166,54 @@ timing:
   vdiv_f16: !documented {latency: 22, interval: 8, unit: !fitted lnexp, slow_result: !measured true, slow_operands: !measured true}
   vexpdif: !measured {latency: 18, interval: 4, unit: !assumed lnexp, slow_result: true, slow_operands: !assumed true}
   vexpdif_f16: !measured {latency: 19, interval: 4, unit: !assumed lnexp, slow_result: true, slow_operands: !assumed true}
-  # Sequences that the vendor's library composes: vln then vmuls, and everything longer
+  # Sequences that the vendor's compiler or library composes. Steps are counted in its source, where that is public.
   vlog: !assumed {latency: 23, interval: 4, unit: lnexp, slow_operands: true}
   vlog_f16: !assumed {latency: 28, interval: 8, unit: lnexp, slow_operands: true}
+  vln_denormal: !assumed {latency: 33, interval: 4, unit: lnexp, slow_operands: true}
+  vsqrt_denormal: !assumed {latency: 32, interval: 4, unit: lnexp, slow_operands: true}
+  vexp_denormal: !assumed {latency: 20, interval: 4, unit: lnexp, slow_operands: true, steps: 3}
+  vdiv_int: !fitted {latency: 8, interval: 2, unit: multiply, steps: 46, chains: 2}
+  vdiv_b64: !fitted {latency: 10, interval: 2, unit: multiply, steps: !documented 146, chains: 2}
+  vdiv_paired: !fitted {latency: 10, interval: 2, unit: multiply, steps: !documented 70, chains: 2}
+  vmod: !assumed {latency: 8, interval: 2, unit: multiply, steps: 52, chains: 2}
+  vmod_b64: !assumed {latency: 10, interval: 2, unit: multiply, steps: 160, chains: 2}
+  vdiv_exact: !assumed {latency: 7, interval: 1, unit: add, steps: !documented 39, chains: 3}
+  vdiv_denormal: !assumed {latency: 7, interval: 1, unit: add, steps: 99, chains: 3}
+  vdiv_complex: !assumed {latency: 8, interval: 1, unit: multiply, steps: !documented 43, chains: 2}
   emulated: !assumed {latency: 40, interval: 12, unit: multiply}
   # Casts: between f32 and 16-bit floats, between integers, with 8- and 4-bit floats or i4, and all others
-  vcvt_float: !measured {latency: 7, interval: 1, unit: convert}
+  vcvt_float: !measured {latency: 7, interval: 1, unit: add}
   vcvt_integer: !measured {latency: 7, interval: 2, unit: convert}
   vcvt_narrow: !documented {latency: !assumed 8, interval: 2, unit: !assumed convert}
   vcvt_mixed: !measured {latency: 8, interval: 2, unit: convert}
   vtrc: !documented {latency: !fitted 8, interval: 2, unit: !assumed convert}
   # Reductions
-  vcadd: !measured {latency: 22, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcadd_f16: !measured {latency: 24, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcadd_int: !measured {latency: 16, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcgadd: !measured {latency: 16, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcgadd_f16: !measured {latency: 18, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcgadd_int: !measured {latency: 13, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcmax: !measured {latency: 16, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcmax_b16: !measured {latency: 17, interval: 2, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcgmax: !measured {latency: 13, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcgmax_b16: !measured {latency: 14, interval: 2, unit: !assumed reduce, single_issue: true, slow_result: true}
-  vcpadd: !measured {latency: 12, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true}
+  vcadd: !measured {latency: 22, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !fitted 3}
+  vcadd_f16: !measured {latency: 24, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !fitted 4}
+  vcadd_int: !measured {latency: 16, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 3}
+  vcgadd: !measured {latency: 16, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 3}
+  vcgadd_f16: !measured {latency: 18, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 4}
+  vcgadd_int: !measured {latency: 13, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 3}
+  vcmax: !measured {latency: 16, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !measured 3}
+  vcmax_b16: !measured {latency: 17, interval: 2, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 4}
+  vcgmax: !measured {latency: 13, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 3}
+  vcgmax_b16: !measured {latency: 14, interval: 2, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 4}
+  vcpadd: !measured {latency: 12, interval: 1, unit: !assumed reduce, single_issue: true, slow_result: true, slow_operands: !fitted true, adder_cycles: !assumed 3}
   vhistogram: !measured {latency: 15, interval: 4, unit: !assumed reduce, single_issue: true, slow_result: !assumed true}
   # Moves
   vmov: !measured {latency: 6, interval: 1, unit: move}
   vsel: !measured {latency: 6, interval: 1, unit: !assumed move}
-  vbr: !measured {latency: 6, interval: 1, unit: !assumed move}
-  vdup: !measured {latency: 11, interval: 1, unit: !assumed permute, single_issue: true, slow_result: true}
-  vintlv: !measured {latency: 11, interval: 2, unit: !assumed permute, single_issue: true, slow_result: true}
-  vpack: !measured {latency: 11, interval: 1, unit: !assumed permute, single_issue: true, slow_result: true}
+  vbr: !measured {latency: 6, interval: 1, unit: !fitted add}
+  vdups: !measured {latency: 6, interval: 1, unit: !fitted move}
+  vdup: !measured {latency: 11, interval: 1, unit: !assumed permute, single_issue: true, slow_result: true, slow_operands: true}
+  vintlv: !measured {latency: 11, interval: 2, unit: !assumed permute, single_issue: true, slow_result: true, slow_operands: !assumed true}
+  vpack: !measured {latency: 11, interval: 1, unit: !assumed permute, single_issue: true, slow_result: true, slow_operands: true}
   vsqz: !documented {latency: !fitted 18, interval: 5, unit: !assumed permute, single_issue: true, slow_result: !assumed true}
   vusqz: !documented {latency: !assumed 16, interval: 4, unit: !assumed permute, single_issue: true, slow_result: !assumed true}
   vselr: !documented {latency: !assumed 14, interval: 4, unit: !assumed permute, single_issue: true, slow_result: !assumed true}
   # Masks
   pset: !measured {latency: 6, interval: 1, unit: !assumed move}
-  plt: !measured {latency: 6, interval: 2, unit: !fitted add}
+  plt: !measured {latency: 6, interval: 2, unit: !fitted move}
   pnot: !measured {latency: 6, interval: 1, unit: !assumed move}
   plogic: !measured {latency: 7, interval: !fitted 2, unit: !assumed move}
   ppack: !documented {latency: !fitted 11, interval: 1, unit: !assumed permute, single_issue: true}
@@ -184,15 +222,15 @@ timing:
   movvp: !measured {latency: 16, interval: 4, unit: !assumed permute, single_issue: true}
   # Loads and stores
   vlds: !documented {latency: 9, interval: 1, unit: memory}
-  vldsx2: !documented {latency: 9, interval: !measured 1, unit: memory, single_issue: true}
+  vldsx2: !documented {latency: 9, interval: !fitted 2, unit: memory, single_issue: true}
   plds: !measured {latency: 9, interval: 1, unit: memory}
-  vsldb: !documented {latency: 9, interval: 2, unit: memory, single_issue: true}
+  vsldb: !documented {latency: 9, interval: !fitted 1, unit: memory, single_issue: true}
   vgather: !documented {latency: 27, interval: 2, unit: memory, single_issue: true}
   vgatherb: !documented {latency: 21, interval: 2, unit: memory, single_issue: true}
   vsts: !measured {latency: 9, interval: 1, unit: memory}
   vsts_narrow: !measured {latency: 13, interval: !assumed 1, unit: memory}
   vstsx2: !measured {latency: 11, interval: !assumed 2, unit: memory}
-  vsstb: !measured {latency: 10, interval: 2, unit: memory}
+  vsstb: !measured {latency: 10, interval: 1, unit: memory}
   vscatter: !documented {latency: 17, interval: 2, unit: memory}
   psts: !measured {latency: 9, interval: 1, unit: memory}
   pstu: !measured {latency: 9, interval: 1, unit: memory}

@@ -112,7 +112,7 @@ class Blocks final : public Stream {
       result_.insts.push_back({.loc = inst.form.loc,
                                .name = inst.form.info->name,
                                .from_allocator = inst.from_allocator,
-                               .estimated = inst.form.info == &host_scalar_op()});
+                               .estimated = is_host_scalar(*inst.form.info)});
     }
   }
 
@@ -282,6 +282,26 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
       code, config, memory, [&] { return std::make_unique<Executor>(executable); }, labelled);
 }
 
+void warm_up(const LaunchOptions& options, ChipHistory& history,
+             const std::vector<std::span<uint8_t>>& memory,
+             const std::function<void(const LaunchOptions&)>& run) {
+  if (!options.timing) return;
+  std::vector<std::vector<uint8_t>> saved;
+  saved.reserve(memory.size());
+  for (const std::span<uint8_t> bytes : memory) saved.emplace_back(bytes.begin(), bytes.end());
+  run({.blocks = options.blocks,
+       .check = false,
+       .shortcuts = options.shortcuts,
+       .max_instructions = options.max_instructions,
+       .stop = options.stop,
+       .history = &history});
+  for (size_t i = 0; i < memory.size(); ++i) {
+    // Bytes that nothing wrote may be read-only.
+    if (!std::equal(saved[i].begin(), saved[i].end(), memory[i].begin()))
+      std::copy(saved[i].begin(), saved[i].end(), memory[i].begin());
+  }
+}
+
 LaunchState launch_state(const Code& code, const Config& config, const Buffers& memory,
                          const LaunchOptions& options) {
   const bool masks = needs_masks(options, std::min<uint64_t>(options.blocks, config.chip.cores));
@@ -321,7 +341,7 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   const Consumers consumers{checker ? &*checker : nullptr, needless_sync ? &*needless_sync : nullptr, events};
   Blocks blocks(code, config, memory, make_source, options, consumers, findings, result);
   if (options.timing) {
-    TimedLaunch timed{code, memory, blocks, result};
+    TimedLaunch timed{code, memory, blocks, result, {}, {}, options.history};
     for (size_t core = 0; core < result.cores; ++core) {
       timed.sinks.push_back(events != nullptr ? &events->sink(core) : nullptr);
       timed.probes.push_back(probe_of(options, core));
@@ -335,6 +355,7 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (needless_sync) needless_sync->report(code, options.shortcuts, findings);
   result.diagnostics = findings.take();
   remove_silenced(result.diagnostics, options.silences, blocks.has_stopped());
+  for (Diagnostic& note : config.notes()) result.diagnostics.push_back(std::move(note));
   for (const UbBuffer& buffer : code.ub_buffers)
     result.ub_peak_bytes = std::max(result.ub_peak_bytes, buffer.end());
   result.tiling = options.label.tiling;

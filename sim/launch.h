@@ -8,6 +8,7 @@
 #include "sim/check/silence.h"
 #include "sim/exec/launch_state.h"
 #include "sim/stream/listener.h"
+#include "sim/timing/history.h"
 
 namespace aivsim {
 
@@ -40,7 +41,15 @@ struct LaunchOptions {
   std::function<void(const Span&, const uint8_t*)> on_gm_access{};
   /// Times the launch in place of time_launch(). Its pieces then have their masks and the data of GM.
   std::function<void(const TimedLaunch&)> timer{};
+  /// The launch finds L2 as this has it, and leaves it there. Null for a cold chip.
+  ChipHistory* history = nullptr;
 };
+
+/// Calls `run` with options that only time a launch and add it to `history`. Then puts `memory` back as it
+/// was.
+void warm_up(const LaunchOptions& options, ChipHistory& history,
+             const std::vector<std::span<uint8_t>>& memory,
+             const std::function<void(const LaunchOptions&)>& run);
 
 /// `code` must have been lowered for `config.target()`. `arguments` has one value for each parameter; those
 /// of GM pointers come from `memory`. A fault is a diagnostic in the result, not an exception.

@@ -91,32 +91,47 @@ std::vector<Diagnostic> store(trace::Reader& reader, bool check, StoredLaunch& s
   return faults;
 }
 
+/// The launch whose header the reader has just given.
+LaunchResult replay_launch(trace::Reader& reader, const Config& config, LaunchOptions options,
+                           ChipHistory& history) {
+  require_same_instructions(reader, config);
+  const trace::Header& header = reader.header();
+  StoredLaunch stored;
+  const std::vector<Diagnostic> faults = store(reader, options.check, stored);
+  options.blocks = header.blocks;
+  options.label = header.label;
+  options.history = &history;
+  if (!header.has_places) history.l2 = nullptr;
+  LaunchResult result = launch(
+      header.code, config, header.memory, [&] { return std::make_unique<StoredSource>(stored); }, options);
+  // Under other timing, a block may run out of record before the one that faulted gets to its fault.
+  if (!result.faulted()) result.diagnostics.insert(result.diagnostics.end(), faults.begin(), faults.end());
+  if (options.check && !header.label.checked) {
+    result.diagnostics.push_back(
+        {Severity::kNote,
+         "unchecked",
+         "the trace was made with --no-check, so it has no findings that need values, and loads "
+         "whose last lanes are masked off may seem to race",
+         {}});
+  }
+  return result;
+}
+
 }  // namespace
 
 void replay_trace(const std::string& path, const Config& config, const LaunchOptions& options,
                   const std::function<void(const LaunchLabel&, LaunchResult)>& done) {
+  ChipHistory history;
+  const auto replay_once_before = [&](const LaunchOptions& first) {
+    trace::Reader reader(path);
+    while (reader.next().kind == Item::Kind::kLaunch) replay_launch(reader, config, first, history);
+  };
   trace::Reader reader(path);
   while (reader.next().kind == Item::Kind::kLaunch) {
-    require_same_instructions(reader, config);
-    const trace::Header& header = reader.header();
-    StoredLaunch stored;
-    const std::vector<Diagnostic> faults = store(reader, options.check, stored);
-    LaunchOptions own = options;
-    own.blocks = header.blocks;
-    own.label = header.label;
-    LaunchResult result = launch(
-        header.code, config, header.memory, [&] { return std::make_unique<StoredSource>(stored); }, own);
-    // Under other timing, a block may run out of record before the one that faulted gets to its fault.
-    if (!result.faulted()) result.diagnostics.insert(result.diagnostics.end(), faults.begin(), faults.end());
-    if (options.check && !header.label.checked) {
-      result.diagnostics.push_back(
-          {Severity::kNote,
-           "unchecked",
-           "the trace was made with --no-check, so it has no findings that need values, and loads "
-           "whose last lanes are masked off may seem to race",
-           {}});
-    }
-    done(header.label, std::move(result));
+    if (reader.header().label.is_repeat && history.launches == 0)
+      warm_up(options, history, {}, replay_once_before);
+    LaunchResult result = replay_launch(reader, config, options, history);
+    done(reader.header().label, std::move(result));
   }
 }
 

@@ -20,6 +20,7 @@ struct Overlapping {
   uint32_t skew = 0;
   uint32_t granule = 1;
   WrittenPart written{};
+  std::optional<uint64_t> placed_at{};
   std::vector<size_t> members{};
   /// If it has padding, the kernel works on this copy.
   std::vector<uint8_t> padded{};
@@ -41,7 +42,7 @@ std::vector<Overlapping> group_buffers(const std::vector<RunArgument>& arguments
     const auto& buffer = std::get<HostBuffer>(arguments[argument]);
     const uintptr_t start = host_address(buffer.bytes);
     if (groups.empty() || start - host_address(groups.back().whole) >= groups.back().whole.size())
-      groups.push_back({buffer.bytes, buffer.skew, buffer.granule, buffer.written});
+      groups.push_back({buffer.bytes, buffer.skew, buffer.granule, buffer.written, buffer.placed_at});
     std::span<uint8_t>& whole = groups.back().whole;
     whole = {whole.data(), std::max(whole.size(), start - host_address(whole) + buffer.bytes.size())};
     groups.back().members.push_back(argument);
@@ -73,7 +74,8 @@ std::vector<uint64_t> place_arguments(const Code& code, const std::vector<RunArg
       std::copy(bytes.begin(), bytes.end(), group.padded.begin());
       bytes = {group.padded.data(), bytes.size()};
     }
-    const uint64_t base = memory.add(join(names, " and "), bytes, group.skew, padding, group.written);
+    const uint64_t base =
+        memory.add(join(names, " and "), bytes, group.skew, padding, group.written, group.placed_at);
     for (const size_t argument : group.members) {
       const auto& buffer = std::get<HostBuffer>(arguments[argument]);
       values[argument] = base + (host_address(buffer.bytes) - host_address(group.whole)) + buffer.offset;

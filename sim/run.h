@@ -20,6 +20,9 @@ struct HostBuffer {
   /// The device rounds the allocation up to a multiple of this, and an access to that padding only warns.
   uint32_t granule = 1;
   WrittenPart written{};
+  /// For launches that share a ChipHistory: its address on the device, which must be as aligned as `skew`
+  /// says.
+  std::optional<uint64_t> placed_at{};
 };
 
 /// A buffer for a GM pointer. For any other parameter, its bits as a scalar register holds them.

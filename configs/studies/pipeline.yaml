@@ -17,5 +17,5 @@ vary:
   ub.ports: [1, 2, 3]
   together:
     - {vector.shared_queue: [8, 16, 32, 64, 128], vector.port_queue: [4, 8, 16, 26, 52]}
-  vector.in_flight: [8, 16]
+  ub.store_buffer: [3, 6]
 sample: {points: 150, seed: 1}

@@ -31,7 +31,11 @@ struct Hints {
   /// Of an access: numbers for the source's variables that hold its post-updated pointer and its data.
   uint32_t pointer = kNone;
   uint32_t data = kNone;
-  uint32_t origin = kNone;  ///< Becomes Inst::origin.
+  uint32_t origin = kNone;   ///< Becomes Inst::origin.
+  uint32_t copy_of = kNone;  ///< Becomes Inst::copy_of.
+  /// Of a loop: added to its LoopScalars, for pointers and counts that are no values of the program.
+  uint32_t moves = 0;
+  uint32_t pointers = 0;
 };
 
 /// scf.for has the operands first, limit, step and the initial values, and the arguments counter and values.

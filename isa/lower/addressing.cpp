@@ -13,7 +13,7 @@ bool is_access(const Operation& op) {
 }  // namespace
 
 Addressing::Addressing(const Region& body, const Function& function) : function_(function) {
-  visit(body, true);
+  visit(body, true, nullptr);
 }
 
 Addressing::Degree Addressing::degree(ValueId value) const {
@@ -43,14 +43,38 @@ Addressing::Degree Addressing::degree_of_result(const Operation& op) const {
   }
 }
 
-void Addressing::visit(const Region& region, bool outermost) {
+void Addressing::visit(const Region& region, bool outermost, const Operation* loop) {
   for (const ValueId argument : region.arguments) degrees_[argument] = Degree::kLinear;
   for (const Operation& op : region.ops) {
-    for (const Region& inner : op.regions) visit(inner, false);
+    if (op.is(Structure::kFor)) count_starts(op, loop);
+    for (const Region& inner : op.regions) visit(inner, false, op.is(Structure::kFor) ? &op : loop);
     for (const ValueId result : op.results) degrees_[result] = degree_of_result(op);
     link_carried(op);
   }
   find_post_updates(region, outermost);
+}
+
+void Addressing::count_starts(const Operation& loop, const Operation* outer) {
+  LoopScalars& own = loops_[&loop] = {loop.hints.moves, loop.hints.pointers};
+  for (size_t i = 0; i < loop.results.size(); ++i) {
+    if (file_of(function_.type_of(loop.results[i]).kind) != RegFile::kScalar) continue;
+    carried_.insert({loop.regions[0].arguments[i + 1], loop.results[i]});
+    const ValueId start = loop.operands[i + 3];
+    if (carried_.contains(start)) continue;
+    ++(outer != nullptr && degree(start) == Degree::kLinear ? loops_[outer].pointers : own.moves);
+  }
+}
+
+LoopScalars Addressing::scalars_of(const Operation& loop) const {
+  LoopScalars scalars = loops_.at(&loop);
+  const std::vector<Operation>& body = loop.regions[0].ops;
+  const auto is_indexed = [&](const Operation& op) {
+    return is_access(op) && !op.info().indexed && !post_updates_.contains(&op);
+  };
+  scalars.is_indexed =
+      std::any_of(body.begin(), body.end(), is_indexed) &&
+      std::all_of(body.begin(), body.end(), [](const Operation& op) { return op.regions.empty(); });
+  return scalars;
 }
 
 /// Joins the names that one pointer or one stream goes by as it advances.

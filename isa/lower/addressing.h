@@ -18,6 +18,7 @@ class Addressing {
   }
   /// Sets the post-update mark and the chains of an access.
   void annotate(const Operation& access, Inst& inst);
+  LoopScalars scalars_of(const Operation& loop) const;
   uint32_t chain_count() const { return static_cast<uint32_t>(chains_.size()); }
 
  private:
@@ -25,9 +26,11 @@ class Addressing {
 
   Degree degree(ValueId value) const;
   Degree degree_of_result(const Operation& op) const;
-  void visit(const Region& region, bool outermost);
+  void visit(const Region& region, bool outermost, const Operation* loop);
   void link_carried(const Operation& op);
   void find_post_updates(const Region& region, bool outermost);
+  /// Counts the values that `loop` carries by where they start from.
+  void count_starts(const Operation& loop, const Operation* outer);
   ValueId root(ValueId value);
   void link(ValueId a, ValueId b);
   uint32_t chain_of(ValueId value);
@@ -37,6 +40,9 @@ class Addressing {
   std::unordered_map<ValueId, ValueId> parents_;
   std::unordered_map<ValueId, uint32_t> chains_;
   std::unordered_set<const Operation*> post_updates_;
+  /// The values that loops carry, inside them and after them.
+  std::unordered_set<ValueId> carried_;
+  std::unordered_map<const Operation*, LoopScalars> loops_;
 };
 
 }  // namespace aivsim

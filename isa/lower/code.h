@@ -20,6 +20,8 @@ struct VectorFunction {
   uint32_t stack_bytes = 0;
   /// The place in Code::functions of an earlier one that is the same code on the device, fetched only once.
   std::optional<uint32_t> same_as{};
+  /// The compiler may fuse it with its neighbours. See fusion.h.
+  bool may_fuse = false;
 };
 
 struct Constant {
@@ -65,13 +67,17 @@ struct Target {
   std::string name;
   DTypeSet missing_types = 0;
   std::vector<const OpInfo*> missing_ops;
+  bool schedules = true;
+  bool fuses = true;
+  /// Whether the kernel's own flags do. Only this is kept in the code, so a trace can be timed either way.
+  bool allows_fusion = true;
 };
 
 /// Does to `entry` what the vendor's compiler would. Throws InputError for what the chip cannot run.
 Code lower(const Program& program, const Function& entry, const Target& target = {});
 
-/// A listing with allocated registers, spills, folded address arithmetic and the kind of each loop.
-std::string disassemble(const Code& code);
+/// A listing in the device's order, with allocated registers, spills, scalar work and the kind of each loop.
+std::string disassemble(const Code& code, const Target& target = {});
 /// An instruction's name there, such as `vcvt.f32.f16`.
 std::string mnemonic(const Form& form);
 /// One instruction of that listing.

@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "isa/base/strings.h"
-#include "isa/lower/code.h"
+#include "isa/lower/fusion.h"
+#include "isa/lower/schedule.h"
 #include "isa/text/printer.h"
 
 namespace aivsim {
@@ -35,6 +36,29 @@ std::string remark(const Inst& inst, bool in_function) {
   return {};
 }
 
+std::vector<Inst> in_device_order(const Code& code, const Target& target) {
+  std::vector<Inst> insts = code.insts;
+  for (const VectorFunction& function : code.functions) {
+    const uint32_t size = code.insts[function.begin].target - function.begin;
+    const std::vector<Inst> own = scheduled(std::span(code.insts).subspan(function.begin, size), target);
+    std::copy(own.begin(), own.end(), insts.begin() + function.begin);
+  }
+  return insts;
+}
+
+std::string listing_line(std::string_view index, const Inst& inst, const std::string& body,
+                         const std::string& note) {
+  return fmt::format("{:>5} {:5}  {}\n", index, inst.form.loc.line,
+                     note.empty() ? body : fmt::format("{:56} ; {}", body, note));
+}
+
+/// Such lines have no index, since no event stands for them.
+std::string scalar_lines(const Inst& loop, size_t depth, uint32_t count, const char* name, const char* note) {
+  std::string text;
+  for (; count != 0; --count) text += listing_line("", loop, std::string(2 * depth, ' ') + name, note);
+  return text;
+}
+
 }  // namespace
 
 std::string mnemonic(const Form& form) {
@@ -65,24 +89,32 @@ std::string disassemble(const Code& code, const Inst& inst) {
   }
 }
 
-std::string disassemble(const Code& code) {
+std::string disassemble(const Code& code, const Target& target) {
   std::string text = fmt::format("kernel @{}\n{:>5} {:>5}\n", printable(code.name), "index", "line");
   auto function = code.functions.begin();
   size_t depth = 0;
   bool in_function = false;
-  for (const Inst& inst : code.insts) {
+  bool is_fused = false;
+  for (const Inst& inst : in_device_order(code, target)) {
     if (inst.step == Step::kLoopNext || inst.step == Step::kEndFunction) --depth;
     std::string note = remark(inst, in_function);
     if (inst.step == Step::kBeginFunction) {
       note = fmt::format("{} vector and {} mask registers, {} spills, {} reloads, {} stack bytes",
                          function->vector_registers, function->mask_registers, function->spills,
                          function->reloads, function->stack_bytes);
+      is_fused = target.fuses && may_join_previous(code, function - code.functions.begin());
+      if (is_fused) note += "; fused with the one above if their trips and addresses agree";
       ++function;
     }
-    const std::string body = std::string(2 * depth, ' ') + disassemble(code, inst);
-    text += fmt::format("{:5} {:5}  {}\n", inst.id, inst.form.loc.line,
-                        note.empty() ? body : fmt::format("{:56} ; {}", body, note));
+    if (in_function && is_fused && is_shared_when_fused(inst))
+      note += note.empty() ? "shared if fused" : ", shared if fused";
+    text += scalar_lines(inst, depth, inst.scalars.moves, "smov", "a pointer or count for the loop");
+    text += scalar_lines(inst, depth, inst.scalars.is_indexed && !inst.folded ? 1 : 0, "vag",
+                         "address registers");
+    text += listing_line(std::to_string(inst.id), inst, std::string(2 * depth, ' ') + disassemble(code, inst),
+                         note);
     if (inst.step == Step::kLoopEnter || inst.step == Step::kBeginFunction) ++depth;
+    text += scalar_lines(inst, depth, inst.scalars.pointers, "smadd", "a pointer for an inner loop");
     in_function = inst.step == Step::kBeginFunction || (in_function && inst.step != Step::kEndFunction);
   }
   return text;

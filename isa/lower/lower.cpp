@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "isa/lower/addressing.h"
+#include "isa/lower/fusion.h"
 #include "isa/lower/passes.h"
 
 namespace aivsim {
@@ -57,6 +58,7 @@ class Emitter {
     line.inst.form = op.form;
     line.inst.folded = op.hints.folded;
     line.inst.origin = op.hints.origin;
+    line.inst.copy_of = op.hints.copy_of;
     line.inst.in_while = open_whiles_ != 0;
     line.inst.target = label;
     return line;
@@ -157,6 +159,7 @@ class Emitter {
     const uint32_t exit = labels_++;
     copy_all(carried, std::span(op.operands).subspan(3), op);
     add_edge(Step::kLoopEnter, exit, op.operands[0]);
+    if (addressing_) lines_.back().inst.scalars = addressing_->scalars_of(op);
     add_label(head, carried);
     emit_ops(body);
     copy_all(carried, body.ops.back().operands, body.ops.back());
@@ -267,6 +270,8 @@ class Emitter {
     for (Inst& inst : code_.insts) {
       if (inst.step >= Step::kBeginFunction && inst.step != Step::kEndFunction)
         inst.target = places[inst.target];
+      inst.has_constant_divisor = inst.form.info->work == ScalarWork::kDivide && !is_float(inst.form.type) &&
+                                  constants_.contains(inst.in.back().index);
       if (!inst.from_allocator || inst.in.empty()) continue;
       uint32_t& slots = inst.in[0].file == RegFile::kVector ? code_.vector_slots : code_.mask_slots;
       slots = std::max(slots, static_cast<uint32_t>(inst.form.attrs[0] + 1));
@@ -293,6 +298,7 @@ Code lower(const Program& program, const Function& entry, const Target& target) 
   form_vector_scopes(function);
   hoist_invariants(function.body, function, Hoisting::kScalars);
   Code code = Emitter(std::move(function), target).run();
+  if (target.allows_fusion) mark_fusable(code);
   code.ub_buffers.insert(code.ub_buffers.end(), entry.ub_buffers.begin(), entry.ub_buffers.end());
   return code;
 }

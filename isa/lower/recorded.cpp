@@ -2,10 +2,15 @@
 
 namespace aivsim {
 
-const OpInfo& host_scalar_op() {
-  static const OpInfo info{
-      .name = "scalar", .syntax = "%value:O -> O", .role = Role::kScalar, .pinned = true};
-  return info;
+const OpInfo& host_scalar_op(ScalarWork work) {
+  const auto make = [](const char* name, ScalarWork own) {
+    return OpInfo{
+        .name = name, .syntax = "%value:O -> O", .role = Role::kScalar, .pinned = true, .work = own};
+  };
+  static const std::array infos{make("scalar", ScalarWork::kInteger),
+                                make("scalar_float", ScalarWork::kFloat),
+                                make("scalar_divide", ScalarWork::kDivide)};
+  return infos[static_cast<size_t>(work)];
 }
 
 const OpInfo& undefined_op() {

@@ -6,7 +6,8 @@
 namespace aivsim {
 
 /// One instruction of scalar code. Only its time is modelled, and that is an estimate.
-const OpInfo& host_scalar_op();
+const OpInfo& host_scalar_op(ScalarWork work = ScalarWork::kInteger);
+inline bool is_host_scalar(const OpInfo& info) { return &info == &host_scalar_op(info.work); }
 /// A vector or mask that is read before it is written. It costs nothing.
 const OpInfo& undefined_op();
 /// Traces of version 1 may list it. It has no event.

@@ -36,6 +36,19 @@ enum class Step : uint8_t {
 
 inline constexpr uint32_t kNoChain = UINT32_MAX;
 
+/// The scalar instructions that come with a loop of a vector function. They take time, but no result depends
+/// on them, so they make no events.
+struct LoopScalars {
+  /// Before it: one for each pointer or count that it advances from a value of its own.
+  uint32_t moves = 0;
+  /// As each trip begins: the pointers that inner loops start from.
+  uint32_t pointers = 0;
+  /// Before it: the setting up of address registers.
+  bool is_indexed = false;
+
+  bool operator==(const LoopScalars&) const = default;
+};
+
 struct Inst {
   Step step = Step::kRun;
   /// No instruction on the device: the compiler folds it into an access or computes it beforehand.
@@ -46,6 +59,8 @@ struct Inst {
   bool from_allocator = false;
   /// It lies in a loop that no counter ends, and so may be waiting for another block.
   bool in_while = false;
+  /// An integer division that the compiler makes into a shift or a product.
+  bool has_constant_divisor = false;
   uint32_t id = 0;  ///< Its position in the code.
   uint32_t target = 0;
   /// Shared by the accesses that go through one advancing pointer, and by those of one unaligned stream.
@@ -59,6 +74,9 @@ struct Inst {
   std::vector<RegId> in;
   std::vector<RegId> out;
   Form form;
+  /// Shared by the copies of one instruction in an unrolled loop.
+  uint32_t copy_of = kNoChain;
+  LoopScalars scalars{};  ///< Of a Step::kLoopEnter.
 };
 
 }  // namespace aivsim

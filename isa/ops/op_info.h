@@ -153,6 +153,9 @@ struct Binding {
   ExecFn exec = nullptr;
 };
 
+/// What a scalar instruction computes, as far as its time depends on that.
+enum class ScalarWork : uint8_t { kInteger, kFloat, kDivide };
+
 struct OpInfo {
   std::string name{};
   Syntax syntax{};
@@ -182,6 +185,7 @@ struct OpInfo {
   bool bitwise = false;
   Shuffle shuffle = Shuffle::kNone;
   Caching caching = Caching::kNone;
+  ScalarWork work = ScalarWork::kInteger;
   /// It is no machine instruction, but adds to Code::ub_buffers.
   bool declares_buffer = false;
   Pipe pipe = Pipe::kScalar;

@@ -14,15 +14,22 @@ class RefreshedUb : public UnifiedBuffer {
  public:
   RefreshedUb(const sc_core::sc_module_name& name, CoreContext& core)
       : UnifiedBuffer(name, core),
-        refused_(core.counters.declare({"ub.refresh_cycles", "cycles", "A load met a refresh"})) {}
+        refused_(core.counters.declare({"ub.refused", "accesses", "They met a refresh"})) {}
 
   Grant read(Cycle now, const Footprint& access, int32_t interval, bool exclusive) override {
-    if (now % 16 >= 4) return UnifiedBuffer::read(now, access, interval, exclusive);
-    ++refused_;
-    return {Refusal::kPort};
+    return refuses(now) ? Grant{Refusal::kPort} : UnifiedBuffer::read(now, access, interval, exclusive);
+  }
+  Grant write(Cycle now, Footprint& access, int32_t interval) override {
+    return refuses(now) ? Grant{Refusal::kPort} : UnifiedBuffer::write(now, access, interval);
   }
 
  private:
+  bool refuses(Cycle now) {
+    if (now % 16 >= 4) return false;
+    ++refused_;
+    return true;
+  }
+
   uint64_t& refused_;
 };
 
@@ -45,8 +52,8 @@ int sc_main(int /*argc*/, char** /*argv*/) {
         code, {MemoryRange{0, kBytes}, MemoryRange{kBytes, kBytes}, MemoryRange{2 * kBytes, kBytes}, kCount});
   sc_core::sc_start();
 
-  std::printf("The vector function takes %lu cycles, or %lu with %lu lost to refreshes.\n",
+  std::printf("The vector function takes %lu cycles, or %lu with refreshes, which refuse %lu accesses.\n",
               usual.result().functions[0].cycles, refreshed.result().functions[0].cycles,
-              refreshed.result().counters.at("ub.refresh_cycles"));
+              refreshed.result().counters.at("ub.refused"));
   return 0;
 }

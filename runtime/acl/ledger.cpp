@@ -64,6 +64,7 @@ void add_figures(Cost& cost, const LaunchRecord& launch) {
   sum.blocks += added.blocks;
   sum.cores = std::max(sum.cores, added.cores);
   sum.cycles += added.cycles;
+  sum.on_core.whole += added.on_core.whole;
   sum.instructions += added.instructions;
   sum.vector_instructions += added.vector_instructions;
   sum.bytes_in += added.bytes_in;
@@ -71,6 +72,7 @@ void add_figures(Cost& cost, const LaunchRecord& launch) {
   sum.ub_peak_bytes = std::max(sum.ub_peak_bytes, added.ub_peak_bytes);
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
     sum.pipes[pipe].busy += added.pipes[pipe].busy;
+    sum.on_core.pipes[pipe] += added.on_core.pipes[pipe];
     sum.pipes[pipe].idle += added.pipes[pipe].idle;
     for (const auto& wait : added.pipes[pipe].waiting) sum.pipes[pipe].waiting[wait.first] += wait.second;
   }

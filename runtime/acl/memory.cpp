@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "acl/acl_base.h"
 #include "runtime/acl/values.h"
@@ -80,7 +81,9 @@ void* Memory::add(Side side, std::shared_ptr<Allocation> allocation) {
   if (side == Side::kDevice) {
     address = next_device_address;
     // With a gap, so that a pointer to the end is not in the next allocation.
-    next_device_address += round_up(bytes + 1, kDeviceAlignment);
+    const uint64_t taken = round_up(bytes + 1, kDeviceAlignment);
+    next_device_address += taken;
+    allocation->placed_at = std::exchange(next_place_, next_place_ + taken);
   }
   pool(side).live.emplace(address, std::move(allocation));
   pool(side).bytes += bytes;

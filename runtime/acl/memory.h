@@ -18,6 +18,8 @@ namespace aivsim::rt {
 
 inline constexpr uint64_t kDeviceBytes = uint64_t{128} << 30;
 inline constexpr uint64_t kDeviceAlignment = 512;
+/// Of Allocation::placed_at. It is above every address in Buffers.
+inline constexpr uint64_t kFirstPlace = uint64_t{1} << 60;
 
 inline uint64_t number_of_address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 constexpr uint64_t round_up(uint64_t bytes, uint64_t unit) { return (bytes + unit - 1) / unit * unit; }
@@ -46,6 +48,9 @@ class Allocation {
   WrittenPart written_from(const uint8_t* begin) const {
     return {written_.get(), static_cast<uint64_t>(begin - data_)};
   }
+
+  /// Where L2 knows it, if it may outlive a call.
+  std::optional<uint64_t> placed_at;
 
  private:
   bool owned_ = true;
@@ -101,6 +106,8 @@ class Memory {
 
   Pool device_;
   Pool host_;
+  /// Unlike an address, a place does not depend on what the process did before.
+  uint64_t next_place_ = kFirstPlace;
   /// Host addresses are real, so the last ones that were freed are held back from reuse.
   std::deque<std::shared_ptr<Allocation>> retired_;
 };

@@ -135,6 +135,11 @@ void add_common_options(Flags& flags, CommonOptions& options) {
       "stop a runaway kernel here (default 1000000000)");
 }
 
+void add_warm_option(Flags& flags, CommonOptions& options) {
+  flags.add_options()("warm", po::bool_switch(&options.warm),
+                      "time a repeat, which finds L2 as the first run left it");
+}
+
 void add_tuning_options(Flags& flags, Tuning& tuning) {
   const auto count = [](const char* name, int64_t& field) {
     return count_option(name, INT32_MAX, [&field](uint64_t value) { field = static_cast<int64_t>(value); });

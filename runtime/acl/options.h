@@ -28,6 +28,8 @@ struct ConfigOptions {
 struct CommonOptions : ConfigOptions {
   std::optional<std::string> report;
   bool werror = false;
+  /// Time each call as a repeat of itself.
+  bool warm = false;
   LaunchOptions launch;
   OutputOptions outputs;
 
@@ -45,6 +47,7 @@ using Flags = boost::program_options::options_description;
 void add_config_options(Flags& flags, ConfigOptions& options);
 /// Those of the config too.
 void add_common_options(Flags& flags, CommonOptions& options);
+void add_warm_option(Flags& flags, CommonOptions& options);
 void add_tuning_options(Flags& flags, Tuning& tuning);
 
 /// The value of a flag that takes a count from 1 to `most`.

@@ -128,7 +128,9 @@ std::string json_of(const Ledger& ledger, const Config& config) {
                         {"cycles", result.cycles},
                         {"instructions", result.instructions},
                         {"kernel", result.kernel},
-                        {"blocks", result.blocks}});
+                        {"blocks", result.blocks},
+                        {"time_us", entry.record.time_us},
+                        {"core_time_us", result.on_core.whole / config.chip.clock_mhz}});
     if (result.tiling) launches.back()["tiling"] = tiling_json(result);
     if (result.tiling && ledger.total().launches == 1) json["tiling"] = tiling_json(result);
   }

@@ -66,6 +66,7 @@ class State {
   StreamOrder stream_order;
   /// Made by the first launch, and completed by finish_outputs().
   std::optional<Outputs> outputs;
+  ChipHistory history;
   uint64_t cycle = 0;  ///< The device's clock. Launches never overlap, and nothing else takes time.
   bool initialized = false;
   bool reported = false;  ///< And nothing has run since.

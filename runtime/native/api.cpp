@@ -129,8 +129,8 @@ void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
                             bits, kept));
 }
 
-[[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other) {
-  runner().count_work(static_cast<const Frame*>(frame), linear, other);
+[[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t kind) {
+  runner().count_work(static_cast<const Frame*>(frame), linear, other, static_cast<ScalarWork>(kind));
 }
 
 uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, LineKind line) {

@@ -42,10 +42,10 @@ class BlockRunner final : public BlockSource {
     latest_node_ = last->next;
     guarded(frame, [&] { run_in_function(*latest_node_, issued.words); });
   }
-  void count_work(const Frame* frame, uint32_t linear, uint32_t other) {
+  void count_work(const Frame* frame, uint32_t linear, uint32_t other, ScalarWork kind) {
     spend(frame, linear + other);
     if (!in_function() || !recorder_.add_work(frame->return_address, linear, other))
-      count_on_scalar_unit(frame, linear + other);
+      count_on_scalar_unit(frame, linear + other, kind);
   }
   uintptr_t check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
                          LineKind line);
@@ -113,10 +113,12 @@ class BlockRunner final : public BlockSource {
   void bind_scalars(const Node& node, const ArgWords* words);
   uint64_t ub_offset(uintptr_t pointer);
   uint64_t stray_ub_offset(uintptr_t pointer);
+  /// Tells the recorder if the kernel has set that variable anew. Gives its entry in `last_results_`.
+  uint64_t& note_reset(const Node::ScalarResult& result, const ArgWords* words);
   void give_result(const Node::ScalarResult& result, const ArgWords* words);
   void run_on_scalar_unit(const Node& node, const ArgWords* words);
   void run_in_function(const Node& node, const ArgWords* words);
-  void count_on_scalar_unit(const Frame* frame, uint32_t count);
+  void count_on_scalar_unit(const Frame* frame, uint32_t count, ScalarWork kind = ScalarWork::kInteger);
   void add_work(const Inst& inst, uint64_t count);
 
   // calls.cpp
@@ -157,6 +159,8 @@ class BlockRunner final : public BlockSource {
   size_t inner_functions_ = 0;
   /// The pointer variables that the open function has post-updated, with what they held before.
   std::vector<std::pair<uintptr_t*, uintptr_t>> advanced_pointers_;
+  /// By address, what the last instruction of this call left in each pointer or count that it advanced.
+  std::vector<std::pair<uintptr_t, uint64_t>> last_results_;
   Recorder recorder_;
   size_t first_span_ = 0;  ///< Of the tape, in the piece.
   /// Where the stream is in the middle of a call: the beginning of its code.

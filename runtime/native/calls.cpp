@@ -43,6 +43,7 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
     }
     function_ = &function;
     advanced_pointers_.clear();
+    last_results_.clear();
     scope_ = {end, &site, function.callers};
     begin_tape();
   });

@@ -32,7 +32,7 @@ void DeviceMemory::add(const rt::Range& range) {
   const uint64_t room = allocation.size() + allocation.red_zone();
   const uint64_t bytes = std::min(round_up(allocation.size(), kBlockBytes), room);
   buffers_.add(range.name, {allocation.data(), bytes}, 0, room - bytes,
-               allocation.written_from(allocation.data()));
+               allocation.written_from(allocation.data()), allocation.placed_at);
 }
 
 bool DeviceMemory::covers(uintptr_t pointer) const {

@@ -15,8 +15,9 @@ namespace aivsim::native {
 /// calls no hook, and an access within this one is not checked.
 extern std::atomic<uintptr_t> running_stack;
 
-/// `linear` instructions are those that address generation could absorb.
-void count_work(const void* frame, uint32_t linear, uint32_t other);
+/// `linear` instructions are those that address generation could absorb. `kind` is the ScalarWork of the
+/// others.
+void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t kind);
 
 enum class RawAccess : uint8_t { kRead = 1, kWrite = 2, kBoth = 3 };
 

@@ -7,6 +7,14 @@ namespace {
 /// Pointers this near to UB are taken as meant for it, so that an overrun is reported as one.
 constexpr uint64_t kNearUb = uint64_t{1} << 31;
 
+/// What its variable holds now.
+uint64_t value_of(const Node::ScalarResult& result, const ArgWords* words) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto* const variable = reinterpret_cast<const uint8_t*>(words[result.variable.argument].value);
+  return load_bits(variable,
+                   result.tag.kind == ArgKind::kUbResult ? sizeof(uintptr_t) : bytes_of(result.tag.type));
+}
+
 }  // namespace
 
 uint64_t BlockRunner::ub_offset(uintptr_t pointer) {
@@ -49,6 +57,14 @@ void BlockRunner::give_result(const Node::ScalarResult& result, const ArgWords* 
   *pointer = core_.scalars[result.slot] + ub_base_;
 }
 
+uint64_t& BlockRunner::note_reset(const Node::ScalarResult& result, const ArgWords* words) {
+  const uintptr_t variable = words[result.variable.argument].value;
+  const auto known = std::find_if(last_results_.begin(), last_results_.end(),
+                                  [&](const auto& entry) { return entry.first == variable; });
+  if (known == last_results_.end() || known->second != value_of(result, words)) recorder_.add_reset();
+  return known != last_results_.end() ? known->second : last_results_.emplace_back(variable, 0).second;
+}
+
 void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
   Context& x = core_.x;
   Tape& tape = kernel_.tape;
@@ -59,13 +75,16 @@ void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
     for (size_t i = 0; i < node.scalars.size(); ++i) hash = mix(hash, x.scalars[i]);
     tape.scalars.push_back(hash);
   }
+  uint64_t* const left = node.scalar_result ? &note_reset(*node.scalar_result, words) : nullptr;
   if (launch_.check) {
     const uint32_t active = node.lanes.active_bytes(x);
     recorder_.add(node, core_.run<true>(node.shortcut), active);
   } else {
     recorder_.add(node, core_.run<false>(node.shortcut), kVectorBytes);
   }
-  if (node.scalar_result) give_result(*node.scalar_result, words);
+  if (left == nullptr) return;
+  give_result(*node.scalar_result, words);
+  *left = value_of(*node.scalar_result, words);
 }
 
 void BlockRunner::run_on_scalar_unit(const Node& node, const ArgWords* words) {
@@ -126,9 +145,10 @@ void BlockRunner::add_work(const Inst& inst, uint64_t count) {
   }
 }
 
-[[gnu::noinline]] void BlockRunner::count_on_scalar_unit(const Frame* frame, uint32_t count) {
+[[gnu::noinline]] void BlockRunner::count_on_scalar_unit(const Frame* frame, uint32_t count,
+                                                         ScalarWork kind) {
   guarded(frame, [&] {
-    const Inst& inst = kernel_.nodes.work(frame, scope_);
+    const Inst& inst = kernel_.nodes.work(frame, scope_, kind);
     // The scalar unit works out what a function needs before it starts it. But no piece can end within a
     // call.
     if (in_function() && (begun_ != nullptr || piece_->events.size() >= 8 * kStepsPerPiece)) {

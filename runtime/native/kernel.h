@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "aivsim/native/reserved_ub.h"
+#include "aivsim/native/device_flags.h"
 #include "runtime/acl/state.h"
 #include "runtime/native/device_memory.h"
 #include "runtime/native/function/recorded_functions.h"
@@ -12,14 +12,14 @@
 
 namespace aivsim::native {
 
-/// `settings` itself, unless the kernel's compiler gives up some of UB's top.
-std::shared_ptr<const rt::Settings> with_reserved_ub(const rt::Settings& settings, ReservedUb reserved);
+/// `settings` itself, unless the flags differ from the usual ones.
+std::shared_ptr<const rt::Settings> with_flags(const rt::Settings& settings, DeviceFlags flags);
 
 struct Kernel {
   Kernel(const std::function<void()>& run_block, GrowingCode empty_code, DeviceMemory device_memory,
-         const rt::Settings& chip, ReservedUb reserved, const LaunchOptions& options)
+         const rt::Settings& chip, DeviceFlags flags, const LaunchOptions& options)
       : body(run_block),
-        settings(with_reserved_ub(chip, reserved)),
+        settings(with_flags(chip, flags)),
         config(settings->config),
         code(std::move(empty_code)),
         memory(std::move(device_memory)),
@@ -27,7 +27,7 @@ struct Kernel {
         nodes(code, settings->target, launch.use_shortcuts && !launch.inspects()),
         functions(nodes, code, settings->target) {
     launch.compiled = true;
-    launch.lends_reserved_ub = reserved.is_lent;
+    launch.lends_reserved_ub = flags.lends_reserved;
   }
 
   LaunchResult run(LaunchOptions options);

@@ -70,9 +70,9 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
     rt::BoundLaunch bound{nullptr, static_cast<uint64_t>(blocks_)};
     for (const rt::Range& range : ranges) bound.arguments.push_back({range});
     bound.run = [ranges, body = std::move(body), name = shortened(kernel_), loc, count = arguments.size(),
-                 reserved = reserved_,
+                 flags = flags_,
                  &memory = state->memory](const rt::Settings& settings, const LaunchOptions& options) {
-      Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, reserved,
+      Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, flags,
                     options);
       return kernel.run(options);
     };

@@ -36,7 +36,7 @@ const void* LoadedKernel::symbol(const char* name) const { return dlsym(library_
 LaunchResult LoadedKernel::run_on(DeviceMemory memory, const std::function<void()>& body,
                                   const rt::Settings& settings, const LaunchOptions& options) const {
   GrowingCode code(signature_.name, signature_.loc, signature_.parameters.size());
-  return Kernel(body, std::move(code), std::move(memory), settings, entry_.reserved, options).run(options);
+  return Kernel(body, std::move(code), std::move(memory), settings, entry_.flags, options).run(options);
 }
 
 rt::BoundLaunch LoadedKernel::bound(const rt::Memory& device, uint64_t blocks, std::vector<uint64_t> pointers,
@@ -72,6 +72,7 @@ LaunchResult LoadedKernel::run(const Config& config, const std::vector<RunArgume
     if (buffer == nullptr || is_struct) continue;
     const auto copy = std::make_shared<rt::Allocation>(buffer->bytes.size());
     std::copy(buffer->bytes.begin(), buffer->bytes.end(), copy->data());
+    copy->placed_at = buffer->placed_at;
     ranges.push_back({copy, copy->data(), copy->size(), signature_.parameters[i].name});
     originals.push_back(buffer->bytes);
     words[i] = address_of(copy->data());

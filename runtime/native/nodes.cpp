@@ -31,9 +31,9 @@ void require_place(const Form& form, bool in_function) {
     throw InputError(form.loc, "{} cannot stand inside a vector function; move it to the caller", info.name);
 }
 
-Node work_node(const SourceLoc& loc) {
+Node work_node(const SourceLoc& loc, ScalarWork work = ScalarWork::kInteger) {
   Node node{.kind = Node::Kind::kWork};
-  node.decoded.form.info = &host_scalar_op();
+  node.decoded.form.info = &host_scalar_op(work);
   node.decoded.form.loc = loc;
   return node;
 }
@@ -99,10 +99,10 @@ const Node& Nodes::loop(const Frame* frame, const Scope& scope, bool counted, ui
   return *place.nodes.front();
 }
 
-const Inst& Nodes::work(const Frame* frame, const Scope& scope) {
-  Site& place = site(frame, scope, &kWorkMark, 0);
+const Inst& Nodes::work(const Frame* frame, const Scope& scope, ScalarWork kind) {
+  Site& place = site(frame, scope, &kWorkMark, static_cast<uintptr_t>(kind));
   if (place.nodes.empty()) {
-    Node node = work_node(place.loc);
+    Node node = work_node(place.loc, kind);
     node.listed = &code_.add(node.decoded);
     add(place, std::move(node));
   }

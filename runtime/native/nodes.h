@@ -49,7 +49,7 @@ class Nodes {
                           bool in_while);
   const Node& loop(const Frame* frame, const Scope& scope, bool counted, uint32_t unroll);
   /// Scalar code that runs on the scalar unit.
-  const Inst& work(const Frame* frame, const Scope& scope);
+  const Inst& work(const Frame* frame, const Scope& scope, ScalarWork kind = ScalarWork::kInteger);
   /// Scalar code that runs within a vector function.
   const Node& work_in_function(uintptr_t return_address, const Scope& scope);
 

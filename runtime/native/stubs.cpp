@@ -122,7 +122,7 @@ struct StubFrame {
 };
 
 [[gnu::used, gnu::visibility("hidden")]] void aivsim_on_work(const StubFrame* frame) {
-  count_work(frame, frame->word & 0xffffU, frame->word >> 16U);
+  count_work(frame, frame->word & 0x3fffU, frame->word >> 16U, frame->word >> 14U & 3U);
 }
 
 [[gnu::used, gnu::visibility("hidden")]] void aivsim_on_access(StubFrame* frame) {
@@ -137,7 +137,7 @@ struct StubFrame {
 }  // namespace aivsim::native
 
 #if defined(__x86_64__)
-//     pushq $(other << 16 | linear); call aivsim_work
+//     pushq $(other << 16 | kind << 14 | linear); call aivsim_work
 //     pushq ADDRESS; pushq $(bytes << 4 | line << 2 | access); call aivsim_access; popq ADDRESS
 //
 // Both keep every register and the flags, and take the stack at any alignment. They have a section to

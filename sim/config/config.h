@@ -26,6 +26,9 @@ struct InstructionTiming {
   bool single_issue = false;
   bool slow_result = false;
   bool slow_operands = false;
+  uint32_t adder_cycles = 0;
+  uint32_t steps = 1;
+  uint32_t chains = 1;
   bool operator==(const InstructionTiming&) const = default;
 };
 
@@ -39,7 +42,7 @@ struct BarrierTiming {
 struct DmaTiming {
   double bytes_per_cycle = 0;
   uint32_t latency = 0;
-  uint32_t first_use_cycles = 0;
+  uint32_t first_use_cycles = 0;  ///< Retired.
   bool operator==(const DmaTiming&) const = default;
 };
 
@@ -54,6 +57,9 @@ struct Config {
     uint32_t sync_all_cycles = 0;
     std::vector<std::string> missing_types;
     std::vector<std::string> missing_instructions;
+    uint32_t dispatch_cycles = 0;
+    bool first_launch = false;
+    uint32_t first_launch_cycles = 0;
     bool operator==(const Chip&) const = default;
   } chip;
   struct Scalar {
@@ -65,6 +71,14 @@ struct Config {
     uint32_t cache_miss_cycles = 0;
     uint32_t cache_lines = 0;
     uint32_t cache_line_bytes = 0;
+    uint32_t miss_interval_cycles = 0;
+    uint32_t miss_window = 0;
+    uint32_t store_miss_cycles = 0;
+    uint32_t float_cycles = 0;
+    uint32_t divide_cycles = 0;
+    uint32_t function_cycles = 0;
+    uint32_t fetch_cycles = 0;
+    uint32_t first_fetch_cycles = 0;
     bool operator==(const Scalar&) const = default;
   } scalar;
   struct Vector {
@@ -84,15 +98,15 @@ struct Config {
     uint32_t scalar_cycles = 0;
     uint32_t loop_depth = 0;
     uint32_t loop_setup_cycles = 0;
-    uint32_t loop_restart_cycles = 0;
+    uint32_t loop_restart_cycles = 0;  ///< Retired.
     uint32_t outer_loop_cycles = 0;
     uint32_t software_loop_cycles = 0;
     uint32_t shared_queue = 0;
     uint32_t port_queue = 0;
-    uint32_t port_lead = 0;
+    uint32_t port_lead = 0;  ///< Retired.
     uint32_t load_queue = 0;
     uint32_t ports = 0;
-    uint32_t in_flight = 0;
+    uint32_t in_flight = 0;  ///< Retired.
     uint32_t switch_cycles = 0;
     uint32_t forward_minimum = 0;
     uint32_t forward_lead = 0;
@@ -104,6 +118,18 @@ struct Config {
     uint32_t barrier_retire_cycles = 0;
     BarrierTiming store_barrier;
     BarrierTiming load_barrier;
+    BarrierTiming full_barrier;
+    uint32_t fetch_ahead = 0;
+    uint32_t loop_fill_cycles = 0;
+    uint32_t loop_end_cycles = 0;
+    uint32_t pointer_cycles = 0;
+    uint32_t address_cycles = 0;
+    uint32_t shared_queue_cycles = 0;
+    uint32_t load_queue_cycles = 0;
+    uint32_t wakeup_cycles = 0;
+    uint32_t early_wakeup_cycles = 0;
+    uint32_t accumulate_lead = 0;
+    uint32_t stream_restart_cycles = 0;
     bool operator==(const Vector&) const = default;
   } vector;
   struct Ub {
@@ -113,10 +139,11 @@ struct Config {
     uint32_t ports = 0;
     uint32_t write_ports = 0;
     uint32_t store_delay = 0;
-    bool store_conflicts = false;
+    bool store_conflicts = false;  ///< Retired.
     uint32_t bank_groups = 0;
     uint32_t banks_per_group = 0;
     uint32_t sub_banks = 0;
+    uint32_t store_buffer = 0;
     bool operator==(const Ub&) const = default;
   } ub;
   struct Dma {
@@ -125,6 +152,7 @@ struct Config {
     uint32_t chunk_bytes = 0;
     DmaTiming in;
     DmaTiming out;
+    uint32_t first_launch_cycles = 0;
     bool operator==(const Dma&) const = default;
   } dma;
   struct Memory {
@@ -135,16 +163,26 @@ struct Config {
     uint32_t load_window = 0;
     uint32_t l2_mib = 0;
     uint32_t l2_line_bytes = 0;
+    uint32_t latency = 0;
+    uint32_t backlog_cycles = 0;
+    double scatter = 0;
     bool operator==(const Memory&) const = default;
   } memory;
   std::map<std::string, InstructionTiming> timing;
   /// By full key.
   std::map<std::string, Basis, std::less<>> basis;
+  struct Compiler {
+    bool schedule = false;
+    bool fuse_functions = false;
+    bool operator==(const Compiler&) const = default;
+  } compiler;
 
   /// The name of the row that times `form`: the most specific of `vadd_f16`, `vadd_b16`, `vadd_int` and
   /// `vadd`. Arithmetic on 64-bit lanes that has no row of its own is `emulated`.
   std::string timing_row_for(const Form& form) const;
   bool is_assumed(std::string_view key) const;
+  /// A note for each retired key that it sets.
+  std::vector<Diagnostic> notes() const;
   Target target() const;
   bool operator==(const Config&) const = default;
 };

@@ -8,6 +8,7 @@ namespace aivsim {
 std::string describe(const Config& config) {
   Config copy = config;
   std::string text = fmt::format("# {}\nversion: {}\n", printable(config.name), kConfigVersion);
+  for (const Diagnostic& note : config.notes()) text += fmt::format("# note: {}\n", note.message);
   const auto basis_of = [&](const Key& key) {
     return config.basis.contains(key.name) ? name_of(config.basis.at(key.name)) : "user";
   };
@@ -25,14 +26,14 @@ std::string describe(const Config& config) {
     text += fmt::format("{:32} # {:10}  {}\n", entry, basis_of(key), key.meaning);
   }
   InstructionTiming sample;
-  for (const Key& key : row_keys("", sample))
-    text += fmt::format("# {}: {}\n", split(key.name, ".").back(), key.meaning);
+  const std::vector<Key> defaults = row_keys("", sample);
+  for (const Key& key : defaults) text += fmt::format("# {}: {}\n", split(key.name, ".").back(), key.meaning);
   text += "timing:\n";
   for (auto& [name, row] : copy.timing) {
     const std::vector<Key> keys = row_keys(name, row);
     std::vector<std::string> fields;
     for (const Key& key : keys) {
-      if (value_text(key) != "false" || config.basis.contains(key.name))
+      if (config.basis.contains(key.name) || value_text(key) != value_text(defaults[&key - keys.data()]))
         fields.push_back(split(key.name, ".").back() + ": " + value_text(key));
     }
     text += fmt::format("  {}: {{{}}}  # latency {}, interval {}, unit {}\n", name, join(fields),

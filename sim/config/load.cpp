@@ -21,7 +21,9 @@ constexpr size_t kMaxKeyLength = 200;
 
 class Loader {
  public:
-  explicit Loader(Config start = {}) : config_(std::move(start)), fixed_(fixed_keys(config_)) {}
+  explicit Loader(Config start = {}) : config_(std::move(start)), fixed_(fixed_keys(config_)) {
+    for (Key& key : retired_keys(config_)) fixed_.push_back(std::move(key));
+  }
 
   void load(const std::string& source, const std::filesystem::path& folder, const SourceLoc& wanted_at,
             size_t depth) {
@@ -230,8 +232,8 @@ class Loader {
   }
 
   Config config_;
-  std::vector<Key> fixed_;
-  bool trusted_ = false;  ///< Reading a preset, which may define new timing rows.
+  std::vector<Key> fixed_;  ///< The retired ones too.
+  bool trusted_ = false;    ///< Reading a preset, which may define new timing rows.
   std::set<std::string> seen_;
   std::map<std::string, SourceLoc> places_;
 };

@@ -8,10 +8,10 @@ constexpr unsigned kSpacingBits = 40;
 }  // namespace
 
 uint64_t Buffers::add(std::string name, std::span<uint8_t> bytes, uint32_t skew, uint64_t red_zone,
-                      WrittenPart written) {
-  buffers_.push_back(
-      {std::move(name), bytes, ((buffers_.size() + 1) << kSpacingBits) + skew, red_zone, written});
-  return buffers_.back().address;
+                      WrittenPart written, std::optional<uint64_t> placed_at) {
+  const uint64_t address = ((buffers_.size() + 1) << kSpacingBits) + skew;
+  buffers_.push_back({std::move(name), bytes, address, red_zone, written, placed_at.value_or(address)});
+  return address;
 }
 
 const Buffers::Buffer* Buffers::nearest(uint64_t address) const {

@@ -1,6 +1,7 @@
 // The contents of global memory: named buffers, so far apart that a stray access reaches none of the others.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,7 +22,7 @@ class Buffers {
   /// Returns the buffer's address in GM, which is `skew` bytes past a boundary of every alignment. The bytes
   /// must outlive this object.
   uint64_t add(std::string name, std::span<uint8_t> bytes, uint32_t skew = 0, uint64_t red_zone = 0,
-               WrittenPart written = {});
+               WrittenPart written = {}, std::optional<uint64_t> placed_at = {});
 
   /// The host address of the span's first byte. Throws KernelFault unless one buffer holds all of it.
   uint8_t* resolve(const Span& span) const;
@@ -38,6 +39,8 @@ class Buffers {
     uint64_t address = 0;
     uint64_t red_zone = 0;  ///< Bytes of the host after it that belong to nothing.
     WrittenPart written{};
+    /// Where L2 knows it. Unless that was given, it is `address`.
+    uint64_t placed_at = 0;
 
     uint32_t skew() const { return static_cast<uint32_t>(address); }
   };

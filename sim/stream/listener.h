@@ -20,6 +20,8 @@ struct LaunchLabel {
   /// Whether its pieces have the findings and tails that the checks add.
   bool checked = true;
   std::optional<TilingReport> tiling{};
+  /// It is timed as a repeat: all launches of the run have been made once before.
+  bool is_repeat = false;
 };
 
 struct RecordedLaunch {

@@ -57,6 +57,17 @@ struct InstCost {
   bool estimated = false;
 };
 
+inline constexpr std::string_view kArgumentWait = "the arguments";
+inline constexpr std::string_view kFetchWait = "instruction fetch";
+
+/// What the vendor's profiler gives, in cycles. Each is a mean over the cores that ran.
+struct CoreTimes {
+  /// From the start of a core's first block to the end of its last.
+  double whole = 0;
+  /// The time that a pipe is busy, or waits for kArgumentWait or kFetchWait.
+  std::array<double, kPipeCount> pipes{};
+};
+
 /// Sums over the cores that ran; together they are the launch's cycles times those cores.
 struct PipeTime {
   uint64_t busy = 0;
@@ -101,6 +112,7 @@ struct LaunchResult {
   /// The end of the highest buffer that a block declared, or of the highest byte that it wrote but for
   /// spills.
   uint64_t ub_peak_bytes = 0;
+  CoreTimes on_core{};
 
   size_t count(Severity severity) const {
     size_t found = 0;

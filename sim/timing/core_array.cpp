@@ -63,11 +63,16 @@ void CoreArray::begin_launch() {
   signals_.clock.restart();
   stream_ = std::make_unique<GuardedStream>(launch_->stream);
   LaunchResult& result = launch_->result;
-  running_.emplace(LaunchSignals{DecodedCode(launch_->code, config_),
-                                 *stream_,
-                                 result,
-                                 !launch_->code.parameters.empty(),
-                                 {.cores = result.cores}});
+  const bool is_first =
+      config_.chip.first_launch && (launch_->history == nullptr || launch_->history->launches == 0);
+  running_.emplace(
+      LaunchSignals{DecodedCode(launch_->code, config_),
+                    *stream_,
+                    result,
+                    !launch_->code.parameters.empty(),
+                    is_first,
+                    Cycle{config_.chip.start_cycles} + (is_first ? config_.chip.first_launch_cycles : 0),
+                    {.cores = result.cores}});
   for (size_t core = 0; core < result.cores; ++core)
     cores_[core]->begin_launch(*running_, launch_->sinks[core], launch_->probes[core]);
 }

@@ -40,9 +40,12 @@ void time_launch(const Config& config, const TimedLaunch& launch) {
   // If the launch throws, its platform goes with it.
   std::unique_ptr<OwnPlatform> platform(std::exchange(kept, nullptr));
   if (!platform) platform = std::make_unique<OwnPlatform>(config, launch.result.cores);
-  platform->memory.restart();
+  ChipHistory cold;
+  ChipHistory& history = launch.history != nullptr ? *launch.history : cold;
+  history.l2 = platform->memory.restart(history.l2);
   platform->cores.start(launch);
   Simulation::run();
+  ++history.launches;
   platform->cores.rethrow();
   platform->memory.counters().add_to(launch.result.counters);
   kept = platform.release();

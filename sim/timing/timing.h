@@ -7,6 +7,7 @@
 #include "sim/stream/piece.h"
 #include "sim/stream/result.h"
 #include "sim/stream/times.h"
+#include "sim/timing/history.h"
 
 namespace aivsim {
 
@@ -21,10 +22,12 @@ struct TimedLaunch {
   /// Each has one for each of `result.cores`, which may be null.
   std::vector<TimesSink*> sinks{};
   std::vector<Probe*> probes{};
+  /// Null for a cold chip.
+  ChipHistory* history = nullptr;
 };
 
 /// Draws all of the stream through the cores, and fills in the result's cycles, pipe times, counters and
-/// costs. The chip and its memory start cold, in a SystemC kernel of their own.
+/// costs. The chip and its memory run in a SystemC kernel of their own.
 void time_launch(const Config& config, const TimedLaunch& launch);
 
 /// What the modules declare, in order of name.

@@ -145,6 +145,11 @@ TEST(CApi, ComputesOnRegisters) {
                      asc_loadalign_brc_elem(d, ub_floats(4099)), 2),
         CHOSEN_BY(asc_eq(m, a, d, m), a == 2), CHOSEN_BY(asc_ne_scalar(m, a, 2, m), a != 2),
         CHOSEN_BY(asc_lt(m, a, d, m), a < 2), CHOSEN_BY(asc_le_scalar(m, a, 2, m), a <= 2),
+        CHOSEN_BY(vector_bool k; asc_lt(k, a, d, m); asc_not(m, k, m), a >= 2),
+        CHOSEN_BY(vector_bool k; asc_lt(k, a, d, m); asc_xor(m, k, m, m), a >= 2),
+        CHOSEN_BY(vector_bool k; asc_lt(k, a, d, m); asc_and(m, k, m, m), a < 2),
+        CHOSEN_BY(vector_bool k; asc_lt(k, a, d, m); asc_or(m, k, k, m), a < 2),
+        CHOSEN_BY(vector_bool k; asc_lt(k, a, d, m); asc_select(m, k, m, m), a < 2),
         CHOSEN_BY(asc_gt(m, a, d, m), a > 2), CHOSEN_BY(asc_ge_scalar(m, a, 2, m), a >= 2),
   });
   check_registers<int32_t>({

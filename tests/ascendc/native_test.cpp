@@ -33,7 +33,8 @@ TEST(Native, ABlockMayPollForALaterOne) {
   cycles(4, "--no-timing");
   // Each block does its work after the next one's.
   const double work = kWork * parse_runtime_options("").config().scalar.instruction_cycles;
-  EXPECT_NEAR(cycles(4, "") - cycles(1, ""), 3 * work, 0.02 * work);
+  const std::string at_once = "--set chip.dispatch_cycles=0 --set scalar.fetch_cycles=0";
+  EXPECT_NEAR(cycles(4, at_once) - cycles(1, at_once), 3 * work, 0.02 * work);
 }
 
 TEST(Native, ABarrierThatOrdersNothingIsNoted) {

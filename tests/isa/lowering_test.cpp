@@ -15,8 +15,11 @@ using Lines = std::vector<std::string>;
 /// Each line of the listing as its mnemonic and remark, from the first vector function on.
 Lines outline(const std::string& body, const std::vector<std::string>& settings = {}) {
   Lines lines;
-  for (const std::string& line : split(disassemble(lower_text(snippet(body), settings)), "\n")) {
+  Target as_written;
+  as_written.schedules = as_written.fuses = false;
+  for (const std::string& line : split(disassemble(lower_text(snippet(body), settings), as_written), "\n")) {
     if (lines.empty() && line.find("vector function") == std::string::npos) continue;
+    if (line.starts_with("      ")) continue;  // A loop's scalar instructions have no index.
     const size_t remark = line.find(" ; ");
     const Lines words = split(line.substr(0, remark));
     const auto equals = std::find(words.begin(), words.end(), "=");

@@ -130,6 +130,17 @@ def test_a_program_takes_its_options_from_the_environment(tmp_path):
     assert ["pto.vexpdif" in path.read_text() for path in tmp_path.glob("saved/softmax-*.pto")] == [True]
 
 
+def test_l2_knows_an_array_again_but_not_a_new_one_at_its_address():
+    softmax = runpy.run_path(str(KERNELS / "examples/softmax.py"))["softmax"]
+    x = random((16, 128))
+    with aivsim.capture() as run:
+        for rows in (x, x, x[8:]):
+            softmax[1](rows, np.empty_like(rows))
+        for _ in range(3):
+            softmax[1](x.copy(), np.empty_like(x))
+    assert run.result.report["counters"]["memory.read_bytes"] == (1 + 3) * x.nbytes
+
+
 def test_pypto_and_pto_twins_agree():
     softmax = runpy.run_path(str(KERNELS / "examples/softmax.py"))["softmax"]
     x = random((50, 1000))

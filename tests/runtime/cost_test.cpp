@@ -16,6 +16,9 @@ using Costs = Device;
 using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
+/// Every launch is then like the first.
+const Words kWithoutL2{"memory.l2_mib=0"};
+
 /// The launch of Operands::plan(), without the runtime.
 LaunchResult direct_add() {
   const Bytes zeros(Operands::kCount * sizeof(float));
@@ -24,7 +27,8 @@ LaunchResult direct_add() {
   Buffers memory;
   std::vector<uint64_t> addresses;
   for (Bytes& bytes : data) addresses.push_back(memory.add("data", bytes));
-  return launch(lower(program, program.entry(), config_with().target()), config_with(), memory, addresses);
+  return launch(lower(program, program.entry(), config_with().target()), config_with(kWithoutL2), memory,
+                addresses);
 }
 
 void expect_launches_to_add_up(const Json& report) {
@@ -36,6 +40,7 @@ void expect_launches_to_add_up(const Json& report) {
 }
 
 TEST_F(Costs, EachLaunchAndStreamCostsWhatTheSimulatorSays) {
+  restart("--set " + kWithoutL2[0]);
   const LaunchResult one = direct_add();
   const double time = static_cast<double>(one.cycles) / config_with().chip.clock_mhz;
   const Operands data;
@@ -68,7 +73,31 @@ TEST_F(Costs, EachLaunchAndStreamCostsWhatTheSimulatorSays) {
   EXPECT_FALSE(stream_cost(stream));
 }
 
+TEST_F(Costs, ALaunchFindsInL2WhatAnEarlierOneLeftOfItsOwnMemory) {
+  const auto missed_bytes = [&](const Operands& data) {
+    EXPECT_EQ(run(data.plan()), 0);
+    return last_launch(stream).value().result.counters.at("memory.read_bytes");
+  };
+  const Operands first;
+  const Operands second;
+  // Two inputs of 280 bytes, in lines of 128.
+  EXPECT_EQ(missed_bytes(first), 2 * 3 * 128U);
+  EXPECT_EQ(missed_bytes(second), 2 * 3 * 128U);
+  EXPECT_EQ(missed_bytes(first), 0U);
+}
+
+TEST_F(Costs, OnlyTheFirstLaunchOfAProgramPaysForBeingFirst) {
+  restart(
+      "--set memory.l2_mib=0 --set chip.first_launch=true --set chip.first_launch_cycles=5000 "
+      "--set dma.first_launch_cycles=0 --set scalar.fetch_cycles=0 --set scalar.first_fetch_cycles=0");
+  EXPECT_EQ(run(Operands().plan({.times = 3})), 0);
+  const std::vector<LaunchRecord> launches = recent_launches(stream);
+  EXPECT_EQ(launches.at(0).result.cycles, launches.at(1).result.cycles + 5000);
+  EXPECT_EQ(launches.at(2).result.cycles, launches.at(1).result.cycles);
+}
+
 TEST_F(Costs, TheTableAndReportHaveARowForEachOperatorAndShape) {
+  restart("--set " + kWithoutL2[0]);
   const LaunchResult one = direct_add();
   const Operands data;
   for (int call = 0; call < 2; ++call) EXPECT_EQ(run(data.plan({.times = 2})), 0);

@@ -239,6 +239,35 @@ int main(int, char** words) {
   }
 }
 
+TEST_F(KernelFile, CallsOnTensorsAreFusedUnlessTheFlagSaysNoAndDivisionsAreSlow) {
+  write("app.asc", R"(#include "acl/acl.h"
+#include "kernel_operator.h"
+__global__ __aicore__ void chain(float divisor) {
+  AscendC::LocalTensor<float> x(AscendC::TPosition::VECCALC, 0, 1024);
+  AscendC::Duplicate(x, 3 / divisor, 1024);
+  AscendC::Muls(x, x, 2.0F, 1024);
+  AscendC::Exp(x, x, 1024);
+}
+int main() {
+  aclInit(nullptr);
+  aclrtSetDevice(0);
+  chain<<<1>>>(7);
+  return aclrtSynchronizeStream(nullptr) != 0;
+}
+)");
+  for (const auto& [flag, stores] : {std::pair("true", 16), {"false", 3 * 16}}) {
+    ASSERT_EQ(execute({build / "aivsim-c++", "app.asc", std::string("--cce-simd-vf-fusion=") + flag}), 0)
+        << out;
+    ASSERT_EQ(execute({"env", "AIVSIM_OPTIONS=--report r.json --set scalar.divide_cycles=1000", "./a.out"}),
+              0)
+        << out;
+    const Json report = Json::parse(contents("r.json"));
+    EXPECT_EQ(report["counters"]["ub.vector_writes"], stores);
+    EXPECT_EQ(report["lines"][0]["line"], 5);
+    EXPECT_EQ(report["lines"][0]["cycles"], 1 + 1000);
+  }
+}
+
 TEST_F(KernelFile, TheReferenceOfBuiltinsIsUpToDate) {
   ASSERT_EQ(execute({build / "aivsim-c++", "--print-builtins"}), 0) << out;
   EXPECT_TRUE(out == source_file("docs/builtins.md"))

@@ -210,8 +210,8 @@ TEST(DriverCommandLine, SortsItsWordsAndDropsTheVendors) {
             "-ltiling_api -l m "
             "--cce-simd-vf-fusion=false -mllvm -cce-x --cce-auto-sync=off --cce-new -std=c++23"));
   EXPECT_EQ(line.output, "app");
-  EXPECT_THAT(line.words_of(Kind::kFlag),
-              ElementsAre("-std=gnu++20", "-D", "A=1", "-DAIVSIM_NO_AUTO_SYNC", "-std=c++23"));
+  EXPECT_THAT(line.words_of(Kind::kFlag), ElementsAre("-std=gnu++20", "-D", "A=1", "-DAIVSIM_NO_FUSION",
+                                                      "-DAIVSIM_NO_AUTO_SYNC", "-std=c++23"));
   EXPECT_THAT(line.words_of(Kind::kDependencyFlag), ElementsAre("-MD", "-MF", "d"));
   EXPECT_THAT(line.words_of(Kind::kLinkerInput), ElementsAre("d.o", "-l", "m"));
   Words languages;

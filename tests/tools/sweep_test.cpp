@@ -77,6 +77,20 @@ class Sweep : public CommandLine {
   }
 };
 
+TEST_F(Sweep, AWarmStudyHasTheCyclesOfWarmRuns) {
+  const std::string study = "workloads: [{op: abs, inputs: [\"rand:f32[5000]\"]}]\nwarm: ";
+  const auto cycles_of_op = [&](const std::string& flags) {
+    EXPECT_EQ(run("op abs --input rand:f32[5000] --report r.json " + flags), 0);
+    return Json::parse(contents("r.json"))["cycles"];
+  };
+  ASSERT_EQ(sweep(study + "false", "--out o"), 0) << err;
+  EXPECT_EQ(rows("o")[0]["cycles"], cycles_of_op(""));
+  ASSERT_EQ(sweep(study + "true", "--out o"), 0) << err;
+  EXPECT_EQ(rows("o")[0]["cycles"], cycles_of_op("--warm"));
+  EXPECT_EQ(sweep("workloads: [{trace: t.zst}]\nwarm: true", "--out o"), 2);
+  EXPECT_THAT(err, HasSubstr("`warm` is for kernels and operators"));
+}
+
 TEST_F(Sweep, EveryRowEqualsTheSingleRun) {
   ASSERT_EQ(sweep(kMixed, "--out r"), 0) << err << out;
   EXPECT_FALSE(fs::exists("s/z.bin"));

@@ -148,6 +148,24 @@ TEST_F(Trace, AReplayOfOperatorsEqualsAFreshRun) {
   }
 }
 
+TEST_F(Trace, AWarmRepeatHitsInL2HasTheSameValuesAndReplays) {
+  // Its first run changes its input.
+  replace_file("script.pto", kernel_of({ops::copy_in("%g0", "%u0"), ops::flag("MTE2", "MTE3"),
+                                        ops::atomic(ops::copy_out("%u0", "%g0"))}));
+  for (const std::string& command :
+       {kAdd, kScript, std::string("op cumsum --input rand:f32[70000] --attr dim=0 --attr dtype=f32 ")}) {
+    const auto values = [&] { return out.substr(out.rfind("\n\n")); };
+    const Json cold = report_of(command + "--print 4");
+    const std::string expected = values();
+    const Json warm = report_of(command + "--print 4 --warm --trace t");
+    EXPECT_EQ(values(), expected) << command;
+    EXPECT_GT(cold["counters"]["memory.read_bytes"], 0) << command;
+    EXPECT_EQ(warm["counters"]["memory.read_bytes"], 0) << command;
+    EXPECT_LT(warm["cycles"], cold["cycles"]) << command;
+    EXPECT_EQ(report_of("trace replay t")["cycles"], warm["cycles"]) << command;
+  }
+}
+
 TEST_F(Trace, AReplayRefusesAConfigThatWouldChangeTheInstructions) {
   ASSERT_EQ(run(kSoftmax + "--trace kernel"), 0);
   EXPECT_EQ(run("trace replay kernel --set vector.registers=16"), 2);

@@ -36,8 +36,10 @@ LaunchResult run_case(const YAML::Node& run, const std::filesystem::path& folder
   const std::filesystem::path path = folder / run["kernel"].as<std::string>();
   const Code code = lower_kernel_file(path, run["entry"].as<std::string>(""), config);
   Arguments arguments(code, list_of(run["args"]));
-  LaunchResult result =
-      run_kernel(code, config, arguments.values(), {.blocks = run["blocks"].as<uint64_t>(1), .check = false});
+  ChipHistory history;
+  const LaunchOptions options{.blocks = run["blocks"].as<uint64_t>(1), .check = false, .history = &history};
+  if (run["warm"].as<bool>(false)) run_kernel(code, config, arguments.values(), options);
+  LaunchResult result = run_kernel(code, config, arguments.values(), options);
   for (const Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.severity == Severity::kError)
       throw InputError({}, "@{} of {} faulted: {}", result.kernel, path.string(), diagnostic.message);
@@ -81,13 +83,14 @@ std::vector<Figure> measure_accuracy(const std::filesystem::path& cases, std::st
 }
 
 std::string accuracy_table(const std::vector<Figure>& figures) {
-  std::string text = fmt::format("| {:18} | {:8} | Published | Simulated |  Error |\n", "Figure", "Measure");
-  text += fmt::format("|{:-<20}|{:-<10}|{:->11}|{:->11}|{:->8}|\n", "", "", ":", ":", ":");
+  std::string text = fmt::format("| {:26} | {:8} | Published | Simulated |  Error |\n", "Figure", "Measure");
+  text += fmt::format("|{:-<28}|{:-<10}|{:->11}|{:->11}|{:->8}|\n", "", "", ":", ":", ":");
   double sum = 0;
   double worst = 0;
   for (const Figure& figure : figures) {
-    text += fmt::format("| {:18} | {:8} | {:9.1f} | {:9.1f} | {:+5.1f}% |\n", figure.name, figure.measure,
-                        figure.published, figure.simulated, figure.error());
+    const int digits = figure.published < 30 ? 2 : 1;
+    text += fmt::format("| {:26} | {:8} | {:9.{}f} | {:9.{}f} | {:+5.1f}% |\n", figure.name, figure.measure,
+                        figure.published, digits, figure.simulated, digits, figure.error());
     sum += std::abs(figure.error());
     worst = std::max(worst, std::abs(figure.error()));
   }

@@ -76,6 +76,7 @@ void parse_op(Command& command, OpOptions& op) {
   command.add_print_option(op.printed, "print the first N elements of every output");
   op.expectations.add_options(command);
   add_common_options(command.flags(), op);
+  add_warm_option(command.flags(), op);
   add_tuning_options(command.flags(), op.tuning);
   const Flags for_project = project_flags(op);
   const Flags for_table = table_flags(op.cases);

@@ -52,6 +52,7 @@ void parse_run(Command& command, RunOptions& run) {
   command.add_print_option(run.printed, "print the first N elements of every buffer");
   run.expectations.add_options(command);
   add_common_options(command.flags(), run);
+  add_warm_option(command.flags(), run);
   run.kernel = command.parse("the kernel file");
 }
 
@@ -138,7 +139,8 @@ int run_command(Command& command) {
   run.launch.listeners = outputs.listeners();
   ProgressBar progress(command.terminal, run.launch);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
-  const LaunchResult result = kernel.run(config, arguments.values(), run.launch);
+  const LaunchResult result = run.warm ? kernel.run_warm(config, arguments.values(), run.launch)
+                                       : kernel.run(config, arguments.values(), run.launch);
   progress.clear();
 
   for (const Diagnostic& diagnostic : result.diagnostics)
@@ -167,7 +169,8 @@ int disasm_command(Command& command) {
     throw InputError({intern(path)},
                      "a compiled kernel's instructions are known only as it runs; `aivsim run` "
                      "with --trace or --html lists them");
-  command.out << disassemble(command.load_kernel(path, entry, chip.config()));
+  const Config config = chip.config();
+  command.out << disassemble(command.load_kernel(path, entry, config), config.target());
   return kExitRan;
 }
 

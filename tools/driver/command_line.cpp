@@ -30,7 +30,7 @@ constexpr std::string_view kVendorLibraries =
 
 /// The vendor's flags that change only its own code generation or reports.
 constexpr std::string_view kWithoutEffect =
-    " --cce-simd-vf-fusion --cce-res-usage --cce-fatobj-link --cce-no-dcache-flush --cce-auto-sync-log "
+    " --cce-res-usage --cce-fatobj-link --cce-no-dcache-flush --cce-auto-sync-log "
     "--run-mode --sanitizer"
     " -Xaicore-start -Xaicore-end -Xhost-start -Xhost-end ";
 
@@ -132,6 +132,8 @@ class Parser {
       language_ = "asc";
     } else if (flag == "--cce-auto-sync") {
       pass({is_in(value, " off false ") ? "-DAIVSIM_NO_AUTO_SYNC" : "-UAIVSIM_NO_AUTO_SYNC"});
+    } else if (flag == "--cce-simd-vf-fusion") {
+      pass({is_in(value, " off false 0 ") ? "-DAIVSIM_NO_FUSION" : "-UAIVSIM_NO_FUSION"});
     } else if (flag == "--cce-disable-vf-stack-reserved-ubuf") {
       pass({"-D__ASC_DISABLE_VF_STACK_RESERVED__"});
     } else if (flag == "--cce-disable-asc-reserved-ubuf") {

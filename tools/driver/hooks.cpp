@@ -134,7 +134,7 @@ bool probes_stack(const Instruction& before, const Instruction& instruction) {
 }
 
 std::string work_hook(const Step& step) {
-  return "\tpushq\t$" + std::to_string(step.other << 16U | step.linear) +
+  return "\tpushq\t$" + std::to_string(step.other << 16U | step.kind << 14U | step.linear) +
          "\n\tcall\t*aivsim_work@GOTPCREL(%rip)\n";
 }
 

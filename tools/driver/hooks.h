@@ -28,6 +28,8 @@ struct Step {
   /// The counts for the work hook before it, which it has unless both are 0.
   uint32_t linear = 0;
   uint32_t other = 0;
+  /// Of `other`, as ScalarWork in isa/ops/op_info.h numbers them.
+  uint32_t kind = 0;
 };
 
 /// Fills in the counts, so that each instruction is counted once and no loop of the user's is without a hook.

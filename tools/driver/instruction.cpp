@@ -130,6 +130,9 @@ Work Instruction::work() const {
     if (is(" xor pxor xorps xorpd ") && operands[0] == operands[1]) return Work::kFree;
     if (is(" lea ") && is_fixed_address(operands[0])) return Work::kFree;
   }
+  if (is(" div idiv divss divsd sqrtss sqrtsd ")) return Work::kDivide;
+  if (mnemonic.starts_with("cvt") || is(" addss addsd subss subsd mulss mulsd minss minsd maxss maxsd "))
+    return Work::kFloat;
   return is(kLinear) ? Work::kLinear : Work::kOther;
 }
 

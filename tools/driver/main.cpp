@@ -31,6 +31,8 @@ Flags are those of the host compiler, which is g++ or else $AIVSIM_CXX, and:
   --npu-arch=dav-3510   the only architecture; optional
   --asc-devkit=FOLDER   takes Ascend C, with its high-level API, from a copy of the vendor's asc-devkit
   --cce-auto-sync=off   adds no flags between the scalar pipe and the others
+  --cce-simd-vf-fusion=false
+                        times neighbouring vector functions apart
   --cce-disable-vf-stack-reserved-ubuf, --cce-disable-asc-reserved-ubuf
                         give kernels the top 6 KiB and 2 KiB of UB
   -E                    writes the rewritten text

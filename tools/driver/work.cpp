@@ -8,8 +8,8 @@
 namespace aivsim::driver {
 namespace {
 
-/// Both counts share one 32-bit immediate.
-constexpr uint32_t kMostPerHook = 0x7fff;
+/// Both counts and the kind share one 32-bit immediate.
+constexpr uint32_t kMostPerHook = 0x3fff;
 
 struct BasicBlock {
   size_t begin = 0;
@@ -106,8 +106,12 @@ class WorkCounter {
       if (step.instruction.is(" call ")) std::erase_if(hooks, std::not_fn(shares_line));
       const Work work = work_of(step, block);
       if (work == Work::kFree) continue;
-      const auto found = std::find_if(hooks.begin(), hooks.end(), shares_line);
+      const uint32_t kind = work == Work::kFloat ? 1 : work == Work::kDivide ? 2 : 0;
+      const auto found = std::find_if(hooks.begin(), hooks.end(), [&](const Step* hook) {
+        return hook->kind == kind && shares_line(hook);
+      });
       Step* hook = found == hooks.end() ? hooks.emplace_back(&step) : *found;
+      hook->kind = kind;
       ++(work == Work::kLinear ? hook->linear : hook->other);
       block.has_hook = true;
     }

@@ -56,4 +56,17 @@ LaunchResult KernelFile::run(const Config& config, const std::vector<RunArgument
                            : std::get<native::LoadedKernel>(kernel_).run(config, arguments, options);
 }
 
+LaunchResult KernelFile::run_warm(const Config& config, const std::vector<RunArgument>& arguments,
+                                  LaunchOptions options) const {
+  std::vector<std::span<uint8_t>> memory;
+  for (const RunArgument& argument : arguments) {
+    if (const auto* buffer = std::get_if<HostBuffer>(&argument)) memory.push_back(buffer->bytes);
+  }
+  ChipHistory history;
+  warm_up(options, history, memory, [&](const LaunchOptions& first) { run(config, arguments, first); });
+  options.history = &history;
+  options.label.is_repeat = true;
+  return run(config, arguments, options);
+}
+
 }  // namespace aivsim

@@ -34,7 +34,11 @@ RunArgument argument_from(const Json& given, const KernelSignature::Parameter& p
   if (const std::optional<DType> type = find_dtype(given.value("type", ""));
       type && !is_struct && !suits(*type, parameter.type.element))
     throw InputError({}, "the array holds {}", name_of(*type));
-  return HostBuffer{.bytes = bytes, .name = given.value("name", ""), .granule = given.value("granule", 1U)};
+  HostBuffer buffer{.bytes = bytes, .name = given.value("name", ""), .granule = given.value("granule", 1U)};
+  if (given.contains("place"))
+    buffer.placed_at =
+        rt::kFirstPlace + given["place"].get<uint64_t>() / rt::kDeviceAlignment * rt::kDeviceAlignment;
+  return buffer;
 }
 
 std::vector<RunArgument> arguments_from(const Json& given, const KernelSignature& kernel) {

@@ -100,6 +100,9 @@ Job::Job(Workload workload, const Study& study) : workload_(std::move(workload))
   const auto tuned = [&](const char* name) { return static_cast<int64_t>(knob(name, INT32_MAX, 0)); };
   options_.launch.blocks = knob("blocks", kMaxBlocks, 1);
   options_.launch.check = study.check;
+  options_.warm = study.warm;
+  if (study.warm && (workload_.is_program() || workload_.kind == Kind::kTrace))
+    throw InputError({}, "`warm` is for kernels and operators; a program or a trace has its own launches");
   options_.launch.max_instructions = study.max_instructions;
   options_.tuning = {tuned("tile"), tuned("buffers"), tuned("unroll")};
 }
@@ -121,8 +124,9 @@ std::string Job::identity() const {
 
 std::string Job::tuning() const {
   const Tuning& tuning = options_.tuning;
-  return fmt::format("{} {} {} {} {} {}", options_.launch.blocks, options_.launch.check,
-                     options_.launch.max_instructions, tuning.tile_elements, tuning.buffers, tuning.unroll);
+  return fmt::format("{} {} {} {} {} {}{}", options_.launch.blocks, options_.launch.check,
+                     options_.launch.max_instructions, tuning.tile_elements, tuning.buffers, tuning.unroll,
+                     options_.warm ? " warm" : "");
 }
 
 KernelFile Job::kernel(const Config& config, const CompiledKernel& compiled) const {
@@ -213,7 +217,8 @@ std::vector<LaunchResult> Job::launches(const Config& config, const Needs& needs
   if (workload_.kind == Kind::kKernel) {
     const KernelFile file = kernel(config, needs.compiled);
     Arguments arguments(file.signature(), workload_.specs);
-    results.push_back(file.run(config, arguments.values(), options_.launch));
+    results.push_back(options_.warm ? file.run_warm(config, arguments.values(), options_.launch)
+                                    : file.run(config, arguments.values(), options_.launch));
   } else if (workload_.kind == Kind::kTrace) {
     replay_trace(workload_.subject, config, options_.launch,
                  [&](const LaunchLabel&, LaunchResult result) { results.push_back(std::move(result)); });

@@ -58,7 +58,7 @@ Json provenance_of(const Points& points) {
   const Study& study = points.study();
   Config base = points.base();
   Json config{{"name", base.name}};
-  for (const Key& key : all_keys(base)) config[key.name] = value_json(value_text(key));
+  for (const Key& key : reported_keys(base)) config[key.name] = value_json(value_text(key));
   return {{"aivsim", AIVSIM_VERSION}, {"build", build_digest()}, {"study", study.file.filename().string()},
           {"study_text", study.text}, {"files", points.files()}, {"base", config}};
 }

@@ -34,7 +34,7 @@ class Reader {
       throw InputError(place_of(root["version"], file_),
                        "the study has format version '{}', but this aivsim reads version 1",
                        printable(root["version"].Scalar()));
-    const Words keys = split("version base set workloads vary sample check max_instructions timeout");
+    const Words keys = split("version base set workloads vary sample check warm max_instructions timeout");
     for (const Field& field : fields({"a study", root, {file_, 1, 1}}, keys)) read_field(field);
     if (study_.workloads.empty()) throw InputError({file_}, "a study needs a list of `workloads`");
   }
@@ -232,8 +232,9 @@ class Reader {
     if (field.key == "vary") study_.axes = axes(field);
     if (field.key == "timeout") study_.timeout_seconds = number(field, 0.001, 1e9, false);
     if (field.key == "max_instructions") study_.max_instructions = count(field, 1, 1e18);
-    if (field.key == "check" && !YAML::convert<bool>::decode(field.value, study_.check))
-      throw InputError(field.loc, "check must be true or false");
+    if ((field.key == "check" || field.key == "warm") &&
+        !YAML::convert<bool>::decode(field.value, field.key == "check" ? study_.check : study_.warm))
+      throw InputError(field.loc, "{} must be true or false", field.key);
     if (field.key == "set") {
       for (const Field& setting : fields(field))
         study_.settings.push_back({setting.key, value(setting), setting.loc});

@@ -69,6 +69,7 @@ struct Study {
   uint64_t sample = 0;
   uint64_t seed = 0;
   bool check = true;
+  bool warm = false;
   uint64_t max_instructions = LaunchOptions{}.max_instructions;
   double timeout_seconds = 3600;
 };

@@ -92,7 +92,7 @@ std::string page_data(const Results& results) {
   for (size_t key = 0; key < values.size(); ++key) {
     const std::string& name = points.keys()[key];
     std::string usual = name == kConfigKey ? points.study().base : "auto";
-    for (const Key& known : all_keys(base)) usual = known.name == name ? value_text(known) : usual;
+    for (const Key& known : reported_keys(base)) usual = known.name == name ? value_text(known) : usual;
     keys.push_back({{"name", name}, {"values", values[key].texts}, {"usual", usual}});
   }
   std::vector<std::string> groups;

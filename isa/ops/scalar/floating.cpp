@@ -1,6 +1,7 @@
 // The float operations of the `arith` and `math` dialects. They compute in double and round once more.
 #include <cmath>
 
+#include "isa/base/strings.h"
 #include "isa/numerics/convert.h"
 #include "isa/ops/vector/lanewise.h"
 
@@ -110,7 +111,7 @@ OpList scalar_float_ops() {
   bitcast.check = [](const Form& form, const Signature&) -> std::string {
     return bits_of(form.type) == bits_of(form.type2) ? "" : "the types must be equally wide";
   };
-  return {
+  OpList ops{
       function(
           "arith.addf", [](double a, double b) { return a + b; }, "Sum"),
       function(
@@ -161,8 +162,15 @@ OpList scalar_float_ops() {
           "arith.truncf", kScalarFloats, change_format, "To a narrower float",
           {{"roundingmode", "to_nearest_even|r to_nearest_away|a downward|f upward|c toward_zero|z to_odd|o",
             kAbsent}}),
-      bitcast,
   };
+  const std::vector<std::string> long_ones =
+      split("arith.divf arith.remf math.sqrt math.exp math.log math.powf");
+  for (OpInfo& op : ops) {
+    const bool is_long = std::find(long_ones.begin(), long_ones.end(), op.name) != long_ones.end();
+    op.work = is_long ? ScalarWork::kDivide : ScalarWork::kFloat;
+  }
+  ops.push_back(bitcast);
+  return ops;
 }
 
 }  // namespace aivsim

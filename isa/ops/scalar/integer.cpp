@@ -74,6 +74,7 @@ template <bool Signed, class F>
 OpInfo division(const char* name, F function, std::string_view summary) {
   OpInfo op = binary<Signed>(name, function, summary);
   op.pinned = true;
+  op.work = ScalarWork::kDivide;
   return op;
 }
 

@@ -89,11 +89,12 @@ OpInfo on_int32(const char* name, const char* syntax, std::string_view timing, E
           .exec = exec};
 }
 
-OpInfo on_complex(const char* name, const char* syntax, ExecFn exec, std::string_view summary) {
+OpInfo on_complex(const char* name, const char* syntax, std::string_view timing, ExecFn exec,
+                  std::string_view summary) {
   return {.name = name,
           .syntax = syntax,
           .types = sets::kHalfAndSingle,
-          .timing = "emulated",
+          .timing = timing,
           .flow = Flow::kLanewise,
           .summary = summary,
           .exec = exec,
@@ -122,11 +123,11 @@ OpList fused_ops() {
                "lhs - rhs - (1 - carry), and 1 where nothing was borrowed"),
       on_int32("pto.vmull", "%lhs:V, %rhs:V, %mask:M -> V, V", "vmull", multiply_long,
                "Low and high halves of the 64-bit product"),
-      on_complex("aiv.vmul_complex", kBinary, map_complex<product>,
+      on_complex("aiv.vmul_complex", kBinary, "emulated", map_complex<product>,
                  "Product of (real, imaginary) lane pairs"),
-      on_complex("aiv.vdiv_complex", kBinary, map_complex<quotient>,
+      on_complex("aiv.vdiv_complex", kBinary, "vdiv_complex", map_complex<quotient>,
                  "Quotient of (real, imaginary) lane pairs"),
-      on_complex("aiv.vabs_complex", kUnary, map_complex<modulus>,
+      on_complex("aiv.vabs_complex", kUnary, "emulated", map_complex<modulus>,
                  "(modulus, 0) of (real, imaginary) lane pairs"),
   };
 }

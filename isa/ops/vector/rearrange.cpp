@@ -209,7 +209,9 @@ OpList rearrange_ops() {
        .summary = "A scalar, or the lowest or highest lane of a vector, in every active lane",
        .bind = simd::bind<duplicate>,
        .check = check_duplicate,
-       .timing_of = [](const Form& form) -> std::string_view { return form.vector_source ? "vdup" : "vbr"; },
+       .timing_of = [](const Form& form) -> std::string_view {
+         return form.vector_source ? "vdup" : "vdups";
+       },
        .shuffle = Shuffle::kEndLane},
       {.name = "pto.vci",
        .syntax = "%base:S -> V",

@@ -47,17 +47,6 @@ Binding bind_exp_of_difference(const Form& form) {
                                   : simd::dispatch<exp_of_difference<true>>();
 }
 
-OpInfo division() {
-  OpInfo op = lanewise<sets::kHalfAndSingle | (sets::kInts & ~sets::kInt8), Numerics::kFlushing>(
-      "pto.vdiv", kBinary, "vdiv", kDivide,
-      "lhs / rhs; float denormals flush; integers truncate, and give all ones for a zero divisor",
-      Accuracy::kOneUlp);
-  op.timing_of = [](const Form& form) -> std::string_view {
-    return is_float(form.type) ? "vdiv" : "emulated";
-  };
-  return op;
-}
-
 }  // namespace
 
 OpList transcendental_ops() {
@@ -65,8 +54,12 @@ OpList transcendental_ops() {
   constexpr Numerics kFlushing = Numerics::kFlushing;
   constexpr Accuracy kUlp = Accuracy::kOneUlp;
   return {
-      division(),
-      lanewise<sets::kInts & ~sets::kInt8>("aiv.vmod", kBinary, "emulated", kModulo,
+      lanewise<kTypes | (sets::kInts & ~sets::kInt8), kFlushing>(
+          "pto.vdiv", kBinary, "vdiv", kDivide,
+          "lhs / rhs; float denormals flush; integers truncate, and give all ones for a zero divisor", kUlp),
+      lanewise<sets::kInt64>("aiv.vdiv_paired", kBinary, "vdiv_paired", kDivide,
+                             "As vdiv, for half of a pair of registers that one sequence divides"),
+      lanewise<sets::kInts & ~sets::kInt8>("aiv.vmod", kBinary, "vmod", kModulo,
                                            "The remainder with the sign of rhs; all ones for a zero divisor",
                                            Accuracy::kInferred),
       lanewise<kTypes, kFlushing>("pto.vexp", kUnary, "vexp", kExp, "e to the input; denormals flush", kUlp),
@@ -88,12 +81,15 @@ OpList transcendental_ops() {
                                   Accuracy::kComposed),
       lanewise<kTypes, kFlushing>("aiv.vlog10", kUnary, "vlog", kLog10,
                                   "Logarithm to base 10; denormals flush", Accuracy::kComposed),
-      lanewise<set_of(DType::kF32), kFlushing>("aiv.vdiv_exact", kBinary, "emulated", kDivide,
+      lanewise<set_of(DType::kF32), kFlushing>("aiv.vdiv_exact", kBinary, "vdiv_exact", kDivide,
                                                "As vdiv, correctly rounded"),
-      lanewise<kTypes>("aiv.vdiv_denormal", kBinary, "emulated", kDivide, "As vdiv, keeping denormals", kUlp),
-      lanewise<kTypes>("aiv.vexp_denormal", kUnary, "emulated", kExp, "As vexp, keeping denormals", kUlp),
-      lanewise<kTypes>("aiv.vln_denormal", kUnary, "emulated", kLn, "As vln, keeping denormals", kUlp),
-      lanewise<kTypes>("aiv.vsqrt_denormal", kUnary, "emulated", kSqrt, "As vsqrt, keeping denormals", kUlp),
+      lanewise<kTypes>("aiv.vdiv_denormal", kBinary, "vdiv_denormal", kDivide, "As vdiv, keeping denormals",
+                       kUlp),
+      lanewise<kTypes>("aiv.vexp_denormal", kUnary, "vexp_denormal", kExp, "As vexp, keeping denormals",
+                       kUlp),
+      lanewise<kTypes>("aiv.vln_denormal", kUnary, "vln_denormal", kLn, "As vln, keeping denormals", kUlp),
+      lanewise<kTypes>("aiv.vsqrt_denormal", kUnary, "vsqrt_denormal", kSqrt, "As vsqrt, keeping denormals",
+                       kUlp),
   };
 }
 

@@ -28,6 +28,8 @@ struct Vertex {
   /// them.
   uint64_t scalars = 0;
   size_t varies_in = 0;
+  /// If it is the first to advance a pointer or count: how many of those loops set that anew.
+  std::optional<size_t> reset_in{};
 
   // Of a loop.
   Body* body = nullptr;

@@ -51,7 +51,10 @@ class Follower {
   void follow_trip(Cursor& cursor, uint64_t copy, WorkCounts* work) {
     for (;;) {
       if (is_at(Token::kNode)) {
-        follow_node(cursor, copy);
+        follow_node(cursor, copy, false);
+      } else if (is_at(Token::kReset)) {
+        ++next_;
+        follow_node(cursor, copy, true);
       } else if (is_at(Token::kLoop)) {
         follow_loop(cursor, copy);
       } else if (is_at(Token::kWork)) {
@@ -86,7 +89,7 @@ class Follower {
       throw UnrollingChanged();
   }
 
-  void follow_node(Cursor& cursor, uint64_t copy) {
+  void follow_node(Cursor& cursor, uint64_t copy, bool is_reset) {
     const Node& node = nodes_[tape_.tokens[next_].value];
     Vertex& vertex = next_vertex(cursor, node, copy);
     if (node.may_be_hoisted) {
@@ -96,6 +99,10 @@ class Follower {
         vertex.varies_in = loops_since(vertex.passed);
         graph_.has_changed = true;
       }
+    }
+    if (is_reset && vertex.reset_in < loops_since(vertex.passed)) {
+      vertex.reset_in = loops_since(vertex.passed);
+      graph_.has_changed = true;
     }
     graph_.pass(cursor, vertex);
     path_.push_back({&vertex, static_cast<uint32_t>(next_++)});
@@ -169,7 +176,7 @@ class Follower {
       work.clear();
       do {
         begin_trip(run);
-        follow_trip(cursor, (run.begun - 1) % copies, &work);
+        follow_trip(cursor, copies == 1 ? 0 : 1 + (run.begun - 1) % copies, &work);
       } while (run.begun % copies != 0 && is_at(Token::kTrip));
       if (is_cut_) break;
       graph_.end_pass(cursor);

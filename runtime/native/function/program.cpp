@@ -113,6 +113,12 @@ class ProgramBuilder {
       op.hints.pointer = node.scalar_result->variable.value & Fiber::kStackMask;
     op.hints.data = data_variable_of(inst);
     op.hints.origin = vertex.position;
+    if (vertex.copy != 0)
+      op.hints.copy_of = first_copies_.try_emplace(node.site, vertex.position).first->second;
+    if (vertex.reset_in && *vertex.reset_in < loops_.size()) {
+      const size_t level = *vertex.reset_in;
+      ++(level != 0 && op.hints.pointer != Hints::kNone ? loops_[level - 1]->pointers : loops_[level]->moves);
+    }
     into.ops.push_back(std::move(op));
   }
 
@@ -138,7 +144,9 @@ class ProgramBuilder {
       op.operands.push_back(read(into, values, variable, vertex));
       body.arguments.push_back(inside[variable] = function_.add_value(type_of_variable(variable)));
     }
+    loops_.push_back(&op.hints);
     add_region(body, loop.body, std::move(inside), carried, vertex);
+    loops_.pop_back();
     counters_.pop_back();
     add_with_results(into, std::move(op), carried, values);
   }
@@ -149,6 +157,8 @@ class ProgramBuilder {
   ValueId number_ = function_.add_value(Type::scalar(DType::kI64));
   ValueId pointer_ = function_.add_value(Type::pointer(DType::kU8, Space::kUb));
   std::vector<ValueId> counters_;
+  std::vector<Hints*> loops_;
+  std::map<const Site*, uint32_t> first_copies_;
 };
 
 }  // namespace

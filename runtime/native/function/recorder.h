@@ -24,6 +24,7 @@ class Recorder {
     token.active = static_cast<uint8_t>(active_bytes / LaneUse::kGrain);
     trip_.allowed.linear += 1 + kLinearPerOperand * static_cast<uint32_t>(node.scalars.size());
   }
+  void add_reset() { new_token().kind = Token::kReset; }
   /// False if it is the scalar unit's, as all work outside loops is.
   bool add_work(uintptr_t return_address, uint32_t linear, uint32_t other) {
     // Only a goto or a recursion makes a trip with more than a token can count.

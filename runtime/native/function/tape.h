@@ -14,11 +14,12 @@ namespace aivsim::native {
 ///
 /// | Kind   | value                  | count                                                     |
 /// | kNode  | the node               | its spans                                                 |
+/// | kReset | the next node's pointer or count is not as the last instruction on it left it          |
 /// | kWork  | the node               | its instructions                                          |
 /// | kLoop  | the node               | the tokens up to its exit, or the most that fits          |
 /// | kTrips | in all, or kCutShort   | not 0 if the tape begins within the loop: the trips begun |
 struct Token {
-  enum Kind : uint8_t { kNode, kWork, kLoop, kTrips, kTrip, kExit };
+  enum Kind : uint8_t { kNode, kReset, kWork, kLoop, kTrips, kTrip, kExit };
   static constexpr uint32_t kCutShort = UINT32_MAX;
 
   uint32_t value = 0;

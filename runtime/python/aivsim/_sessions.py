@@ -14,6 +14,7 @@ from . import _bridge
 from ._bridge import Json
 from ._errors import InputError, KernelFault
 from ._options import Options, Settings
+from ._places import Places
 from ._results import Result, StrPath, diagnostics_in
 
 
@@ -25,6 +26,7 @@ class Session:
         self.time_us = 0.0
         self.kernels: dict[str, int] = {}
         """Those that were loaded from text, by that text."""
+        self.places = Places()
         self._shown: set[object] = set()
 
     def load(self, **kernel: object) -> Json:

@@ -15,7 +15,7 @@ constexpr int kSchema = 1;
 
 Json config_json(Config config) {
   Json json{{"name", config.name}};
-  for (const Key& key : all_keys(config)) {
+  for (const Key& key : reported_keys(config)) {
     Json* node = &json;
     for (const std::string& part : split(key.name, ".")) node = &(*node)[part];
     std::visit([&](const auto* field) { *node = *field; }, key.field);
@@ -91,6 +91,7 @@ std::string json_report(const LaunchResult& result, const Config& config) {
             {"cores", result.cores},
             {"cycles", result.cycles},
             {"time_us", microseconds(result.cycles, config)},
+            {"core_time_us", result.on_core.whole / config.chip.clock_mhz},
             {"instructions", result.instructions},
             {"vector_instructions", result.vector_instructions},
             {"bytes_in", result.bytes_in},
@@ -100,11 +101,13 @@ std::string json_report(const LaunchResult& result, const Config& config) {
       {{"operator", result.kernel}, {"cycles", result.cycles}, {"instructions", result.instructions}});
   for (const Pipe pipe : kPipes) {
     const PipeTime& time = result.pipes[index_of(pipe)];
-    json["pipes"][std::string(name_of(pipe))] = {{"busy", time.busy},
-                                                 {"waiting", time.total_waiting()},
-                                                 {"idle", time.idle},
-                                                 {"estimated", estimated_cycles(result, pipe)},
-                                                 {"waiting_for", time.waiting}};
+    json["pipes"][std::string(name_of(pipe))] = {
+        {"busy", time.busy},
+        {"waiting", time.total_waiting()},
+        {"idle", time.idle},
+        {"estimated", estimated_cycles(result, pipe)},
+        {"waiting_for", time.waiting},
+        {"time_us", result.on_core.pipes[index_of(pipe)] / config.chip.clock_mhz}};
   }
   json["vector_functions"] = Json::array();
   for (const FunctionCost& function : result.functions)

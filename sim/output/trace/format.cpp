@@ -87,13 +87,17 @@ std::vector<std::pair<std::string_view, std::string>> modes_of(const Form& form)
   return modes;
 }
 
-constexpr std::array<std::pair<const char*, bool Inst::*>, 5> kMarks{{{"folded", &Inst::folded},
-                                                                      {"post_update", &Inst::post_update},
-                                                                      {"hardware_loop", &Inst::hardware_loop},
-                                                                      {"stack", &Inst::from_allocator},
-                                                                      {"in_while", &Inst::in_while}}};
-constexpr std::array<std::pair<const char*, uint32_t Inst::*>, 3> kChains{
-    {{"pointer", &Inst::pointer_chain}, {"stream", &Inst::stream_chain}, {"value", &Inst::value}}};
+constexpr std::array<std::pair<const char*, bool Inst::*>, 6> kMarks{
+    {{"folded", &Inst::folded},
+     {"post_update", &Inst::post_update},
+     {"hardware_loop", &Inst::hardware_loop},
+     {"stack", &Inst::from_allocator},
+     {"in_while", &Inst::in_while},
+     {"constant_divisor", &Inst::has_constant_divisor}}};
+constexpr std::array<std::pair<const char*, uint32_t Inst::*>, 4> kChains{{{"pointer", &Inst::pointer_chain},
+                                                                           {"stream", &Inst::stream_chain},
+                                                                           {"value", &Inst::value},
+                                                                           {"copy_of", &Inst::copy_of}}};
 
 bool is_stack_access(const Inst& inst) {
   return inst.from_allocator && inst.form.info->role != Role::kMemBar;
@@ -115,6 +119,8 @@ Json inst_json(const Inst& inst) {
     if (inst.*chain != kNoChain) json[name] = inst.*chain;
   }
   if (inst.target != 0) json["target"] = inst.target;
+  if (inst.scalars != LoopScalars{})
+    json["scalars"] = {inst.scalars.moves, inst.scalars.pointers, inst.scalars.is_indexed};
   if (form.space == Space::kGm) json["gm"] = true;
   if (is_stack_access(inst)) json["slot"] = {form.attrs[0], form.attrs[1]};
   json["at"] = place_json(form.loc);
@@ -124,7 +130,8 @@ Json inst_json(const Inst& inst) {
 /// Lowering has a few instructions of its own, which are not in the table.
 const OpInfo* info_for(const std::string& name, const Inst& inst) {
   if (name == "spill" || name == "reload") return make_stack_access(name == "spill", {}, 0, 0, {}).form.info;
-  for (const OpInfo* info : {&recall_op(), &host_scalar_op(), &undefined_op()}) {
+  for (const OpInfo* info : {&recall_op(), &host_scalar_op(), &host_scalar_op(ScalarWork::kFloat),
+                             &host_scalar_op(ScalarWork::kDivide), &undefined_op()}) {
     if (name == info->name) return info;
   }
   if (name != "copy") return &op_named(name);
@@ -158,6 +165,10 @@ Inst inst_from(const Json& json) {
   for (const auto& [name, mark] : kMarks) inst.*mark = json.value(name, false);
   for (const auto& [name, chain] : kChains) inst.*chain = word_from(json.value(name, Json(kNoChain)));
   inst.target = word_from(json.value("target", Json(0U)));
+  if (const auto scalars = json.find("scalars"); scalars != json.end()) {
+    const auto count = [&](size_t at) { return static_cast<uint32_t>(number(scalars->at(at), UINT16_MAX)); };
+    inst.scalars = {count(0), count(1), scalars->at(2).get<bool>()};
+  }
   if (is_stack_access(inst))
     form.attrs = {word_from(json.at("slot").at(0)), word_from(json.at("slot").at(1)), kAbsent};
   return inst;
@@ -171,6 +182,7 @@ void read_launch(const Json& json, Header& header) {
   header.code.chains = number(json.at("chains"), kMostSlots);
   header.label = {json.at("operator").get<std::string>(), json.at("operands").get<std::string>(),
                   json.at("tiled").get<bool>(), json.at("checked").get<bool>()};
+  header.label.is_repeat = json.value("repeat", false);
   header.blocks = number(json.at("blocks"), kMostSlots);
   header.whole = json.at("whole").get<bool>();
   header.made_for = json.at("made_for").get<std::map<std::string, std::string>>();
@@ -190,17 +202,22 @@ Json function_json(const VectorFunction& function) {
             {"reloads", function.reloads},
             {"stack_bytes", function.stack_bytes},
             {"at", place_json(function.loc)}};
+  if (function.may_fuse) json["may_fuse"] = true;
   if (function.same_as) json["same_as"] = *function.same_as;
   return json;
 }
 
 VectorFunction function_from(const Json& json) {
   const auto field = [&](const char* name) { return word_from(json.at(name)); };
-  return {
-      place_from(json.at("at")), field("begin"),
-      field("vector_registers"), field("mask_registers"),
-      field("spills"),           field("reloads"),
-      field("stack_bytes"),      json.contains("same_as") ? std::optional(field("same_as")) : std::nullopt};
+  return {place_from(json.at("at")),
+          field("begin"),
+          field("vector_registers"),
+          field("mask_registers"),
+          field("spills"),
+          field("reloads"),
+          field("stack_bytes"),
+          json.contains("same_as") ? std::optional(field("same_as")) : std::nullopt,
+          json.value("may_fuse", false)};
 }
 
 /// Turns the library's errors into ours.
@@ -271,14 +288,18 @@ std::vector<std::string> header_lines(const RecordedLaunch& launch, bool whole) 
              {"chains", code.chains},
              {"made_for", shaping_keys(launch.config, label.tiled)},
              {"at", place_json(code.loc)}};
+  if (label.is_repeat) first["repeat"] = true;
   for (const QueueBuffer& buffer : code.queue_buffers)
     first["queue_buffers"].push_back({buffer.address, buffer.bytes});
   for (const UbBuffer& buffer : code.ub_buffers)
     first["ub_buffers"].push_back({buffer.address, buffer.bytes, place_json(buffer.loc)});
   std::vector<std::string> lines{line_of("launch", first)};
-  for (const Buffers::Buffer& buffer : launch.memory.all())
-    lines.push_back(
-        line_of("buffer", {{"name", buffer.name}, {"bytes", buffer.bytes.size()}, {"skew", buffer.skew()}}));
+  for (const Buffers::Buffer& buffer : launch.memory.all()) {
+    lines.push_back(line_of("buffer", {{"name", buffer.name},
+                                       {"bytes", buffer.bytes.size()},
+                                       {"skew", buffer.skew()},
+                                       {"place", buffer.placed_at}}));
+  }
   for (const VectorFunction& function : code.functions)
     lines.push_back(line_of("function", function_json(function)));
   for (const Inst& inst : code.insts) lines.push_back(line_of("inst", inst_json(inst)));
@@ -292,9 +313,12 @@ void read_header_line(std::string_view line, Header& header) {
   with_json(line.substr(space + 1), [&](const Json& json) {
     if (kind == 0) read_launch(json, header);
     if (kind == 1) {
-      header.memory.add(json.at("name").get<std::string>(),
-                        {static_cast<uint8_t*>(nullptr), number(json.at("bytes"), uint64_t{1} << 38U)},
-                        word_from(json.at("skew")));
+      header.has_places = json.contains("place");
+      header.memory.add(
+          json.at("name").get<std::string>(),
+          {static_cast<uint8_t*>(nullptr), number(json.at("bytes"), uint64_t{1} << 38U)},
+          word_from(json.at("skew")), 0, {},
+          header.has_places ? std::optional(number(json.at("place"), INT64_MAX)) : std::nullopt);
     }
     if (kind == 2) header.code.functions.push_back(function_from(json));
     if (kind == 3) header.code.insts.push_back(inst_from(json));

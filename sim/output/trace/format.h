@@ -40,6 +40,8 @@ struct Header {
   LaunchLabel label;
   uint64_t blocks = 0;
   bool whole = true;
+  /// Otherwise it does not say which buffers it shares with other launches.
+  bool has_places = true;
   /// The config keys that shaped the instructions, with their values.
   std::map<std::string, std::string> made_for;
 };

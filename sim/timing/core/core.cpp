@@ -1,5 +1,6 @@
 #include "sim/timing/core/core.h"
 
+#include "isa/lower/fusion.h"
 #include "sim/timing/units/register_file.h"
 #include "sim/timing/units/unified_buffer.h"
 
@@ -35,6 +36,7 @@ void Core::begin_launch(LaunchSignals& launch, TimesSink* sink, Probe* probe) {
 
 bool Core::start_block() {
   releases_ = {};
+  vector_.separate();
   return signals_.launch->stream.start_block(context_.index);
 }
 
@@ -69,10 +71,11 @@ void Core::route(const Piece& piece, std::span<const Event> events, const Span* 
 void Core::route_call(const Piece& piece, const FunctionCall& call, std::span<const Event> events,
                       const Span* spans) {
   CallMemo<TimedCall>& calls = signals_.launch->calls;
-  if (const TimedCall* known = calls.find(call)) return vector_.repeat(events.front(), *known);
+  const FunctionCall::Digest digest = vector_.prepare(call, events, spans);
+  if (const TimedCall* known = calls.find(digest)) return vector_.repeat(events.front(), *known);
   TimedCall timed = vector_.measure(events.front(), [&] { route(piece, events, spans); });
   const size_t bytes = timed.tallies.size() * sizeof timed.tallies[0];
-  calls.add(call, std::move(timed), bytes);
+  calls.add(digest, std::move(timed), bytes);
 }
 
 void Core::route(const Piece& piece, const Event& event, std::span<const Span> spans) {
@@ -87,6 +90,10 @@ void Core::route(const Piece& piece, const Event& event, std::span<const Span> s
     const std::span all(piece.gm_data);
     return all.empty() ? all : all.subspan(spans.data() - piece.spans.data(), spans.size());
   };
+  const bool is_in_function =
+      pipe == Pipe::kVector && event.kind != EventKind::kSync && event.kind != EventKind::kTransfer;
+  if (!is_in_function && event.kind < EventKind::kEnqueue && separates_functions(*event.inst))
+    vector_.separate();
   if (event.kind == EventKind::kSync) {
     if (event.on.kind == SyncKind::kRelease) ++releases_[event.on.id];
     pipes_[index_of(pipe)]->push({event, releases_[event.on.id]});
@@ -113,8 +120,18 @@ Cycle Core::done_at() const {
 
 void Core::end_launch() {
   LaunchResult& result = signals_.launch->result;
-  for (size_t pipe = 0; pipe < kPipeCount; ++pipe)
-    pipes_[pipe]->add_time(result.pipes[pipe], static_cast<Cycle>(result.cycles));
+  const auto mean = [&](uint64_t sum) {
+    return static_cast<double>(sum) / static_cast<double>(result.cores);
+  };
+  for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+    PipeTime& time = result.pipes[pipe];
+    pipes_[pipe]->add_time(time, static_cast<Cycle>(result.cycles));
+    uint64_t own = time.busy;
+    for (const auto& [cause, cycles] : time.waiting)
+      own += cause == kArgumentWait || cause == kFetchWait ? cycles : 0;
+    result.on_core.pipes[pipe] = mean(own);
+  }
+  result.on_core.whole += mean(done_at() - std::min(done_at(), scalar_.started_at()));
   context_.counters.add_to(result.counters);
   add_assumed_cycles(result);
   // The pipes go back to waiting for a launch.
@@ -134,7 +151,9 @@ void Core::add_assumed_cycles(LaunchResult& result) const {
     rests_on(prefix + (context_.config.is_assumed(prefix + ".latency") ? ".latency" : ".interval"),
              by_row[row]);
   }
-  rests_on("vector.software_loop_cycles", static_cast<double>(vector_.scalar_cycles()));
+  rests_on("vector.software_loop_cycles", static_cast<double>(vector_.branch_cycles()));
+  rests_on("compiler.fuse_functions", static_cast<double>(vector_.fused_cycles()));
+  rests_on("vector.scalar_cycles", static_cast<double>(vector_.scalar_cycles()));
   rests_on("scalar.instruction_cycles", scalar_.instruction_cycles());
   rests_on("chip.next_block_cycles",
            static_cast<double>(scalar_.later_blocks() * context_.config.chip.next_block_cycles));

@@ -22,9 +22,7 @@ void DmaEngine::begin_launch() {
 
 bool DmaEngine::advance() {
   retire_copies();
-  const bool goes_on = PipeUnit::advance();
-  ub->hold_dma_port(pipe_, free_at_);
-  return goes_on;
+  return PipeUnit::advance();
 }
 
 /// Whole bursts if they are small, and otherwise a part of one.
@@ -73,7 +71,7 @@ void DmaEngine::move_chunk() {
 bool DmaEngine::run(const Command& command, Cycle arrival) {
   if (copies_.empty() || copies_.back().left_at != kNever) {
     copies_.push_back({command.event, arrival, free_at_, {&signals_.changed}});
-    if (copy_count_++ == 0) free_at_ += timing_.first_use_cycles;
+    if (copy_count_++ == 0 && signals_.launch->is_first) free_at_ += config_.dma.first_launch_cycles;
     return false;
   }
   Copy& copy = copies_.back();

@@ -21,6 +21,9 @@ struct Command {
   std::vector<std::vector<uint8_t>> data{};
   std::vector<Step> steps{};
   FunctionRun run{};
+  /// For the scalar unit: each instruction's Decoded::scalar_cycles, and whether the first must be fetched.
+  uint32_t scalar_cycles = 0;
+  bool is_new = false;
 };
 
 class PipeUnit : public sc_core::sc_module {

@@ -9,7 +9,9 @@ void ScalarUnit::begin_launch() {
   blocks_ = round_ = 0;
   at_barrier_ = false;
   spent_ = owed_ = {};
-  cache_tags_.clear();
+  started_at_ = 0;
+  cache_.clear();
+  fetched_.clear();
 }
 
 void ScalarUnit::decode(const Event& event, std::span<const Span> spans,
@@ -19,11 +21,16 @@ void ScalarUnit::decode(const Event& event, std::span<const Span> spans,
   const auto is_plain = [](const Event& e) {
     return e.spans == 0 && e.kind != EventKind::kSync && e.kind < EventKind::kEnqueue;
   };
-  if (is_plain(event)) cost_of(event).cycles += owed_.take(config_.scalar.instruction_cycles);
-  if (is_plain(event) && !commands_.empty() && is_plain(commands_.back().event)) {
+  if (event.inst->id >= fetched_.size()) fetched_.resize(event.inst->id + 1);
+  const bool is_new = !fetched_[event.inst->id];
+  fetched_[event.inst->id] = true;
+  const uint32_t more = signals_.launch->code[*event.inst].scalar_cycles;
+  if (is_plain(event)) cost_of(event).cycles += owed_.take(config_.scalar.instruction_cycles) + more;
+  if (is_plain(event) && !is_new && !commands_.empty() && is_plain(commands_.back().event) &&
+      commands_.back().scalar_cycles == more) {
     ++commands_.back().count;
   } else {
-    push({event, 1, {spans.begin(), spans.end()}, {data.begin(), data.end()}});
+    push({event, 1, {spans.begin(), spans.end()}, {data.begin(), data.end()}, {}, {}, more, is_new});
   }
   if (spr != nullptr || probe() != nullptr || (event.inst->form.info->writes & state::kMaskSpr) != 0) {
     commands_.back().steps.push_back(
@@ -31,9 +38,10 @@ void ScalarUnit::decode(const Event& event, std::span<const Span> spans,
   }
 }
 
-void ScalarUnit::spend(uint64_t instructions) {
+void ScalarUnit::spend(uint64_t instructions, Cycle more_for_each) {
   instructions_ += instructions;
-  const Cycle cycles = spent_.take(static_cast<double>(instructions) * config_.scalar.instruction_cycles);
+  const Cycle cycles = spent_.take(static_cast<double>(instructions) * config_.scalar.instruction_cycles) +
+                       static_cast<Cycle>(instructions) * more_for_each;
   charge_busy(free_at_, free_at_ + cycles);
   free_at_ += cycles;
 }
@@ -51,7 +59,10 @@ bool ScalarUnit::advance() {
     signals_.announce();
     return true;
   }
-  const Command& command = commands_.front();
+  Command& command = commands_.front();
+  if (std::exchange(command.is_new, false))
+    wait_until(kFetchWait, free_at_ + (signals_.launch->is_first ? config_.scalar.first_fetch_cycles
+                                                                 : config_.scalar.fetch_cycles));
   const Cycle began = free_at_;
   if (!run(command, began)) return false;
   const auto count = static_cast<Cycle>(command.event.kind == EventKind::kSync ? 1 : command.count);
@@ -84,10 +95,15 @@ bool ScalarUnit::next_block() {
   if (!supply_.start_block()) return false;
   progress_ = Progress::kMore;
   const Cycle began = free_at_;
+  LaunchSignals& launch = *signals_.launch;
   wait_until("kernel start",
-             free_at_ + (blocks_ == 0 ? config_.chip.start_cycles : config_.chip.next_block_cycles));
-  if (blocks_++ == 0 && signals_.launch->has_arguments)
-    wait_until("kernel start", free_at_ + config_.chip.argument_cycles);
+             std::max(launch.next_block, free_at_ + (blocks_ == 0 ? 0 : config_.chip.next_block_cycles)));
+  // A core that is slow to take its block does not hold up the others.
+  launch.next_block = std::max(launch.next_block, began) + config_.chip.dispatch_cycles;
+  if (blocks_++ == 0) {
+    started_at_ = free_at_;
+    if (launch.has_arguments) wait_until(kArgumentWait, free_at_ + config_.chip.argument_cycles);
+  }
   masks->begin_block(began);
   signals_.flags.clear();
   signals_.releases = {};
@@ -96,7 +112,7 @@ bool ScalarUnit::next_block() {
 
 bool ScalarUnit::run(const Command& command, Cycle /*arrival*/) {
   const Event& event = command.event;
-  if (event.kind >= EventKind::kEnqueue) return hand_over(event);
+  if (event.kind >= EventKind::kEnqueue) return hand_over(command);
   if (event.kind == EventKind::kSync) {
     const SyncKind kind = event.on.kind;
     const bool drains = kind == SyncKind::kBarrierAll || kind == SyncKind::kAllCores;
@@ -105,7 +121,7 @@ bool ScalarUnit::run(const Command& command, Cycle /*arrival*/) {
     signals_.announce();
     spend(1);
   } else if (command.spans.empty()) {
-    spend(command.count);
+    spend(command.count, command.scalar_cycles);
   } else {
     return access(command);
   }
@@ -122,14 +138,18 @@ bool ScalarUnit::access(const Command& command) {
   }
   is_stalled_ = ticket_.unfinished != 0;
   if (is_stalled_) return false;
-  const Cycle own = span.space == Space::kUb ? ub->scalar_access(free_at_, span) : cache_cycles(span);
+  const Cycle own = span.space == Space::kUb
+                        ? ub->scalar_access(free_at_, span)
+                        : cache_.cycles_of(free_at_, *command.event.inst, span, instructions_,
+                                           signals_.launch->code[*command.event.inst].is_chained);
   const Cycle cycles = std::max(own, std::exchange(ticket_.finished_at, 0) - asked_at_);
   cost_of(command.event).cycles += charge_busy(free_at_, free_at_ + cycles);
   free_at_ += cycles;
   return true;
 }
 
-bool ScalarUnit::hand_over(const Event& event) {
+bool ScalarUnit::hand_over(const Command& command) {
+  const Event& event = command.event;
   PipeUnit& pipe = *pipes_[index_of(event.on.pipe)];
   // A command that waits for a later set is let into a full queue, or neither unit could ever go on.
   if (event.kind == EventKind::kEnqueue && pipe.backlog() >= config_.scalar.queue_depth) return false;
@@ -139,7 +159,7 @@ bool ScalarUnit::hand_over(const Event& event) {
     return names;
   }();
   if (free_at_ < now_) wait_until(rooms[index_of(event.on.pipe)], now_);
-  spend(1);
+  spend(1, command.scalar_cycles);
   pipe.arrive(free_at_);
   signals_.announce();
   return true;
@@ -172,16 +192,6 @@ bool ScalarUnit::meet_all_cores() {
   at_barrier_ = false;
   wait_until("the other cores", barrier.released);
   return true;
-}
-
-Cycle ScalarUnit::cache_cycles(const Span& span) {
-  if (span.atomic) return config_.scalar.cache_miss_cycles;
-  cache_tags_.resize(config_.scalar.cache_lines);
-  const uint64_t line = span.address / config_.scalar.cache_line_bytes;
-  if (std::exchange(cache_tags_[line % cache_tags_.size()], line) == line || span.write)
-    return config_.scalar.cache_hit_cycles;
-  ++cache_misses_;
-  return config_.scalar.cache_miss_cycles;
 }
 
 }  // namespace aivsim

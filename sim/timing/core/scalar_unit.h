@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/timing/core/pipe_unit.h"
+#include "sim/timing/core/scalar_cache.h"
 #include "sim/timing/memory/memory_port.h"
 
 namespace aivsim {
@@ -30,6 +31,8 @@ class ScalarUnit final : public PipeUnit {
   void decode(const Event& event, std::span<const Span> spans, std::span<const std::vector<uint8_t>> data,
               const MaskSpr* spr);
 
+  /// Of its first block.
+  Cycle started_at() const { return started_at_; }
   uint64_t later_blocks() const { return blocks_ == 0 ? 0 : blocks_ - 1; }
   /// Spent on instructions, at the mean cost that the config gives them.
   double instruction_cycles() const {
@@ -40,13 +43,12 @@ class ScalarUnit final : public PipeUnit {
   bool advance() override;
   bool run(const Command& command, Cycle arrival) override;
   bool next_block();
-  bool hand_over(const Event& event);
+  bool hand_over(const Command& command);
   bool drain();
   bool meet_all_cores();
-  void spend(uint64_t instructions);
+  void spend(uint64_t instructions, Cycle more_for_each = 0);
   void wait_until(std::string_view what, Cycle time);
   bool access(const Command& command);
-  Cycle cache_cycles(const Span& span);
   void take_step(const Command::Step& step, Cycle from, Cycle to);
 
   BlockSupply& supply_;
@@ -57,14 +59,15 @@ class ScalarUnit final : public PipeUnit {
   uint64_t round_ = 0;
   Fractions spent_;
   Fractions owed_;  ///< The same cycles, as they are put down to each instruction.
-  std::vector<uint64_t> cache_tags_;
+  Cycle started_at_ = 0;
+  /// By Inst::id: whether the core has run it.
+  std::vector<bool> fetched_;
+  ScalarCache cache_{signals_.context};
   Ticket ticket_;
   Cycle asked_at_ = 0;
   uint64_t& instructions_ =
       signals_.context.counters.declare({"scalar.instructions", "instructions",
                                          "Scalar work and hand-overs to the pipes, but no loads or stores"});
-  uint64_t& cache_misses_ = signals_.context.counters.declare(
-      {"scalar.cache_misses", "accesses", "Loads of GM that missed the data cache"});
 };
 
 }  // namespace aivsim

@@ -3,6 +3,7 @@
 
 #include "sim/stream/calls.h"
 #include "sim/timing/core/fifo.h"
+#include "sim/timing/core/fusion.h"
 #include "sim/timing/vector/pipeline.h"
 
 namespace aivsim {
@@ -33,8 +34,13 @@ struct LaunchSignals {
   /// All cores add to its costs.
   LaunchResult& result;
   bool has_arguments = false;
+  /// It is timed as the first of its process.
+  bool is_first = false;
+  /// The earliest start of the next block. The chip hands them out one at a time.
+  Cycle next_block = 0;
   AllCoresBarrier barrier{};
   CallMemo<TimedCall> calls{};
+  CallMemo<CallShape> shapes{};
 };
 
 struct ChipSignals {

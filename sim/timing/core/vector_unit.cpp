@@ -1,20 +1,27 @@
 #include "sim/timing/core/vector_unit.h"
 
+#include "isa/lower/fusion.h"
+
 namespace aivsim {
 namespace {
 
 /// Its executions, and its cycles by cause.
 constexpr size_t kTalliesPerInst = 1 + kCauseNames.size();
+/// A call that has more is not fused. A pass over all of UB has fewer.
+constexpr size_t kMostFusedEvents = 1 << 15;
 
 }  // namespace
 
 void VectorUnit::begin_launch() {
   PipeUnit::begin_launch();
-  pipeline->begin_launch({code(), signals_.launch->result.insts, signals_.sink});
+  pipeline->begin_launch(
+      {code(), signals_.launch->result.insts, order_.begin_launch(*pipeline[0], signals_.sink)});
   row_uses_.assign(code().most_rows(), 0);
   transfer_cycles_.assign(code().most_rows(), 0);
   fetched_.clear();
-  function_cycles_ = scalar_cycles_ = 0;
+  fusion_.reset();
+  held_ = {};
+  function_cycles_ = scalar_cycles_ = branch_cycles_ = fused_cycles_ = 0;
   counters_.clear();
   for (Counters::Entry& entry : signals_.context.counters.entries) counters_.push_back(&entry.value);
   for (uint64_t& uses : row_uses_) counters_.push_back(&uses);
@@ -25,6 +32,26 @@ uint64_t& VectorUnit::tally(const Inst& function, size_t number) {
   number -= counters_.size();
   InstCost& cost = signals_.launch->result.insts[function.id + number / kTalliesPerInst];
   return number % kTalliesPerInst == 0 ? cost.executions : cost.causes[number % kTalliesPerInst - 1];
+}
+
+FunctionCall::Digest VectorUnit::prepare(const FunctionCall& call, std::span<const Event> events,
+                                         const Span* spans) {
+  if (!code()[*events.front().inst].may_fuse || events.size() > kMostFusedEvents) {
+    separate();
+    fusion_.emplace();
+    return call.digest;
+  }
+  CallMemo<CallShape>& shapes = signals_.launch->shapes;
+  if (shapes.find(call) == nullptr) {
+    CallShape shape(events, spans);
+    const size_t bytes = shape.accesses.size() * sizeof shape.accesses[0];
+    shapes.add(call, std::move(shape), bytes);
+  }
+  fusion_ = fused_.add(*shapes.find(call));
+  if (!fusion_->is_fused) return call.digest;
+  std::vector<uint64_t> words(call.digest.begin(), call.digest.end());
+  words.insert(words.end(), fusion_->omitted.begin(), fusion_->omitted.end());
+  return digest_of(std::as_bytes(std::span(words)));
 }
 
 TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& deliver) {
@@ -42,20 +69,61 @@ TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& d
 void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
   for (const auto& [number, added] : call.tallies) tally(*begin.inst, number) += added;
   push({.event = begin, .run = call.run});
+  fusion_.reset();
 }
 
 void VectorUnit::decode(const Event& event, std::span<const Span> spans, const Mask* mask) {
-  if (event.kind == EventKind::kBeginFunction) {
-    begun_ = event;
-    pipeline->begin_function(*event.inst);
+  if (!fusion_) return hold(event, spans, mask);
+  feed(event, spans, mask);
+}
+
+/// Whether a call is fused depends on all of its addresses.
+void VectorUnit::hold(const Event& event, std::span<const Span> spans, const Mask* mask) {
+  held_.events.push_back(event);
+  held_.spans.insert(held_.spans.end(), spans.begin(), spans.end());
+  held_.masks.push_back(mask != nullptr ? EventMask(*mask) : EventMask());
+  if (!code()[*held_.events.front().inst].may_fuse || held_.events.size() > kMostFusedEvents) {
+    separate();
+    fusion_.emplace();
   } else if (event.kind == EventKind::kEndFunction) {
+    fusion_ = fused_.add(CallShape(held_.events, held_.spans.data()));
+  } else {
+    return;
+  }
+  held_.for_each([&](const Event& each, std::span<const Span> own) {
+    feed(each, own, std::get_if<Mask>(&held_.masks[&each - held_.events.data()]));
+  });
+  held_.events.clear();
+  held_.spans.clear();
+  held_.masks.clear();
+}
+
+void VectorUnit::begin_function(const Event& begin, const Fusion& fusion) {
+  begun_ = begin;
+  const Inst& function = *begin.inst;
+  std::vector<bool> omitted;
+  for (uint32_t id = function.id; fusion.is_fused && id < function.target; ++id)
+    omitted.push_back(is_shared_when_fused((&function)[id - function.id]));
+  for (const uint32_t id : fusion.omitted) omitted[id - function.id] = true;
+  order_.begin_function(function.id, std::move(omitted));
+  pipeline->begin_function(function);
+}
+
+void VectorUnit::feed(const Event& event, std::span<const Span> spans, const Mask* mask) {
+  if (event.kind == EventKind::kBeginFunction) {
+    begin_function(event, fusion_.value_or(Fusion{}));
+  } else if (event.kind == EventKind::kEndFunction) {
+    order_.flush();
     push({.event = begun_, .run = pipeline->end_function()});
+    commands_.back().run.is_fused = fusion_ && fusion_->is_fused;
+    fusion_.reset();
     if (probe() != nullptr) probe()->end_function();
   } else {
     const Decoded& decoded = code()[*event.inst];
-    if (decoded.kind != UopKind::kScalar) ++row_uses_[decoded.row];
+    if (decoded.kind != UopKind::kScalar && !order_.omits(*event.inst))
+      row_uses_[decoded.row] += decoded.steps;
     if (decoded.reads_spr) masks->read_spr();
-    pipeline->feed(event, spans, mask);
+    order_.feed(decoded, event, spans, mask);
   }
 }
 
@@ -80,12 +148,13 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
 
 void VectorUnit::run_function(const Command& command, Cycle arrival) {
   const Decoded& begin = code()[*command.event.inst];
-  Cycle start = free_at_;
+  // A fused function's launch is hidden, as far as the scalar unit was that early with it.
+  Cycle start = command.run.is_fused ? arrival : free_at_;
   fetched_.resize(signals_.launch->result.functions.size());
   if (!fetched_[begin.fetched]) {
     fetched_[begin.fetched] = true;
     start = std::max(start, arrival + config_.vector.fetch_cycles);
-    charge_wait("instruction fetch", free_at_, start);
+    charge_wait(kFetchWait, free_at_, start);
   }
   FunctionRun run = command.run;
   const Cycle contention = ub->dma_contention(now_, run.indexed_cycles);
@@ -98,7 +167,7 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
     signals_.launch->result.insts[run.last_indexed->id].causes[static_cast<size_t>(Cause::kBankConflict)] +=
         contention;
   const Cycle cycles = run.cycles + contention - hidden;
-  start = std::max(start, done_at_);
+  start = std::max({start, done_at_, free_at_});
   done_at_ = start + cycles;
   free_at_ = std::max(start, done_at_ - config_.vector.overlap_cycles);
   charge_busy(start, done_at_);
@@ -108,9 +177,10 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
     probe()->place_function(start - hidden);
   }
 
-  function_cycles_ += cycles;
-  scalar_cycles_ +=
-      std::min(run.scalar_cycles, static_cast<Cycle>(run.causes[static_cast<size_t>(Cause::kLoop)]));
+  (run.is_fused ? fused_cycles_ : function_cycles_) += cycles;
+  const auto loop_cycles = static_cast<Cycle>(run.causes[static_cast<size_t>(Cause::kLoop)]);
+  branch_cycles_ += std::min(run.branch_cycles, loop_cycles);
+  scalar_cycles_ += std::clamp<Cycle>(loop_cycles - run.branch_cycles, 0, run.scalar_cycles);
   FunctionCost& cost = signals_.launch->result.functions[begin.function];
   ++cost.launches;
   cost.cycles += cycles;

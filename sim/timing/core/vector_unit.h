@@ -4,7 +4,9 @@
 
 #include <functional>
 
+#include "sim/timing/core/fusion.h"
 #include "sim/timing/core/pipe_unit.h"
+#include "sim/timing/vector/device_order.h"
 
 namespace aivsim {
 
@@ -21,6 +23,10 @@ class VectorUnit final : public PipeUnit {
 
   /// Takes the stream's events from a function's beginning to its end.
   void decode(const Event& event, std::span<const Span> spans, const Mask* mask);
+  /// Something has come that keeps the next function apart from the last.
+  void separate() { fused_.end(); }
+  /// Comes before measure() or repeat(). Gives what two calls share if they take the same time.
+  FunctionCall::Digest prepare(const FunctionCall& call, std::span<const Event> events, const Span* spans);
   /// `deliver` must decode one whole call, which begins with `begin`.
   TimedCall measure(const Event& begin, const std::function<void()>& deliver);
   /// Does the same as decoding a call that is like one that was measured, on any core.
@@ -29,8 +35,13 @@ class VectorUnit final : public PipeUnit {
   /// For each timing row, about how many of the pipe's busy cycles rest on it.
   std::vector<double> cycles_by_row() const;
   Cycle scalar_cycles() const { return scalar_cycles_; }
+  Cycle branch_cycles() const { return branch_cycles_; }
+  Cycle fused_cycles() const { return fused_cycles_; }
 
  private:
+  void hold(const Event& event, std::span<const Span> spans, const Mask* mask);
+  void begin_function(const Event& begin, const Fusion& fusion);
+  void feed(const Event& event, std::span<const Span> spans, const Mask* mask);
   bool run(const Command& command, Cycle arrival) override;
   void run_function(const Command& command, Cycle arrival);
   /// Every counter that a call may add to: this core's, and then those of the function's instructions.
@@ -38,6 +49,12 @@ class VectorUnit final : public PipeUnit {
 
   const DecodedCode& code() const { return signals_.launch->code; }
 
+  DeviceOrder order_;
+  FusedCalls fused_;
+  /// Of the call that is under way, once that is known.
+  std::optional<Fusion> fusion_;
+  /// Its events until then.
+  Piece held_;
   std::vector<uint64_t*> counters_;
   /// How often each of DecodedCode::rows() has been dispatched.
   std::vector<uint64_t> row_uses_;
@@ -46,6 +63,8 @@ class VectorUnit final : public PipeUnit {
   std::vector<double> transfer_cycles_;
   Cycle function_cycles_ = 0;
   Cycle scalar_cycles_ = 0;
+  Cycle branch_cycles_ = 0;
+  Cycle fused_cycles_ = 0;
 };
 
 }  // namespace aivsim

@@ -8,6 +8,10 @@ namespace {
 
 double cycles_per_byte(const Config& config, double gbps) { return config.chip.clock_mhz / (1000 * gbps); }
 
+std::shared_ptr<L2Cache> empty_l2(const Config::Memory& config) {
+  return std::make_shared<L2Cache>((uint64_t{config.l2_mib} << 20U) / config.l2_line_bytes);
+}
+
 /// A factor from 0 to 2, scattered evenly and the same in every run. Without it, cores that start together
 /// stay in step and leave the memory idle together, which real ones do not.
 double latency_jitter(uint64_t engine, uint64_t copy) {
@@ -28,17 +32,17 @@ GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Config& co
       read_cycles_per_line_(config.memory.l2_line_bytes * cycles_per_byte(config, config.memory.read_gbps)),
       write_cycles_per_line_(config.memory.l2_line_bytes * cycles_per_byte(config, config.memory.write_gbps)),
       l2_cycles_per_byte_(cycles_per_byte(config, config.memory.l2_gbps)),
-      l2_((uint64_t{config.memory.l2_mib} << 20U) / line_bytes_) {
+      l2_(empty_l2(config.memory)) {
   socket.register_b_transport(this, &GlobalMemory::transport);
   socket.register_nb_transport_fw(this, &GlobalMemory::transport_at_once);
   socket.register_transport_dbg(this, &GlobalMemory::move_data);
 }
 
-void GlobalMemory::restart() {
+std::shared_ptr<L2Cache> GlobalMemory::restart(std::shared_ptr<L2Cache> l2) {
   clock_.restart();
-  l2_ = L2Cache((uint64_t{config_.l2_mib} << 20U) / line_bytes_);
   memory_free_ = l2_free_ = load_ = load_at_ = 0;
   counters_.clear();
+  return l2_ = l2 ? std::move(l2) : empty_l2(config_);
 }
 
 void GlobalMemory::read(uint64_t address, std::span<uint8_t> bytes) const {
@@ -100,8 +104,8 @@ void GlobalMemory::serve(ChunkExtension& chunk, double arrival) {
   for (uint64_t row = 0; row < span.rows; ++row) {
     const uint64_t first = (span.address + row * span.stride) / line_bytes_;
     const uint64_t last = (span.address + row * span.stride + span.bytes - 1) / line_bytes_;
-    if (span.atomic) l2_.access(first, last, false, !span.bypass_l2, traffic);
-    l2_.access(first, last, span.write, !span.bypass_l2, traffic);
+    if (span.atomic) l2_->access(first, last, false, !span.bypass_l2, traffic);
+    l2_->access(first, last, span.write, !span.bypass_l2, traffic);
   }
   hit_bytes_ += traffic.hits * line_bytes_;
   read_bytes_ += traffic.memory_reads * line_bytes_;
@@ -113,8 +117,12 @@ void GlobalMemory::serve(ChunkExtension& chunk, double arrival) {
                            static_cast<double>(traffic.memory_writes) * write_cycles_per_line_;
     memory_free_ = std::max(memory_free_, arrival) + service;
     chunk.extra_latency =
-        static_cast<Cycle>(loaded_latency(arrival, service) * latency_jitter(chunk.engine, chunk.copy));
+        (traffic.memory_reads != 0 ? config_.latency : 0) +
+        static_cast<Cycle>(loaded_latency(arrival, service) *
+                           (1 + config_.scatter * (latency_jitter(chunk.engine, chunk.copy) - 1)));
     served = std::max(served, memory_free_);
+    // L2 has room for only so many misses. Beyond that, hits wait behind them too.
+    l2_free_ = std::max(l2_free_, memory_free_ - config_.backlog_cycles);
   }
   chunk.service_cycles = static_cast<Cycle>(served - arrival);
 }

@@ -1,6 +1,8 @@
 // Global memory and L2, as a TLM target for any number of initiators. It serves requests in order of arrival.
 #pragma once
 
+#include <memory>
+
 #include <tlm_utils/multi_passthrough_target_socket.h>
 
 #include "sim/stream/counters.h"
@@ -23,8 +25,8 @@ class GlobalMemory final : public sc_core::sc_module {
   void read(uint64_t address, std::span<uint8_t> bytes) const;
   void write(uint64_t address, std::span<const uint8_t> bytes);
 
-  /// Empties L2 and the queues, and clears the counters.
-  void restart();
+  /// Empties the queues and clears the counters. Goes on with `l2`, or with an empty one, and gives that.
+  std::shared_ptr<L2Cache> restart(std::shared_ptr<L2Cache> l2 = {});
   const Counters& counters() const { return counters_; }
 
  private:
@@ -43,7 +45,7 @@ class GlobalMemory final : public sc_core::sc_module {
   double read_cycles_per_line_;
   double write_cycles_per_line_;
   double l2_cycles_per_byte_;
-  L2Cache l2_;
+  std::shared_ptr<L2Cache> l2_;
   double memory_free_ = 0;
   double l2_free_ = 0;
   double load_ = 0;  ///< The share of recent time for which memory was busy, as of `load_at_`.

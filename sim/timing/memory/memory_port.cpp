@@ -113,6 +113,8 @@ void MemoryPort::submit(const MemoryRequest& request, Ticket& ticket) {
   const size_t first = unsent_.size();
   Span span = request.span;
   if (request.data.empty()) {
+    if (const Buffers::Buffer* buffer = buffers_->nearest(span.address))
+      span.address += buffer->placed_at - buffer->address;
     add(tlm::TLM_IGNORE_COMMAND, span.address, 1, ticket);
   } else {
     const size_t buffer = buffers_->number_at(span.address);

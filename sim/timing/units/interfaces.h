@@ -48,15 +48,15 @@ class UbInterface : public virtual sc_core::sc_interface {
   virtual Footprint footprint(std::span<const Span> spans, int32_t passes) const = 0;
   /// An `exclusive` load is the only one under way.
   virtual Grant read(Cycle now, const Footprint& access, int32_t interval, bool exclusive) = 0;
-  virtual Grant write(Cycle now, const Footprint& access, int32_t interval) = 0;
+  /// Comes after the loads of its cycle. If it is refused, `access` may be left with only the banks that it
+  /// still needs.
+  virtual Grant write(Cycle now, Footprint& access, int32_t interval) = 0;
 
   // In the launch's cycles.
   /// The cycles that a scalar load or store takes.
   virtual Cycle scalar_access(Cycle now, const Span& span) = 0;
   /// An engine would move `bytes` in `cycles`. Gives the cycles that UB makes of that.
   virtual Cycle dma_access(Pipe engine, Cycle now, uint32_t bytes, Cycle cycles) = 0;
-  /// The engine keeps its port, and so its latest rate, until then.
-  virtual void hold_dma_port(Pipe engine, Cycle until) = 0;
   /// What a function that starts now loses to the engines, if its gathers and scatters spend that long in UB.
   virtual Cycle dma_contention(Cycle now, Cycle indexed_cycles) = 0;
 };
@@ -73,6 +73,8 @@ struct PhysicalRegister {
   // The pipeline's scoreboard.
   const Decoded* producer = nullptr;
   Cycle issued = kNever;
+  /// When its consumers may move to their ports.
+  Cycle wakes = kNever;
   Operand* first_waiter = nullptr;
 
   /// Gives up a hold. True if it was the last.

@@ -21,13 +21,39 @@ void UnifiedBuffer::begin_launch() {
 void UnifiedBuffer::begin_function() {
   std::fill(readers_.begin(), readers_.end(), Access{});
   std::fill(writers_.begin(), writers_.end(), Access{});
-  landing_.clear();
 }
 
 uint64_t UnifiedBuffer::groups_of(uint64_t banks) const {
   uint64_t groups = 0;
   for (uint32_t bank = 0; bank < bank_count_; bank += config_.bank_groups) groups |= banks >> bank;
   return groups & (~uint64_t{0} >> (64 - config_.bank_groups));
+}
+
+uint64_t UnifiedBuffer::banks_of(uint64_t groups) const {
+  uint64_t banks = 0;
+  for (uint32_t bank = 0; bank < bank_count_; bank += config_.bank_groups) banks |= groups << bank;
+  return banks;
+}
+
+uint64_t UnifiedBuffer::full_groups(Cycle now) const {
+  uint64_t full = ~uint64_t{0};
+  uint64_t written = 0;
+  uint32_t ports = 0;
+  uint64_t identity = 0;
+  const auto count = [&](const Access& access) {
+    ports += access.footprint.ports;
+    full &= groups_of(access.footprint.banks);
+  };
+  for (const Access& load : readers_) {
+    if (load.banks_free_at <= now) continue;
+    if (std::exchange(identity, load.footprint.identity) != identity || identity == 0) count(load);
+  }
+  for (const Access& store : writers_) {
+    if (store.banks_free_at <= now) continue;
+    count(store);
+    written |= groups_of(store.footprint.banks);
+  }
+  return written | (ports >= config_.ports ? groups_of(full) : 0);
 }
 
 Footprint UnifiedBuffer::footprint(std::span<const Span> spans, int32_t passes) const {
@@ -84,12 +110,8 @@ Footprint UnifiedBuffer::footprint(std::span<const Span> spans, int32_t passes) 
     const bool merges = access.identity != 0 && access.identity == other.footprint.identity;
     if (other.banks_free_at > now && !merges) banks |= other.footprint.banks;
   }
-  const Cycle issued = now - config_.store_delay;
-  for (const Access& store : landing_) {
-    if (store.banks_free_at <= issued || store.banks_free_at - store.footprint.cycles > issued) continue;
-    ++ports;
-    if (store.replays) return collision(now);
-    if (config_.store_conflicts) banks |= store.footprint.banks;
+  for (const Access& store : writers_) {
+    if (store.replays && store.banks_free_at > now) return collision(now);
   }
   if (free == nullptr || ports > config_.ports) return {Refusal::kPort};
   if ((banks & access.banks) != 0) return collision(now);
@@ -100,32 +122,35 @@ Footprint UnifiedBuffer::footprint(std::span<const Span> spans, int32_t passes) 
   return grant;
 }
 
-[[gnu::flatten]] UbInterface::Grant UnifiedBuffer::write(Cycle now, const Footprint& access,
-                                                         int32_t interval) {
-  Access* free = nullptr;
-  uint64_t banks = 0;
-  for (Access& other : writers_) {
-    if (other.free_at <= now) free = &other;
-    if (other.banks_free_at > now) banks |= other.footprint.banks;
-  }
-  if (free == nullptr) return {Refusal::kPort};
+[[gnu::flatten]] UbInterface::Grant UnifiedBuffer::write(Cycle now, Footprint& access, int32_t interval) {
+  const auto free =
+      std::find_if(writers_.begin(), writers_.end(), [&](const Access& port) { return port.free_at <= now; });
+  if (free == writers_.end()) return {Refusal::kPort};
+  uint64_t read = 0;
   for (const Access& load : readers_) {
-    if (load.replays && load.banks_free_at > now + config_.store_delay) return collision(now);
+    if (load.banks_free_at <= now) continue;
+    if (load.replays) return collision(now);
+    read |= load.footprint.banks;
   }
-  if (banks != 0 && (groups_of(banks) & groups_of(access.banks)) != 0) return collision(now);
-  while (!landing_.empty() && landing_.front().banks_free_at + config_.store_delay <= now)
-    landing_.erase(landing_.begin());
-  const Grant grant = start(*free, now, access, interval);
-  landing_.push_back(*free);
+  const uint64_t without_port = access.banks & banks_of(full_groups(now));
+  const uint64_t refused = without_port | (access.banks & read);
+  const bool takes_part = refused != access.banks && access.cycles == 1;
+  if (core_.probe != nullptr && (refused == 0 || takes_part))
+    show("write", free - writers_.begin(), now, {access.banks & ~refused, 0, access.cycles});
+  if (refused != 0) {
+    if (takes_part) access.banks = refused;
+    return without_port != 0 ? Grant{Refusal::kPort} : collision(now);
+  }
   ++writes_;
-  if (core_.probe != nullptr) show("write", &writers_.back() - free, now + config_.store_delay, access);
-  return grant;
+  return start(*free, now, access, interval);
 }
 
 UbInterface::Grant UnifiedBuffer::start(Access& port, Cycle now, const Footprint& access, int32_t interval) {
   const int32_t late = std::max(access.cycles - interval, 0);
   replay_cycles_ += late;
-  port = {now + interval + late, now + access.cycles, access, late != 0};
+  // A load of two registers has the banks for as long as the ports.
+  port = {now + interval + late, now + std::max(access.cycles, access.ports > 1 ? interval : 0), access,
+          late != 0};
   if (late != 0 && core_.probe != nullptr) show_conflict(now + interval, port.free_at);
   return {Refusal::kNone, late};
 }
@@ -156,7 +181,7 @@ Cycle UnifiedBuffer::scalar_access(Cycle now, const Span& span) {
 
 Cycle UnifiedBuffer::dma_access(Pipe engine, Cycle now, uint32_t bytes, Cycle cycles) {
   const double rate = bytes / static_cast<double>(std::max<Cycle>(cycles, 1));
-  dma_[index_of(engine)].bytes_per_cycle = rate;
+  dma_[index_of(engine)] = {rate, now + cycles};
   if (core_.probe != nullptr) {
     core_.probe->set(engine == Pipe::kMte2 ? "ub.dma_in_bytes" : "ub.dma_out_bytes", now,
                      Sample::number(std::lround(rate), Waveform::kCountBits),

@@ -14,12 +14,11 @@ class UnifiedBuffer : public sc_core::sc_module, public UbInterface {
   void begin_function() override;
   Footprint footprint(std::span<const Span> spans, int32_t passes) const override;
   Grant read(Cycle now, const Footprint& access, int32_t interval, bool exclusive) override;
-  /// A store reaches the banks some cycles later, and loads make way for it then.
-  Grant write(Cycle now, const Footprint& access, int32_t interval) override;
+  /// A store takes those of its banks that the loads have left, and asks again for the rest.
+  Grant write(Cycle now, Footprint& access, int32_t interval) override;
 
   Cycle scalar_access(Cycle now, const Span& span) override;
   Cycle dma_access(Pipe engine, Cycle now, uint32_t bytes, Cycle cycles) override;
-  void hold_dma_port(Pipe engine, Cycle until) override { dma_[index_of(engine)].held_until = until; }
   Cycle dma_contention(Cycle now, Cycle indexed_cycles) override;
 
  private:
@@ -36,6 +35,9 @@ class UnifiedBuffer : public sc_core::sc_module, public UbInterface {
   };
 
   uint64_t groups_of(uint64_t banks) const;
+  uint64_t banks_of(uint64_t groups) const;
+  /// The groups that have no port left for a store.
+  uint64_t full_groups(Cycle now) const;
   Grant start(Access& port, Cycle now, const Footprint& access, int32_t interval);
   Grant collision(Cycle now) const;
   void show_conflict(Cycle from, Cycle until) const;
@@ -46,8 +48,6 @@ class UnifiedBuffer : public sc_core::sc_module, public UbInterface {
   uint32_t bank_count_;
   std::vector<Access> readers_;
   std::vector<Access> writers_;
-  /// Stores that have issued and are not yet through the banks, oldest first.
-  std::vector<Access> landing_;
   std::array<DmaPort, kPipeCount> dma_{};
 
   uint64_t& reads_ = core_.counters.declare({"ub.vector_reads", "accesses", "Vector and mask loads"});

@@ -9,6 +9,11 @@ bool includes(uint8_t accesses, size_t store) {
   return (accesses & (store != 0 ? MemBar::kVectorStore : MemBar::kVectorLoad)) != 0;
 }
 
+const BarrierTiming& timing_of(MemBar barrier, const Config::Vector& config) {
+  if (!includes(barrier.after, 1)) return config.load_barrier;
+  return includes(barrier.after, 0) ? config.full_barrier : config.store_barrier;
+}
+
 }  // namespace
 
 void Barriers::Latest::include(const Latest& other) {
@@ -40,10 +45,10 @@ Barriers::Epoch Barriers::dispatch_access(bool store) {
   return first_ + epochs_.size() - 1;
 }
 
-void Barriers::issue_access(Epoch epoch, bool store, Cycle now, Cycle completion) {
+void Barriers::complete_access(Epoch epoch, bool store, Cycle issued, Cycle completion) {
   EpochState& own = epochs_[epoch - first_];
   --own.unissued[store ? 1 : 0];
-  own.latest.issue[store ? 1 : 0] = now;
+  own.latest.issue[store ? 1 : 0] = issued;
   Cycle& latest = own.latest.completion[store ? 1 : 0];
   latest = std::max(latest, completion);
 }
@@ -52,9 +57,7 @@ void Barriers::decide() {
   for (; decided_ + 1 < first_ + epochs_.size(); ++decided_) {
     const size_t index = decided_ - first_;
     EpochState& closed = epochs_[index];
-    // A barrier that holds back stores is the slower kind.
-    const BarrierTiming& timing =
-        includes(closed.barrier.after, 1) ? config_.store_barrier : config_.load_barrier;
+    const BarrierTiming& timing = timing_of(closed.barrier, config_);
     Latest latest = forgotten_;
     for (size_t older = 0; older <= index; ++older) {
       for (size_t store = 0; store < 2; ++store) {

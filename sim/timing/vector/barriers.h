@@ -20,8 +20,9 @@ class Barriers {
   void reset();
   void dispatch_barrier(Cycle earliest, MemBar kind);
   Epoch dispatch_access(bool store);
-  void issue_access(Epoch epoch, bool store, Cycle now, Cycle completion);
-  /// Releases the barriers whose older accesses have all issued.
+  /// UB has taken it.
+  void complete_access(Epoch epoch, bool store, Cycle issued, Cycle completion);
+  /// Releases the barriers whose older accesses UB has all taken.
   void advance() {
     if (decided_ + 1 < first_ + epochs_.size()) decide();
   }

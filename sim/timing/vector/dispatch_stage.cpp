@@ -3,10 +3,20 @@
 #include <algorithm>
 
 namespace aivsim {
+namespace {
+
+/// The first names of SharedState::streams are for the chains of a sequence.
+constexpr uint32_t kMostChains = 4;
+
+}  // namespace
 
 void DispatchStage::begin(uint32_t chains) {
   names_ = {state_.vectors.begin_function(state_.now), state_.masks.begin_function(state_.now)};
-  streams_ = state_.streams.reset(state_.now, chains);
+  streams_ = state_.streams.reset(state_.now, kMostChains + chains);
+  state_.scheduler.shared.clear();
+  state_.scheduler.loads.clear();
+  is_given_.assign(first_mask_ + state_.config.mask_registers, 0);
+  last_port_ = {};
   dispatched_ = 0;
   available_ = {};
 }
@@ -31,8 +41,9 @@ bool DispatchStage::must_wait(const Decoded& decoded) {
   stall = {Cause::kIssuing, &decoded};
   if (dispatched_ == state_.config.dispatch_width) return true;
   const bool queues_with_loads = decoded.kind == UopKind::kLoad || decoded.kind == UopKind::kBarrier;
-  if (queues_with_loads ? state_.scheduler.loads + accesses_.pending_barriers() >= state_.config.load_queue
-                        : state_.scheduler.shared >= state_.config.shared_queue) {
+  if (queues_with_loads
+          ? state_.scheduler.loads.taken() + accesses_.pending_barriers() >= state_.config.load_queue
+          : state_.scheduler.shared.taken() >= state_.config.shared_queue) {
     stall.cause = Cause::kQueue;
   } else if (!has_registers(0, state_.vectors, decoded.vector_results) ||
              !has_registers(1, state_.masks, decoded.mask_results)) {
@@ -44,7 +55,8 @@ bool DispatchStage::must_wait(const Decoded& decoded) {
   return true;
 }
 
-void DispatchStage::dispatch(const Decoded& decoded, std::span<const Span> spans, const Mask* mask) {
+void DispatchStage::dispatch(const Decoded& decoded, uint32_t step, std::span<const Span> spans,
+                             const Mask* mask) {
   const Cycle now = state_.now;
   ++dispatched_;
   if (decoded.kind == UopKind::kBarrier) {
@@ -56,33 +68,59 @@ void DispatchStage::dispatch(const Decoded& decoded, std::span<const Span> spans
   Uop& uop = *scheduler.uops.take();
   uop.decoded = &decoded;
   uop.awaited = &decoded;
-  uop.age = state_.run.instructions;
-  if (state_.times.are_wanted()) uop.event = state_.times.add({now});
-  uop.unknown = uop.source_count = uop.result_count = 0;
+  uop.age = age_++;
+  uop.has_event = step + 1 == decoded.steps;
+  if (state_.times.are_wanted() && uop.has_event) uop.event = state_.times.add({now});
+  uop.unknown = uop.asleep = uop.source_count = uop.result_count = 0;
   uop.has_mask = mask != nullptr;
   if (mask != nullptr) uop.mask = *mask;
-  uop.ready = uop.earliest =
-      now + (decoded.kind == UopKind::kCompute ? state_.config.compute_delay : state_.config.access_delay);
-  rename(uop);
-  if (decoded.kind != UopKind::kCompute) accesses_.take_access(uop, spans);
-  ++(decoded.kind == UopKind::kLoad ? scheduler.loads : scheduler.shared);
+  const bool computes = decoded.kind == UopKind::kCompute;
+  uop.ready = now + (computes ? state_.config.compute_delay : state_.config.access_delay);
+  uop.wakes = uop.ready - 1;
+  rename(uop, step);
+  if (computes) {
+    uop.port = next_port(decoded);
+  } else {
+    accesses_.take_access(uop, spans);
+  }
+  (decoded.kind == UopKind::kLoad ? scheduler.loads : scheduler.shared).take();
   ++scheduler.unissued;
-  if (uop.unknown == 0) scheduler.make_ready(uop, state_.config.port_lead);
+  if ((computes ? uop.asleep : uop.unknown) == 0) scheduler.make_ready(uop);
 }
 
-void DispatchStage::rename(Uop& uop) {
+void DispatchStage::omit(const Decoded& decoded) {
+  for (size_t i = 0; i < decoded.result_count; ++i) is_given_[decoded.results[i]] = 1;
+}
+
+/// Each unit's instructions take the ports in turn, from the last down, however busy those are.
+uint8_t DispatchStage::next_port(const Decoded& decoded) {
+  if (decoded.single_issue) return 0;
+  uint8_t& port = last_port_[decoded.unit];
+  return port = static_cast<uint8_t>((port == 0 ? state_.config.ports : port) - 1);
+}
+
+void DispatchStage::rename(Uop& uop, uint32_t step) {
   const Decoded& decoded = *uop.decoded;
+  if (step < decoded.chains) {
+    for (size_t i = 0; i < decoded.source_count; ++i) read(uop, current(decoded.sources[i]));
+  } else if (!uop.has_event) {
+    read(uop, streams_[step % decoded.chains]);
+  } else {
+    for (uint32_t chain = 0; chain < decoded.chains; ++chain) read(uop, streams_[chain]);
+  }
+  if (!uop.has_event) return write(uop, state_.streams.rename(state_.now, step % decoded.chains));
+
   available_[0] -= decoded.vector_results;
   available_[1] -= decoded.mask_results;
-  for (size_t i = 0; i < decoded.source_count; ++i) read(uop, current(decoded.sources[i]));
   for (size_t i = 0; i < decoded.result_count; ++i) {
     const uint32_t name = decoded.results[i];
+    is_given_[name] = 0;
     write(uop, name < first_mask_ ? state_.vectors.rename(state_.now, name)
                                   : state_.masks.rename(state_.now, name - first_mask_));
   }
   if (const auto chain = decoded.inst->stream_chain; chain != kNoChain) {
-    read(uop, streams_[chain]);
-    write(uop, state_.streams.rename(state_.now, chain));
+    read(uop, streams_[kMostChains + chain]);
+    write(uop, state_.streams.rename(state_.now, kMostChains + chain));
   }
 }
 
@@ -91,6 +129,11 @@ void DispatchStage::read(Uop& uop, PhysicalRegister* value) {
   Operand& operand = uop.sources[uop.source_count++];
   operand.value = value;
   ++value->holds;
+  if (value->wakes == kNever) {
+    ++uop.asleep;
+  } else {
+    uop.wakes = std::max(uop.wakes, value->wakes);
+  }
   if (value->issued != kNever) return uop.await(*value);
   ++uop.unknown;
   operand.reader = &uop;

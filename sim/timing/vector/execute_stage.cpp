@@ -6,9 +6,9 @@ namespace aivsim {
 namespace {
 
 /// Which kinds of result it brings to its port's retire slot.
-uint16_t results_of(const Decoded& decoded) {
-  return static_cast<uint16_t>((decoded.vector_results != 0 ? 1U : 0U) |
-                               (decoded.mask_results != 0 ? 2U : 0U));
+uint8_t results_of(const Decoded& decoded) {
+  return static_cast<uint8_t>((decoded.vector_results != 0 ? 1U : 0U) |
+                              (decoded.mask_results != 0 ? 2U : 0U));
 }
 
 }  // namespace
@@ -18,7 +18,6 @@ void ExecuteStage::begin(uint32_t longest_latency) {
   for (Port& port : ports_) {
     port.units = {};
     port.retiring.assign(last_slot_ + 1, 0);
-    port.in_flight = 0;
   }
 }
 
@@ -26,68 +25,51 @@ void ExecuteStage::run() {
   for (Port& port : ports_) issue_from(port);
 }
 
-void ExecuteStage::enqueue(size_t port, Uop& uop) {
-  Port& own = ports_[port];
-  const uint8_t unit = uop.decoded->unit;
-  uop.arrival = arrivals_++;
-  uop.behind = nullptr;
-  (own.first[unit] == nullptr ? own.first[unit] : own.last[unit]->behind) = &uop;
-  own.last[unit] = &uop;
-  own.occupied |= 1U << unit;
-  ++own.waiting;
+bool ExecuteStage::has_operands(const Port& port, const Uop& uop) const {
+  const Cycle now = state_.now;
+  const Decoded& decoded = *uop.decoded;
+  if (uop.unknown != 0 || uop.ready - decoded.accumulate_gain > now) return false;
+  if (uop.ready <= now) return true;
+  const Unit& unit = port.units[decoded.unit];
+  if (unit.row != decoded.row) return false;
+  return std::all_of(uop.sources.begin(), uop.sources.begin() + uop.source_count,
+                     [&](const Operand& operand) {
+                       return reaches(*operand.value, decoded) <= now ||
+                              (operand.value == unit.result && operand.value->issued == unit.issued);
+                     });
 }
 
-const Uop* ExecuteStage::first_arrival(size_t port) const {
-  const Uop* first = nullptr;
-  for (uint32_t units = ports_[port].occupied; units != 0; units &= units - 1) {
-    const Uop* uop = ports_[port].first[std::countr_zero(units)];
-    if (first == nullptr || uop->arrival < first->arrival) first = uop;
-  }
-  return first;
-}
-
-bool ExecuteStage::can_issue(const Port& port, const Decoded& decoded) const {
-  return state_.now >= port.units.free_for(decoded, state_.config.switch_cycles) &&
-         port.in_flight < state_.config.in_flight &&
+bool ExecuteStage::has_room(const Port& port, const Decoded& decoded) const {
+  const Unit& unit = port.units[decoded.unit];
+  const bool switches = decoded.switches && unit.row != decoded.row && unit.row != 0;
+  return state_.now >= unit.free_at + (switches ? state_.config.switch_cycles : 0) &&
          (port.retiring[(state_.now + decoded.latency) & last_slot_] & results_of(decoded)) == 0;
 }
 
-/// The first to have arrived of those that have their operands and must still wait.
-void ExecuteStage::note_refused(const Port& port, const Uop* chosen) {
-  const Uop* refused = nullptr;
-  for (uint32_t units = port.occupied; units != 0; units &= units - 1) {
-    const Uop* uop = port.first[std::countr_zero(units)];
-    while (uop != nullptr && (uop == chosen || uop->ready > state_.now)) uop = uop->behind;
-    if (uop != nullptr && (refused == nullptr || uop->arrival < refused->arrival)) refused = uop;
-  }
-  if (refused != nullptr) state_.stalls.note(Cause::kPort, refused->decoded);
-}
-
-/// Each unit takes its instructions in order. Of the units that could start, the one whose instruction came
-/// first does.
 void ExecuteStage::issue_from(Port& port) {
   const Cycle now = state_.now;
-  port.in_flight -= std::exchange(port.retiring[now & last_slot_], 0) / 4;
-  if (port.waiting == 0) return;
-  Uop* chosen = nullptr;
-  for (uint32_t units = port.occupied; units != 0; units &= units - 1) {
-    Uop* uop = port.first[std::countr_zero(units)];
-    if (uop->ready <= now && (chosen == nullptr || uop->arrival < chosen->arrival) &&
-        can_issue(port, *uop->decoded))
-      chosen = uop;
+  port.retiring[now & last_slot_] = 0;
+  auto chosen = port.queue.end();
+  for (auto next = port.queue.begin(); next != port.queue.end(); ++next) {
+    if (chosen != port.queue.end() && state_.stalls.has_seen(Cause::kPort)) break;
+    if (!has_operands(port, **next)) continue;
+    if (chosen == port.queue.end() && has_room(port, *(*next)->decoded)) {
+      chosen = next;
+    } else {
+      state_.stalls.note(Cause::kPort, (*next)->decoded);
+    }
   }
-  if ((chosen == nullptr || port.waiting > 1) && !state_.stalls.has_seen(Cause::kPort))
-    note_refused(port, chosen);
-  if (chosen == nullptr) return;
+  if (chosen == port.queue.end()) return;
 
-  const Decoded& decoded = *chosen->decoded;
-  port.retiring[(now + decoded.latency) & last_slot_] += results_of(decoded) + 4;
-  ++port.in_flight;
-  port.units.start(decoded, now);
-  port.first[decoded.unit] = chosen->behind;
-  if (chosen->behind == nullptr) port.occupied &= ~(1U << decoded.unit);
-  --port.waiting;
-  writeback_.issue(*chosen, 0, &port - ports_.data());
+  Uop& uop = **chosen;
+  const Decoded& decoded = *uop.decoded;
+  port.queue.erase(chosen);
+  port.retiring[(now + decoded.latency) & last_slot_] |= results_of(decoded);
+  port.units[decoded.unit] = {now + decoded.interval, decoded.row, now, uop.results[0]};
+  Cycle& adder = port.units[kAddUnit].free_at;
+  adder = std::max(adder, now + decoded.adder_cycles);
+  writeback_.retire(uop, now, now + decoded.latency);
+  writeback_.issue(uop, 0);
 }
 
 }  // namespace aivsim

@@ -9,9 +9,8 @@ namespace aivsim {
 class VectorPipeline::Stages {
  public:
   Stages(const CoreContext& core, const PipelineLaunch& launch, PipelineModule& ports)
-      : launch_(launch), state_{core.config.vector,     core.config.ub.store_delay,
-                                *ports.ub[0],           *ports.registers[0],
-                                *ports.masks[0],        core.probe,
+      : launch_(launch), state_{core.config.vector,     core.config.ub,  *ports.ub[0],
+                                *ports.registers[0],    *ports.masks[0], core.probe,
                                 EventTimes(launch.sink)} {}
 
   void begin(const Inst& function) {
@@ -20,7 +19,6 @@ class VectorPipeline::Stages {
     state_.run = {};
     fetch_.begin(*function_, launch_.code.chains());
     dispatch_.begin(launch_.code.chains());
-    select_.begin();
     execute_.begin(launch_.code.longest_latency());
     accesses_.begin();
     writeback_.begin();
@@ -32,14 +30,22 @@ class VectorPipeline::Stages {
     if (event.kind == EventKind::kInstruction) ++state_.run.instructions;
     if (decoded.kind == UopKind::kScalar) return feed_scalar(event, decoded);
     fetch_.offer(decoded);
-    while (dispatch_.must_wait(decoded)) step();
-    fetch_.pass(decoded);
-    dispatch_.dispatch(decoded, spans, mask);
+    for (uint32_t next = 0; next < decoded.steps; ++next) {
+      while (dispatch_.must_wait(decoded)) step();
+      fetch_.pass(decoded);
+      dispatch_.dispatch(decoded, next, spans, mask);
+    }
+  }
+
+  void omit(const Event& event) {
+    if (state_.times.are_wanted()) state_.times.add({state_.now, state_.now, state_.now});
+    dispatch_.omit(launch_.code[*event.inst]);
   }
 
   FunctionRun end() {
     dispatch_.stall = {Cause::kLaunch, function_};
-    while (state_.scheduler.unissued != 0 || accesses_.pending_barriers() != 0) step();
+    while (state_.scheduler.unissued + accesses_.buffered_stores() + accesses_.pending_barriers() != 0)
+      step();
     state_.run.cycles = std::max(writeback_.completion(), state_.now) + state_.config.drain_cycles;
     charge(Cause::kLaunch, *function_, state_.run.cycles - state_.now);
     if (state_.probe != nullptr) show(Cause::kLaunch, std::max(writeback_.completion(), state_.now + 1));
@@ -50,10 +56,10 @@ class VectorPipeline::Stages {
   void feed_scalar(const Event& event, const Decoded& decoded) {
     const Cycle at = fetch_.next_cycle();
     if (state_.times.are_wanted()) state_.times.add({at, at, at});
-    if (event.kind != EventKind::kInstruction) return fetch_.take_loop_edge(at, event, decoded);
+    if (event.kind != EventKind::kInstruction) return fetch_.take_loop_edge(event, decoded);
     // A run of them may be long, so each is charged its own cycles and not the last one all.
     sit_out_hold();
-    fetch_.take_scalar(at, decoded);
+    fetch_.take_scalar(decoded);
     sit_out_hold();
   }
 
@@ -72,6 +78,8 @@ class VectorPipeline::Stages {
     charge(cause, *culprit, 1);
     if (state_.probe != nullptr) show(cause, kNever);
     ++state_.now;
+    state_.scheduler.shared.begin_cycle(state_.now);
+    state_.scheduler.loads.begin_cycle(state_.now);
     dispatch_.end_cycle();
   }
 
@@ -89,15 +97,16 @@ class VectorPipeline::Stages {
     return {stall.cause, stall.culprit};
   }
 
-  /// What the oldest instruction whose operands have known times is waiting for. Of a port's, only the first
-  /// to have arrived counts.
+  /// What the oldest instruction that has been woken is waiting for.
   const Decoded* oldest_awaited() const {
     const Uop* oldest = nullptr;
     const auto consider = [&](const Uop* uop) {
       if (uop != nullptr && (oldest == nullptr || uop->age < oldest->age)) oldest = uop;
     };
     for (const auto& ready : state_.scheduler.ready) consider(ready.empty() ? nullptr : ready[0].uop);
-    for (size_t port = 0; port < state_.config.ports; ++port) consider(execute_.first_arrival(port));
+    for (size_t port = 0; port < state_.config.ports; ++port) {
+      for (const Uop* uop : execute_.waiting_at(port)) consider(uop);
+    }
     return oldest != nullptr ? oldest->awaited : dispatch_.stall.culprit;
   }
 
@@ -112,10 +121,11 @@ class VectorPipeline::Stages {
     };
     state_.probe->set_in_function("pipeline.cause", state_.now,
                                   Sample::word(kCauseNames[static_cast<size_t>(cause)]), until);
-    show_count("pipeline.shared_queue", state_.scheduler.shared);
-    show_count("pipeline.load_queue", state_.scheduler.loads);
+    show_count("pipeline.shared_queue", state_.scheduler.shared.taken());
+    show_count("pipeline.load_queue", state_.scheduler.loads.taken());
+    show_count("pipeline.store_buffer", accesses_.buffered_stores());
     for (size_t port = 0; port < state_.config.ports; ++port)
-      show_count(fmt::format("pipeline.port{}_queue", port), execute_.waiting_at(port));
+      show_count(fmt::format("pipeline.port{}_queue", port), execute_.waiting_at(port).size());
     show_count("vector_registers.occupied", state_.vectors.in_use(state_.now));
     show_count("masks.occupied", state_.masks.in_use(state_.now));
   }
@@ -126,7 +136,7 @@ class VectorPipeline::Stages {
   WritebackStage writeback_{state_};
   LoadStoreStage accesses_{state_, writeback_};
   ExecuteStage execute_{state_, writeback_};
-  SelectStage select_{state_, execute_};
+  SelectStage select_{state_, execute_, writeback_};
   FetchStage fetch_{state_};
   DispatchStage dispatch_{state_, fetch_, accesses_};
 };
@@ -145,6 +155,10 @@ void VectorPipeline::begin_function(const Inst& function) { stages_->begin(funct
 [[gnu::flatten]] void VectorPipeline::feed(const Event& event, std::span<const Span> spans,
                                            const Mask* mask) {
   stages_->feed(event, spans, mask);
+}
+
+void VectorPipeline::omit(const Event& event, std::span<const Span> /*spans*/, const Mask* /*mask*/) {
+  stages_->omit(event);
 }
 
 FunctionRun VectorPipeline::end_function() { return stages_->end(); }

@@ -16,7 +16,11 @@ struct FunctionRun {
   uint64_t instructions = 0;
   Cycle indexed_cycles = 0;  ///< Spent in UB by gathers and scatters.
   const Inst* last_indexed = nullptr;
-  Cycle scalar_cycles = 0;  ///< Of dispatch, lost to software loops, branches and scalar instructions.
+  // Of dispatch: lost to scalar instructions, and to software loops and branches.
+  Cycle scalar_cycles = 0;
+  Cycle branch_cycles = 0;
+  /// It goes on from the function before, with no launch of its own. The vector pipe sets this.
+  bool is_fused = false;
 };
 
 struct PipelineLaunch {
@@ -34,6 +38,10 @@ class PipelineInterface : public virtual sc_core::sc_interface {
   virtual void begin_function(const Inst& function) = 0;
   /// Runs cycles until the instruction has a place. `mask` is the one that governs it, if that has a value.
   virtual void feed(const Event& event, std::span<const Span> spans, const Mask* mask) = 0;
+  /// In place of feed(), for an event that fusion removes. Its results are there already.
+  virtual void omit(const Event& event, std::span<const Span> spans, const Mask* mask) {
+    feed(event, spans, mask);
+  }
   virtual FunctionRun end_function() = 0;
 };
 
@@ -56,6 +64,7 @@ class VectorPipeline : public PipelineModule {
   void begin_launch(const PipelineLaunch& launch) override;
   void begin_function(const Inst& function) override;
   void feed(const Event& event, std::span<const Span> spans, const Mask* mask) override;
+  void omit(const Event& event, std::span<const Span> spans, const Mask* mask) override;
   FunctionRun end_function() override;
 
  private:

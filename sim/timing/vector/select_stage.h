@@ -1,4 +1,4 @@
-// Moves computations from the shared queue to the ports. Each port takes one in a cycle.
+// Moves computations from the shared queue to their ports. Each port takes one in a cycle, the oldest.
 #pragma once
 
 #include "sim/timing/vector/execute_stage.h"
@@ -7,19 +7,16 @@ namespace aivsim {
 
 class SelectStage {
  public:
-  SelectStage(SharedState& state, ExecuteStage& execute) : state_(state), execute_(execute) {}
+  SelectStage(SharedState& state, ExecuteStage& execute, WritebackStage& writeback)
+      : state_(state), execute_(execute), writeback_(writeback) {}
 
-  void begin();
   void run();
 
  private:
-  size_t move_to_port(Uop& uop, uint32_t usable);
-
   SharedState& state_;
   ExecuteStage& execute_;
-  /// For each port, its units as they will be when its queue is empty.
-  std::vector<UnitTimes> planned_;
-  size_t next_port_ = 0;
+  WritebackStage& writeback_;
+  std::vector<Uop*> moved_;
 };
 
 }  // namespace aivsim

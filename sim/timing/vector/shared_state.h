@@ -1,37 +1,59 @@
 // What the stages of the vector pipeline share: the present cycle, the queues, and the account of causes.
 #pragma once
 
+#include <bit>
+
 #include "sim/timing/units/rename_table.h"
 #include "sim/timing/vector/pipeline.h"
 #include "sim/timing/vector/uop.h"
 
 namespace aivsim {
 
+/// The places of a queue. Dispatch hears only some cycles later that one has become free.
+class QueuePlaces {
+ public:
+  explicit QueuePlaces(uint32_t delay) : delay_(delay), returning_(std::bit_ceil(delay + 1)) {}
+
+  uint32_t taken() const { return taken_; }
+  void clear() {
+    taken_ = 0;
+    std::fill(returning_.begin(), returning_.end(), 0);
+  }
+  void take() { ++taken_; }
+  void give_back(Cycle now) { ++returning_[(now + delay_) & (returning_.size() - 1)]; }
+  void begin_cycle(Cycle now) { taken_ -= std::exchange(returning_[now & (returning_.size() - 1)], 0); }
+
+ private:
+  Cycle delay_;
+  uint32_t taken_ = 0;
+  std::vector<uint32_t> returning_;
+};
+
 /// The instructions that have been dispatched and have not issued.
 struct Scheduler {
-  /// An instruction whose operands have known times.
+  /// An instruction that all of its operands have woken.
   struct Ready {
-    /// The first cycle in which it may move on: to a port, or to UB.
-    Cycle from;
+    Cycle from;  ///< Its Uop::wakes.
     Uop* uop;
   };
 
+  explicit Scheduler(const Config::Vector& config)
+      : shared(config.shared_queue_cycles), loads(config.load_queue_cycles) {}
+
   std::vector<Ready>& ready_of(UopKind kind) { return ready[static_cast<size_t>(kind)]; }
 
-  void make_ready(Uop& uop, Cycle port_lead) {
-    const UopKind kind = uop.decoded->kind;
-    std::vector<Ready>& list = ready_of(kind);
+  void make_ready(Uop& uop) {
+    std::vector<Ready>& list = ready_of(uop.decoded->kind);
     Ready* place = &list.emplace_back();
     for (; place != list.data() && place[-1].uop->age > uop.age; --place) *place = place[-1];
-    *place = {kind == UopKind::kCompute ? std::max(uop.ready - port_lead, uop.earliest - 1) : uop.ready,
-              &uop};
+    *place = {uop.decoded->kind == UopKind::kCompute ? uop.wakes : uop.ready, &uop};
   }
 
   /// Oldest first, by UopKind.
   std::array<std::vector<Ready>, 3> ready;
   Recycler<Uop> uops;
-  uint32_t shared = 0;  ///< In the queue for computations and stores.
-  uint32_t loads = 0;
+  QueuePlaces shared;  ///< For computations and stores.
+  QueuePlaces loads;
   uint32_t unissued = 0;
 };
 
@@ -72,7 +94,7 @@ class EventTimes {
 
 struct SharedState {
   const Config::Vector config;
-  const Cycle store_delay;
+  const Config::Ub ub_config;
   UbInterface& ub;
   RegisterFileInterface& vectors;
   MaskUnitInterface& masks;
@@ -81,9 +103,9 @@ struct SharedState {
 
   Cycle now = 0;
   FunctionRun run{};
-  Scheduler scheduler{};
+  Scheduler scheduler{config};
   Stalls stalls{};
-  /// The states of unaligned streams, which are renamed like registers but never run out.
+  /// The states of unaligned streams and of sequences, which are renamed like registers but never run out.
   RenameTable streams{nullptr, UINT32_MAX};
 };
 

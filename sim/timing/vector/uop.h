@@ -17,9 +17,10 @@ struct Operand {
 };
 
 /// The earliest issue of `consumer`, once the value's producer has issued. The state of an unaligned stream
-/// is in no register file.
+/// or of a sequence is in no register file.
 inline Cycle reaches(const PhysicalRegister& value, const Decoded& consumer) {
-  return value.issued + (value.file == nullptr ? 1 : value.producer->forwarding[consumer.reader]);
+  return value.issued + (value.file == nullptr ? value.producer->chain_forwarding
+                                               : value.producer->forwarding[consumer.reader]);
 }
 
 struct Uop {
@@ -32,14 +33,16 @@ struct Uop {
 
   const Decoded* decoded = nullptr;
   Cycle ready = 0;
-  /// In a port: its place in the order of arrival, and the next for the same unit.
-  uint64_t arrival = 0;
-  Uop* behind = nullptr;
+  /// When it may leave its queue: a computation for its port, and an access for UB.
+  Cycle wakes = 0;
   uint64_t age = 0;
-  Cycle earliest = 0;  ///< Its issue if it had no operands.
   /// The producer of its latest operand.
   const Decoded* awaited = nullptr;
   uint8_t unknown = 0;  ///< Operands whose producers have not issued.
+  uint8_t asleep = 0;   ///< Those that have not woken it.
+  uint8_t port = 0;
+  /// False for the steps of a sequence before its last.
+  bool has_event = true;
   uint8_t source_count = 0;
   uint8_t result_count = 0;
   bool has_mask = false;

@@ -8,38 +8,59 @@ void WritebackStage::drop(PhysicalRegister& value, Cycle free_from) {
   value.file->release(state_.now, value);
 }
 
-void WritebackStage::issue(Uop& uop, int32_t late, int64_t port) {
+void WritebackStage::wake(PhysicalRegister& value, Cycle at) {
+  value.wakes = at;
+  for (const Operand* waiter = value.first_waiter; waiter != nullptr; waiter = waiter->next_waiter) {
+    Uop& reader = *waiter->reader;
+    reader.wakes = std::max(reader.wakes, at);
+    if (--reader.asleep == 0 && reader.decoded->kind == UopKind::kCompute)
+      state_.scheduler.make_ready(reader);
+  }
+}
+
+void WritebackStage::wake_early(const Uop& uop) {
+  const Cycle delay =
+      std::min<Cycle>(state_.config.early_wakeup_cycles, uop.decoded->forwarding[Decoded::kOrdinary]);
+  for (size_t i = 0; i < uop.result_count; ++i) wake(*uop.results[i], state_.now + delay);
+}
+
+void WritebackStage::issue(Uop& uop, int32_t late) {
   const Decoded& decoded = *uop.decoded;
   const Cycle now = state_.now;
-  const Cycle retires = now + late + decoded.latency;
-  completion_ = std::max(completion_, retires);
   for (size_t i = 0; i < uop.result_count; ++i) {
     PhysicalRegister& value = *uop.results[i];
     // Of two vector results from a port, the second follows a cycle later.
     value.issued =
         now + late + (i == 1 && decoded.vector_results == 2 && decoded.kind == UopKind::kCompute ? 1 : 0);
     for (const Operand* waiter = value.first_waiter; waiter != nullptr; waiter = waiter->next_waiter) {
-      waiter->reader->await(value);
-      if (--waiter->reader->unknown == 0)
-        state_.scheduler.make_ready(*waiter->reader, state_.config.port_lead);
+      Uop& reader = *waiter->reader;
+      reader.await(value);
+      if (--reader.unknown == 0 && reader.decoded->kind != UopKind::kCompute)
+        state_.scheduler.make_ready(reader);
     }
-    drop(value, retires);
+    // The move to the port takes a cycle.
+    if (!decoded.wakes_early) wake(value, value.issued + decoded.forwarding[Decoded::kOrdinary] - 1);
+    drop(value, now + late + decoded.latency);
   }
-  const Cycle released =
-      now + (decoded.kind == UopKind::kStore ? state_.store_delay : 0) + state_.config.release_cycles;
-  for (size_t i = 0; i < uop.source_count; ++i) drop(*uop.sources[i].value, released);
-  state_.scheduler.uops.give_back(&uop);
+  for (size_t i = 0; i < uop.source_count; ++i)
+    drop(*uop.sources[i].value, now + state_.config.release_cycles);
   --state_.scheduler.unissued;
   state_.stalls.note(Cause::kIssuing, &decoded);
   if (uop.has_mask) state_.masks.use(now, uop.mask);
-  if (state_.times.are_wanted()) state_.times.complete(uop.event, now, retires, port);
-  if (state_.probe != nullptr) show(uop, port);
+  if (state_.probe != nullptr) show(uop);
+  if (decoded.kind != UopKind::kStore) state_.scheduler.uops.give_back(&uop);
 }
 
-[[gnu::noinline]] void WritebackStage::show(const Uop& uop, int64_t port) {
+void WritebackStage::retire(const Uop& uop, Cycle issued, Cycle retires) {
+  completion_ = std::max(completion_, retires);
+  if (state_.times.are_wanted() && uop.has_event)
+    state_.times.complete(uop.event, issued, retires, uop.decoded->kind == UopKind::kCompute ? uop.port : -1);
+}
+
+[[gnu::noinline]] void WritebackStage::show(const Uop& uop) {
   const bool is_store = uop.decoded->kind == UopKind::kStore;
-  std::string name = fmt::format("pipeline.port{}", port);
-  if (port < 0) {
+  std::string name = fmt::format("pipeline.port{}", uop.port);
+  if (uop.decoded->kind != UopKind::kCompute) {
     auto& [cycle, count] = accesses_[is_store ? 1 : 0];
     count = std::exchange(cycle, state_.now) == state_.now ? count + 1 : 0;
     name = fmt::format("pipeline.{}{}", is_store ? "store" : "load", count);

@@ -111,6 +111,7 @@ void exp_of_difference(Case& c) {
 void add_transcendental(References& all) {
   const auto divide = [](const In& x) { return !is_float(x.type) && x.b.zero() ? Real(-1) : x.a / x.b; };
   all.add("pto.vdiv", kHalfAndSingle | (kInts & ~sets::kInt8), lanewise("vv", kFlushes, divide));
+  all.add("aiv.vdiv_paired", sets::kInt64, lanewise("vv", kPlain, divide));
   all.add("aiv.vmod", kInts & ~sets::kInt8, lanewise("vv", kPlain, [](const In& x) {
             return x.b.zero() ? Real(-1) : x.a - x.b * whole(x.a / x.b, 'F');
           }));

@@ -40,6 +40,14 @@ def test_events_measure_simulated_time():
     assert start.elapsed_time(end) * 1000 == pytest.approx(run.result.time_us)
 
 
+def test_l2_knows_a_view_of_a_tensor():
+    x = torch.ones(8, 64, dtype=torch.bfloat16, device="npu")
+    with aivsim.capture() as run:
+        for rows in (x, x[4:], x.clone()):
+            double(rows)
+    assert run.result.report["counters"]["memory.read_bytes"] == 2 * x.numel() * 2
+
+
 def test_a_tensor_must_be_contiguous():
     with pytest.raises(aivsim.InputError, match=r"test_torch.py:\d+: x is not contiguous"):
         double(torch.ones(64, 4, dtype=torch.bfloat16).T)

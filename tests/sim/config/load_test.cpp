@@ -38,11 +38,23 @@ TEST_F(ConfigFiles, PresetsGiveEveryNumberAndItsBasis) {
   for (const Preset& preset : presets()) {
     Config config = load_config(preset.name);
     for (const Key& key : all_keys(config)) {
-      if (key.name.starts_with("timing.") && std::holds_alternative<bool*>(key.field)) continue;
+      const bool is_optional = std::holds_alternative<bool*>(key.field) || key.name.ends_with(".steps") ||
+                               key.name.ends_with(".chains") || key.name.ends_with(".adder_cycles");
+      if (key.name.starts_with("timing.") && is_optional) continue;
       ASSERT_TRUE(config.basis.contains(key.name)) << preset.name << " lacks " << key.name;
       EXPECT_NE(config.basis.at(key.name), Basis::kUser) << preset.name << " has no tag on " << key.name;
     }
   }
+}
+
+TEST_F(ConfigFiles, ARetiredKeyLoadsWithANote) {
+  replace_file("old.yaml", "extends: ascend950-64core\nvector: {in_flight: 4}\ndma.in.first_use_cycles: 9\n");
+  const std::vector<Diagnostic> notes = load_config("old.yaml").notes();
+  ASSERT_EQ(notes.size(), 2U);
+  EXPECT_EQ(notes[0].severity, Severity::kNote);
+  EXPECT_THAT(notes[0].message, ::testing::HasSubstr("sets vector.in_flight, which has no effect"));
+  EXPECT_THAT(notes[1].message, ::testing::HasSubstr("see memory.latency"));
+  EXPECT_TRUE(load_config().notes().empty());
 }
 
 TEST_F(ConfigFiles, LaterLayersWinAndPathsAreRelativeToTheFileThatNamesThem) {

@@ -31,6 +31,7 @@ LaunchResult sample_result() {
   result.bytes_out = 928;
   result.pipes = {
       {{400, 3600, {}}, {1000, 1000, {{"flag A", 1600}, {"flag B", 400}}}, {4000, 0, {}}, {0, 4000, {}}}};
+  result.on_core = {1900, {200, 500, 2000, 0}};
   result.functions = {
       {.loc = {"k.pto", 7}},
       {.loc = {"k.pto", 12}, .launches = 4, .cycles = 1000, .instructions = 1500, .spills = 2}};
@@ -45,15 +46,15 @@ LaunchResult sample_result() {
 
 TEST(TerminalReport, ShowsTotalsPipesFunctionsAndCauses) {
   EXPECT_EQ(terminal_report(sample_result(), gigahertz_chip()), R"(@k on ascend950-64core: 3 blocks on 2 cores
-cycles        2,000 (2.000 us at 1000 MHz)
+cycles        2,000 (2.000 us at 1000 MHz; 1.900 us on a core)
 instructions  1,700 (1,500 in vector functions)
 bytes moved   3 KiB in, 928 B out (2.0 GB/s); at most 0 B of UB in use
 
-pipe      busy  waiting    idle  waits most for
-scalar   10.0%     0.0%   90.0%
-vector   25.0%    50.0%   25.0%  flag A (40.0%)
-MTE2    100.0%     0.0%    0.0%
-MTE3      0.0%     0.0%  100.0%
+pipe      busy  waiting    idle        us  waits most for
+scalar   10.0%     0.0%   90.0%     0.200
+vector   25.0%    50.0%   25.0%     0.500  flag A (40.0%)
+MTE2    100.0%     0.0%    0.0%     2.000
+MTE3      0.0%     0.0%  100.0%     0.000
 
 function    launches      cycles    each   IPC  main causes
 line 12            4       1,000     250  1.50  dependency 60%, issuing 30%, 2 spills

@@ -12,10 +12,10 @@ constexpr int kTile = 32768;
 /// A chip of round numbers on which nothing is cold. At 1000 MHz, a GB/s is a byte in each cycle.
 std::vector<std::string> plain_chip(const std::vector<std::string>& changes) {
   std::vector<std::string> settings{
-      "chip.clock_mhz=1000",       "chip.start_cycles=0",         "chip.argument_cycles=0",
-      "vector.fetch_cycles=0",     "dma.in.first_use_cycles=0",   "dma.out.first_use_cycles=0",
-      "dma.in.bytes_per_cycle=64", "dma.out.bytes_per_cycle=128", "dma.in.latency=500",
-      "dma.out.latency=200",       "memory.loaded_latency=0"};
+      "chip.clock_mhz=1000",   "chip.start_cycles=0",       "chip.argument_cycles=0",
+      "vector.fetch_cycles=0", "scalar.fetch_cycles=0",     "chip.dispatch_cycles=0",
+      "memory.latency=0",      "dma.in.bytes_per_cycle=64", "dma.out.bytes_per_cycle=128",
+      "dma.in.latency=500",    "dma.out.latency=200",       "memory.loaded_latency=0"};
   settings.insert(settings.end(), changes.begin(), changes.end());
   return settings;
 }
@@ -37,8 +37,15 @@ uint64_t busy(const LaunchResult& result, Pipe pipe) { return result.pipes[index
 TEST(Chip, ACopyTakesItsBytesAtTheEnginesRateAndItsLatency) {
   EXPECT_EQ(busy(run_on({ops::copy_in("%g0", "%u0", {kTile})}), Pipe::kMte2), kTile / 64 + 500U);
   EXPECT_EQ(busy(run_on({ops::copy_out("%u0", "%g0", {kTile})}), Pipe::kMte3), kTile / 128 + 200U);
-  EXPECT_EQ(busy(run_on({ops::copy_in("%g0", "%u0", {kTile})}, {"dma.in.first_use_cycles=77"}), Pipe::kMte2),
+  EXPECT_EQ(busy(run_on({ops::copy_in("%g0", "%u0", {kTile})}, {"memory.latency=77"}), Pipe::kMte2),
             kTile / 64 + 500U + 77);
+}
+
+TEST(Chip, InAFirstLaunchAnEnginesFirstCopyIsLate) {
+  const std::string copy = ops::copy_in("%g0", "%u0", {kTile});
+  const std::vector<std::string> first{"chip.first_launch=true", "dma.first_launch_cycles=77",
+                                       "scalar.first_fetch_cycles=0"};
+  EXPECT_EQ(busy(run_on({copy, copy}, first), Pipe::kMte2), 77 + 2 * kTile / 64 + 500U);
 }
 
 TEST(Chip, QueuedCopiesHideEachOthersLatency) {
@@ -142,6 +149,81 @@ TEST(Chip, BlocksBeyondTheCoresRunInWaves) {
   EXPECT_EQ(cycles_of(work, chip, 4), wave);
   EXPECT_EQ(cycles_of(work, chip, 5), 2 * wave + 100);
   EXPECT_EQ(cycles_of(work, chip, 12), 3 * wave + 2 * 100);
+}
+
+TEST(Chip, BlocksAreHandedOutOneAtATime) {
+  const Script work{ops::copy_in("%g0", "%u0", {kTile})};
+  const std::vector<std::string> chip{"chip.start_cycles=700", "chip.dispatch_cycles=30"};
+  const LaunchResult one = run_on(work, chip);
+  const LaunchResult many = run_on(work, chip, 9);
+  EXPECT_EQ(many.cycles, one.cycles + 8 * 30);
+  EXPECT_EQ(one.on_core.whole, one.cycles - 700);
+  EXPECT_NEAR(many.on_core.whole, one.on_core.whole, 1e-9) << "a core's time begins with its block";
+  EXPECT_EQ(many.on_core.pipes[index_of(Pipe::kMte2)], kTile / 64 + 500);
+
+  // The cores are free again before the chip has another block for them.
+  const std::vector<std::string> few{"chip.cores=4", "chip.dispatch_cycles=5000", "chip.next_block_cycles=0"};
+  EXPECT_EQ(cycles_of(work, few, 12), cycles_of(work, few) + 11 * 5000);
+}
+
+TEST(Chip, HitsWaitBehindMissesOnceMemoryIsFarEnoughBehind) {
+  // Block 0 reads one tile again and again, while the others keep a slow memory busy.
+  Script script{ops::only_block(0), ops::loop("%n", 8), ops::copy_in("%g0", "%u0", {kTile}), ops::kEnd,
+                "} else {"};
+  for (const std::string& line : streaming(true)) script.push_back(line);
+  script.emplace_back(ops::kEnd);
+  const auto hitting = [&](const std::string& backlog) {
+    const LaunchResult result = run_on(script, {"memory.read_gbps=32", backlog}, 8);
+    return std::find_if(result.insts.begin(), result.insts.end(),
+                        [](const InstCost& inst) { return inst.pipe == Pipe::kMte2; })
+        ->cycles;
+  };
+  // Each of its chunks waits for one of each other block only in the first pass, or in all eight.
+  const double round = 7 * 8192 / 32.0;
+  EXPECT_NEAR(hitting("memory.backlog_cycles=100000"), 4 * (round + 8192 / 32.0) + 7 * kTile / 64.0 + 500,
+              round);
+  EXPECT_GT(hitting("memory.backlog_cycles=0"), 15 * round);
+}
+
+TEST(Chip, ScalarInstructionsCostByTheirKindAndMoreTheFirstTime) {
+  const auto extra = [](const std::string& operation, const std::string& setting) {
+    const Script script{ops::loop("%i", 10),
+                        "%n = arith.addi %i, %x1 : index",
+                        "%w = arith.index_cast %n : index to i32",
+                        "%f = arith.bitcast %w : i32 to f32",
+                        operation,
+                        ops::kEnd};
+    return cycles_of(script, {setting + "=50"}) - cycles_of(script, {setting + "=0"});
+  };
+  EXPECT_EQ(extra("%r = arith.addf %f, %f : f32", "scalar.float_cycles"), 10 * 50);
+  EXPECT_EQ(extra("%r = arith.divf %f, %f : f32", "scalar.divide_cycles"), 10 * 50);
+  EXPECT_EQ(extra("%r = arith.divui %x8, %n : index", "scalar.divide_cycles"), 10 * 50);
+  EXPECT_EQ(extra("%r = arith.divui %n, %x8 : index", "scalar.divide_cycles"), 0);
+  EXPECT_EQ(extra("%r = arith.muli %n, %n : index", "scalar.fetch_cycles"),
+            extra("", "scalar.fetch_cycles") + 50);
+  const auto scalar_busy = [](const std::string& setting) {
+    return busy(run_on({ops::loop("%n", 3), ops::vector_write("%u0"), ops::kEnd}, {setting}), Pipe::kScalar);
+  };
+  EXPECT_EQ(scalar_busy("scalar.function_cycles=9"), scalar_busy("scalar.function_cycles=0") + 3 * 9);
+}
+
+TEST(Chip, ScalarMissesOverlapUnlessOneNeedsTheOther) {
+  const std::vector<std::string> chip{"scalar.instruction_cycles=0", "scalar.cache_miss_cycles=400",
+                                      "scalar.miss_interval_cycles=90", "scalar.cache_hit_cycles=4",
+                                      "scalar.store_miss_cycles=60"};
+  const std::string first = ops::load_scalar("%a", "%g0");
+  EXPECT_EQ(cycles_of({first, ops::load_scalar("%b", "%g4")}, chip), 400 + 4);
+  EXPECT_EQ(cycles_of({first, ops::load_scalar("%b", "%g256"), ops::load_scalar("%c", "%g512")}, chip),
+            400 + 2 * 90);
+  EXPECT_EQ(cycles_of({first, "%at = arith.index_cast %a : i32 to index",
+                       ops::advance("%gnext", "%g256", "%at", 4), ops::load_scalar("%b", "%gnext")},
+                      chip),
+            2 * 400);
+  const auto in_loop = [&](const std::string& access) {
+    return cycles_of({ops::loop("%i", 5), ops::advance("%gline", "%g0", "%i", 256), access, ops::kEnd}, chip);
+  };
+  EXPECT_EQ(in_loop(ops::load_scalar("%a", "%gline")), 5 * 400);
+  EXPECT_EQ(in_loop(ops::store_scalar("%w1", "%gline")), 4 * 60 + 4);
 }
 
 TEST(Chip, ABarrierAcrossCoresWaitsForTheSlowest) {

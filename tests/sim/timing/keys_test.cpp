@@ -45,6 +45,11 @@ std::vector<Script> probes() {
         fmt::format(R"(%m{0} = pto.vcmps %in, %w{0}, %all, "gt" : {1}, i32, {2} -> {2})", i, kVector, kMask));
     masks.push_back(store("%in", "%u4096", fmt::format("%m{}", i)));
   }
+  Script masks_then_load{"%n0 = arith.index_cast %i : index to i32"};
+  for (int i = 0; i < 5; ++i)
+    masks_then_load.push_back(
+        fmt::format("%m{0}, %n{1} = pto.plt_b32 %n{0} : i32 -> {2}, i32", i, i + 1, kMask));
+  masks_then_load.insert(masks_then_load.end(), {floats, on_floats("%e", "vexp", "%f")});
   return {
       in_function(many, 8),
       in_function(masks, 16),
@@ -72,6 +77,25 @@ std::vector<Script> probes() {
                    "-> {1}, {0}",
                    kUb, kVector),
        kEnd},
+      in_function({mem_bar("VV_ALL"), mem_bar("VV_ALL"), loaded}, 8),
+      in_function(
+          {"%start = pto.init_align : !pto.align",
+           fmt::format("%held = pto.vstus %start, %w3, %ones, %here : !pto.align, i32, {}, {} -> !pto.align",
+                       kVector, kUb),
+           fmt::format("pto.vstas %held, %here, %w3 : !pto.align, {}, i32", kUb)},
+          4),
+      in_function({fmt::format("%end = scf.for %j = %x0 to %x2 step %x1 iter_args(%p = %here) -> ({0}) {{ "
+                               "%v, %next = pto.vlds %p[%x64] : {0} -> {1}, {0} scf.yield %next : {0} }}",
+                               kUb, kVector)},
+                  8),
+      in_function(masks_then_load, 1),
+      in_function({floats, on_floats("%a", "vexp", "%f"), on_floats("%b", "vexp", "%f"),
+                   on_floats("%c", "vln", "%f"), on_floats("%d", "vln", "%f")}),
+      {function(), add("%a", "%ones", "%ones"), add("%b", "%a", "%a"), add("%c", "%a", "%a"),
+       add("%d", "%b", "%b"), kEnd},
+      {vector_write("%u0"), vector_read("%u0")},
+      {"%n = arith.index_cast %block : index to i32", "%f = arith.sitofp %n : i32 to f32",
+       "%q = arith.divf %f, %f : f32", store_scalar("%n", "%g0"), store_scalar("%n", "%g256")},
       {vector_read("%u0"), loop("%i", 4), vector_write("%u256"), kEnd},
       {loop("%i", 3), load_scalar("%a", "%g0"), load_scalar("%b", "%g128"), load_scalar("%c", "%u0"), kEnd,
        kSyncAll},
@@ -142,10 +166,12 @@ std::array<Settings, 2> ends_of(const Key& key, const Settings& base = {}) {
 
 TEST(ConfigKeys, BothEndsOfEachRangeRunAndSomeKernelTellsThemApart) {
   // Some keys matter only on a chip that is short of something else.
-  const std::vector<Settings> bases{{},
-                                    {"ub.bank_groups=16"},
-                                    {"chip.cores=1", "vector.registers=4", "vector.physical_registers=6",
-                                     "memory.l2_mib=0", "memory.read_gbps=20"}};
+  const std::vector<Settings> bases{
+      {},
+      {"ub.bank_groups=16"},
+      {"chip.first_launch=true", "memory.read_gbps=20", "vector.ports=1", "vector.fetch_cycles=0"},
+      {"chip.cores=1", "vector.registers=4", "vector.physical_registers=6", "memory.l2_mib=0",
+       "memory.read_gbps=20"}};
   Config usual = config_with();
   for (const Key& key : fixed_keys(usual)) {
     if (key.name.starts_with("chip.missing") || is_capacity(key)) continue;

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/timing/timing.h"
 #include "tests/support/script.h"
 
 namespace aivsim::testing {
@@ -91,15 +92,14 @@ TEST(Pipeline, PortBoundLoopSharesItsWorkAmongThePorts) {
   EXPECT_NEAR(per_trip(independent("vadd", 12), {"vector.ports=1"}), 12.0 / 1, 0.02);
   EXPECT_NEAR(per_trip(independent("vadd", 12), {"vector.ports=3"}), 12.0 / 3, 0.02);
   EXPECT_NEAR(per_trip(independent("vexp", 3, false)), 3.0 * 4 / 2, 0.02) << "an interval of 4";
-  EXPECT_NEAR(per_trip(independent("vcmax", 4, false), {"vector.in_flight=99"}), 4, 0.02) << "one port only";
-  EXPECT_NEAR(per_trip(independent("vcmax", 4, false), {"vector.in_flight=4"}), 4 * 16.0 / 4, 0.1);
+  EXPECT_NEAR(per_trip(independent("vcmax", 4, false)), 4, 0.02) << "one port only";
   EXPECT_EQ(main_cause(looped(independent("vadd", 12), 100)), Cause::kPort);
 }
 
 TEST(Pipeline, AnIntervalBlocksOnlyItsOwnUnit) {
   Script body = independent("vexp", 2, false);
   for (int i = 0; i < 4; ++i) body.push_back(compute(fmt::format("%s{}", i), "vadd", "%v", "%f"));
-  EXPECT_NEAR(per_trip(body, {"vector.in_flight=99", "timing.vexp.interval=8"}), 2.0 * 8 / 2, 0.02);
+  EXPECT_NEAR(per_trip(body, {"timing.vexp.interval=8"}), 2.0 * 8 / 2, 0.02);
 }
 
 TEST(Pipeline, DispatchWidthBoundsALoop) {
@@ -131,11 +131,112 @@ TEST(Pipeline, LoadBoundLoopRunsAtTheRateOfTheUbPorts) {
   EXPECT_EQ(main_cause(looped(loads(8, 256), 100)), Cause::kUbPort);
 }
 
-TEST(Pipeline, StoresShareThosePorts) {
-  Script body = loads(6, 256);
-  body.insert(body.end(), {ops::store("%v0", "%here"), ops::store("%v1", "%here")});
-  EXPECT_NEAR(per_trip(body), (6.0 + 2) / 2, 0.3);
+/// The addition of the vendor's tile benchmark.
+Script streaming_add(int trips) {
+  return {fmt::format(R"(pto.vecscope {{
+      %e0, %e1, %e2, %e3 = scf.for %i = %x0 to %x{0} step %x1
+          iter_args(%pa = %u0, %pb = %u65536, %pc = %u131072, %left = %w99999) -> ({1}, {1}, {1}, i32) {{
+        %a, %na = pto.vlds %pa[%x64] : {1} -> {2}, {1}
+        %b, %nb = pto.vlds %pb[%x64] : {1} -> {2}, {1}
+        %some, %rest = pto.plt_b32 %left : i32 -> {3}, i32
+        %af = pto.vbitcast %a : {2} -> {4}
+        %bf = pto.vbitcast %b : {2} -> {4}
+        %cf = pto.vadd %af, %bf, %some : {4}, {4}, {3} -> {4}
+        %c = pto.vbitcast %cf : {4} -> {2}
+        %nc = pto.vsts %c, %pc[%x64], %some : {2}, {1}, {3} -> {1}
+        scf.yield %na, %nb, %nc, %rest : {1}, {1}, {1}, i32
+      }} }})",
+                      trips, ops::kUb, ops::kVector, ops::kMask, kFloats)};
+}
+
+TEST(Pipeline, StoresWaitForTheCyclesThatLoadsLeave) {
   EXPECT_NEAR(per_trip(Script(3, ops::store("%ones", "%here"))), 3, 0.02) << "one store in a cycle";
+  EXPECT_NEAR(per_trip({ops::store("%ones", "%here")}, {"ub.store_buffer=2", "ub.store_delay=9"}),
+              (9.0 + 1) / 2, 0.02)
+      << "each has its place in the buffer until it is written";
+  for (const int trips : {32, 128, 256})
+    EXPECT_NEAR(timed(streaming_add(trips)).functions.at(0).cycles, 40 + 2 * trips, 0.1 * trips)
+        << "as on the vendor's simulator";
+}
+
+/// The times of a function's events, from its launch.
+std::vector<Times> times_of(const Script& script) {
+  struct Log final : TimesSink {
+    void add(size_t track, const Times& times) override {
+      if (track == kFunctionTrack) all.push_back(times);
+    }
+    std::vector<Times> all;
+  } log;
+  const auto timer = [&](TimedLaunch launch) {
+    launch.sinks[0] = &log;
+    time_launch(config_with(), launch);
+  };
+  run_script(script, {.options = {.check = false, .timer = timer}});
+  return log.all;
+}
+
+TEST(Pipeline, LoadsRetireTwoInACycleWhileSixStoresWait) {
+  // As in the vendor's log of an addition of 32 trips.
+  const std::vector<Times> times = times_of(streaming_add(32));
+  // From the end: the loop's edge, the store, the addition, the mask, and the two loads.
+  const auto of = [&](size_t trip, size_t from_end) {
+    return times.end()[-static_cast<ptrdiff_t>((31 - trip) * 6 + from_end)];
+  };
+  for (size_t trip = 2; trip < 16; ++trip) {
+    EXPECT_EQ(of(trip, 6).retire, of(trip - 1, 5).retire);
+    EXPECT_EQ(of(trip, 6).retire, of(trip - 1, 6).retire + 1);
+  }
+  EXPECT_EQ(of(5, 2).issue, of(0, 2).issue + 5);
+  EXPECT_GT(of(6, 2).issue, of(20, 6).issue) << "the seventh store has no place until the loads pause";
+  EXPECT_NEAR(of(0, 2).retire, 61, 1);
+  EXPECT_NEAR(of(31, 5).retire, 66, 1);
+}
+
+TEST(Pipeline, EachUnitsInstructionsTakeThePortsInTurn) {
+  // The two long ones of a trip never share a port, unless a third of their unit comes between them.
+  const auto with = [](const Script& order) {
+    Script body{ops::load("%in", "%here"), as_floats("%v", "%in")};
+    for (const std::string& op : order)
+      body.push_back(compute(fmt::format("%r{}", body.size()), op, "%v", "%f"));
+    return per_trip(body, {"timing.vadd.interval=10"});
+  };
+  EXPECT_NEAR(with({"vadd", "vadd", "vsub", "vsub"}), 10 + 1, 0.05);
+  EXPECT_NEAR(with({"vadd", "vsub", "vadd", "vsub"}), 2 * 10, 0.05);
+  EXPECT_NEAR(with({"vadd", "vmul", "vadd", "vmul"}), 10, 0.05);
+}
+
+TEST(Pipeline, AReductionHoldsTheAdderOfItsPort) {
+  Script body = independent("vcmax", 1, false);
+  body.push_back(compute("%sum", "vadd", "%v", "%f"));
+  EXPECT_NEAR(per_trip(body, {"vector.ports=1", "timing.vcmax.adder_cycles=1"}), 2, 0.05);
+  // Reductions follow one another, so it is the additions that wait, and then catch up together.
+  const auto first_sum = [](const std::string& setting) {
+    return timed({ops::function(), as_floats("%f", "%ones"), compute("%most", "vcmax", "%f"),
+                  compute("%a", "vabs", "%f"), compute("%b", "vexp", "%a"), ops::kEnd},
+                 {"vector.ports=1", setting})
+        .functions.at(0)
+        .cycles;
+  };
+  EXPECT_EQ(first_sum("timing.vcmax.adder_cycles=40"), first_sum("timing.vcmax.adder_cycles=10") + 30);
+}
+
+TEST(Pipeline, AnEmulatedOperationIsItsSteps) {
+  const auto divide = [](const std::string& result, const std::string& operand) {
+    return fmt::format("{0} = pto.vdiv {1}, %ones, %all : {2}, {2}, {3} -> {2}", result, operand,
+                       ops::kVector, ops::kMask);
+  };
+  const auto once = [&](int steps, int chains) {
+    return timed({ops::function(), divide("%q", "%ones"), ops::kEnd},
+                 {"timing.vdiv_int.latency=14", fmt::format("timing.vdiv_int.steps={}", steps),
+                  fmt::format("timing.vdiv_int.chains={}", chains)})
+        .functions.at(0)
+        .cycles;
+  };
+  EXPECT_EQ(once(41, 1) - once(21, 1), 20 * (14 - 4U));
+  EXPECT_EQ(once(41, 2) - once(21, 2), 10 * (14 - 4U));
+  EXPECT_NEAR(per_trip({ops::load("%in", "%here"), divide("%q", "%in")},
+                       {"timing.vdiv_int.steps=6", "timing.vdiv_int.interval=4"}),
+              6 * 4.0 / 2, 0.1);
 }
 
 TEST(Pipeline, LoadsFromOneBankTakeTurns) {
@@ -161,19 +262,35 @@ TEST(Pipeline, GatherTakesATurnForEachRowOfASubBank) {
 TEST(Pipeline, BarriersFollowOneAnotherAtTheirOwnPace) {
   EXPECT_EQ(per_trip({ops::mem_bar("VLD_VST")}), 18 + 2 + 1);
   EXPECT_EQ(per_trip({ops::mem_bar("VST_VLD")}), 7 + 2 + 2);
+  EXPECT_EQ(per_trip({ops::mem_bar("VV_ALL")}, {"vector.full_barrier.release=30"}), 30 + 2 + 2);
   const Script spill{ops::mem_bar("VLD_VST"), ops::store("%ones", "%here")};
   EXPECT_EQ(per_trip(spill), 18 + 4 + 3) << "the next barrier queues behind the store";
   EXPECT_EQ(main_cause(looped(spill, 100)), Cause::kBarrier);
 }
 
-TEST(Pipeline, InnerLoopsPayToRestart) {
-  const auto nest = [](int trips) {
-    return Script{ops::loop("%j", trips), ops::advance("%p", "%here", "%j", 256), ops::load("%v", "%p"),
-                  ops::kEnd};
+TEST(Pipeline, AnOuterTripPaysForItsScalarInstructions) {
+  const auto outer_cost = [](const std::string& base, const Settings& settings = {}) {
+    return per_trip(
+               {ops::loop("%j", 20), ops::advance("%p", base, "%j", 256), ops::load("%v", "%p"), ops::kEnd},
+               settings) -
+           20;
   };
-  EXPECT_EQ(per_trip(nest(2)), 7);
-  EXPECT_EQ(per_trip(nest(20)), 20 - 1 + 4);
-  EXPECT_EQ(main_cause(looped(nest(2), 100)), Cause::kLoop);
+  EXPECT_EQ(outer_cost("%here"), 5) << "as published for indexed accesses";
+  EXPECT_EQ(outer_cost("%here", {"vector.address_cycles=12"}), 5 + 10);
+  EXPECT_EQ(outer_cost("%here", {"vector.outer_loop_cycles=4", "vector.loop_setup_cycles=7"}), 5 + 3 + 5);
+  EXPECT_EQ(main_cause(looped({ops::loop("%j", 2), ops::load("%v", "%here"), ops::kEnd}, 100)), Cause::kLoop);
+}
+
+TEST(Pipeline, AnUnalignedStreamIsAChainThatAFlushInterrupts) {
+  const auto with = [](const Settings& settings) {
+    return per_trip(
+        {"%start = pto.init_align : !pto.align",
+         fmt::format("%held = pto.vstus %start, %w3, %ones, %here : !pto.align, i32, {}, {} -> !pto.align",
+                     ops::kVector, ops::kUb),
+         fmt::format("pto.vstas %held, %here, %w3 : !pto.align, {}, i32", ops::kUb)},
+        settings);
+  };
+  EXPECT_EQ(with({"vector.stream_restart_cycles=30"}), 30 + 1);
 }
 
 TEST(Pipeline, SoftwareLoopsPayForEachTrip) {
@@ -211,10 +328,10 @@ TEST(Pipeline, EveryCycleHasOneCauseOnAnyChip) {
       {},
       {"vector.registers=4", "vector.physical_registers=6", "vector.mask_registers=4",
        "vector.physical_masks=6"},
-      {"vector.shared_queue=1", "vector.port_queue=1", "vector.load_queue=1", "vector.in_flight=1"},
-      {"vector.ports=1", "ub.ports=1", "vector.dispatch_width=1", "ub.store_delay=0",
-       "ub.store_conflicts=true"},
-      {"vector.ports=16", "ub.ports=16", "ub.write_ports=16", "vector.port_lead=100", "ub.bank_groups=1"}};
+      {"vector.shared_queue=1", "vector.port_queue=1", "vector.load_queue=1", "ub.store_buffer=1"},
+      {"vector.ports=1", "ub.ports=1", "vector.dispatch_width=1", "ub.store_delay=0"},
+      {"vector.ports=16", "ub.ports=16", "ub.write_ports=16", "vector.wakeup_cycles=100",
+       "ub.bank_groups=1"}};
   std::mt19937 random(4);
   for (int round = 0; round < 20; ++round) {
     const Script body = random_body(random);

@@ -35,7 +35,6 @@ TEST(Units, UbRefusesWhatItsPortsAndBanksCannotTake) {
 
   // An engine that moves 64 bytes in each cycle has a quarter of the banks.
   EXPECT_EQ(ub.dma_access(Pipe::kMte2, 100, 6400, 100), 100);
-  ub.hold_dma_port(Pipe::kMte2, 200);
   EXPECT_EQ(ub.dma_contention(150, 80), 20);
   EXPECT_EQ(ub.dma_contention(200, 80), 0);
 }
@@ -68,14 +67,11 @@ class FlatUb final : public sc_core::sc_module, public UbInterface {
   Grant read(Cycle /*now*/, const Footprint& /*access*/, int32_t /*interval*/, bool /*exclusive*/) override {
     return {.late = late_};
   }
-  Grant write(Cycle /*now*/, const Footprint& /*access*/, int32_t /*interval*/) override {
-    return {.late = late_};
-  }
+  Grant write(Cycle /*now*/, Footprint& /*access*/, int32_t /*interval*/) override { return {.late = late_}; }
   Cycle scalar_access(Cycle /*now*/, const Span& /*span*/) override { return 1; }
   Cycle dma_access(Pipe /*engine*/, Cycle /*now*/, uint32_t /*bytes*/, Cycle cycles) override {
     return cycles;
   }
-  void hold_dma_port(Pipe /*engine*/, Cycle /*until*/) override {}
   Cycle dma_contention(Cycle /*now*/, Cycle /*indexed_cycles*/) override { return 0; }
 
  private:

@@ -146,7 +146,7 @@ void abort_kernel(const void* /*frame*/, const std::string& why) {
   std::exit(0);
 }
 
-void count_work(const void* frame, uint32_t linear, uint32_t other) {
+void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t /*kind*/) {
   linear_work += linear;
   other_work += other;
   if (linear_work + other_work > kBudget) abort_kernel(frame, "endless");

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "aivsim/native/reserved_ub.h"
+#include "aivsim/native/device_flags.h"
 
-constexpr uint64_t ASC_UB_SIZE = uint64_t{1024} * (256 - (aivsim::native::kReservedUb.for_spills ? 6 : 0) -
-                                                   (aivsim::native::kReservedUb.for_ascend_c ? 2 : 0));
+constexpr uint64_t ASC_UB_SIZE =
+    uint64_t{1024} * (256 - (aivsim::native::kDeviceFlags.reserves_spills ? 6 : 0) -
+                      (aivsim::native::kDeviceFlags.reserves_ascend_c ? 2 : 0));
 
 namespace AscendC {
 

@@ -66,7 +66,7 @@ AIVSIM_OP(, vshl) AIVSIM_OP(, vshls) AIVSIM_OP(, vshr) AIVSIM_OP(, vshrs) AIVSIM
 AIVSIM_OP(, vsub) AIVSIM_OP(, vsubc) AIVSIM_OP(, vsubcs) AIVSIM_OP(, vtrc) AIVSIM_OP(, vxor)
 AIVSIM_OP(builtins, vdiv_complex) AIVSIM_OP(builtins, vdiv_denormal) AIVSIM_OP(builtins, vdiv_exact)
 AIVSIM_OP(builtins, vexp_denormal) AIVSIM_OP(builtins, vln_denormal) AIVSIM_OP(builtins, vlog10)
-AIVSIM_OP(builtins, vlog2) AIVSIM_OP(builtins, vsqrt_denormal)
+AIVSIM_OP(builtins, vlog2) AIVSIM_OP(builtins, vsqrt_denormal) AIVSIM_OP(builtins, vdiv_paired)
 #undef AIVSIM_OP
 
 template <bool First, class A, class B>

@@ -199,7 +199,13 @@ class Kernel:
         requests = [
             value
             if isinstance(value, str)
-            else {"address": value.address, "bytes": value.bytes, "name": parameter.name, "granule": ALLOCATION_GRANULE}
+            else {
+                "address": value.address,
+                "bytes": value.bytes,
+                "place": session.places.of(value),
+                "name": parameter.name,
+                "granule": ALLOCATION_GRANULE,
+            }
             for parameter, binding in zip(self._parameters, bindings, strict=True)
             for value in binding.values
         ]

@@ -88,6 +88,21 @@ AIVSIM_COMPARE(le)
 AIVSIM_COMPARE(gt)
 AIVSIM_COMPARE(ge)
 
+inline void asc_and(vector_bool& dst, const vector_bool& a, const vector_bool& b, const vector_bool& mask) {
+  pand(dst, a, b, mask);
+}
+inline void asc_or(vector_bool& dst, const vector_bool& a, const vector_bool& b, const vector_bool& mask) {
+  por(dst, a, b, mask);
+}
+inline void asc_xor(vector_bool& dst, const vector_bool& a, const vector_bool& b, const vector_bool& mask) {
+  pxor(dst, a, b, mask);
+}
+inline void asc_select(vector_bool& dst, const vector_bool& a, const vector_bool& b,
+                       const vector_bool& mask) {
+  psel(dst, a, b, mask);
+}
+inline void asc_not(vector_bool& dst, const vector_bool& a, const vector_bool& mask) { pnot(dst, a, mask); }
+
 template <class T>
 void asc_arange(AIVSIM_V& dst, std::type_identity_t<T> first) {
   vci(dst, first);

@@ -53,7 +53,8 @@ template <class R>
 void divide_wide(R& dst, const R& a, const R& b, const MaskReg& mask) {
   using T = Element<R>;
   using L = std::conditional_t<kComplex<T>, Part<T>, T>;
-  constexpr auto kDivide = op::either<kComplex<T>>(op::vdiv_complex, op::vdiv);
+  constexpr auto kDivide =
+      op::either<kComplex<T>>(op::vdiv_complex, op::either<kPaired<R>>(op::vdiv_paired, op::vdiv));
   const MemoryMasks<R> masks(mask);
   if constexpr (kPaired<R>) {
     const Planes left = halves_of(a);

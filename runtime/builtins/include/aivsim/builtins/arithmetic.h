@@ -145,6 +145,7 @@ AIVSIM_UNARY(vlog2, "aiv.vlog2", ElementOf)
 AIVSIM_UNARY(vlog10, "aiv.vlog10", ElementOf)
 AIVSIM_BINARY(vdiv_exact, "aiv.vdiv_exact", ElementOf)
 AIVSIM_BINARY(vdiv_denormal, "aiv.vdiv_denormal", ElementOf)
+AIVSIM_BINARY(vdiv_paired, "aiv.vdiv_paired", ElementOf)
 AIVSIM_BINARY(vdiv_complex, "aiv.vdiv_complex", ElementOf)
 }  // namespace aivsim::builtins
 

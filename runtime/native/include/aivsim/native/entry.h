@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "aivsim/native/device_flags.h"
 #include "aivsim/native/instruction.h"
-#include "aivsim/native/reserved_ub.h"
 
 namespace aivsim::native {
 
@@ -24,7 +24,7 @@ struct Entry {
   const char* name = nullptr;
   const char* file = nullptr;
   uint32_t line = 0;
-  ReservedUb reserved;
+  DeviceFlags flags;
   std::vector<Parameter> parameters;
   /// Takes the address of each argument.
   std::function<void(const void* const*)> call;
@@ -65,7 +65,7 @@ Entry entry_of(void (*kernel)(Args...), const char* name, std::vector<const char
   return {name,
           file,
           line,
-          kReservedUb,
+          kDeviceFlags,
           {parameter_of<Args>(*next++)...},
           [kernel](const void* const* arguments) {
             call_with(kernel, arguments, std::index_sequence_for<Args...>());

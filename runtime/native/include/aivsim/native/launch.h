@@ -11,8 +11,8 @@
 #include <tuple>
 #include <vector>
 
+#include "aivsim/native/device_flags.h"
 #include "aivsim/native/instruction.h"
-#include "aivsim/native/reserved_ub.h"
 
 namespace aivsim::native {
 
@@ -27,14 +27,14 @@ class Launch {
 
   Launch(const char* kernel, std::initializer_list<const char*> argument_names, int64_t blocks,
          Ignored /*ub*/ = {}, void* stream = nullptr, const char* file = __builtin_FILE(),
-         uint32_t line = __builtin_LINE(), ReservedUb reserved = kReservedUb)
+         uint32_t line = __builtin_LINE(), DeviceFlags flags = kDeviceFlags)
       : kernel_(kernel),
         names_(argument_names),
         blocks_(blocks),
         stream_(stream),
         file_(file),
         line_(line),
-        reserved_(reserved) {}
+        flags_(flags) {}
 
   /// Queues it with copies of the arguments. If that fails, the stream's next synchronisation does too.
   template <class Kernel, class... Args>
@@ -75,7 +75,7 @@ class Launch {
   void* stream_;
   const char* file_;
   uint32_t line_;
-  ReservedUb reserved_;
+  DeviceFlags flags_;
 };
 
 }  // namespace aivsim::native
