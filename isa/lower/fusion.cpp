@@ -30,10 +30,7 @@ void mark_fusable(Code& code) {
 bool separates_functions(const Inst& inst) {
   const OpInfo& info = *inst.form.info;
   if (inst.step == Step::kRun) return info.role == Role::kScalarMemory;
-  const bool is_vector_barrier = inst.step == Step::kSync && info.attrs.size() == 1 &&
-                                 info.syntax.operands.empty() &&
-                                 inst.form.attrs[0] == static_cast<int64_t>(Pipe::kVector);
-  return !is_vector_barrier;
+  return info.name != "pto.barrier" || inst.form.attrs[0] != static_cast<int64_t>(Pipe::kVector);
 }
 
 bool may_join_previous(const Code& code, size_t function) {

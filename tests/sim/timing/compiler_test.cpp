@@ -63,6 +63,7 @@ TEST(Fusion, NeedsEqualTripsAddressesInStepAndNothingBetween) {
   EXPECT_FALSE(
       is_fused(in_order({first, {ops::set_flag("V", "MTE3")}, second, {ops::wait_flag("V", "MTE3")}})));
   EXPECT_FALSE(is_fused(in_order({first, {ops::load_scalar("%a", "%u131072")}, second})));
+  EXPECT_FALSE(is_fused(in_order({first, {"pto.fence.barrier_all #pto.fence_scope<all>"}, second})));
   EXPECT_FALSE(is_fused(in_order({{ops::loop("%n", 3)}, first, {ops::kEnd}})));
 }
 
