@@ -130,7 +130,7 @@ std::string json_of(const Ledger& ledger, const Config& config) {
                         {"kernel", result.kernel},
                         {"blocks", result.blocks},
                         {"time_us", entry.record.time_us},
-                        {"core_time_us", result.on_core.whole / config.chip.clock_mhz}});
+                        {"core_time_us", microseconds(result.on_core, config).whole}});
     if (result.tiling) launches.back()["tiling"] = tiling_json(result);
     if (result.tiling && ledger.total().launches == 1) json["tiling"] = tiling_json(result);
   }

@@ -139,8 +139,7 @@ int run_command(Command& command) {
   run.launch.listeners = outputs.listeners();
   ProgressBar progress(command.terminal, run.launch);
   command.log.debug("launching {} blocks on {}", run.launch.blocks, config.name);
-  const LaunchResult result = run.warm ? kernel.run_warm(config, arguments.values(), run.launch)
-                                       : kernel.run(config, arguments.values(), run.launch);
+  const LaunchResult result = kernel.run_with_flags(config, arguments.values(), run);
   progress.clear();
 
   for (const Diagnostic& diagnostic : result.diagnostics)

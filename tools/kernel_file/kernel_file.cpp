@@ -56,8 +56,10 @@ LaunchResult KernelFile::run(const Config& config, const std::vector<RunArgument
                            : std::get<native::LoadedKernel>(kernel_).run(config, arguments, options);
 }
 
-LaunchResult KernelFile::run_warm(const Config& config, const std::vector<RunArgument>& arguments,
-                                  LaunchOptions options) const {
+LaunchResult KernelFile::run_with_flags(const Config& config, const std::vector<RunArgument>& arguments,
+                                        const CommonOptions& flags) const {
+  if (!flags.warm) return run(config, arguments, flags.launch);
+  LaunchOptions options = flags.launch;
   std::vector<std::span<uint8_t>> memory;
   for (const RunArgument& argument : arguments) {
     if (const auto* buffer = std::get_if<HostBuffer>(&argument)) memory.push_back(buffer->bytes);

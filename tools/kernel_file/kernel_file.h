@@ -40,9 +40,9 @@ class KernelFile {
   KernelSignature signature() const;
   LaunchResult run(const Config& config, const std::vector<RunArgument>& arguments,
                    const LaunchOptions& options) const;
-  /// Times a second launch on the same data, which finds L2 as the first left it.
-  LaunchResult run_warm(const Config& config, const std::vector<RunArgument>& arguments,
-                        LaunchOptions options) const;
+  /// With `warm`, it times a second launch on the same data, which finds L2 as the first left it.
+  LaunchResult run_with_flags(const Config& config, const std::vector<RunArgument>& arguments,
+                              const CommonOptions& flags) const;
 
  private:
   std::variant<Code, native::LoadedKernel> kernel_;

@@ -217,8 +217,7 @@ std::vector<LaunchResult> Job::launches(const Config& config, const Needs& needs
   if (workload_.kind == Kind::kKernel) {
     const KernelFile file = kernel(config, needs.compiled);
     Arguments arguments(file.signature(), workload_.specs);
-    results.push_back(options_.warm ? file.run_warm(config, arguments.values(), options_.launch)
-                                    : file.run(config, arguments.values(), options_.launch));
+    results.push_back(file.run_with_flags(config, arguments.values(), options_));
   } else if (workload_.kind == Kind::kTrace) {
     replay_trace(workload_.subject, config, options_.launch,
                  [&](const LaunchLabel&, LaunchResult result) { results.push_back(std::move(result)); });

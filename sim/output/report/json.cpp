@@ -83,6 +83,7 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
 }  // namespace
 
 std::string json_report(const LaunchResult& result, const Config& config) {
+  const CoreTimes on_core = microseconds(result.on_core, config);
   Json json{{"schema", kSchema},
             {"kernel", result.kernel},
             {"status", result.faulted() ? "faulted" : "ok"},
@@ -91,7 +92,7 @@ std::string json_report(const LaunchResult& result, const Config& config) {
             {"cores", result.cores},
             {"cycles", result.cycles},
             {"time_us", microseconds(result.cycles, config)},
-            {"core_time_us", result.on_core.whole / config.chip.clock_mhz},
+            {"core_time_us", on_core.whole},
             {"instructions", result.instructions},
             {"vector_instructions", result.vector_instructions},
             {"bytes_in", result.bytes_in},
@@ -102,12 +103,9 @@ std::string json_report(const LaunchResult& result, const Config& config) {
   for (const Pipe pipe : kPipes) {
     const PipeTime& time = result.pipes[index_of(pipe)];
     json["pipes"][std::string(name_of(pipe))] = {
-        {"busy", time.busy},
-        {"waiting", time.total_waiting()},
-        {"idle", time.idle},
-        {"estimated", estimated_cycles(result, pipe)},
-        {"waiting_for", time.waiting},
-        {"time_us", result.on_core.pipes[index_of(pipe)] / config.chip.clock_mhz}};
+        {"busy", time.busy},           {"waiting", time.total_waiting()},
+        {"idle", time.idle},           {"estimated", estimated_cycles(result, pipe)},
+        {"waiting_for", time.waiting}, {"time_us", on_core.pipes[index_of(pipe)]}};
   }
   json["vector_functions"] = Json::array();
   for (const FunctionCost& function : result.functions)

@@ -32,7 +32,7 @@ std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
-std::string pipe_table(const LaunchResult& result, const Config& config) {
+std::string pipe_table(const LaunchResult& result, const CoreTimes& on_core) {
   constexpr std::array<std::string_view, kPipeCount> kNames{"scalar", "vector", "MTE2", "MTE3"};
   std::string text = "\npipe      busy  waiting    idle        us  waits most for\n";
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
@@ -40,11 +40,11 @@ std::string pipe_table(const LaunchResult& result, const Config& config) {
     const auto share = [&](uint64_t cycles) { return 100 * ratio(cycles, result.cycles * result.cores); };
     const auto longest = std::max_element(time.waiting.begin(), time.waiting.end(),
                                           [](const auto& a, const auto& b) { return a.second < b.second; });
-    text += fmt::format(
-        "{:7}{:6.1f}%{:8.1f}%{:7.1f}%{:10.3f}{}\n", kNames[pipe], share(time.busy),
-        share(time.total_waiting()), share(time.idle), result.on_core.pipes[pipe] / config.chip.clock_mhz,
-        time.total_waiting() == 0 ? ""
-                                  : fmt::format("  {} ({:.1f}%)", longest->first, share(longest->second)));
+    text += fmt::format("{:7}{:6.1f}%{:8.1f}%{:7.1f}%{:10.3f}{}\n", kNames[pipe], share(time.busy),
+                        share(time.total_waiting()), share(time.idle), on_core.pipes[pipe],
+                        time.total_waiting() == 0
+                            ? ""
+                            : fmt::format("  {} ({:.1f}%)", longest->first, share(longest->second)));
   }
   return text;
 }
@@ -148,6 +148,12 @@ double microseconds(uint64_t cycles, const Config& config) {
   return static_cast<double>(cycles) / config.chip.clock_mhz;
 }
 
+CoreTimes microseconds(CoreTimes cycles, const Config& config) {
+  cycles.whole /= config.chip.clock_mhz;
+  for (double& pipe : cycles.pipes) pipe /= config.chip.clock_mhz;
+  return cycles;
+}
+
 double assumed_share(const LaunchResult& result) {
   double total = 0;
   for (const auto& entry : result.assumed) total += entry.second;
@@ -160,10 +166,10 @@ std::string terminal_report(const LaunchResult& result, const Config& config) {
   if (result.tiling)
     text += "tiling        " + tiling_headline(result) + "\n" + wrapped("", tiling_fields(result));
   const double time = microseconds(result.cycles, config);
+  const CoreTimes on_core = microseconds(result.on_core, config);
   if (result.timed)
-    text +=
-        fmt::format("cycles        {} ({:.3f} us at {} MHz; {:.3f} us on a core)\n", grouped(result.cycles),
-                    time, config.chip.clock_mhz, result.on_core.whole / config.chip.clock_mhz);
+    text += fmt::format("cycles        {} ({:.3f} us at {} MHz; {:.3f} us on a core)\n",
+                        grouped(result.cycles), time, config.chip.clock_mhz, on_core.whole);
   text += fmt::format("instructions  {} ({} in vector functions)\n", grouped(result.instructions),
                       grouped(result.vector_instructions));
   text += fmt::format("bytes moved   {} in, {} out", size_text(result.bytes_in), size_text(result.bytes_out));
@@ -171,7 +177,7 @@ std::string terminal_report(const LaunchResult& result, const Config& config) {
   if (!result.timed || result.cycles == 0) return text + peak;
   text += fmt::format(" ({:.1f} GB/s){}",
                       static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000, peak);
-  return text + pipe_table(result, config) + function_table(result.functions) +
+  return text + pipe_table(result, on_core) + function_table(result.functions) +
          hottest_lines(result, config) + wrapped_sentence(estimate_sentence(result)) + assumed_note(result);
 }
 

@@ -23,6 +23,7 @@ std::string format_diagnostic(const Diagnostic& diagnostic);
 std::string format_failure(const std::exception& error);
 
 double microseconds(uint64_t cycles, const Config& config);
+CoreTimes microseconds(CoreTimes cycles, const Config& config);
 /// The sum of `result.assumed`, at most 1.
 double assumed_share(const LaunchResult& result);
 
