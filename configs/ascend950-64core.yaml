@@ -88,6 +88,30 @@ vector:
   load_barrier: !fitted {release: 7, resume: 1, gap: 2}
   full_barrier: !fitted {release: 7, resume: 1, gap: 2}
 
+simt:
+  start_cycles: !measured 240
+  first_start_cycles: !fitted 700
+  warp_start_cycles: !assumed 1
+  issue_cycles: !measured 0.5
+  latency: !assumed 4
+  divide_instructions: !fitted 16
+  special_instructions: !assumed 4
+  exchange_latency: !assumed 20
+  barrier_cycles: !assumed 30
+  ub_pass_cycles: !fitted 2
+  ub_latency: !assumed 25
+  ub_atomic_cycles: !fitted 1.5
+  least_cache_bytes: !documented 32768
+  most_cache_bytes: !documented 131072
+  cache_line_bytes: !documented 128
+  cache_ways: !assumed 4
+  hit_cycles: !assumed 1
+  request_cycles: !fitted 2.9
+  load_latency: !fitted 400
+  store_latency: !fitted 400
+  atomic_cycles: !fitted 330
+  reduction_cycles: !fitted 90
+
 ub: !documented
   bytes: 262144
   reserved_bytes: 8192

@@ -5,11 +5,11 @@ target_include_directories(aivsim_runtime PUBLIC acl/include acl/include/aclnnop
 target_link_libraries(aivsim_runtime PUBLIC aivsim_sim PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 
 # The front end for natively compiled kernels, and the parts of the built-ins and of Ascend C that are not templates.
-file(GLOB sources CONFIGURE_DEPENDS native/*.cpp native/function/*.cpp builtins/*.cpp ascendc/*.cpp operator/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp native/function/*.cpp native/threads/*.cpp builtins/*.cpp simt/*.cpp ascendc/*.cpp operator/*.cpp)
 add_library(aivsim_native STATIC ${sources})
 aivsim_configure(aivsim_native)
-target_include_directories(aivsim_native PUBLIC native/include builtins/include ascendc/include ascendc/include/ascendc
-  operator/include)
+target_include_directories(aivsim_native PUBLIC native/include builtins/include simt/include/ascendc ascendc/include
+  ascendc/include/ascendc operator/include)
 # A kernel's call stack is found by its frame pointers, through these functions too.
 target_compile_options(aivsim_native PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
 pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw)

@@ -55,7 +55,8 @@ endfunction()
 
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/include)
 # Programs name an operator's header both with its folder and without.
-foreach(root acl/include acl/include/aclnnop native/include builtins/include ascendc/include operator/include)
+foreach(root acl/include acl/include/aclnnop native/include builtins/include simt/include ascendc/include
+    operator/include)
   set(root ${CMAKE_CURRENT_LIST_DIR}/${root})
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.h)
   foreach(header ${headers})
@@ -77,6 +78,8 @@ function(aivsim_forward header)
   endforeach()
 endfunction()
 
+aivsim_forward(simt_api/common_functions.h ascendc/utils/debug/asc_time)
+aivsim_forward(ascendc/simt.h ascendc/simt_api/cpp/kernel_simt_intf)
 aivsim_forward(graph/types.h graph/ge_error_codes graph/ascend_string graph/operator graph/utils/type_utils)
 foreach(name shape storage_shape storage_format tensor range continuous_vector runtime_attrs compute_node_info
     extended_kernel_context kernel_context kernel_run_context infer_shape_context infer_shape_range_context infer_datatype_context op_execute_context

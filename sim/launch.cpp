@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "isa/lower/recorded.h"
+#include "isa/ops/threads.h"
 #include "sim/check/checker.h"
 #include "sim/check/needless_sync.h"
 #include "sim/exec/executor.h"
@@ -105,14 +106,18 @@ class Blocks final : public Stream {
                                    .vector_registers = function.vector_registers,
                                    .mask_registers = function.mask_registers,
                                    .spills = function.spills,
-                                   .reloads = function.reloads});
+                                   .reloads = function.reloads,
+                                   .is_simt = code_.insts[function.begin].step == Step::kBeginThreads});
     }
     if (!options_.timing) return;
     for (const Inst& inst : std::span(code_.insts).subspan(result_.insts.size())) {
+      const OpInfo& info = *inst.form.info;
+      const bool is_simt = info.role == Role::kThread;
       result_.insts.push_back({.loc = inst.form.loc,
-                               .name = inst.form.info->name,
+                               .name = info.name,
                                .from_allocator = inst.from_allocator,
-                               .estimated = is_host_scalar(*inst.form.info)});
+                               .estimated = is_simt ? is_arithmetic(info.thread_work) : is_host_scalar(info),
+                               .is_simt = is_simt});
     }
   }
 
@@ -120,9 +125,9 @@ class Blocks final : public Stream {
     uint64_t vector_instructions = 0;
     uint64_t others = 0;
     for (const Event& event : piece.events) {
-      if (event.kind == EventKind::kInstruction && event.on.pipe == Pipe::kVector) {
+      if ((event.kind == EventKind::kInstruction && event.on.pipe == Pipe::kVector) || is_of_warp(event.kind)) {
         ++vector_instructions;
-      } else if (event.kind <= EventKind::kBeginFunction ||
+      } else if (event.kind <= EventKind::kBeginFunction || event.kind == EventKind::kBeginThreads ||
                  (event.on.pipe == Pipe::kScalar && event.kind < EventKind::kEnqueue)) {
         ++others;
       }
@@ -294,7 +299,8 @@ void warm_up(const LaunchOptions& options, ChipHistory& history,
        .shortcuts = options.shortcuts,
        .max_instructions = options.max_instructions,
        .stop = options.stop,
-       .history = &history});
+       .history = &history,
+       .shape = options.shape});
   for (size_t i = 0; i < memory.size(); ++i) {
     // Bytes that nothing wrote may be read-only.
     if (!std::equal(saved[i].begin(), saved[i].end(), memory[i].begin()))

@@ -16,6 +16,16 @@ inline constexpr uint64_t kMaxBlocks = 1 << 20;
 
 struct TimedLaunch;
 
+/// What a launch of a compiled kernel gives besides the number of its blocks.
+struct LaunchShape {
+  using Dims = std::array<uint32_t, 3>;
+
+  /// Of a SIMT kernel. Without a grid, the blocks are in a row.
+  std::optional<Dims> threads{};
+  std::optional<Dims> grid{};
+  uint64_t dynamic_ub_bytes = 0;
+};
+
 struct LaunchOptions {
   uint64_t blocks = 1;
   bool check = true;
@@ -43,6 +53,7 @@ struct LaunchOptions {
   std::function<void(const TimedLaunch&)> timer{};
   /// The launch finds L2 as this has it, and leaves it there. Null for a cold chip.
   ChipHistory* history = nullptr;
+  LaunchShape shape{};
 };
 
 /// Calls `run` with options that only time a launch and add it to `history`. Then puts `memory` back as it

@@ -12,7 +12,7 @@ namespace aivsim {
 
 struct VectorFunction {
   SourceLoc loc;
-  uint32_t begin = 0;  ///< Its Step::kBeginFunction.
+  uint32_t begin = 0;  ///< Its Step::kBeginFunction or Step::kBeginThreads.
   uint32_t vector_registers = 0;
   uint32_t mask_registers = 0;
   uint32_t spills = 0;  ///< Instructions, not executions.

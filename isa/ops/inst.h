@@ -32,6 +32,7 @@ enum class Step : uint8_t {
   kLoopNext,   ///< in: counter, limit, step. Advances the counter and goes to `target` for another trip.
   kBranchUnless,
   kJump,
+  kBeginThreads,  ///< Hands a SIMT function to the vector pipe. Its instructions may lie anywhere.
 };
 
 inline constexpr uint32_t kNoChain = UINT32_MAX;
@@ -61,6 +62,8 @@ struct Inst {
   bool in_while = false;
   /// An integer division that the compiler makes into a shift or a product.
   bool has_constant_divisor = false;
+  /// A thread's load that needs the value of an earlier one, for its address or for a branch on the way.
+  bool follows_load = false;
   uint32_t id = 0;  ///< Its position in the code.
   uint32_t target = 0;
   /// Shared by the accesses that go through one advancing pointer, and by those of one unaligned stream.

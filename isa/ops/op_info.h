@@ -34,6 +34,7 @@ enum class Role : uint8_t {
   kStore,
   kMemBar,
   kStructure,
+  kThread,  ///< Of SIMT code. OpInfo::thread_work says more.
 };
 
 enum class Structure : uint8_t {
@@ -156,6 +157,25 @@ struct Binding {
 /// What a scalar instruction computes, as far as its time depends on that.
 enum class ScalarWork : uint8_t { kInteger, kFloat, kDivide };
 
+/// What an instruction of a warp does. isa/ops/threads.h has a row for each.
+enum class ThreadWork : uint8_t {
+  kInteger,
+  kFloat,
+  kDivide,
+  kSpecial,  ///< An exponential, a logarithm or a root.
+  kLoad,
+  kUncachedLoad,
+  kStore,
+  kAtomic,
+  kReduction,  ///< An atomic update whose old value is not used.
+  kExchange,   ///< A shuffle, vote or reduction among the lanes.
+  kFence,
+  kBarrier,
+  kYield,  ///< No instruction: all warps are waiting for another block.
+  kBegin,
+  kEnd,
+};
+
 struct OpInfo {
   std::string name{};
   Syntax syntax{};
@@ -191,6 +211,7 @@ struct OpInfo {
   Pipe pipe = Pipe::kScalar;
   Structure structure = Structure::kNone;
   std::string_view group{};
+  ThreadWork thread_work = ThreadWork::kInteger;
 
   /// Whether it exists only inside a vector function.
   bool is_vector() const { return role >= Role::kAlias && role <= Role::kMemBar; }

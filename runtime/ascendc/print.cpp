@@ -13,33 +13,8 @@ struct Output {
   bool in_mid_line;
 };
 
-template <class T>
-std::string printed(const std::string& specification, T value) {
-  std::string text(std::max(0, std::snprintf(nullptr, 0, specification.c_str(), value)), ' ');
-  std::snprintf(text.data(), text.size() + 1, specification.c_str(), value);
-  return text;
-}
-
-/// `options` are the flags, width and precision, after a %.
-std::string converted(const std::string& options, char conversion, const Printable& value) {
-  const auto is_one_of = [&](std::string_view choices) { return choices.find(conversion) != choices.npos; };
-  const uint64_t whole = is_float(value.type)
-                             ? convert(value.bits, value.type, DType::kI64, {Rounding::kZero, true})
-                             : extend(value.bits, value.type);
-  if (is_one_of("di")) return printed(options + "lld", static_cast<long long>(whole));
-  if (is_one_of("uxXo")) {
-    const uint64_t unsigned_whole = bits_of(value.type) == 64 ? whole : static_cast<uint32_t>(whole);
-    return printed(options + "ll" + conversion, static_cast<unsigned long long>(unsigned_whole));
-  }
-  if (is_one_of("fFeEgGaA")) return printed(options + conversion, to_double(value.bits, value.type));
-  if (conversion == 'c') return printed(options + 'c', static_cast<int>(whole));
-  if (conversion == 'p') return printed(options + 's', fmt::format("{:#x}", whole).c_str());
-  if (conversion != 's' || !value.is_pointer || value.bits == 0) return options + conversion;
-  return printed(options + 's', from_bit_pattern<const char*>(value.bits));
-}
-
 std::string text_of(uint64_t bits, DType type) {
-  return converted("%", is_float(type) ? 'f' : is_signed(type) ? 'd' : 'u', Printable(bits, type));
+  return formatted(is_float(type) ? "%f" : is_signed(type) ? "%d" : "%u", {Printable(bits, type)});
 }
 
 std::string type_name(DType type) {
@@ -61,43 +36,14 @@ std::string nested(const std::vector<std::string>& values, const AscendC::ShapeI
 
 }  // namespace
 
-std::string formatted(const char* format, std::initializer_list<Printable> arguments) {
-  std::string text;
-  const Printable* argument = arguments.begin();
-  for (const char* at = format; *at != 0; ++at) {
-    if (*at != '%') {
-      text += *at;
-      continue;
-    }
-    std::string options = "%";
-    for (++at; *at != 0 && std::strchr("0123456789.+-# *hlLjzt", *at) != nullptr; ++at) {
-      if (*at == '*' && argument != arguments.end()) options += converted("%", 'd', *argument++);
-      if (std::strchr("*hlLjzt", *at) == nullptr) options += *at;
-    }
-    if (*at == 0) return text + options;
-    text += *at == '%'                    ? "%"
-            : argument == arguments.end() ? options + *at
-                                          : converted(options, *at, *argument++);
-  }
-  return text;
-}
-
 int print(const char* format, std::initializer_list<Printable> arguments) {
   const std::string text = formatted(format, arguments);
-  if (native::in_kernel() && !text.empty()) {
+  if (native::in_kernel() && !native::in_thread() && !text.empty()) {
     const bool in_mid_line = std::exchange(native::block_local<Output>().in_mid_line, text.back() != '\n');
     if (!in_mid_line && !native::in_vector_function())
       fmt::print("[AIV Block {}/{}] ", native::block().index, native::block().count);
   }
   return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout));
-}
-
-void fail_assertion(const char* file, int line, const char* condition, const std::string& message) {
-  std::string text = fmt::format("assert({}) failed", condition);
-  if (!message.empty()) text += ": " + message.substr(0, message.find_last_not_of('\n') + 1);
-  if (native::in_kernel()) native::fault("trap", text);
-  fmt::print(stderr, "{}:{}: {}\n", file, line, text);
-  std::abort();
 }
 
 void print_dump(const Dump& dump) {

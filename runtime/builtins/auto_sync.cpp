@@ -6,6 +6,7 @@
 
 #include "aivsim/builtins/operands.h"
 #include "aivsim/builtins/sync.h"
+#include "aivsim/native/threads.h"
 #include "runtime/builtins/raw_accesses.h"
 
 namespace aivsim::builtins {
@@ -165,19 +166,25 @@ Extent extent_at(uintptr_t address, uint64_t bytes) {
 
 void watch_raw_accesses() { native::before_raw_accesses(before_access_by_reference); }
 
-ScalarPipeScope::ScalarPipeScope() : accesses_before_(state().accesses_in_scopes) {
+ScalarPipeScope::ScalarPipeScope() : accesses_before_(native::in_thread() ? 0 : state().accesses_in_scopes) {
+  if (native::in_thread()) return;
   ++state().open_scopes;
   watch_raw_accesses();
 }
 
 ScalarPipeScope::~ScalarPipeScope() {
+  if (native::in_thread()) return;
   State& now = state();
   if (--now.open_scopes == 0 && now.accesses_in_scopes == accesses_before_) ++now.expected_accesses;
 }
 
 uint64_t load_element(const Element& element) {
-  if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, false);
   uint64_t bits = 0;
+  if (native::in_thread()) {
+    native::thread_load(&bits, host_pointer(element), element.bytes, element.is_cached);
+    return bits;
+  }
+  if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, false);
   access_element(element, [&](auto value, auto pointer) {
     native::issue(element.is_cached ? "pto.load_scalar" : "pto.ld_dev", pointer, int64_t{0},
                   native::scalar_out(value));
@@ -187,6 +194,7 @@ uint64_t load_element(const Element& element) {
 }
 
 void store_element(const Element& element, uint64_t bits) {
+  if (native::in_thread()) return native::thread_store(host_pointer(element), &bits, element.bytes);
   if (element.auto_sync) before_scalar_access(extent_of(element), element.in_ub, true);
   access_element(element, [&]<class T>(T, auto pointer) {
     native::issue(element.is_cached ? "pto.store_scalar" : "pto.st_dev", static_cast<T>(bits), pointer,
@@ -195,7 +203,7 @@ void store_element(const Element& element, uint64_t bits) {
 }
 
 void* lend_element(const Element& element) {
-  if (element.auto_sync) {
+  if (element.auto_sync && !native::in_thread()) {
     State& now = state();
     now.lent[now.lent_count++ % now.lent.size()] = extent_of(element);
     watch_raw_accesses();

@@ -94,6 +94,8 @@ int32_t conv_f322s32z(float value) { return builtins::saturated_word(std::trunc(
 
 void dcci(builtins::GmPointer address, uint64_t extent, uint64_t target) {
   using namespace builtins;
+  // A thread's loads are never stale here.
+  if (in_thread()) return count_integers(1);
   static constexpr std::array kExtents{"SINGLE_CACHE_LINE", "ENTIRE_DATA_CACHE"};
   static constexpr std::array kTargets{"CACHELINE_ALL", "CACHELINE_UB", "CACHELINE_OUT", "CACHELINE_ATOMIC"};
   const auto clean = [&](auto pointer) {

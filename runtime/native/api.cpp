@@ -9,8 +9,6 @@
 #include "runtime/native/chip.h"
 #include "runtime/native/symbols.h"
 
-#define AIVSIM_FRAME static_cast<const Frame*>(__builtin_frame_address(0))
-
 namespace aivsim::native {
 namespace {
 
@@ -19,7 +17,9 @@ namespace {
   std::exit(2);
 }
 
-[[noreturn, gnu::noinline]] void refuse_host_call() {
+}  // namespace
+
+[[gnu::noinline]] void refuse_host_call() {
   std::array<void*, 64> frames{};
   std::vector<uintptr_t> addresses;
   for (void* frame : std::span(frames).first(backtrace(frames.data(), frames.size())))
@@ -30,17 +30,9 @@ namespace {
       has_line_information(loc) ? fmt::format("{}:{}", loc.file, loc.line) : "aivsim"));
 }
 
-BlockRunner& runner() {
-  BlockRunner* const running = BlockRunner::running();
-  if (running == nullptr) refuse_host_call();
-  return *running;
-}
-
-}  // namespace
-
 [[gnu::flatten]] void issue_words(const char* name, const ArgTag* tags, const ArgWords* words,
                                   uint64_t keys) {
-  runner().issue(AIVSIM_FRAME, {name, tags, words, keys});
+  running_block().issue(AIVSIM_FRAME, {name, tags, words, keys});
 }
 
 void copy_register(ArgKind kind, void* to, const void* from, size_t bytes) {
@@ -50,33 +42,33 @@ void copy_register(ArgKind kind, void* to, const void* from, size_t bytes) {
     return;
   }
   const std::array<ArgWords, 2> words{{{address_of(from)}, {address_of(to)}}};
-  runner().issue(AIVSIM_FRAME, {nullptr, &kTags[static_cast<size_t>(kind)], words.data(),
+  running_block().issue(AIVSIM_FRAME, {nullptr, &kTags[static_cast<size_t>(kind)], words.data(),
                                 hash_with_key(hash_with_key(0, words[0].value), words[1].value)});
 }
 
 VectorScope::VectorScope(const char* instance, uint32_t line) {
-  runner().begin_function(AIVSIM_FRAME, instance, line, address_of(this));
+  running_block().begin_function(AIVSIM_FRAME, instance, line, address_of(this));
 }
 
-VectorScope::~VectorScope() { runner().end_function(AIVSIM_FRAME); }
+VectorScope::~VectorScope() { running_block().end_function(AIVSIM_FRAME); }
 
 bool Loop::open(bool counted, uint32_t unroll) {
   if (!in_vector_function()) return false;
-  runner().begin_loop(AIVSIM_FRAME, counted, unroll);
+  running_block().begin_loop(AIVSIM_FRAME, counted, unroll);
   return true;
 }
 
-[[gnu::flatten]] void Loop::begin_trip() { runner().begin_trip(AIVSIM_FRAME); }
-void Loop::close() { runner().end_loop(AIVSIM_FRAME); }
+[[gnu::flatten]] void Loop::begin_trip() { running_block().begin_trip(AIVSIM_FRAME); }
+void Loop::close() { running_block().end_loop(AIVSIM_FRAME); }
 
 bool Loop::count_whiles(int change) {
-  if (in_kernel()) runner().storage().open_whiles += change;
+  if (in_kernel()) running_block().storage().open_whiles += change;
   return in_kernel();
 }
 
 void Loop::refuse_wrap() {
   if (!in_kernel()) return;
-  runner().fault(
+  running_block().fault(
       AIVSIM_FRAME, kinds::kInstructionLimit,
       "this loop's uint16_t counter has wrapped round to 0, so it never ends; keep its bound below 65536");
 }
@@ -92,55 +84,53 @@ Chip chip() {
 
 bool in_kernel() { return BlockRunner::running() != nullptr; }
 bool in_vector_function() { return in_kernel() && BlockRunner::running()->in_function(); }
-const Block& block() { return runner().block(); }
-void* block_bytes(const void* key, size_t bytes) { return runner().storage().bytes(key, bytes); }
-void before_vector_functions(void (*hook)()) { runner().storage().before_function = hook; }
-void before_raw_accesses(RawAccessHook hook) { runner().storage().before_raw_access = hook; }
+const Block& block() { return running_block().block(); }
+void* block_bytes(const void* key, size_t bytes) { return running_block().storage().bytes(key, bytes); }
+void before_vector_functions(void (*hook)()) { running_block().storage().before_function = hook; }
+void before_raw_accesses(RawAccessHook hook) { running_block().storage().before_raw_access = hook; }
 void declare_queue_buffer(uint64_t offset, uint64_t bytes) {
-  runner().kernel().code.add_queue_buffer({offset, bytes});
+  running_block().kernel().code.add_queue_buffer({offset, bytes});
 }
-void declare_buffer(uint64_t offset, uint64_t bytes) { runner().declare_buffer(AIVSIM_FRAME, offset, bytes); }
+void declare_buffer(uint64_t offset, uint64_t bytes) { running_block().declare_buffer(AIVSIM_FRAME, offset, bytes); }
 void forget_contents(uint64_t offset, uint64_t bytes) {
-  runner().forget_contents(AIVSIM_FRAME, offset, bytes);
+  running_block().forget_contents(AIVSIM_FRAME, offset, bytes);
 }
-std::string live_buffers() { return runner().storage().describe_buffers(runner().place(AIVSIM_FRAME)); }
-void release_buffers() { runner().storage().buffers.clear(); }
-uint64_t dynamic_ub_bytes() { return runner().storage().arrays_begin(); }
+std::string live_buffers() { return running_block().storage().describe_buffers(running_block().place(AIVSIM_FRAME)); }
+void release_buffers() { running_block().storage().buffers.clear(); }
+uint64_t dynamic_ub_bytes() { return running_block().storage().arrays_begin(); }
 
 const char* place() {
-  const SourceLoc loc = runner().place(AIVSIM_FRAME);
+  const SourceLoc loc = running_block().place(AIVSIM_FRAME);
   return intern(fmt::format("{}:{}", loc.file, loc.line)).data();
 }
 
 void* static_ub(const void* key, size_t bytes, size_t alignment) {
-  return runner().static_ub(AIVSIM_FRAME, key, bytes, alignment);
+  return running_block().static_ub(AIVSIM_FRAME, key, bytes, alignment);
 }
 
-void fault(const char* kind, const std::string& message) { runner().fault(AIVSIM_FRAME, kind, message); }
-void refuse_unsupported(const char* message) { runner().fault(AIVSIM_FRAME, kinds::kUnsupported, message); }
-uint64_t nanoseconds() { return runner().nanoseconds(AIVSIM_FRAME); }
-uint32_t hardware_loop_trip(size_t level) { return runner().hardware_loop_trip(AIVSIM_FRAME, level); }
-void warn(const char* kind, const std::string& message) { runner().warn(AIVSIM_FRAME, kind, message); }
+void fault(const char* kind, const std::string& message) { running_block().fault(AIVSIM_FRAME, kind, message); }
+void refuse_unsupported(const char* message) { running_block().fault(AIVSIM_FRAME, kinds::kUnsupported, message); }
+uint64_t nanoseconds() { return running_block().nanoseconds(AIVSIM_FRAME); }
+uint32_t hardware_loop_trip(size_t level) { return running_block().hardware_loop_trip(AIVSIM_FRAME, level); }
+void warn(const char* kind, const std::string& message) { running_block().warn(AIVSIM_FRAME, kind, message); }
 
 void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
   if (!in_kernel()) return;
-  runner().warn(AIVSIM_FRAME, kinds::kInvalidOperand,
+  running_block().warn(AIVSIM_FRAME, kinds::kInvalidOperand,
                 fmt::format("{} is {}, but has only {} bits, which leaves {}; split the call", name, given,
                             bits, kept));
 }
 
 [[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t kind) {
-  runner().count_work(static_cast<const Frame*>(frame), linear, other, static_cast<ScalarWork>(kind));
+  running_block().count_work(static_cast<const Frame*>(frame), linear, other, kind);
 }
 
 uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, LineKind line) {
-  return runner().check_access(static_cast<const Frame*>(frame), address, bytes, access, line);
+  return running_block().check_access(static_cast<const Frame*>(frame), address, bytes, access, line);
 }
 
 void abort_kernel(const void* frame, const std::string& why) {
-  runner().fault(static_cast<const Frame*>(frame), kinds::kAborted, why);
+  running_block().fault(static_cast<const Frame*>(frame), kinds::kAborted, why);
 }
 
 }  // namespace aivsim::native
-
-#undef AIVSIM_FRAME

@@ -30,8 +30,14 @@ BlockRunner::BlockRunner(Kernel& kernel)
 }
 
 void BlockRunner::start(uint64_t block) {
-  std::memset(fiber_.ub(), kPoison, launch_.ub_bytes);
-  core_.start(block);
+  // The blocks of a SIMT kernel are many and short, and can have touched only what they declared.
+  const bool resets_all = !std::exchange(has_run_, true) || !kernel_.shape.threads;
+  if (resets_all) std::memset(fiber_.ub(), kPoison, launch_.ub_bytes);
+  for (const UbBuffer& buffer : std::span(storage_.buffers).first(resets_all ? 0 : storage_.buffers.size())) {
+    std::memset(fiber_.ub() + buffer.address, kPoison, buffer.bytes);
+    if (core_.definedness() != nullptr) core_.definedness()->reset(buffer.address, buffer.bytes);
+  }
+  core_.start(block, resets_all);
   core_.specials.ctrl.bits = kCtrlAtLaunch;
   vector_specials_ = {};
   block_ = {block, launch_.blocks, fiber_.ub(), launch_.usable_ub_bytes, block_.core};
@@ -47,11 +53,15 @@ void BlockRunner::pull(Piece& piece) {
   latest = this;
   running_stack = address_of(fiber_.stack());
   variables_.bring_in();
+  if (threads_) threads_->lanes().bring_in();
   fiber_.resume();
+  if (threads_) threads_->lanes().put_away();
   variables_.put_away();
   running_stack = 0;
   if (trap_) report(*trap_);
   if (piece.progress == Progress::kFaulted) {
+    if (const std::optional<uint32_t> thread = threads_ ? threads_->lanes().running() : std::nullopt)
+      piece.findings.back().message.insert(0, threads_->lanes().name_of(*thread) + ": ");
     // A call that did not end has no events.
     size_t spans = 0;
     for (const Event& event : piece.events) spans += event.spans;
@@ -64,7 +74,7 @@ void BlockRunner::pull(Piece& piece) {
 
 void BlockRunner::enter() {
   BlockRunner& self = *latest;
-  const auto* const frame = static_cast<const Frame*>(__builtin_frame_address(0));
+  const Frame* const frame = AIVSIM_FRAME;
   self.scope_ = {self.stack_end_ = address_of(frame)};
   self.guarded(frame, [&] {
     try {
@@ -120,7 +130,7 @@ void BlockRunner::warn(const Frame* frame, const char* kind, const std::string& 
 }
 
 uint64_t BlockRunner::nanoseconds(const Frame* frame) {
-  if (in_function())
+  if (in_function() || threads_)
     fault(frame, kinds::kInvalidOperand, "the cycle counter cannot be read in a vector function");
   settle_raw_stores();
   spend(frame, 1);
@@ -132,9 +142,11 @@ uint64_t BlockRunner::nanoseconds(const Frame* frame) {
 }
 
 void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment) {
+  // An overrun of a thread's array then meets no other. The room is there, since their cache needs more.
+  constexpr uint64_t kRedZoneBytes = 512;
   uint64_t offset = 0;
   const uint64_t top = storage_.arrays_begin();
-  guarded(frame, [&] { offset = storage_.ub_array(key, bytes, alignment); });
+  guarded(frame, [&] { offset = storage_.ub_array(key, bytes, alignment, threads_ ? kRedZoneBytes : 0); });
   if (offset < top) declare_buffer(frame, offset, bytes);
   return fiber_.ub() + offset;
 }

@@ -42,10 +42,13 @@ class BlockRunner final : public BlockSource {
     latest_node_ = last->next;
     guarded(frame, [&] { run_in_function(*latest_node_, issued.words); });
   }
-  void count_work(const Frame* frame, uint32_t linear, uint32_t other, ScalarWork kind) {
+  void count_work(const Frame* frame, uint32_t linear, uint32_t other, uint8_t kind) {
+    if (threads_) [[unlikely]]
+      return add_thread_work(frame, static_cast<ThreadWork>(kind), other, linear);
+    if (linear + other == 0) return;
     spend(frame, linear + other);
     if (!in_function() || !recorder_.add_work(frame->return_address, linear, other))
-      count_on_scalar_unit(frame, linear + other, kind);
+      count_on_scalar_unit(frame, linear + other, std::min(static_cast<ScalarWork>(kind), ScalarWork::kDivide));
   }
   uintptr_t check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
                          LineKind line);
@@ -64,12 +67,29 @@ class BlockRunner final : public BlockSource {
   [[noreturn]] void fault(const Frame* frame, const char* kind, const std::string& message);
   SourceLoc place(const Frame* frame) const;
 
+  // thread_calls.cpp
+  void start_threads(const Frame* frame, const Dim3* threads, void (*function)(const void*), const void* body);
+  void add_thread_work(const Frame* frame, ThreadWork work, uint32_t count, uint32_t more_integers);
+  /// Calls `step` with the threads of the block. If none is running, it faults and names `what`.
+  template <class Step>
+  void as_thread(const Frame* frame, const char* what, const Step& step) {
+    guarded(frame, [&] {
+      if (!threads_) refuse_outside_threads(what);
+      step(*threads_);
+    });
+  }
+  bool in_thread() const { return threads_ != nullptr; }
+  uint64_t cycle() const { return cycle_.value_or(launch_.steps); }
+  const Ctrl& ctrl() const { return core_.specials.ctrl; }
+
   bool in_function() const { return function_ != nullptr; }
   const Block& block() const { return block_; }
   BlockStorage& storage() { return storage_; }
   Kernel& kernel() { return kernel_; }
 
  private:
+  friend class ThreadBlock;
+
   /// A store through a pointer, which the kernel makes only after its event.
   struct RawStore {
     const Inst* inst;
@@ -94,10 +114,8 @@ class BlockRunner final : public BlockSource {
            piece_->events.size() >= kStepsPerPiece || piece_->spans.size() >= kSpansPerPiece;
   }
   void spend(const Frame* frame, uint64_t steps) {
-    // Lowering and the search for lines run on this stack too.
-    constexpr uint64_t kReservedStack = 1 << 20;
     if ((launch_.steps += steps) > launch_.step_limit ||
-        (address_of(frame) & Fiber::kStackMask) < kReservedStack) [[unlikely]]
+        (address_of(frame) & Fiber::kStackMask) < Fiber::kReservedBytes) [[unlikely]]
       refuse_to_go_on(frame);
   }
   [[noreturn]] void refuse_to_go_on(const Frame* frame);
@@ -121,12 +139,18 @@ class BlockRunner final : public BlockSource {
   void count_on_scalar_unit(const Frame* frame, uint32_t count, ScalarWork kind = ScalarWork::kInteger);
   void add_work(const Inst& inst, uint64_t count);
 
+  [[noreturn]] static void refuse_outside_threads(const char* what);
+
   // calls.cpp
+  /// Comes before a vector function or a SIMT function.
+  void prepare_call(const Frame* frame);
   void begin_tape();
   void send_tape();
   void restore_pointers(const Frame* frame);
 
   // raw_access.cpp
+  /// Nothing for memory of the host that a kernel may use. Throws KernelFault for a wild pointer.
+  std::optional<Span> locate_access(uintptr_t address, size_t bytes, bool writes, LineKind line);
   void access_each_word(uintptr_t address, size_t bytes, bool in_ub, bool writes);
   void settle_raw_stores() {
     if (!raw_stores_.empty()) digest_raw_stores();
@@ -153,6 +177,10 @@ class BlockRunner final : public BlockSource {
   const Frame* raw_frame_ = nullptr;
   std::vector<RawStore> raw_stores_;
 
+  /// While a SIMT function runs.
+  std::unique_ptr<ThreadBlock> threads_;
+  bool has_run_ = false;
+
   RecordedFunction* function_ = nullptr;
   /// The open function's last instruction, if the next one may take the quick way.
   const Node* latest_node_ = nullptr;
@@ -168,6 +196,15 @@ class BlockRunner final : public BlockSource {
   /// Work for the scalar unit that must wait until the call is over.
   std::map<const Inst*, uint64_t> later_work_;
 };
+
+[[noreturn]] void refuse_host_call();
+
+/// On the host it ends the program.
+inline BlockRunner& running_block() {
+  BlockRunner* const running = BlockRunner::running();
+  if (running == nullptr) refuse_host_call();
+  return *running;
+}
 
 template <class Action>
 void BlockRunner::guarded(const Frame* frame, const Action& step) {

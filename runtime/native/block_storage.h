@@ -25,13 +25,13 @@ class BlockStorage {
 
   /// Gives its offset. Arrays go from the top down, since allocators of tensors start at 0. Throws
   /// KernelFault.
-  uint64_t ub_array(const void* key, size_t count, size_t alignment) {
+  uint64_t ub_array(const void* key, size_t count, size_t alignment, uint64_t red_zone) {
     if (const auto known = arrays_.find(key); known != arrays_.end()) return known->second;
     if (count > arrays_begin_)
       throw KernelFault(kinds::kOutOfBounds, "this array needs {} bytes of UB, but {} are left{}", count,
                         arrays_begin_, describe_buffers({}));
     alignment = std::max(alignment, kBlockBytes);
-    return arrays_[key] = arrays_begin_ = (arrays_begin_ - count) / alignment * alignment;
+    return arrays_[key] = arrays_begin_ = (arrays_begin_ - std::min(arrays_begin_, count + red_zone)) / alignment * alignment;
   }
   uint64_t arrays_begin() const { return arrays_begin_; }
 

@@ -16,11 +16,8 @@ SourceLoc function_place(SourceLoc loc, uint32_t line) {
 
 }  // namespace
 
-void BlockRunner::begin_function(const Frame* frame, const char* instance, uint32_t line, uintptr_t end) {
-  if (in_function()) {
-    ++inner_functions_;
-    return;
-  }
+void BlockRunner::prepare_call(const Frame* frame) {
+  if (threads_) fault(frame, kinds::kInvalidOperand, "a thread cannot call a vector function, or start threads");
   if (storage_.before_function != nullptr) storage_.before_function();
   settle_raw_stores();
   spend(frame, 1);
@@ -33,6 +30,16 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
       finding.locations.push_back(place(frame));
       stop();
     }
+  });
+}
+
+void BlockRunner::begin_function(const Frame* frame, const char* instance, uint32_t line, uintptr_t end) {
+  if (in_function()) {
+    ++inner_functions_;
+    return;
+  }
+  prepare_call(frame);
+  guarded(frame, [&] {
     const Site& site = kernel_.nodes.site(frame, scope_, instance, end & Fiber::kStackMask);
     RecordedFunction& function = kernel_.functions.at(site);
     if (function.instance == nullptr) {

@@ -14,6 +14,8 @@ class Fiber {
   static constexpr uint64_t kStackMask = kStackBytes - 1;
   /// Unusable bytes at the bottom of the stack, so that an overflow stops there. Any page size divides it.
   static constexpr uint64_t kGuardBytes = 64 << 10;
+  /// What a kernel must leave of it, since lowering and the search for lines run on this stack too.
+  static constexpr uint64_t kReservedBytes = 1 << 20;
 
   /// Throws std::bad_alloc.
   explicit Fiber(uint64_t ub_bytes);

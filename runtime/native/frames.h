@@ -14,6 +14,9 @@ struct Frame {
   uintptr_t return_address;
 };
 
+/// That of the function at hand, whose return address is in its caller.
+#define AIVSIM_FRAME static_cast<const ::aivsim::native::Frame*>(__builtin_frame_address(0))
+
 /// Calls `visit(return address)` for the frames below `end`, from the innermost. It stops early in deep
 /// recursion, and at code that was compiled without frame pointers.
 template <class Visitor>

@@ -48,15 +48,24 @@ const Inst& GrowingCode::add(Inst inst) {
   return code_.insts.emplace_back(std::move(inst));
 }
 
-const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
-  require_room(lowered.insts.size());
-  const auto base = static_cast<uint32_t>(code_.insts.size());
-  VectorFunction function = lowered.functions.front();
-  function.begin = base;
+void GrowingCode::describe(VectorFunction function, const void* instance) {
+  function.begin = static_cast<uint32_t>(code_.insts.size());
   const auto [first, is_new] = first_functions_.try_emplace(
       {function.loc.file, function.loc.line, function.loc.column, instance}, code_.functions.size());
   if (!is_new) function.same_as = first->second;
   code_.functions.push_back(function);
+}
+
+const Inst& GrowingCode::add_threads(Inst begin) {
+  require_room(1);
+  describe({begin.form.loc}, nullptr);
+  return add(std::move(begin));
+}
+
+const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
+  require_room(lowered.insts.size());
+  const auto base = static_cast<uint32_t>(code_.insts.size());
+  describe(lowered.functions.front(), instance);
   code_.chains = std::max(code_.chains, lowered.chains);
   lowered.insts.front().in.clear();
   for (Inst& inst : lowered.insts) {

@@ -29,11 +29,15 @@ class GrowingCode {
   /// `instance` are the same code on the device.
   const Inst& add_function(Code lowered, const void* instance);
 
+  /// The beginning of a SIMT function.
+  const Inst& add_threads(Inst begin);
+
   void add_queue_buffer(const QueueBuffer& buffer);
   void add_buffer(const UbBuffer& buffer);
 
  private:
   void require_room(size_t insts) const;
+  void describe(VectorFunction function, const void* instance);
 
   Code code_;
   std::map<std::tuple<std::string_view, uint32_t, uint32_t, const void*>, uint32_t> first_functions_;

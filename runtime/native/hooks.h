@@ -16,7 +16,7 @@ namespace aivsim::native {
 extern std::atomic<uintptr_t> running_stack;
 
 /// `linear` instructions are those that address generation could absorb. `kind` is the ScalarWork of the
-/// others.
+/// others, or 3 for a float's division or root. Both counts are 0 where a loop of SIMT code begins a trip.
 void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t kind);
 
 enum class RawAccess : uint8_t { kRead = 1, kWrite = 2, kBoth = 3 };

@@ -109,6 +109,10 @@ void BlockRunner::run_on_scalar_unit(const Node& node, const ArgWords* words) {
 }
 
 [[gnu::noinline]] void BlockRunner::find_and_run(const Frame* frame, Issued issued) {
+  if (threads_) {
+    fault(frame, kinds::kInvalidOperand,
+          fmt::format("{} is not for threads; move it out of the SIMT function", issued.name));
+  }
   if (raw_frame_ != nullptr) {
     frame = raw_frame_;
   } else {

@@ -8,6 +8,7 @@
 #include "runtime/native/device_memory.h"
 #include "runtime/native/function/recorded_functions.h"
 #include "runtime/native/images.h"
+#include "runtime/native/threads/thread_block.h"
 #include "sim/launch.h"
 
 namespace aivsim::native {
@@ -25,7 +26,8 @@ struct Kernel {
         memory(std::move(device_memory)),
         launch(launch_state(code.code(), config, memory.buffers(), options)),
         nodes(code, settings->target, launch.use_shortcuts && !launch.inspects()),
-        functions(nodes, code, settings->target) {
+        functions(nodes, code, settings->target),
+        shape(options.shape) {
     launch.compiled = true;
     launch.lends_reserved_ub = flags.lends_reserved;
   }
@@ -40,6 +42,10 @@ struct Kernel {
   LaunchState launch;
   Nodes nodes;
   RecordedFunctions functions;
+  const LaunchShape shape;
+  std::map<const Site*, ThreadFunction> thread_functions;
+  /// Most calls end within their piece, so that one of these serves all cores.
+  std::vector<std::unique_ptr<ThreadBlock>> idle_threads;
   Tape tape;
   Images images;
   uint64_t cores = 0;  ///< That have begun a block.

@@ -69,9 +69,16 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
     }
     rt::BoundLaunch bound{nullptr, static_cast<uint64_t>(blocks_)};
     for (const rt::Range& range : ranges) bound.arguments.push_back({range});
+    LaunchShape shape{.dynamic_ub_bytes = ub_bytes_};
+    if (grid_and_threads_) {
+      const auto& [grid, threads] = *grid_and_threads_;
+      shape.grid = {grid.x, grid.y, grid.z};
+      shape.threads = {threads.x, threads.y, threads.z};
+    }
     bound.run = [ranges, body = std::move(body), name = shortened(kernel_), loc, count = arguments.size(),
-                 flags = flags_,
-                 &memory = state->memory](const rt::Settings& settings, const LaunchOptions& options) {
+                 flags = flags_, shape,
+                 &memory = state->memory](const rt::Settings& settings, LaunchOptions options) {
+      options.shape = shape;
       Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, flags,
                     options);
       return kernel.run(options);

@@ -51,8 +51,7 @@ void BlockRunner::digest_raw_stores() {
   raw_stores_.clear();
 }
 
-uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
-                                    LineKind line) {
+std::optional<Span> BlockRunner::locate_access(uintptr_t address, size_t bytes, bool writes, LineKind line) {
   // As on the device, a small number is an address in UB.
   if (address < kAroundUb && line != LineKind::kWithoutUb &&
       (address < launch_.ub_bytes || !kernel_.images.hold(address)) && !kernel_.memory.covers(address))
@@ -61,29 +60,44 @@ uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_
   DeviceMemory& memory = kernel_.memory;
   bool in_ub = offset < launch_.ub_bytes;
   if (!in_ub && !memory.covers(address)) {
-    if (line == LineKind::kTrusted || address - address_of(&block_) < sizeof block_ ||
-        kernel_.images.hold(address) || storage_.holds(address))
-      return address;
+    // In a thread, one of our headers may be copying a short vector for the user.
+    const bool is_trusted = line == LineKind::kTrusted && (!threads_ || !memory.is_near_argument(address));
+    if (is_trusted || address - address_of(&block_) < sizeof block_ || kernel_.images.hold(address) ||
+        storage_.holds(address))
+      return std::nullopt;
     in_ub = offset + kAroundUb < 2 * kAroundUb;
-  }
-  const bool writes = access != RawAccess::kRead;
-  guarded(frame, [&] {
-    if (!in_ub && !memory.covers(address) && !memory.is_near_argument(address)) {
+    if (!in_ub && !memory.is_near_argument(address)) {
       throw KernelFault(
           kinds::kOutOfBounds, "{} {} bytes {}", writes ? "writes" : "reads", bytes,
           address < kAroundUb
               ? "through a pointer that is null, or was never set"
               : "through a wild pointer: it points neither into UB nor into memory from aclrtMalloc");
     }
+  }
+  return Span{.address = in_ub ? offset : memory.address_of(address),
+              .bytes = static_cast<uint32_t>(std::min<size_t>(bytes, UINT32_MAX)),
+              .space = in_ub ? Space::kUb : Space::kGm,
+              .write = writes};
+}
+
+uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
+                                    LineKind line) {
+  const bool writes = access != RawAccess::kRead;
+  std::optional<Span> whole;
+  guarded(frame, [&] {
+    if (threads_) {
+      address = threads_->access(frame, address, bytes, access, line);
+      return;
+    }
+    whole = locate_access(address, bytes, writes, line);
+    if (!whole) return;
     // All of it must be in bounds before any is touched.
-    const Span whole{.address = in_ub ? offset : memory.address_of(address),
-                     .bytes = static_cast<uint32_t>(std::min<size_t>(bytes, UINT32_MAX)),
-                     .space = in_ub ? Space::kUb : Space::kGm,
-                     .write = writes};
-    if (!in_ub) launch_.memory.resolve(whole);
-    address = address_of(core_.x.touch(whole));
+    if (whole->space == Space::kGm) launch_.memory.resolve(*whole);
+    address = address_of(core_.x.touch(*whole));
     piece_->spans.pop_back();
   });
+  if (!whole) return address;
+  const bool in_ub = whole->space == Space::kUb;
   if (writes && !in_ub && !in_function() && launch_.blocks > 1) end_turn();
   raw_frame_ = frame;
   if (storage_.before_raw_access != nullptr)

@@ -4,10 +4,12 @@
 #include <exception>
 
 #include "runtime/native/hooks.h"
+#include "runtime/native/threads/log.h"
 
 namespace aivsim::native {
 
 std::atomic<uintptr_t> running_stack = 0;
+[[gnu::used]] ThreadLog aivsim_thread_log;
 
 namespace {
 
@@ -139,8 +141,9 @@ struct StubFrame {
 #if defined(__x86_64__)
 //     pushq $(other << 16 | kind << 14 | linear); call aivsim_work
 //     pushq ADDRESS; pushq $(bytes << 4 | line << 2 | access); call aivsim_access; popq ADDRESS
+//     pushq FLOAT; call aivsim_float_to_int32; popq RESULT
 //
-// Both keep every register and the flags, and take the stack at any alignment. They have a section to
+// All keep every register and the flags, and take the stack at any alignment. They have a section to
 // themselves so that no line of source covers them, and a debugger steps over them.
 asm(R"(
   .pushsection .text.aivsim_stubs, "ax", @progbits
@@ -163,7 +166,60 @@ asm(R"(
   .set .Laivsim_offset, .Laivsim_offset + \bytes
   .endm
 
-  .macro aivsim_stub name, handler, has_address
+  # Each appends a ThreadRecord and goes to 3, or leaves the hook to the runtime at 4.
+  .macro aivsim_log_work
+  movq aivsim_thread_log+8(%rip), %rax
+  cmpq aivsim_thread_log+16(%rip), %rax
+  jae 4b
+  pushq 8(%rbp)
+  popq (%rax)
+  pushq 16(%rbp)
+  popq 8(%rax)
+  addq $24, %rax
+  movq %rax, aivsim_thread_log+8(%rip)
+  jmp 3b
+  .endm
+  .macro aivsim_log_access
+  movq 24(%rbp), %rax
+  xorq %rsp, %rax
+  shrq $23, %rax
+  jz 3b
+  pushq %rcx
+  pushq %rdx
+  movq 8(%rbp), %rdx
+  leal (,%rdx,4), %eax
+  andl $255*64, %eax
+  leaq aivsim_thread_log+64(%rip), %rcx
+  addq %rax, %rcx
+  cmpq (%rcx), %rdx
+  jne 6f
+  movq 24(%rbp), %rax
+  testq 32(%rcx), %rax
+  jnz 6f
+  subq 8(%rcx), %rax
+  cmpq 16(%rcx), %rax
+  jae 6f
+  addq 24(%rcx), %rax
+  movq aivsim_thread_log+8(%rip), %rcx
+  cmpq aivsim_thread_log+16(%rip), %rcx
+  jae 6f
+  movq %rax, 24(%rbp)
+  movq %rdx, (%rcx)
+  movq %rax, 8(%rcx)
+  movq (%rax), %rax
+  movq %rax, 16(%rcx)
+  addq $24, %rcx
+  movq %rcx, aivsim_thread_log+8(%rip)
+  popq %rdx
+  popq %rcx
+  jmp 3b
+6:
+  popq %rdx
+  popq %rcx
+  jmp 4b
+  .endm
+
+  .macro aivsim_begin name
   .globl \name
   .type \name, @function
   .p2align 4
@@ -179,6 +235,25 @@ asm(R"(
   lahf
   seto %al
   pushq %rax
+  .endm
+  .macro aivsim_return bytes
+  movq -16(%rbp), %rax
+  addb $127, %al
+  sahf
+  movq -8(%rbp), %rax
+  .cfi_remember_state
+  leave
+  .cfi_def_cfa %rsp, 8
+  ret $\bytes
+  .cfi_restore_state
+  .endm
+
+  .macro aivsim_stub name, handler, has_address, log
+  aivsim_begin \name
+  movq (%rbp), %rax
+  cmpq aivsim_thread_log(%rip), %rax
+  je 5f
+4:
   movq _ZN6aivsim6native13running_stackE@GOTPCREL(%rip), %rax
   movq (%rax), %rax
   xorq %rsp, %rax
@@ -208,19 +283,40 @@ asm(R"(
 2:
   aivsim_each_register aivsim_restore
 3:
-  movq -16(%rbp), %rax
-  addb $127, %al
-  sahf
-  movq -8(%rbp), %rax
-  leave
-  .cfi_def_cfa %rsp, 8
-  ret $8
+  aivsim_return 8
+5:
+  \log
   .cfi_endproc
   .size \name, . - \name
   .endm
 
-  aivsim_stub aivsim_work, aivsim_on_work, 0
-  aivsim_stub aivsim_access, aivsim_on_access, 1
+  # The host's conversion gives the lowest integer for all that does not fit. A thread's saturates.
+  .macro aivsim_cast name, result
+  aivsim_begin \name
+  cvttss2si 16(%rbp), \result
+  cmp $1, \result
+  jno 1f
+  cmpq $0, aivsim_thread_log+8(%rip)
+  je 1f
+  cmpl $0, 16(%rbp)
+  js 2f
+  not \result
+2:
+  andl $0x7fffffff, 16(%rbp)
+  cmpl $0x7f800000, 16(%rbp)
+  jbe 1f
+  xorl %eax, %eax
+1:
+  movq %rax, 16(%rbp)
+  aivsim_return 0
+  .cfi_endproc
+  .size \name, . - \name
+  .endm
+
+  aivsim_stub aivsim_work, aivsim_on_work, 0, aivsim_log_work
+  aivsim_stub aivsim_access, aivsim_on_access, 1, aivsim_log_access
+  aivsim_cast aivsim_float_to_int32, %eax
+  aivsim_cast aivsim_float_to_int64, %rax
   .popsection
 )");
 #endif

@@ -150,6 +150,7 @@ Json tiled(Node& node, const Functions& functions) {
   const size_t workspaces = context.GetWorkspaceNum();
   return {{"key", context.GetTilingKey()},
           {"blocks", context.GetBlockDim()},
+          {"dynamic_ub_bytes", context.GetLocalMemorySize()},
           {"workspace_bytes", workspaces == 0 ? 0 : *context.GetWorkspaceSizes(workspaces)},
           {"bytes", Json::binary(bytes)},
           {"fields", noted.marker != nullptr ? fields_of(noted.marker, bytes) : Json::object()}};

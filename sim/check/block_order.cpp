@@ -55,6 +55,11 @@ void BlockOrder::handle(const Event& event, std::span<const Span> spans) {
       take_command(pipe);
       return function_.begin(launch_.plans.of(*event.inst), block_);
     case EventKind::kEndFunction: return end_function();
+    case EventKind::kBeginThreads:
+      threads_ = event.inst;
+      return take_command(pipe);
+    case EventKind::kWarp:
+    case EventKind::kDivergentWarp: return follow_warp(*event.inst, spans);
     case EventKind::kTransfer: take_command(pipe); return access(event, spans);
     default:
       if (pipe == Pipe::kScalar && event.inst->form.info->caching == Caching::kFlush)
@@ -103,6 +108,22 @@ void BlockOrder::access(const Event& event, std::span<const Span> spans) {
     launch_.bounds->check(
         block_, accessor_of(span),
         span.write || has_one_source ? in_ub[span.write ? 1 : 0] : ByteRange{span.address, span.end()});
+  }
+}
+
+/// To the other pipes a SIMT function is one command. The executor compares its threads with each other.
+void BlockOrder::follow_warp(const Inst& inst, std::span<const Span> spans) {
+  if (inst.form.info->thread_work == ThreadWork::kFence) {
+    for (const bool write : {false, true}) {
+      for (const Tracker* tracker : group_of(Pipe::kVector, Space::kGm, write).trackers)
+        launch_.shared.signals().add_released(*tracker->accessor.inst);
+    }
+  }
+  for (const Span& span : spans) {
+    const Accessor accessor{&inst, threads_, Pipe::kVector, span.space, span.write, span.atomic};
+    const Rows rows = Rows::of(span);
+    access(accessor, {&rows, 1}, rows.hull());
+    if (span.space == Space::kGm) sharing_.follow_warp(accessor, rows);
   }
 }
 

@@ -81,6 +81,7 @@ class BlockOrder {
   void take_command(Pipe pipe);
   void synchronize(const Event& event);
   void access(const Event& event, std::span<const Span> spans);
+  void follow_warp(const Inst& inst, std::span<const Span> spans);
   /// Adds what it touched to `touches`, unless that is null.
   void end_function(std::vector<Touches>* touches = nullptr);
   void access(const Accessor& accessor, std::span<const Rows> touched, const ByteRange& hull);
@@ -97,6 +98,7 @@ class BlockOrder {
   /// For each pipe, the commands in its queue that had to wait; and whether the one at hand is among them.
   std::array<uint64_t, kPipeCount> blocked_{};
   bool deferred_ = false;
+  const Inst* threads_ = nullptr;  ///< The beginning of the latest SIMT function.
   Trackers trackers_;
   BlockSharing sharing_;
   std::array<Group, 4 * kPipeCount> groups_;

@@ -59,6 +59,16 @@ void BlockSharing::access(const Accessor& accessor, const Span& span, const Byte
   signals.write(span.address, {span.end(), accessor.inst, block_, complete, known_, span.atomic});
 }
 
+void BlockSharing::follow_warp(const Accessor& accessor, const Rows& rows) {
+  shared_.enter(round_);
+  use_caches(accessor, rows);
+  const Inst& inst = *accessor.inst;
+  if (has_acquired_) shared_.signals().add_acquired(inst);
+  if (inst.in_while) shared_.signals().add_poll(inst);
+  const ThreadWork work = inst.form.info->thread_work;
+  has_acquired_ = has_acquired_ || work == ThreadWork::kUncachedLoad || work == ThreadWork::kAtomic;
+}
+
 void BlockSharing::use_caches(const Accessor& accessor, const Rows& rows) {
   const bool is_cached = accessor.inst->form.info->caching == Caching::kCached;
   if (is_cached) {
@@ -150,7 +160,7 @@ void BlockSharing::end_round() {
       shared_.add(block_, tracker.accessor, std::exchange(tracker.history, {}), known_);
   }
   end_stretch();
-  is_cut_ = false;
+  is_cut_ = has_acquired_ = false;
   known_ = {};
   reads_.clear();
 }

@@ -37,6 +37,7 @@ class BlockSharing {
   void record(const Accessor& accessor, std::span<const Rows> touched);
   /// Call then with the spans of an instruction outside a vector function.
   void follow(const Event& event, std::span<const Span> spans);
+  void follow_warp(const Accessor& accessor, const Rows& rows);
   void flush(std::span<const Span> line);
 
   /// Takes the histories in GM from the trackers.
@@ -81,6 +82,8 @@ class BlockSharing {
   std::pair<const Inst*, uint64_t> last_access_{};
   bool is_last_seen_ = false;
   Time last_signal_ = 0;  ///< On the scalar unit.
+  /// Whether its threads have looked at a word that may be another block's signal.
+  bool has_acquired_ = false;
 };
 
 }  // namespace aivsim

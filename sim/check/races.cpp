@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/base/strings.h"
+#include "isa/ops/threads.h"
 #include "sim/stream/cures.h"
 #include "sim/stream/stacks.h"
 
@@ -77,7 +78,9 @@ class Wording {
           between_blocks(race) ? fmt::format("block {}", block) : std::string(name_of(accessor.pipe)));
     };
     const auto verb = [](const Accessor& accessor) {
-      return accessor.atomic ? "atomically updates" : accessor.write ? "writes" : "reads";
+      const OpInfo& info = *accessor.inst->form.info;
+      const bool updates = info.role == Role::kThread ? is_atomic(info.thread_work) : accessor.atomic;
+      return updates ? "atomically updates" : accessor.write ? "writes" : "reads";
     };
     const std::string bytes = race.later.space == Space::kGm
                                   ? memory_.describe(race.bytes.begin, race.bytes.end)
@@ -136,7 +139,10 @@ class Wording {
     const bool copies_out = race.earlier.pipe == Pipe::kMte3 && race.later.pipe == Pipe::kMte3;
     std::string apart =
         fmt::format("give each block its own bytes{}", copies_out ? " or make the copies atomic" : "");
-    if (race.earlier.command == race.later.command) return apart;
+    if (race.earlier.command == race.later.command) {
+      const bool of_threads = race.later.inst->form.info->role == Role::kThread;
+      return of_threads ? apart + ", or use atomic updates; a barrier orders only the threads of one block" : apart;
+    }
     return fmt::format("{}, or {}, where every block passes it (in a loop, ahead of {} too)", apart,
                        put_before(cures_for(race).barrier_across_cores(), race.later.command),
                        line(race.earlier.command));

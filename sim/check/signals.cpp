@@ -60,7 +60,7 @@ bool Signals::is_excused(const Accessor& accessor, const Accessor& other) const 
   if (accessor.write_back > WriteBack::kFlushed || other.write_back > WriteBack::kFlushed) return false;
   const auto is_poll = [&](const Inst* inst) { return polls_.contains(inst); };
   const auto readers = readers_.find(accessor.inst);
-  return is_poll(accessor.inst) ||
+  return is_poll(accessor.inst) || (released_.contains(accessor.inst) && acquired_.contains(other.inst)) ||
          (readers != readers_.end() && std::any_of(readers->second.begin(), readers->second.end(), is_poll));
 }
 

@@ -56,6 +56,10 @@ class Signals {
   std::vector<Word> words_in(const ByteRange& bytes, uint64_t block) const;
   void add_seen(const Inst& reader, const Inst& writer) { readers_[&writer].insert(&reader); }
   void add_poll(const Inst& reader) { polls_.insert(&reader); }
+  /// Threads are too many to follow one by one. So an instruction of theirs that a fence has followed is taken to
+  /// come before one that has followed a volatile or uncached load, or the use of an atomic update's old value.
+  void add_released(const Inst& inst) { released_.insert(&inst); }
+  void add_acquired(const Inst& inst) { acquired_.insert(&inst); }
 
   /// What `block` has touched while it knew just so much. Each block's come in order.
   void add_accesses(uint64_t block, const Accessor& accessor, AccessHistory history, const Knowledge& known);
@@ -86,6 +90,8 @@ class Signals {
   std::map<const Inst*, std::set<const Inst*>> readers_;  ///< By the writer that they have seen.
   /// Loads and copies that wait for another block. They are meant to race.
   std::set<const Inst*> polls_;
+  std::set<const Inst*> released_;
+  std::set<const Inst*> acquired_;
   std::map<uint64_t, ByBlock> stretches_;  ///< By Accessor::key().
   size_t stretch_count_ = 0;
   bool has_too_many_blocks_ = false;

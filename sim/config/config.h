@@ -176,6 +176,31 @@ struct Config {
     bool fuse_functions = false;
     bool operator==(const Compiler&) const = default;
   } compiler;
+  struct Simt {
+    uint32_t start_cycles = 0;
+    uint32_t first_start_cycles = 0;
+    double warp_start_cycles = 0;
+    double issue_cycles = 0;
+    double latency = 0;
+    double divide_instructions = 0;
+    double special_instructions = 0;
+    uint32_t exchange_latency = 0;
+    uint32_t barrier_cycles = 0;
+    double ub_pass_cycles = 0;
+    uint32_t ub_latency = 0;
+    double ub_atomic_cycles = 0;
+    uint32_t least_cache_bytes = 0;
+    uint32_t most_cache_bytes = 0;
+    uint32_t cache_line_bytes = 0;
+    uint32_t cache_ways = 0;
+    double hit_cycles = 0;
+    double request_cycles = 0;
+    uint32_t load_latency = 0;
+    uint32_t store_latency = 0;
+    uint32_t atomic_cycles = 0;
+    uint32_t reduction_cycles = 0;
+    bool operator==(const Simt&) const = default;
+  } simt;
 
   /// The name of the row that times `form`: the most specific of `vadd_f16`, `vadd_b16`, `vadd_int` and
   /// `vadd`. Arithmetic on 64-bit lanes that has no row of its own is `emulated`.

@@ -178,6 +178,46 @@ std::vector<Key> vector_keys(Config& config) {
   };
 }
 
+std::vector<Key> simt_keys(Config& config) {
+  auto& simt = config.simt;
+  return {
+      {"simt.start_cycles", &simt.start_cycles, 0, kMaxCycles, "From a SIMT function's launch to its first warp"},
+      {"simt.first_start_cycles", &simt.first_start_cycles, 0, kMaxCycles,
+       "More for the first that a core runs in a launch"},
+      {"simt.warp_start_cycles", &simt.warp_start_cycles, 0, kMaxPipelineCycles, "Between the starts of two warps"},
+      {"simt.issue_cycles", &simt.issue_cycles, 0.01, kMaxPipelineCycles,
+       "Least time between two instructions, of any warps"},
+      {"simt.latency", &simt.latency, 0, kMaxPipelineCycles, "Mean time between two instructions of one warp"},
+      {"simt.divide_instructions", &simt.divide_instructions, 1, 1000, "How many instructions a division takes"},
+      {"simt.special_instructions", &simt.special_instructions, 1, 1000,
+       "The same for an exponential, a logarithm or a root"},
+      {"simt.exchange_latency", &simt.exchange_latency, 0, kMaxPipelineCycles,
+       "Of a shuffle, a vote or a reduction in a warp"},
+      {"simt.barrier_cycles", &simt.barrier_cycles, 0, kMaxCycles,
+       "From the last warp's arrival at a barrier to its release"},
+      {"simt.ub_pass_cycles", &simt.ub_pass_cycles, 0, kMaxPipelineCycles,
+       "For each pass of a warp over UB, in which a sub-bank serves one address"},
+      {"simt.ub_latency", &simt.ub_latency, 0, kMaxPipelineCycles, "Of a load from UB or from the data cache"},
+      {"simt.ub_atomic_cycles", &simt.ub_atomic_cycles, 0, kMaxPipelineCycles,
+       "For each lane of an atomic update of UB"},
+      {"simt.least_cache_bytes", &simt.least_cache_bytes, 0, 1 << 26,
+       "UB that a kernel with threads must leave for their data cache"},
+      {"simt.most_cache_bytes", &simt.most_cache_bytes, 0, 1 << 26, "How much of the UB that is left it uses"},
+      {"simt.cache_line_bytes", &simt.cache_line_bytes, 32, 4096, "The lanes that lie in one line share a request"},
+      {"simt.cache_ways", &simt.cache_ways, 1, 64, "Lines in each set of that cache"},
+      {"simt.hit_cycles", &simt.hit_cycles, 0, kMaxPipelineCycles, "For each line that a load finds there"},
+      {"simt.request_cycles", &simt.request_cycles, 0, kMaxPipelineCycles,
+       "Least time between two of a core's requests for a line of GM"},
+      {"simt.load_latency", &simt.load_latency, 0, kMaxCycles, "Of such a request that finds its line in L2"},
+      {"simt.store_latency", &simt.store_latency, 0, kMaxCycles,
+       "Until a store to GM is complete, for a barrier, a fence or the function's end"},
+      {"simt.atomic_cycles", &simt.atomic_cycles, 0, kMaxCycles,
+       "Least time between two atomic updates of one line of GM, from any cores"},
+      {"simt.reduction_cycles", &simt.reduction_cycles, 0, kMaxCycles,
+       "The same if no old value is used and none has 64 bits; a warp's different addresses then go together"},
+  };
+}
+
 std::vector<Key> ub_keys(Config& config) {
   auto& ub = config.ub;
   return {
@@ -242,6 +282,7 @@ std::vector<Key> fixed_keys(Config& config) {
   add(barrier_keys("vector.store_barrier.", config.vector.store_barrier));
   add(barrier_keys("vector.load_barrier.", config.vector.load_barrier));
   add(barrier_keys("vector.full_barrier.", config.vector.full_barrier));
+  add(simt_keys(config));
   add(ub_keys(config));
   add(dma_keys(config));
   add(engine_keys("dma.in.", config.dma.in));

@@ -317,6 +317,26 @@ void Definedness::check_reduction(const Context& real) {
   }
 }
 
+/// A thread's variables are not followed, so it is told where it reads.
+void Definedness::after_warp(const Context& real, std::span<const Span> spans, const ThreadAt& thread_at) {
+  follow_gm(real, spans);
+  for (const Span& span : spans) {
+    for (size_t row = 0; span.space == Space::kUb && row < span.rows; ++row) {
+      const uint64_t address = span.address + row * span.stride;
+      if (ub_.is_defined(address, span.bytes)) continue;
+      if (!span.write || span.atomic) {
+        const uint8_t* const begin = ub_.at(address);
+        const uint64_t first = address + (std::find_if(begin, begin + span.bytes, [](uint8_t byte) { return byte != 0; }) - begin);
+        report(*real.inst, Severity::kWarning, provenance_.of_ub(first), [&] {
+          return fmt::format("{} {} UB at {:#x}, which was never written; write that UB first", thread_at(span, first),
+                             span.write ? "atomically updates" : "reads", first);
+        });
+      }
+      if (span.write) ub_.fill(address, span.bytes, 0);
+    }
+  }
+}
+
 void Definedness::follow_spans(const Context& real, std::span<const Span> spans) {
   for (size_t i = 0; i < spans.size(); ++i) {
     const Span& span = spans[i];

@@ -20,6 +20,10 @@ class Definedness {
   Definedness(const Code& code, size_t ub_bytes, const Buffers& memory);
 
   void reset();
+  /// The same if only these bytes of UB have been written since.
+  void reset(uint64_t address, uint64_t bytes) {
+    if (bytes != 0) ub_.fill(address, bytes, kUnwritten);
+  }
   /// The bytes are allocated anew at `loc`, which must outlive the block.
   void forget(uint64_t address, uint64_t bytes, const SourceLoc& loc);
   /// Makes all registers defined.
@@ -43,6 +47,10 @@ class Definedness {
     moved_ = false;
     after(real, spans);
   }
+
+  /// For an access of a warp. `thread_at` names the thread that has an address of a span.
+  using ThreadAt = std::function<std::string(const Span&, uint64_t)>;
+  void after_warp(const Context& real, std::span<const Span> spans, const ThreadAt& thread_at);
 
   void take_findings(std::vector<Diagnostic>& into);
 

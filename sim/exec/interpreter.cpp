@@ -37,8 +37,8 @@ Interpreter::Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scal
   if (launch.check) definedness_ = std::make_unique<Definedness>(launch.code, launch.ub_bytes, launch.memory);
 }
 
-void Interpreter::start(uint64_t block) {
-  if (definedness_) definedness_->reset();
+void Interpreter::start(uint64_t block, bool resets_ub) {
+  if (definedness_ && resets_ub) definedness_->reset();
   specials = {};
   sync_ = {};
   protocols_ = Protocols(launch_.compiled);

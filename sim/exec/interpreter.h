@@ -30,7 +30,8 @@ class Interpreter final : private Environment {
   /// The owner points `x` at its registers and its UB.
   Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scalars);
 
-  void start(uint64_t block);
+  /// Unless `resets_ub`, the owner sees to the shadow of UB.
+  void start(uint64_t block, bool resets_ub = true);
   /// Empties `piece`, which takes what follows.
   void begin_piece(Piece& piece);
   void end_piece();
@@ -71,6 +72,8 @@ class Interpreter final : private Environment {
     if (launch_.check) protocols_.end_function(x);
   }
 
+  /// An error after which the block goes on.
+  void add_error(const char* kind, const std::string& message, const SourceLoc& loc);
   /// Each ends the block.
   void finish();
   void fault(const char* kind, const std::string& message, const SourceLoc& loc);
@@ -97,7 +100,6 @@ class Interpreter final : private Environment {
   bool is_in_buffer(uint64_t gm_address) const override;
   void warn(const char* kind, const Inst& inst, std::string message) override;
 
-  void add_error(const char* kind, const std::string& message, const SourceLoc& loc);
   void end_line();
   void report_trespass(const KernelFault& error);
   void check_reserved(std::span<const Span> spans);

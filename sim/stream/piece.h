@@ -20,17 +20,27 @@ enum class EventKind : uint8_t {
   kLoopRepeat,
   kLoopExit,
   kBranch,
+  /// A call of a SIMT function. Its span is no access, but the UB that is free for the data cache.
+  kBeginThreads,
+  kWarp,           ///< An instruction for all the lanes that a warp has left.
+  kDivergentWarp,  ///< One for some of them, while the others wait.
+  kEndThreads,
   /// The scalar unit hands `pipe` its next command, which follows at once in the stream.
   kEnqueue,
   /// The same, but the pipe waits for something that comes later in the program, and so does the command.
   kEnqueueBlocked,
 };
 
+constexpr bool is_of_warp(EventKind kind) {
+  return kind == EventKind::kWarp || kind == EventKind::kDivergentWarp;
+}
+
 struct Event {
   const Inst* inst = nullptr;
   uint32_t spans : 24 = 0;  ///< How many of the piece's spans, in order, are its own.
   EventKind kind : 8 = EventKind::kInstruction;
-  /// Only `pipe` has meaning for the kinds other than kSync.
+  /// Only `pipe` has meaning for the kinds other than kSync. But `id` is the number of a warp, and for
+  /// kBeginThreads how many there are.
   Sync on{};
 };
 
@@ -66,7 +76,7 @@ using EventMask = std::variant<std::monostate, Mask, MaskSpr>;
 enum class Progress : uint8_t { kMore, kAllCores, kFinished, kFaulted };
 
 /// A bounded stretch of one block's stream. Each pipe's events are in its own order, a wait comes after the
-/// set that it takes, and a vector function's events are never interleaved with others.
+/// set that it takes, and the events of a vector function or a SIMT function are never interleaved with others.
 struct Piece {
   uint64_t block = 0;
   std::vector<Event> events;

@@ -22,11 +22,16 @@ enum class Cause : uint8_t {
   kQueue,
   kBarrier,
   kLoop,
-  kLaunch
+  kLaunch,
+  // Only threads have these.
+  kDivergence,
+  kCacheMiss,
+  kUncoalesced,
+  kAtomic
 };
-inline constexpr std::array<std::string_view, 10> kCauseNames{
-    "issuing",   "dependency", "port",    "ub_port", "bank_conflict",
-    "registers", "queue",      "barrier", "loop",    "launch"};
+inline constexpr std::array<std::string_view, 14> kCauseNames{
+    "issuing", "dependency", "port", "ub_port", "bank_conflict", "registers", "queue", "barrier", "loop", "launch",
+    "divergence", "cache_miss", "uncoalesced", "atomic"};
 using CauseCycles = std::array<uint64_t, kCauseNames.size()>;
 
 /// Sums over all launches of the function, on all cores.
@@ -40,6 +45,8 @@ struct FunctionCost {
   uint32_t mask_registers = 0;
   uint32_t spills = 0;
   uint32_t reloads = 0;
+  /// Its instructions are those of warps, and are estimated.
+  bool is_simt = false;
 };
 
 /// One machine instruction, summed over cores.
@@ -55,6 +62,7 @@ struct InstCost {
   CauseCycles causes{};
   /// It stands for a compiled kernel's scalar code, of which only the host's instructions can be counted.
   bool estimated = false;
+  bool is_simt = false;
 };
 
 inline constexpr std::string_view kArgumentWait = "the arguments";

@@ -15,6 +15,7 @@ inline constexpr Cycle kUntimed = -1;
 /// | a copy, or a function's begin  | reaches its pipe   | starts          | is complete             |
 /// | a set or release               | reaches its pipe   | reaches its head | the other pipe sees it |
 /// | a wait, acquire or barrier     | reaches its pipe   | reaches its head | passes                 |
+/// | of a warp                      | is next in its warp | starts         | has its result          |
 /// | on the scalar unit             | is next            | starts          | is done                 |
 /// A mem_bar, a loop edge and a scalar instruction in a function have only their dispatch, three times, and a
 /// function's end has only the end. All are kUntimed without timing, or if a fault came first.
@@ -26,10 +27,11 @@ struct Times {
   int64_t port = -1;
 };
 
-/// A core's events keep the order of the stream within each track: one for each pipe, and this one for the
-/// insides of vector functions, whose times count from the function's launch.
+/// A core's events keep the order of the stream within each track: one for each pipe, this one for the
+/// insides of vector functions, whose times count from the function's launch, and one for warps.
 inline constexpr size_t kFunctionTrack = kPipeCount;
-inline constexpr size_t kTracks = kPipeCount + 1;
+inline constexpr size_t kWarpTrack = kPipeCount + 1;
+inline constexpr size_t kTracks = kPipeCount + 2;
 
 class TimesSink {
  public:

@@ -34,6 +34,15 @@ struct RunOptions : CommonOptions {
   uint64_t printed = 0;  ///< Elements of each buffer; 0 for a one-line preview of each result.
 };
 
+LaunchShape::Dims parse_dims(const char* flag, const std::string& text) {
+  const std::vector<std::string> parts = split(text, ",");
+  LaunchShape::Dims dims{1, 1, 1};
+  for (size_t i = 0; i < std::min(parts.size(), dims.size()); ++i) dims[i] = parse_number<uint16_t>(parts[i]).value_or(0);
+  if (parts.empty() || parts.size() > dims.size() || std::count(dims.begin(), dims.end(), 0) != 0)
+    throw InputError({}, "{} needs one to three counts, as in 32,8, but got '{}'", flag, printable(text));
+  return dims;
+}
+
 void parse_run(Command& command, RunOptions& run) {
   auto add = command.add_options();
   add("entry", po::value(&run.entry)->value_name("NAME"), kEntryHelp);
@@ -48,12 +57,31 @@ void parse_run(Command& command, RunOptions& run) {
   add("asc-devkit", compiler_flag("--asc-devkit", "DIR"), "the vendor's headers, for the high-level API");
   add("blocks", count_option("--blocks", kMaxBlocks, [&](uint64_t count) { run.launch.blocks = count; }),
       "how many blocks to launch (default 1)");
+  const auto dims_option = [](const char* flag, std::optional<LaunchShape::Dims>& dims) {
+    return po::value<std::string>()->value_name("X[,Y,Z]")->notifier(
+        [flag, &dims](const std::string& text) { dims = parse_dims(flag, text); });
+  };
+  LaunchShape& shape = run.launch.shape;
+  add("block-dim", dims_option("--block-dim", shape.threads), "for a SIMT kernel: the threads of a block");
+  add("grid-dim", dims_option("--grid-dim", shape.grid), "its blocks, in place of --blocks");
+  add("dynamic-ub", po::value<std::string>()->value_name("BYTES")->notifier([&](const std::string& text) {
+        const std::optional<uint32_t> bytes = parse_number<uint32_t>(text);
+        if (!bytes) throw InputError({}, "--dynamic-ub needs a number of bytes, but got '{}'", printable(text));
+        shape.dynamic_ub_bytes = *bytes;
+      }),
+      "the size of its `extern __ubuf__` array");
   add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
   command.add_print_option(run.printed, "print the first N elements of every buffer");
   run.expectations.add_options(command);
   add_common_options(command.flags(), run);
   add_warm_option(command.flags(), run);
   run.kernel = command.parse("the kernel file");
+  if (shape.grid) {
+    if (!shape.threads || run.launch.blocks != 1)
+      throw InputError({}, "--grid-dim goes with --block-dim, and takes the place of --blocks");
+    run.launch.blocks = uint64_t{(*shape.grid)[0]} * (*shape.grid)[1] * (*shape.grid)[2];
+  }
+  if (shape.threads) run.compiler_flags.emplace_back("--enable-simt");
 }
 
 void check_outputs(const RunOptions& run, const Arguments& arguments) {
@@ -105,8 +133,12 @@ KernelFile load(const Command& command, const RunOptions& run, const Config& con
     command.log.debug("compiled to {}", compiled.library.string());
     return KernelFile(compiled);
   }
-  if (!run.compiler_flags.empty())
-    throw InputError({}, "{} is for a kernel in Ascend C, named *.asc or *.cpp", run.compiler_flags.front());
+  if (!run.compiler_flags.empty() || run.launch.shape.dynamic_ub_bytes != 0) {
+    throw InputError({}, "{} is for a kernel in Ascend C, named *.asc or *.cpp",
+                     run.launch.shape.threads      ? "--block-dim"
+                     : run.compiler_flags.empty() ? "--dynamic-ub"
+                                                  : run.compiler_flags.front());
+  }
   return KernelFile(command.load_kernel(run.kernel, run.entry, config));
 }
 

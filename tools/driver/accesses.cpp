@@ -79,6 +79,22 @@ std::string address_after_pushes(std::string_view operand, int pushed) {
 
 }  // namespace
 
+std::optional<std::string> with_saturation(const Instruction& instruction, LineKind line) {
+  if (!instruction.is(" cvttss2si ")) return std::nullopt;
+  const std::string_view source = instruction.operands.at(0);
+  const std::string result(instruction.operands.at(1));
+  const bool is_numbered = std::isdigit(static_cast<unsigned char>(result.at(2))) != 0;
+  const bool is_narrow = is_numbered ? result.ends_with('d') : result[1] == 'e';
+  const std::string whole = is_numbered ? result.substr(0, result.find('d')) : "%r" + result.substr(2);
+  const std::string move = (source.starts_with("%xmm") ? "movd\t" : "movl\t") + std::string(source) + ", " +
+                           (is_numbered ? whole + 'd' : "%e" + result.substr(2));
+  const std::string checked = with_checked_access(Instruction(move), line).value_or("");
+  return (checked.empty() ? lines_of({move}) : checked) +
+         lines_of({"pushq\t" + whole,
+                   std::string("call\t*aivsim_float_to_int") + (is_narrow ? "32" : "64") + "@GOTPCREL(%rip)",
+                   "popq\t" + whole});
+}
+
 std::optional<std::string> with_checked_access(const Instruction& instruction, LineKind line) {
   const uint32_t trust = static_cast<uint32_t>(line) * kPerKind;
   if (instruction.is_string_operation()) return with_checked_strings(instruction, trust);

@@ -69,7 +69,7 @@ std::string dispatch(const Source& source, const Overload& kept, const Overload&
                    "::aivsim::builtins::is_in_ub((uintptr_t)" + name + ")";
   }
   return condition.empty() ? ""
-                           : " if (" + condition + ") return " + std::string(source[kept.declaration->name]) +
+                           : " if (" + condition + ") return " + source.spelling({kept.declaration->name, kept.declaration->name + 1}) +
                                  other.suffix() + "(" + arguments + ");";
 }
 
@@ -87,7 +87,7 @@ void separate(Source& source, const std::vector<Overload>& overloads) {
   for (const Overload& other : overloads) {
     if (other.spaces == kept.spaces) continue;
     const size_t name = other.declaration->name;
-    source.replace(name, std::string(source[name]) + other.suffix());
+    source.replace(name, source.spelling({name, name + 1}) + other.suffix());
     if (!other.is_for_cube() && other.declaration->body < kept.declaration->body &&
         kept.declaration->body != Source::kNone)
       source.insert_after(kept.declaration->body, dispatch(source, kept, other));

@@ -19,6 +19,8 @@ Authors::Authors(const Assembly& assembly, const UnitNotes& notes) : assembly_(a
     device_files[normal(file)].device_lines.emplace_back(first, last);
   for (const auto& [file, first, last] : notes.without_ub)
     device_files[normal(file)].without_ub.emplace_back(first, last);
+  for (const auto& [file, first, last] : notes.with_volatile)
+    device_files[normal(file)].with_volatile.emplace_back(first, last);
 
   for (const auto& [number, name] : assembly.files()) {
     const std::string path = normal(name);

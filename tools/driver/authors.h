@@ -25,6 +25,7 @@ class Authors {
   bool is_device_code(const Assembly::Function& function) const;
   /// What the runtime is told of the line, for its accesses.
   LineKind kind_of_line(size_t at) const;
+  bool may_be_volatile(Place place) const { return is_among(&File::with_volatile, place); }
   /// Whether it starts in a system header.
   bool is_system_function(const Assembly::Function& function) const;
 
@@ -34,6 +35,7 @@ class Authors {
     Author author = Author::kSystem;
     Lines device_lines;
     Lines without_ub;
+    Lines with_volatile;
   };
 
   Author of_file(uint32_t number) const;

@@ -139,8 +139,7 @@ class Parser {
     } else if (flag == "--cce-disable-asc-reserved-ubuf") {
       pass({"-D__ASC_DISABLE_RESERVED_UBUF__"});
     } else if (flag == "--enable-simt") {
-      throw UsageError(
-          "'--enable-simt' is for SIMT code, and aivsim simulates only SIMD code on the vector core");
+      line_.is_simt = true;
     } else if (!is_in(flag, kWithoutEffect)) {
       if (!flag.starts_with("--cce-")) return false;
       line_.warnings.push_back("'" + flag + "' is ignored");

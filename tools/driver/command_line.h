@@ -53,6 +53,8 @@ struct CommandLine {
   std::string output;
   std::string devkit;  ///< Its folder, if one is given.
   bool is_for_cube = false;
+  /// Its kernels are SIMT kernels.
+  bool is_simt = false;
   /// With Goal::kKernel: its name, with a template's arguments, or empty for the source's only one.
   std::optional<std::string> entry;
   /// The entry is an operator project's, whose name matters only if the source has several.

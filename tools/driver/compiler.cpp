@@ -155,10 +155,10 @@ std::optional<std::string> Compiler::rewritten(const Argument& source, const Wor
   if (!run(preprocessor() + flags + Words{"-dD", "-dI"} + as_it_is(source), &text)) return std::nullopt;
   std::vector<std::string> own_folders{prefix_ / "include/ascendc", prefix_ / "include/aivsim"};
   // g++ names a system header by its real path if that is shorter.
-  for (const char* header : {"ascendc/types.h", "aivsim/native/block.h", "aivsim/builtins.h"})
+  for (const char* header : {"ascendc/types.h", "aivsim/native/block.h", "aivsim/builtins.h", "ascendc/simt_api/asc_simt.h"})
     own_folders.push_back(fs::weakly_canonical(prefix_ / "include" / header).parent_path());
   const Rewritten result = rewrite(text.contents(), source.words[0],
-                                   {own_folders, line_.is_for_cube, line_.entry, line_.is_operator});
+                                   {own_folders, line_.is_for_cube, line_.entry, line_.is_operator, line_.is_simt});
   return result.text + trailer_of(result.notes);
 }
 

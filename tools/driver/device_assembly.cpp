@@ -11,6 +11,7 @@ size_t opener_of(const Source& source, size_t keyword) {
 /// Empty if no built-in does the same.
 std::string as_built_in(const Source& source, size_t keyword) {
   const size_t opener = opener_of(source, keyword);
+  if (source[opener + 1].starts_with("\"NOP ")) return "::aivsim::builtins::count_integers(1)";
   if (!source.opens(opener) || source[source.partner(opener) - 1] != ")") return "";
   const std::string_view text = source[opener + 1];
   const std::string operand = source.spelling(source.inside(source.partner(source.partner(opener) - 1)));

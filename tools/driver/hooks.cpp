@@ -141,7 +141,7 @@ std::string work_hook(const Step& step) {
 }  // namespace
 
 void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly::Function& function,
-               LineEdits& edits) {
+               bool has_threads, LineEdits& edits) {
   check_inline_assembly(assembly, function);
   std::vector<Step> steps = steps_of(assembly, function);
   const auto prologue_end = std::find_if(steps.begin(), steps.end(), sets_frame_pointer);
@@ -167,15 +167,18 @@ void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly:
                           !probes_stack(steps[i == 0 ? 0 : i - 1].instruction, steps[i].instruction);
   }
   count_work(steps);
+  if (has_threads) mark_for_threads(steps, authors);
 
   for (const Step& step : steps) {
-    const std::optional<std::string> access =
-        with_checked_access(step.instruction, authors.kind_of_line(step.at));
+    const LineKind line = authors.kind_of_line(step.at);
+    std::optional<std::string> access = has_threads ? with_saturation(step.instruction, line) : std::nullopt;
+    if (!access) access = with_checked_access(step.instruction, line);
     if (!access || step.instruction.uses_unsaved_register())
       refuse(assembly, step.place,
              "aivsim cannot time and check the host's instruction '" + step.text.substr(1) + "'");
-    std::string& text = edits[step.at];
-    if (!step.label.empty()) text += step.text + '\n';
+    std::string text;
+    if (!step.label.empty()) edits[step.at] += step.text + '\n';
+    if (step.marks.trip_rank != 0) edits[step.at] += with_marks(work_hook(step), {step.marks.trip_rank});
     const bool has_work = step.linear != 0 || step.other != 0;
     if ((has_work || !access->empty() || step.instruction.is(" call ")) &&
         step.place.line != assembly.place(step.at).line)
@@ -187,6 +190,7 @@ void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly:
     } else if (step.label.empty()) {
       text += access->empty() ? step.text + '\n' : *access;
     }
+    edits[step.at] += has_threads ? with_marks(text, step.marks) : text;
   }
 }
 

@@ -11,7 +11,17 @@ using LineEdits = std::map<size_t, std::string>;
 
 /// Throws SourceError.
 void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly::Function& function,
-               LineEdits& edits);
+               bool has_threads, LineEdits& edits);
+
+/// What threads need to know of a step. runtime/native/threads/sites.h is the other side.
+struct ThreadMarks {
+  uint32_t rank = 0;
+  /// Of a loop's label: a rank after all of that loop, at which the lanes gather for each trip. Otherwise 0.
+  uint32_t trip_rank = 0;
+  uint32_t alignment = 1;
+  bool follows_load = false;
+  bool is_volatile = false;
+};
 
 /// An instruction of a function, or a label that may be jumped to.
 struct Step {
@@ -28,12 +38,22 @@ struct Step {
   /// The counts for the work hook before it, which it has unless both are 0.
   uint32_t linear = 0;
   uint32_t other = 0;
-  /// Of `other`, as ScalarWork in isa/ops/op_info.h numbers them.
+  /// Of `other`, as ThreadWork in isa/ops/op_info.h numbers them.
   uint32_t kind = 0;
+  ThreadMarks marks{};
 };
 
 /// Fills in the counts, so that each instruction is counted once and no loop of the user's is without a hook.
 void count_work(std::vector<Step>& steps);
+
+void mark_for_threads(std::vector<Step>& steps, const Authors& authors);
+/// The same lines, with the marks after each call, in the operand of a `nop`.
+std::string with_marks(const std::string& lines, const ThreadMarks& marks);
+/// Sets ThreadMarks::follows_load. `steps` are in the order of their ranks.
+void follow_loads(const std::vector<Step*>& steps);
+
+/// For a conversion from a float to an integer, which saturates in a thread, lines that do it in a stub.
+std::optional<std::string> with_saturation(const Instruction& instruction, LineKind line);
 
 /// The lines that do what the instruction does, at the addresses that the runtime gives. Empty if they would
 /// be the instruction itself, and nothing if its use of memory is unknown.

@@ -130,7 +130,8 @@ Work Instruction::work() const {
     if (is(" xor pxor xorps xorpd ") && operands[0] == operands[1]) return Work::kFree;
     if (is(" lea ") && is_fixed_address(operands[0])) return Work::kFree;
   }
-  if (is(" div idiv divss divsd sqrtss sqrtsd ")) return Work::kDivide;
+  if (is(" div idiv ")) return Work::kDivide;
+  if (is(" divss divsd sqrtss sqrtsd ")) return Work::kFloatDivide;
   if (mnemonic.starts_with("cvt") || is(" addss addsd subss subsd mulss mulsd minss minsd maxss maxsd "))
     return Work::kFloat;
   return is(kLinear) ? Work::kLinear : Work::kOther;

@@ -6,7 +6,7 @@
 namespace aivsim::driver {
 
 /// What it would cost the scalar unit. Linear work is what address generation could absorb.
-enum class Work : uint8_t { kFree, kLinear, kOther, kFloat, kDivide };
+enum class Work : uint8_t { kFree, kLinear, kOther, kFloat, kDivide, kFloatDivide };
 
 struct MemoryUse {
   /// As bits, and as RawAccess in runtime/native/hooks.h has them.

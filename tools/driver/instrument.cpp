@@ -104,8 +104,9 @@ std::string instrument(std::string_view assembly, const UnitNotes& notes) {
   LineEdits edits;
   keep_apart(lines, authors, groups, edits);
   for (const AssemblyFunction& function : lines.functions()) {
-    if (found.contains(&function) || groups.contains(function.group))
-      add_hooks(lines, authors, function, edits);
+    const bool starts_threads = function.name.starts_with("_ZN6aivsim6native10run_thread");
+    if (!starts_threads && (found.contains(&function) || groups.contains(function.group)))
+      add_hooks(lines, authors, function, notes.has_threads, edits);
   }
 
   std::string text;

@@ -4,6 +4,8 @@
 namespace aivsim::driver {
 namespace {
 
+constexpr size_t kMostValues = 4;
+
 bool is_name(const Source& source, size_t at) {
   return source.is_word(at) && !source.is_any(at, {"return", "else", "do", "if", "for", "while", "switch"});
 }
@@ -89,6 +91,15 @@ std::string_view name_of(const Source& source, Span parameter) {
 
 }  // namespace
 
+bool launches_threads(const Source& source) {
+  for (size_t at = 0; at < source.size(); ++at) {
+    if (starts_launch(source[at - 1], source[at], source[at + 1]) &&
+        source.split({at + 2, end_of_configuration(source, at)}, ",").size() == kMostValues)
+      return true;
+  }
+  return false;
+}
+
 std::vector<std::string_view> parameter_names(const Source& source, const Function& function) {
   std::vector<std::string_view> names;
   for (const Span parameter : list_in(source, function.parameters))
@@ -100,8 +111,15 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
   const Kernel kernel = kernel_before(source, at);
   const size_t closer = end_of_configuration(source, at);
   const std::vector<Span> configuration = source.split({at + 2, closer}, ",");
-  if (configuration.front().empty() || configuration.back().empty() || configuration.size() > 3)
-    source.fail(at, "a launch takes <<<blocks>>>, <<<blocks, UB bytes>>> or <<<blocks, UB bytes, stream>>>");
+  const auto declared = std::find_if(functions.begin(), functions.end(), [&](const Function& function) {
+    return function.is_kernel && source[function.name] == source[kernel.name];
+  });
+  const bool is_simt = declared != functions.end() ? declared->is_simt : configuration.size() == kMostValues;
+  if (configuration.front().empty() || configuration.back().empty() ||
+      (is_simt ? configuration.size() < 2 || configuration.size() > kMostValues : configuration.size() >= kMostValues)) {
+    source.fail(at, is_simt ? "a SIMT kernel's launch takes <<<blocks, threads, UB bytes, stream>>>, or the first two or three"
+                            : "a launch takes <<<blocks>>>, <<<blocks, UB bytes>>> or <<<blocks, UB bytes, stream>>>");
+  }
 
   const size_t opener = closer + 3;
   const std::vector<Span> arguments = list_in(source, opener);
@@ -123,7 +141,7 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
 
   const std::string callee = source.spelling(kernel.expression);
   source.erase({kernel.expression.begin, at + 2});
-  source.replace(at, " ::aivsim::native::Launch(" + string_literal(callee) + ", {" + names + "},");
+  source.replace(at, (is_simt ? " ::aivsim::native::ThreadLaunch(" : " ::aivsim::native::Launch(") + string_literal(callee) + ", {" + names + "},");
   source.erase({closer, opener});
   source.replace(closer, ")");
   source.insert_after(opener, "[=](auto&... aivsim_arguments) { " + callee + "(aivsim_arguments...); }" +

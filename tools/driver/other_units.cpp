@@ -12,11 +12,18 @@
 namespace aivsim::driver {
 namespace {
 
+constexpr std::string_view kThreads = "threads";
+
 std::string refusal(std::string_view name, std::string_view purpose) {
+  const std::string_view rest = purpose == kThreads ? "; use it in a __simt_vf__ function, or make this a SIMT "
+                                                      "kernel with --enable-simt, or for `aivsim run` with --block-dim"
+                                                    : ", which aivsim does not simulate";
   return "{ ::aivsim::native::refuse_unsupported(" +
-         string_literal("'" + std::string(name) + "' is for " + std::string(purpose) +
-                        ", which aivsim does not simulate") +
-         "); }";
+         string_literal("'" + std::string(name) + "' is for " + std::string(purpose) + std::string(rest)) + "); }";
+}
+
+bool is_thread_variable(std::string_view name) {
+  return std::find(kThreadVariables.begin(), kThreadVariables.end(), name) != kThreadVariables.end();
 }
 
 /// Whether the name here is being declared, as far as the token before it tells.
@@ -28,9 +35,11 @@ bool follows_a_type(const Source& source, size_t at) {
 
 class Refuser {
  public:
-  explicit Refuser(Source& source) : source_(source) {
+  Refuser(Source& source, bool has_threads) : source_(source), has_threads_(has_threads) {
     for (size_t at = 0; at < source.size(); ++at) {
-      if (!source.is_word(at) || purpose_of(source[at]).empty() || !follows_a_type(source, at)) continue;
+      if (!source.is_word(at) || !follows_a_type(source, at)) continue;
+      const bool is_built_in = source[at - 2] == "dim3" && source[at - 1] == "&";
+      if (is_thread_variable(source[at]) ? is_built_in : purpose_of(source[at]).empty()) continue;
       declared_.insert(source[at]);
       if (source.lexed().library_headers.contains(source.place(at).file))
         declared_by_library_.insert(source[at]);
@@ -45,6 +54,7 @@ class Refuser {
   }
 
   void refuse_statements(const Function& function) {
+    may_be_thread_ = function.is_simt || (has_threads_ && !function.is_kernel && !function.is_vector_function);
     for (size_t at = function.body; at < source_.partner(function.body); ++at) {
       if (const size_t block = never_compiled_block(at); block != Source::kNone) {
         source_.erase(refused_.emplace_back(source_.inside(block)));
@@ -77,7 +87,8 @@ class Refuser {
     if (!source_.is_word(at) || source_.is_any(at - 1, {".", "->"})) return "";
     if (source_.is_any(at, {"asm", "__asm__"}))
       return is_device_assembly(source_, at) ? "the device's own assembler" : "";
-    const std::string_view purpose = purpose_of(source_[at]);
+    const std::string_view purpose =
+        !may_be_thread_ && is_thread_variable(source_[at]) && source_[at + 1] == "." ? kThreads : purpose_of(source_[at]);
     const bool is_qualified = source_[at - 1] == "::" && source_[at - 2] == "AscendC";
     return purpose.empty() || (is_qualified ? declared_by_library_ : declared_).contains(source_[at])
                ? ""
@@ -129,6 +140,8 @@ class Refuser {
   }
 
   Source& source_;
+  bool has_threads_;
+  bool may_be_thread_ = false;
   std::unordered_set<std::string_view> declared_;
   std::unordered_set<std::string_view> declared_by_library_;
   std::vector<Span> refused_;
@@ -136,8 +149,8 @@ class Refuser {
 
 }  // namespace
 
-std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions) {
-  Refuser refuser(source);
+std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions, bool has_threads) {
+  Refuser refuser(source, has_threads);
   size_t done = 0;
   for (const Function& function : functions) {
     if (function.body == Source::kNone || function.body < done) continue;

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "tools/driver/passes.h"
+#include "tools/driver/unsupported_names.h"
 
 namespace aivsim::driver {
 namespace {
@@ -29,12 +30,17 @@ std::vector<size_t> names_of(const Source& source, const Declaration& declaratio
   return names;
 }
 
+bool is_static(const Source& source, const Declaration& function) {
+  return source[function.tokens.begin] == "static" || source[function.tokens.begin + 1] == "static";
+}
+
 }  // namespace
 
 void yield_names(Source& source, const std::vector<Declaration>& declarations,
-                 const std::function<bool(size_t)>& is_own) {
+                 const std::function<bool(size_t)>& is_own, bool has_threads) {
   std::unordered_map<std::string_view, Declaration::Kind> ours;
   std::unordered_set<std::string_view> taken;
+  if (!has_threads) taken.insert(kThreadVariables.begin(), kThreadVariables.end());
   for (const Declaration& declaration : declarations) {
     if (!is_global(declaration)) continue;
     const Place place = source.place(declaration.tokens.begin);
@@ -46,8 +52,10 @@ void yield_names(Source& source, const std::vector<Declaration>& declarations,
       if (is_own(name) || found == ours.end()) continue;
       if (declaration.kind != Declaration::Kind::kFunction || found->second != Declaration::Kind::kFunction) {
         if (!source.lexed().library_headers.contains(place.file)) taken.insert(source[name]);
-      } else if (declaration.body == Source::kNone && source.inside(declaration.parameters).empty()) {
-        // It declares the built-in again, for the host.
+      } else if (declaration.body == Source::kNone &&
+                 (source.inside(declaration.parameters).empty() ||
+                  (source.lexed().library_headers.contains(place.file) && is_static(source, declaration)))) {
+        // It declares the built-in again, for the host or as a library's account of it.
         source.erase(declaration.tokens);
       }
     }

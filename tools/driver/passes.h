@@ -20,6 +20,13 @@ struct Function {
   size_t head_end = 0;
   bool is_kernel = false;
   bool is_vector_function = false;
+  /// Threads run it. It is an entry if they start there.
+  bool is_simt = false;
+  bool is_simt_entry = false;
+  /// Marked `__vector__`, so that as a kernel it runs on the scalar unit.
+  bool is_for_vector_core = false;
+  /// An expression, from `__launch_bounds__` or `__maxnreg__`. Empty without either.
+  std::string most_threads{};
   /// A library has marked it as work of the scalar pipe.
   bool is_on_scalar_pipe = false;
   /// The qualifier that gives it to a unit which is not simulated, if it has one.
@@ -36,7 +43,7 @@ inline bool is_in_folders(const std::string& file, const std::vector<std::string
 
 /// The same text, with spaces in place of the unused declarations of device libraries.
 std::string pruned(std::string_view text, const std::string& file,
-                   const std::vector<std::string>& own_folders);
+                   const std::vector<std::string>& own_folders, bool is_simt);
 
 /// The qualifiers must be erased already.
 void separate_address_spaces(Source& source, const std::vector<Declaration>& declarations);
@@ -45,13 +52,26 @@ void instantiate_by_calls(Source& source, const std::vector<Declaration>& declar
 
 void refer_to_static_members(Source& source, const std::vector<Declaration>& declarations);
 
-/// Erases the qualifiers. In a unit for the cube, every kernel is the cube's.
-std::vector<Function> take_qualifiers(Source& source, bool is_for_cube);
+/// Erases the qualifiers. In a unit for the cube, every kernel is the cube's, and in one for SIMT, threads run all
+/// that is not marked otherwise.
+std::vector<Function> take_qualifiers(Source& source, bool is_for_cube, bool is_simt);
+
+/// Whether it has a launch with four values, as only a SIMT kernel's has.
+bool launches_threads(const Source& source);
+/// Those that aivsim has in the place of a library's, since they talk to the vendor's runtime.
+bool is_simt_service(std::string_view name);
+/// Keeps the SIMT functions apart from those of the C library with the same names.
+void separate_simt_names(Source& source, const std::vector<Function>& functions,
+                         const std::function<bool(size_t)>& is_own);
+/// The statement with which its body begins.
+std::string thread_prologue(const Source& source, const Function& entry, const std::vector<Function>& functions);
+/// Those of device functions that may make a volatile access. The host's compiler does not say which do.
+std::vector<Place> volatile_lines(const Source& source, const std::vector<Function>& functions);
 
 void resolve_tiling(Source& source, const std::vector<Function>& functions);
 
 /// Gives the tokens that it has replaced, in order.
-std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions);
+std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions, bool has_threads);
 
 /// `keyword` is `asm`. Whether only the device could run it.
 bool is_device_assembly(const Source& source, size_t keyword);
@@ -64,9 +84,10 @@ void make_block_local(Source& source, size_t attribute);
 /// Of the user's own device functions.
 std::vector<Place> lines_without_ub(const Source& source, const std::vector<Function>& functions);
 
-/// Renames, in the tokens that are aivsim's own, each built-in whose name the user's code declares.
+/// Renames, in the tokens that are aivsim's own, each built-in whose name the user's code declares. In a unit without
+/// threads, so it does their variables.
 void yield_names(Source& source, const std::vector<Declaration>& declarations,
-                 const std::function<bool(size_t)>& is_own);
+                 const std::function<bool(size_t)>& is_own, bool has_threads);
 
 /// Erases the macros' definitions, the `#include` lines and the loops' pragmas. Gives the unroll counts, as
 /// expressions, by the token of their loop.

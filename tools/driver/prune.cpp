@@ -39,15 +39,17 @@ std::vector<bool> device_library_files(const Source& source) {
 
 class Pruner {
  public:
-  Pruner(const Source& source, std::vector<bool> is_prunable)
-      : source_(source), is_prunable_(std::move(is_prunable)) {}
+  Pruner(const Source& source, std::vector<bool> is_prunable, bool is_simt)
+      : source_(source), is_prunable_(std::move(is_prunable)), has_threads_(is_simt) {}
 
   std::vector<Span> unused(const std::vector<Declaration>& all) && {
     // The language calls the last three without a name.
     named_ = {"operator", "begin", "end", "get"};
     for (size_t at = 0; at < source_.size(); ++at) {
-      if (source_[at] == "using" && source_[at + 2] == "::" && source_[at + 4] == ";")
-        exported_.insert(source_.spelling({at + 1, at + 4}));
+      if (source_[at] == "using" && source_[at + 1] == "__asc_simt_vf" && is_simt_service(source_[at + 3]))
+        unused_.push_back({at, at + 5});
+      if (source_[at] == "__simt_vf__" || (source_[at] == "__simt_callee__" && !is_prunable_[source_.place(at).file]))
+        has_threads_ = true;
       for (size_t name = at + 1; source_[at] == "namespace" && source_.is_word(name); name += 2)
         named_.insert(source_[name]);
     }
@@ -71,17 +73,12 @@ class Pruner {
     return false;
   }
 
-  bool is_exported(const Declaration& declaration) const {
-    return exported_.contains(
-        declaration.scope.substr(declaration.scope.rfind(' ') + 1).append(source_[declaration.name]));
-  }
-
   void consider(const Declaration& declaration) {
     if (declaration.kind == Declaration::Kind::kOther || !is_prunable_[source_.place(declaration.name).file])
       return read(declaration.tokens);
-    // Only SIMT code can call it, and that is refused whole.
-    if (head_has(declaration, {"__simt_callee__"}) &&
-        !head_has(declaration, {"__simd_callee__", "constexpr"}) && !is_exported(declaration))
+    // Such a function often shares its name with one of the vector core's.
+    if (head_has(declaration, {"__simt_callee__"}) && !head_has(declaration, {"__simd_callee__", "constexpr"}) &&
+        (!has_threads_ || is_simt_service(source_[declaration.name])))
       return unused_.push_back(declaration.tokens);
     for (const std::string_view owner : declaration.owners) {
       if (!named_.contains(owner)) return waiting_[owner].push_back(&declaration);
@@ -105,9 +102,8 @@ class Pruner {
 
   const Source& source_;
   std::vector<bool> is_prunable_;
+  bool has_threads_;
   std::unordered_set<std::string_view> named_;
-  /// What using-declarations name, as `space::name`.
-  std::unordered_set<std::string> exported_;
   /// By a name that each needs.
   std::unordered_map<std::string_view, std::vector<const Declaration*>> waiting_;
   std::vector<const Declaration*> pending_;
@@ -117,7 +113,7 @@ class Pruner {
 }  // namespace
 
 std::string pruned(std::string_view text, const std::string& file,
-                   const std::vector<std::string>& own_folders) {
+                   const std::vector<std::string>& own_folders, bool is_simt) {
   std::string result(text);
   const Source source(text, file);
   std::vector<bool> is_prunable = device_library_files(source);
@@ -132,7 +128,7 @@ std::string pruned(std::string_view text, const std::string& file,
   };
   std::vector<bool> is_inside(source.size() + 1);
   const std::vector<Declaration> all = declarations_in(source);
-  for (const Span unused : Pruner(source, std::move(is_prunable)).unused(all)) {
+  for (const Span unused : Pruner(source, std::move(is_prunable), is_simt || launches_threads(source)).unused(all)) {
     for (size_t at = unused.begin; at < unused.end; ++at) {
       blank(source[at]);
       is_inside[at] = at != unused.begin;

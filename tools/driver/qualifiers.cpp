@@ -9,7 +9,19 @@
 namespace aivsim::driver {
 namespace {
 
-enum class Meaning : uint8_t { kNothing, kDevice, kKernel, kVectorFunction, kMix, kOtherUnit };
+enum class Meaning : uint8_t {
+  kNothing,
+  kDevice,
+  kVectorCore,
+  kKernel,
+  kVectorFunction,
+  kSimtFunction,
+  kSimtCallee,
+  kLaunchBounds,
+  kMostRegisters,
+  kMix,
+  kOtherUnit
+};
 
 struct Qualifier {
   std::string_view name;
@@ -23,17 +35,17 @@ constexpr std::array<Qualifier, 39> kQualifiers{{
     {"__global__", Meaning::kKernel},
     {"__simd_vf__", Meaning::kVectorFunction},
     {"__aicore__", Meaning::kDevice},
-    {"__vector__", Meaning::kDevice},
+    {"__vector__", Meaning::kVectorCore},
     {"__simd_callee__", Meaning::kDevice},
     {"__callee__", Meaning::kDevice},
     {"__host_aicore__", Meaning::kDevice},
     {"__tf__", Meaning::kDevice},
     {"__mix__", Meaning::kMix, true, kCube},
     {"__cube__", Meaning::kOtherUnit, false, kCube},
-    {"__simt_vf__", Meaning::kOtherUnit, false, kSimt},
-    {"__simt_callee__", Meaning::kOtherUnit, false, kSimt},
-    {"__launch_bounds__", Meaning::kOtherUnit, true, kSimt},
-    {"__maxnreg__", Meaning::kOtherUnit, true, kSimt},
+    {"__simt_vf__", Meaning::kSimtFunction},
+    {"__simt_callee__", Meaning::kSimtCallee},
+    {"__launch_bounds__", Meaning::kLaunchBounds, true},
+    {"__maxnreg__", Meaning::kMostRegisters, true},
     {"__aicpu__", Meaning::kOtherUnit, false, "the AI CPU"},
     {"__inout_pipe__", Meaning::kNothing, true},
     {"__in_pipe__", Meaning::kNothing, true},
@@ -107,8 +119,8 @@ bool comes_with(const Source& source, size_t at, std::string_view word) {
   return source[at] == word;
 }
 
-void add_meaning(Source& source, size_t at, const Qualifier& qualifier, bool is_for_cube,
-                 Function& function) {
+void add_meaning(Source& source, size_t at, const Qualifier& qualifier, const std::string& argument,
+                 bool is_for_cube, Function& function) {
   const bool is_defined = function.body != Source::kNone;
   switch (qualifier.meaning) {
     case Meaning::kKernel:
@@ -121,6 +133,13 @@ void add_meaning(Source& source, size_t at, const Qualifier& qualifier, bool is_
       function.is_vector_function = true;
       // As on the device. It also spares each instruction some frames and hooks.
       if (is_defined) source.replace(at, "__attribute__((flatten))");
+      break;
+    case Meaning::kVectorCore: function.is_for_vector_core = true; break;
+    case Meaning::kSimtFunction: function.is_simt = function.is_simt_entry = true; break;
+    case Meaning::kSimtCallee: function.is_simt = !comes_with(source, at, "__simd_callee__"); break;
+    case Meaning::kLaunchBounds: function.most_threads = argument; break;
+    case Meaning::kMostRegisters:
+      function.most_threads = "::aivsim::native::most_threads_for(" + argument + ")";
       break;
     case Meaning::kMix:
       if (source[at + 2] == "0") break;
@@ -157,7 +176,7 @@ bool is_ascend_c(std::string_view preprocessed) {
   return false;
 }
 
-std::vector<Function> take_qualifiers(Source& source, bool is_for_cube) {
+std::vector<Function> take_qualifiers(Source& source, bool is_for_cube, bool is_simt) {
   static constexpr Qualifier kBracketed{"", Meaning::kDevice};
   std::vector<Function> functions;
   for (size_t at = 0; at < source.size(); ++at) {
@@ -165,6 +184,8 @@ std::vector<Function> take_qualifiers(Source& source, bool is_for_cube) {
         is_bracketed_qualifier(source, at) ? &kBracketed : qualifier_named(source[at]);
     if (qualifier == nullptr) continue;
     const size_t end = source.next(qualifier->has_arguments && source[at + 1] == "(" ? at + 1 : at);
+    const std::string argument =
+        qualifier->has_arguments && end > at + 1 ? source.spelling(source.split(source.inside(at + 1), ",").front()) : "";
     source.erase({at, end});
     const bool is_in_head = !functions.empty() && at < functions.back().head_end;
     if (is_in_head && source[at] == "__inout_pipe__" && source[at + 2] == "S")
@@ -174,7 +195,18 @@ std::vector<Function> take_qualifiers(Source& source, bool is_for_cube) {
       functions.push_back(function_from(source, end));
       functions.back().start = at;
     }
-    add_meaning(source, at, *qualifier, is_for_cube, functions.back());
+    add_meaning(source, at, *qualifier, argument, is_for_cube, functions.back());
+  }
+  for (Function& function : functions) {
+    const bool is_users = !source.lexed().library_headers.contains(source.place(function.start).file);
+    const bool runs_as_threads = (is_simt && (is_users || function.is_kernel)) || (function.is_kernel && !function.most_threads.empty());
+    if (runs_as_threads && !function.is_for_vector_core && !function.is_vector_function) {
+      function.is_simt = true;
+      function.is_simt_entry = function.is_simt_entry || function.is_kernel;
+    }
+    // Only its own hooks take the quick way, and only its own code is put in order for the lanes.
+    if (function.is_simt_entry && function.body != Source::kNone)
+      source.insert_before(function.start, "__attribute__((noinline, flatten)) ");
   }
   return functions;
 }

@@ -95,7 +95,7 @@ class Reference {
     for (size_t at = function.tokens.begin; at < function.tokens.end; ++at) {
       std::string literal;
       for (; source_[at].starts_with('"'); ++at) literal += unescaped(source_[at].substr(1));
-      if (is_in(literal.substr(0, literal.find('.')), " pto aiv arith ")) named.push_back(literal);
+      if (is_in(literal.substr(0, literal.find('.')), " pto aiv arith simt ")) named.push_back(literal);
       const auto called = instructions_.find(source_[at]);
       if (at > function.name && called != instructions_.end() && inherited.empty())
         inherited = called->second;

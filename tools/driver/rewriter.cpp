@@ -14,16 +14,20 @@ class Rewriter {
       : source_(text, file),
         options_(options),
         unrolls_(take_directives(source_)),
-        functions_(take_qualifiers(source_, options.is_for_cube)) {}
+        functions_(take_qualifiers(source_, options.is_for_cube, options.is_simt || launches_threads(source_))),
+        has_threads_(std::any_of(functions_.begin(), functions_.end(), [&](const Function& function) {
+          return function.is_simt_entry || (function.is_simt && !is_in_library(function.start));
+        })) {}
 
   Rewritten run() && {
     const std::vector<Declaration> declarations = declarations_in(source_);
+    separate_simt_names(source_, functions_, [&](size_t at) { return is_own(at); });
     separate_address_spaces(source_, declarations);
     resolve_tiling(source_, functions_);
     instantiate_by_calls(source_, declarations);
     refer_to_static_members(source_, declarations);
-    yield_names(source_, declarations, [&](size_t at) { return is_own(at); });
-    const std::vector<Span> refused = refuse_other_units(source_, functions_);
+    yield_names(source_, declarations, [&](size_t at) { return is_own(at); }, has_threads_);
+    const std::vector<Span> refused = refuse_other_units(source_, functions_, has_threads_);
     auto next_refused = refused.begin();
     auto function = functions_.begin();
     for (size_t at = 0; at < source_.size(); ++at) {
@@ -39,7 +43,7 @@ class Rewriter {
       if (starts_launch(source_[at - 1], source_[at], source_[at + 1]))
         rewrite_launch(source_, at, functions_);
       if (source_[at] == "__VEC_SCOPE__") enter_scope(at);
-      if (at < device_end_ && source_.is_any(at, {"for", "while", "do"}) && !ends_of_do_.contains(at)) {
+      if (at < device_end_ && at >= simt_end_ && source_.is_any(at, {"for", "while", "do"}) && !ends_of_do_.contains(at)) {
         const auto unroll = unrolls_.find(at);
         ends_of_do_.insert(
             guard_loop(source_, at, new_name("loop"), unroll == unrolls_.end() ? "1" : unroll->second));
@@ -61,18 +65,26 @@ class Rewriter {
       notes.device_code.push_back({source_.file(first), first.line,
                                    last.file == first.file ? last.line : source_.place(function.body).line});
     }
-    for (const Place line : lines_without_ub(source_, functions_)) {
-      std::vector<UnitNotes::Lines>& all = notes.without_ub;
-      if (all.empty() || all.back().last + 1 != line.line || all.back().file != source_.file(line))
-        all.push_back({source_.file(line), line.line});
-      all.back().last = line.line;
-    }
+    notes.without_ub = as_ranges(lines_without_ub(source_, functions_));
+    notes.has_threads = has_threads_;
+    if (has_threads_) notes.with_volatile = as_ranges(volatile_lines(source_, functions_));
     const Lexed& lexed = source_.lexed();
     for (const uint32_t file : lexed.system_headers) notes.system_headers.push_back(lexed.files[file]);
     for (const uint32_t file : lexed.library_headers) notes.library_headers.push_back(lexed.files[file]);
     return notes;
   }
 
+  std::vector<UnitNotes::Lines> as_ranges(const std::vector<Place>& lines) const {
+    std::vector<UnitNotes::Lines> all;
+    for (const Place line : lines) {
+      if (all.empty() || line.line - all.back().last > 1 || all.back().file != source_.file(line))
+        all.push_back({source_.file(line), line.line});
+      all.back().last = line.line;
+    }
+    return all;
+  }
+
+  bool is_in_library(size_t at) const { return source_.lexed().library_headers.contains(source_.place(at).file); }
   bool is_own(size_t at) const {
     return is_in_folders(source_.file(source_.place(at)), options_.own_folders);
   }
@@ -99,6 +111,8 @@ class Rewriter {
 
   void enter(const Function& function) {
     extend_device_code(function.body, source_.partner(function.body));
+    if (function.is_simt) simt_end_ = std::max(simt_end_, source_.partner(function.body));
+    if (function.is_simt_entry) source_.insert_after(function.body, thread_prologue(source_, function, functions_));
     if (function.is_on_scalar_pipe)
       source_.insert_after(function.body,
                            " [[maybe_unused]] const ::aivsim::builtins::AutoSyncScope aivsim_pipe;");
@@ -117,8 +131,10 @@ class Rewriter {
   const RewriteOptions& options_;
   std::map<size_t, std::string> unrolls_;
   std::vector<Function> functions_;
+  bool has_threads_;
   /// Tokens from the current one up to this are device code.
   size_t device_end_ = 0;
+  size_t simt_end_ = 0;
   std::set<size_t> ends_of_do_;
   size_t names_ = 0;
 };
@@ -126,7 +142,7 @@ class Rewriter {
 }  // namespace
 
 Rewritten rewrite(std::string_view preprocessed, const std::string& file, const RewriteOptions& options) {
-  const std::string text = pruned(preprocessed, file, options.own_folders);
+  const std::string text = pruned(preprocessed, file, options.own_folders, options.is_simt);
   return Rewriter(text, file, options).run();
 }
 

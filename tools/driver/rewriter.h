@@ -23,6 +23,7 @@ struct RewriteOptions {
   /// As in CommandLine.
   std::optional<std::string> entry{};
   bool is_operator = false;
+  bool is_simt = false;
 };
 
 /// `preprocessed` may keep its `#define` lines, which serve for `#pragma unroll`, and its `#include` lines,

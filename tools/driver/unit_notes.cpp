@@ -21,11 +21,11 @@ std::string trailer_of(const UnitNotes& notes) {
   for (const std::string& folder : notes.own_folders) text += "// own " + string_literal(folder) + '\n';
   for (const std::string& file : notes.system_headers) text += "// system " + string_literal(file) + '\n';
   for (const auto& [kind, all] :
-       {std::pair("// device ", &notes.device_code), {"// without_ub ", &notes.without_ub}}) {
+       {std::pair("// device ", &notes.device_code), {"// without_ub ", &notes.without_ub}, {"// volatile ", &notes.with_volatile}}) {
     for (const auto& [file, first, last] : *all)
       text += kind + std::to_string(first) + ' ' + std::to_string(last) + ' ' + string_literal(file) + '\n';
   }
-  return text;
+  return notes.has_threads ? text + "// threads\n" : text;
 }
 
 std::optional<UnitNotes> notes_in(std::string_view text) {
@@ -42,6 +42,8 @@ std::optional<UnitNotes> notes_in(std::string_view text) {
     if (kind == "system") notes.system_headers.push_back(found.file);
     if (kind == "device") notes.device_code.push_back(found);
     if (kind == "without_ub") notes.without_ub.push_back(found);
+    if (kind == "volatile") notes.with_volatile.push_back(found);
+    if (kind == "threads") notes.has_threads = true;
   }
   return notes;
 }

@@ -24,6 +24,9 @@ struct UnitNotes {
   std::vector<std::string> system_headers{};
   /// Those too, and whatever else is reached through an `#include <...>`.
   std::vector<std::string> library_headers{};
+  bool has_threads = false;
+  /// Only with threads.
+  std::vector<Lines> with_volatile{};
 };
 
 /// C++ that gives the runtime the library headers, and comments that hold the rest.

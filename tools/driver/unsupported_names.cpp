@@ -25,9 +25,6 @@ constexpr std::string_view kCubeNames =
     "FixpipeParamsC310"
     " FixpipeParamsArch3510 InitConstValue InitConstValueParams Matmul MatmulType REGIST_MATMUL_OBJ ";
 
-constexpr std::string_view kSimtNames =
-    " threadIdx blockIdx blockDim gridDim warpSize async_invoke asc_syncthreads __sync_workitems ";
-
 constexpr std::string_view kOtherRegisters =
     " get_acc_val get_rsvd_cnt get_arch_ver get_status get_stack_phy_base get_sys_va_base get_smmu_tag_ver ";
 
@@ -35,7 +32,7 @@ constexpr std::string_view kOtherRegisters =
 std::unordered_map<std::string_view, std::string_view> purposes() {
   std::unordered_map<std::string_view, std::string_view> all;
   for (auto [names, purpose] :
-       {std::pair(kCubeNames, kCube), {kSimtNames, kSimt}, {kOtherRegisters, "a special register"}}) {
+       {std::pair(kCubeNames, kCube), {kOtherRegisters, "a special register"}}) {
     for (size_t end = 0; (end = names.find(' ', 1)) != std::string_view::npos; names.remove_prefix(end))
       all[names.substr(1, end - 1)] = purpose;
   }

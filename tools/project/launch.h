@@ -9,6 +9,7 @@ namespace aivsim::project {
 struct Tiling {
   TilingReport report;
   uint64_t blocks = 0;
+  uint64_t dynamic_ub_bytes = 0;
   std::vector<uint8_t> bytes;
   std::string printed;  ///< By the tiling function.
   fs::path library{};   ///< Of the kernel for its key.

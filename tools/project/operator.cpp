@@ -142,6 +142,7 @@ Tiling Operator::tile(const Call& call, const Config& config) const {
   const std::vector<uint8_t>& bytes = result["bytes"].get_binary();
   Tiling tiling{{result["key"], result["workspace_bytes"], bytes.size(), result["fields"].dump()},
                 result["blocks"],
+                result.value("dynamic_ub_bytes", uint64_t{0}),
                 bytes,
                 printed};
   const bool has_work =

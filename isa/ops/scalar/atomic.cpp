@@ -1,4 +1,6 @@
 // The scalar unit's atomic updates of global memory.
+#include "isa/ops/scalar/atomic.h"
+
 #include "isa/numerics/convert.h"
 #include "isa/ops/context.h"
 #include "isa/ops/table.h"
@@ -6,29 +8,37 @@
 namespace aivsim {
 namespace {
 
-enum Update : uint8_t {
-  kAdd,
-  kSub,
-  kMax,
-  kMin,
-  kExchange,
-  kCompareAndSwap,
-  kAnd,
-  kOr,
-  kXor,
-  kIncrement,
-  kDecrement
-};
+using enum AtomicUpdate;
 
-uint64_t updated_float(Update update, uint64_t old, uint64_t operand, DType type) {
+uint64_t updated_float(AtomicUpdate update, uint64_t old, uint64_t operand, DType type) {
   const double a = to_double(old, type);
   const double b = to_double(operand, type);
   if (update == kAdd || update == kSub) return from_double(update == kAdd ? a + b : a - b, type);
   return (update == kMax ? b > a : b < a) ? operand : old;
 }
 
-/// The values are extended from `type`.
-uint64_t updated(Update update, uint64_t old, uint64_t operand, uint64_t expected, DType type) {
+void update_atomically(Context& x) {
+  x.require_aligned(x.s(0), x.width(), "GM address");
+  uint8_t* const word = x.touch(
+      {.address = x.s(0), .bytes = x.form().width, .space = Space::kGm, .write = true, .atomic = true});
+  const uint64_t old = extend(load_bits(word, x.width()), x.type());
+  const uint64_t expected = extend(x.s(x.operand_count() - 1), x.type());
+  store_bits(word, x.width(),
+             updated(static_cast<AtomicUpdate>(x.attr(0)), old, extend(x.s(1), x.type()), expected, x.type()));
+  x.out_s() = old;
+}
+
+std::string check_update(const Form& form, const Signature& types) {
+  if (form.scale != form.width) return "the pointer's elements must be as wide as the value";
+  const auto update = static_cast<AtomicUpdate>(form.attrs[0]);
+  if ((update == kCompareAndSwap) != (types.operands.size() == 3))
+    return "cas takes %expected, and no other does";
+  return is_float(form.type) && update >= kAnd ? "this update takes only integers" : "";
+}
+
+}  // namespace
+
+uint64_t updated(AtomicUpdate update, uint64_t old, uint64_t operand, uint64_t expected, DType type) {
   if (is_float(type) && update <= kMin) return updated_float(update, old, operand, type);
   const bool is_less =
       is_signed(type) ? static_cast<int64_t>(old) < static_cast<int64_t>(operand) : old < operand;
@@ -46,26 +56,6 @@ uint64_t updated(Update update, uint64_t old, uint64_t operand, uint64_t expecte
     default: return old == 0 || (!is_less && old != operand) ? operand : old - 1;
   }
 }
-
-void update_atomically(Context& x) {
-  x.require_aligned(x.s(0), x.width(), "GM address");
-  uint8_t* const word = x.touch(
-      {.address = x.s(0), .bytes = x.form().width, .space = Space::kGm, .write = true, .atomic = true});
-  const uint64_t old = extend(load_bits(word, x.width()), x.type());
-  const uint64_t expected = extend(x.s(x.operand_count() - 1), x.type());
-  store_bits(word, x.width(),
-             updated(static_cast<Update>(x.attr(0)), old, extend(x.s(1), x.type()), expected, x.type()));
-  x.out_s() = old;
-}
-
-std::string check_update(const Form& form, const Signature& types) {
-  if (form.scale != form.width) return "the pointer's elements must be as wide as the value";
-  if ((form.attrs[0] == kCompareAndSwap) != (types.operands.size() == 3))
-    return "cas takes %expected, and no other does";
-  return is_float(form.type) && form.attrs[0] >= kAnd ? "this update takes only integers" : "";
-}
-
-}  // namespace
 
 OpList atomic_ops() {
   return {{.name = "aiv.atomic",

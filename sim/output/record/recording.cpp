@@ -48,8 +48,11 @@ Times Recording::CoreTimes::take(size_t track) {
 
 Times Recording::CoreTimes::of(const Event& event) {
   const Pipe pipe = event.kind >= EventKind::kEnqueue ? Pipe::kScalar : event.on.pipe;
-  if (event.kind == EventKind::kBeginFunction) return function_ = take(index_of(pipe));
-  if (event.kind == EventKind::kEndFunction) return {function_.retire, function_.retire, function_.retire};
+  if (event.kind == EventKind::kBeginFunction || event.kind == EventKind::kBeginThreads)
+    return function_ = take(index_of(pipe));
+  if (event.kind == EventKind::kEndFunction || event.kind == EventKind::kEndThreads)
+    return {function_.retire, function_.retire, function_.retire};
+  if (is_of_warp(event.kind)) return take(kWarpTrack);
   if (pipe != Pipe::kVector || event.kind == EventKind::kSync || event.kind == EventKind::kTransfer)
     return take(index_of(pipe));
   const Times inside = take(kFunctionTrack);

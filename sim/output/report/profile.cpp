@@ -20,7 +20,11 @@ constexpr std::array<std::string_view, kCauseNames.size()> kExplanations{
     "a full instruction queue at",
     "waiting at the barrier",
     "the loop overhead of",
-    "the launch and drain of"};
+    "the launch and drain of",
+    "warps that diverge at",
+    "the latency of global memory, for",
+    "the many cache lines that each warp needs for",
+    "the atomic updates, one after another, of"};
 
 /// From this share of an engine's busy time on, faster memory gains more than a faster engine.
 constexpr double kSaturated = 0.7;
@@ -123,7 +127,7 @@ std::vector<LineCost> line_costs(const LaunchResult& result) {
       line.loc = {inst.loc.file, inst.loc.line, 0, inst.loc.stack};
       line.name = inst.name;
       line.executions = inst.executions;
-      line.is_estimate = inst.estimated;
+      line.is_estimate = inst.estimated && !inst.is_simt;
     }
     most = std::max(most, inst.cycles);
     if (inst.loc.stack != nullptr) line.parts.emplace_back(inst.loc, inst.cycles);
@@ -157,16 +161,25 @@ uint64_t estimated_cycles(const LaunchResult& result, Pipe pipe) {
 }
 
 std::string estimate_sentence(const LaunchResult& result) {
+  const auto share = [&](uint64_t cycles, Pipe pipe) {
+    return fmt::format("{} of the {}'s busy time",
+                       percent_text(cycles, std::max(result.pipes[index_of(pipe)].busy, cycles)),
+                       pipe == Pipe::kScalar ? "scalar unit" : "vector pipe");
+  };
+  uint64_t in_threads = 0;
+  for (const InstCost& inst : result.insts) in_threads += inst.estimated && inst.is_simt ? inst.cycles : 0;
   std::vector<std::string> shares;
-  for (const auto& [pipe, name] :
-       {std::pair(Pipe::kScalar, "scalar unit"), std::pair(Pipe::kVector, "vector pipe")}) {
-    const uint64_t cycles = estimated_cycles(result, pipe);
-    if (cycles == 0) continue;
-    shares.push_back(fmt::format("{} of the {}'s busy time",
-                                 percent_text(cycles, std::max(result.pipes[index_of(pipe)].busy, cycles)),
-                                 name));
+  for (const Pipe pipe : {Pipe::kScalar, Pipe::kVector}) {
+    const uint64_t cycles = estimated_cycles(result, pipe) - (pipe == Pipe::kVector ? in_threads : 0);
+    if (cycles != 0) shares.push_back(share(cycles, pipe));
   }
-  return shares.empty() ? "" : fmt::format("Scalar code is an estimate: {}.", join(shares, " and "));
+  std::vector<std::string> sentences;
+  if (!shares.empty()) sentences.push_back(fmt::format("Scalar code is an estimate: {}.", join(shares, " and ")));
+  if (in_threads != 0) {
+    sentences.push_back(fmt::format("The instruction counts of threads are estimates; their arithmetic takes {}.",
+                                    share(in_threads, Pipe::kVector)));
+  }
+  return join(sentences, " ");
 }
 
 Bottleneck bottleneck_of(const LaunchResult& result, const Config& config) {

@@ -7,6 +7,7 @@
 #include "isa/lower/passes.h"
 #include "isa/lower/recorded.h"
 #include "isa/ops/table.h"
+#include "isa/ops/threads.h"
 #include "sim/config/keys.h"
 #include "sim/stream/stacks.h"
 
@@ -15,8 +16,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array<std::string_view, 9> kStepWords{"run",  "queue", "sync",   "begin", "end",
-                                                     "loop", "next",  "unless", "jump"};
+constexpr std::array<std::string_view, 10> kStepWords{"run",  "queue", "sync",   "begin", "end",
+                                                     "loop", "next",  "unless", "jump", "threads"};
 constexpr std::array<std::string_view, 3> kSeverityWords{"error", "warning", "note"};
 constexpr std::string_view kFileLetters = "svpu";
 constexpr uint64_t kMostSlots = 1 << 24;
@@ -87,13 +88,14 @@ std::vector<std::pair<std::string_view, std::string>> modes_of(const Form& form)
   return modes;
 }
 
-constexpr std::array<std::pair<const char*, bool Inst::*>, 6> kMarks{
+constexpr std::array<std::pair<const char*, bool Inst::*>, 7> kMarks{
     {{"folded", &Inst::folded},
      {"post_update", &Inst::post_update},
      {"hardware_loop", &Inst::hardware_loop},
      {"stack", &Inst::from_allocator},
      {"in_while", &Inst::in_while},
-     {"constant_divisor", &Inst::has_constant_divisor}}};
+     {"constant_divisor", &Inst::has_constant_divisor},
+     {"follows_load", &Inst::follows_load}}};
 constexpr std::array<std::pair<const char*, uint32_t Inst::*>, 4> kChains{{{"pointer", &Inst::pointer_chain},
                                                                            {"stream", &Inst::stream_chain},
                                                                            {"value", &Inst::value},
@@ -134,6 +136,7 @@ const OpInfo* info_for(const std::string& name, const Inst& inst) {
                              &host_scalar_op(ScalarWork::kDivide), &undefined_op()}) {
     if (name == info->name) return info;
   }
+  if (const OpInfo* info = thread_op_named(name)) return info;
   if (name != "copy") return &op_named(name);
   require(inst.out.size() == 1 && inst.in.size() == 1, "a copy has one operand and one result");
   return make_copy(inst.out[0], inst.in[0], {}).form.info;
@@ -348,9 +351,16 @@ void check_header(const Header& header) {
     require_of(!inside || (inst.step == Step::kEndFunction) == (inst.id + 1 == function_end),
                "misplaces the end of its function");
     require_of(!is_stack_access(inst) || inst.in.size() + inst.out.size() == 1, "must move one register");
-    if (inst.step != Step::kBeginFunction) continue;
-    function_end = inst.target;
-    require_of(inst.target > inst.id + 1 && functions < code.functions.size() &&
+    const bool begins_threads = inst.step == Step::kBeginThreads;
+    require_of(inst.form.info->role == Role::kThread
+                   ? !inside && inst.step == (inst.form.info->thread_work == ThreadWork::kBegin
+                                                  ? Step::kBeginThreads
+                                                  : Step::kRun)
+                   : !begins_threads,
+               "has the wrong step for SIMT code");
+    if (inst.step != Step::kBeginFunction && !begins_threads) continue;
+    if (!begins_threads) function_end = inst.target;
+    require_of((begins_threads || inst.target > inst.id + 1) && functions < code.functions.size() &&
                    code.functions[functions].begin == inst.id,
                "begins a function that is not described");
     require_of(code.functions[functions].same_as.value_or(0) <= functions,

@@ -9,12 +9,14 @@ inline constexpr std::string_view kMagic = "aivsim-trace ";
 inline constexpr uint64_t kVersion = 1;
 
 inline constexpr std::array<std::string_view, kPipeCount> kPipeWords{"S", "V", "MTE2", "MTE3"};
-/// By EventKind. The first three go by the name of their instruction.
-inline constexpr std::array<std::string_view, 11> kEventWords{
+/// By EventKind. Those without a word go by the name of their instruction.
+inline constexpr std::array<std::string_view, 15> kEventWords{
     "",          "",       "",        "function.begin", "function.end", "loop.enter", "loop.repeat",
-    "loop.exit", "branch", "enqueue", "enqueue.blocked"};
+    "loop.exit", "branch", "threads.begin", "", "", "threads.end", "enqueue", "enqueue.blocked"};
 inline constexpr std::array<std::string_view, 8> kSyncWords{
     "set", "wait", "acquire", "try_acquire", "release", "barrier", "barrier_all", "all_cores"};
+/// For kWarp and kDivergentWarp, before the warp's number.
+inline constexpr std::array<std::string_view, 2> kWarpWords{"warp", "divergent"};
 /// By Progress, at a block's end.
 inline constexpr std::array<std::string_view, 4> kEndWords{"stopped", "stopped", "finished", "faulted"};
 

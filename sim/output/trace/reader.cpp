@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/base/strings.h"
+#include "isa/ops/threads.h"
 
 namespace aivsim::trace {
 namespace {
@@ -31,9 +32,16 @@ Cycle cycle(std::string_view text) {
   return text == "-" ? kUntimed : static_cast<Cycle>(number(text, kNever, "cycle"));
 }
 
-bool suits(EventKind kind, Step step) {
+bool suits(EventKind kind, const Inst& inst) {
+  const Step step = inst.step;
+  const OpInfo& info = *inst.form.info;
+  const bool of_threads = info.role == Role::kThread;
   switch (kind) {
-    case EventKind::kInstruction: return step == Step::kRun;
+    case EventKind::kInstruction: return step == Step::kRun && !of_threads;
+    case EventKind::kBeginThreads: return step == Step::kBeginThreads;
+    case EventKind::kWarp:
+    case EventKind::kDivergentWarp: return of_threads && info.thread_work < ThreadWork::kBegin;
+    case EventKind::kEndThreads: return of_threads && info.thread_work == ThreadWork::kEnd;
     case EventKind::kTransfer: return step == Step::kQueue;
     case EventKind::kSync: return step == Step::kSync;
     case EventKind::kBeginFunction: return step == Step::kBeginFunction;
@@ -41,8 +49,22 @@ bool suits(EventKind kind, Step step) {
     case EventKind::kBranch: return step == Step::kJump || step == Step::kBranchUnless;
     case EventKind::kEnqueue:
     case EventKind::kEnqueueBlocked:
-      return step == Step::kQueue || step == Step::kSync || step == Step::kBeginFunction;
+      return step == Step::kQueue || step == Step::kSync || step == Step::kBeginFunction || step == Step::kBeginThreads;
     default: return step == Step::kLoopEnter || step == Step::kLoopNext;
+  }
+}
+
+void check_spans(const Event& event, std::span<const Span> spans) {
+  if (event.kind == EventKind::kBeginThreads) {
+    if (spans.size() != 1 || spans[0].write || spans[0].space != Space::kUb || event.on.id == 0)
+      throw InputError({}, "a SIMT function needs warps, and one span of UB for its cache");
+  } else if (is_of_warp(event.kind) && is_access(event.inst->form.info->thread_work)) {
+    // A lane may copy a whole struct, but no more than its stack holds.
+    const auto is_large = [](const Span& span) { return span.rows > kWarpLanes || span.bytes > 1 << 27; };
+    if (spans.empty() || spans.size() > kWarpLanes || std::any_of(spans.begin(), spans.end(), is_large))
+      throw InputError({}, "these are not the accesses of one warp");
+  } else if (!spans.empty() && event.kind > EventKind::kTransfer) {
+    throw InputError({}, "this event touches no bytes");
   }
 }
 
@@ -108,6 +130,7 @@ void Reader::read_item() {
     checksum_.add(item_.text);
     summed_from_ = place().line;
     open_function_ = nullptr;
+    open_warps_ = 0;
     raised_.assign(kSyncSubjects, 0);
     level_ = Level::kBlock;
   } else {
@@ -139,6 +162,7 @@ void Reader::read_header() {
   function_of_.assign(header_.code.insts.size(), nullptr);
   for (const VectorFunction& function : header_.code.functions) {
     const Inst& begin = header_.code.insts[function.begin];
+    if (begin.step != Step::kBeginFunction) continue;
     std::fill(function_of_.begin() + begin.id + 1, function_of_.begin() + begin.target, &begin);
   }
   item_.text = first_line_;
@@ -193,8 +217,7 @@ void Reader::read_event() {
     item_.tails.push_back(
         {span, static_cast<uint32_t>(number(word, item_.spans[span].bytes, "part of its span"))});
   }
-  if (!item_.spans.empty() && item_.event.kind > EventKind::kTransfer)
-    throw InputError({}, "this event touches no bytes");
+  check_spans(item_.event, item_.spans);
   item_.event.spans = item_.spans.size();
   if (header_.whole) follow(item_.event);
 }
@@ -206,11 +229,18 @@ void Reader::read_operation(std::string_view pipe, std::string_view name, std::s
   event.kind = step == Step::kSync    ? EventKind::kSync
                : step == Step::kQueue ? EventKind::kTransfer
                                       : EventKind::kInstruction;
-  if (word != kEventWords.end()) event.kind = static_cast<EventKind>(word - kEventWords.begin());
-  if (operands.empty() || !suits(event.kind, step))
+  if (word != kEventWords.end()) {
+    event.kind = static_cast<EventKind>(word - kEventWords.begin());
+  } else if (event.inst->form.info->role == Role::kThread) {
+    const bool is_whole = position_in(kWarpWords, take(operands, ':'), "kind of warp") == 0;
+    event.kind = is_whole ? EventKind::kWarp : EventKind::kDivergentWarp;
+  }
+  if (operands.empty() || !suits(event.kind, *event.inst))
     throw InputError({}, "instruction {} makes no such event", event.inst->id);
   event.on.pipe =
       static_cast<Pipe>(position_in(kPipeWords, event.kind >= EventKind::kEnqueue ? operands : pipe, "pipe"));
+  if (is_of_warp(event.kind) || event.kind == EventKind::kBeginThreads)
+    event.on.id = number(operands, kMostWarps, "warp");
   if (event.kind != EventKind::kSync) return;
   event.on.kind =
       static_cast<SyncKind>(position_in(kSyncWords, take(operands, ':'), "kind of synchronisation"));
@@ -257,7 +287,12 @@ Span Reader::read_span(std::string_view word) const {
 /// The order that consumers of the stream take for granted.
 void Reader::follow(const Event& event) {
   const Inst& inst = *event.inst;
-  const bool on_vector = open_function_ != nullptr || event.kind == EventKind::kBeginFunction;
+  const bool in_threads = is_of_warp(event.kind) || event.kind == EventKind::kEndThreads;
+  if (in_threads != (open_warps_ != 0) || (in_threads && event.on.id >= open_warps_))
+    throw InputError({}, "this event is on the wrong side of a SIMT function's edge, or it has no such warp");
+  if (event.kind == EventKind::kBeginThreads || event.kind == EventKind::kEndThreads) open_warps_ = event.on.id;
+  const bool on_vector = open_function_ != nullptr || in_threads || event.kind == EventKind::kBeginFunction ||
+                         event.kind == EventKind::kBeginThreads;
   const bool queued = event.kind == EventKind::kSync || event.kind >= EventKind::kEnqueue;
   const Pipe own = on_vector                            ? Pipe::kVector
                    : event.kind == EventKind::kTransfer ? inst.form.info->pipe

@@ -68,6 +68,7 @@ class Reader {
   /// For each instruction, the beginning of its vector function; null outside one.
   std::vector<const Inst*> function_of_;
   const Inst* open_function_ = nullptr;
+  uint8_t open_warps_ = 0;
   std::vector<uint64_t> raised_;  ///< By flag.
 };
 

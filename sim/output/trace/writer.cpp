@@ -114,6 +114,11 @@ class TraceWriter final : public Listener {
                      event.on.id);
     } else if (event.kind < EventKind::kSync) {
       line_ += spelling;
+    } else if (is_of_warp(event.kind)) {
+      fmt::format_to(out, FMT_COMPILE("{} {}:{}"), event.inst->form.info->name,
+                     kWarpWords[event.kind == EventKind::kWarp ? 0 : 1], event.on.id);
+    } else if (event.kind == EventKind::kBeginThreads) {
+      fmt::format_to(out, "{} {}", kEventWords[static_cast<size_t>(event.kind)], event.on.id);
     } else {
       fmt::format_to(out, "{} {}", kEventWords[static_cast<size_t>(event.kind)], enqueues ? pipe : "-");
     }

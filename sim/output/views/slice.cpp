@@ -2,13 +2,24 @@
 
 #include <algorithm>
 
+#include "isa/ops/threads.h"
+
 namespace aivsim::views {
+namespace {
+
+Lane lane_of(ThreadWork work) {
+  if (is_access(work)) return work < ThreadWork::kStore ? kLoad : kStore;
+  return work < ThreadWork::kYield ? kCompute : kVector;
+}
+
+}  // namespace
 
 Lane lane_of(Pipe pipe, const Inst& inst) {
   if (pipe == Pipe::kScalar) return kScalar;
   if (pipe != Pipe::kVector) return pipe == Pipe::kMte2 ? kMte2 : kMte3;
   if (inst.step != Step::kRun) return kVector;
   switch (inst.form.info->role) {
+    case Role::kThread: return lane_of(inst.form.info->thread_work);
     case Role::kLoad: return kLoad;
     case Role::kStore: return kStore;
     case Role::kCompute: return kCompute;
@@ -21,7 +32,7 @@ std::optional<Slice> slice_of(const Event& event, const Times& times, const Laun
   const bool enqueues = event.kind >= EventKind::kEnqueue;
   const bool sync = event.kind == EventKind::kSync;
   const Lane lane = enqueues ? kScalar : lane_of(event.on.pipe, *event.inst);
-  if (lane == kVector && !sync && event.kind != EventKind::kBeginFunction &&
+  if (lane == kVector && !sync && event.kind != EventKind::kBeginFunction && event.kind != EventKind::kBeginThreads &&
       event.kind != EventKind::kTransfer)
     return std::nullopt;
   // A set is drawn where it takes effect: after the work before it, but within the launch.
@@ -36,6 +47,7 @@ std::string name_of(const Event& event) {
   if (event.kind >= EventKind::kEnqueue) return fmt::format("to {}", aivsim::name_of(event.on.pipe));
   switch (event.inst->step) {
     case Step::kBeginFunction: return "vector function";
+    case Step::kBeginThreads: return "SIMT function";
     case Step::kLoopEnter:
     case Step::kLoopNext: return "loop";
     case Step::kBranchUnless:
@@ -45,6 +57,7 @@ std::string name_of(const Event& event) {
 }
 
 std::string subject_of(const Event& event) {
+  if (is_of_warp(event.kind)) return fmt::format("warp {}", event.on.id);
   return signals(event) || awaits(event) ? aivsim::subject_of(event.on) : "";
 }
 

@@ -17,7 +17,7 @@ Core::Core(const sc_core::sc_module_name& name, size_t index, const Config& conf
       masks_((parts.masks ? parts.masks : make_part<MaskUnit>)("masks", context_)),
       pipeline_((parts.pipeline ? parts.pipeline : make_part<VectorPipeline>)("pipeline", context_)) {
   scalar_.connect(pipes_);
-  for (auto* port : {&scalar_.memory, &mte2_.memory, &mte3_.memory}) port->bind(memory);
+  for (auto* port : {&scalar_.memory, &mte2_.memory, &mte3_.memory, &vector_.memory}) port->bind(memory);
   for (auto* port : {&scalar_.ub, &mte2_.ub, &mte3_.ub, &vector_.ub, &pipeline_->ub}) port->bind(*ub_);
   for (auto* port : {&scalar_.masks, &vector_.masks, &pipeline_->masks}) port->bind(*masks_);
   pipeline_->registers.bind(*registers_);
@@ -55,7 +55,7 @@ Progress Core::pull(Cycle now) {
       route(piece, events, spans);
     });
     const auto accesses_ub = [](const Span& span) { return span.space == Space::kUb; };
-    if (piece.progress != Progress::kMore || piece.ends_turn || pieces == kMostPieces ||
+    if (piece.progress != Progress::kMore || piece.ends_turn || pieces == kMostPieces || !has_room() ||
         std::count_if(piece.spans.begin(), piece.spans.end(), accesses_ub) < kStreamingSpans)
       return piece.progress;
   }
@@ -85,6 +85,8 @@ void Core::route(const Piece& piece, const Event& event, std::span<const Span> s
     cost.pipe = pipe;
     ++cost.executions;
   }
+  if (event.kind >= EventKind::kBeginThreads && event.kind <= EventKind::kEndThreads)
+    return vector_.decode_threads(event, spans);
   const EventMask* const mask = piece.masks.empty() ? nullptr : &piece.masks[&event - piece.events.data()];
   const auto data = [&] {
     const std::span all(piece.gm_data);

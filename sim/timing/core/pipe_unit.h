@@ -14,7 +14,7 @@ struct Command {
   };
 
   Event event;
-  /// For an acquire, the releases before it; for scalar instructions, how many.
+  /// For an acquire, the releases before it; for scalar instructions, how many; for threads, the free UB.
   uint64_t count = 0;
   std::vector<Span> spans{};
   /// For each span, as in Piece::gm_data.
@@ -74,7 +74,7 @@ class PipeUnit : public sc_core::sc_module {
   Cycle now_ = 0;
   Cycle free_at_ = 0;  ///< When it may start its next command.
   Cycle done_at_ = 0;
-  /// It has a command under way, which waits for memory.
+  /// It has a command under way, which waits for memory or for the stream.
   bool is_stalled_ = false;
 
  private:

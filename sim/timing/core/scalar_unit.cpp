@@ -7,7 +7,7 @@ void ScalarUnit::begin_launch() {
   signals_.launch->barrier.listeners.push_back(&signals_);
   progress_ = Progress::kFinished;
   blocks_ = round_ = 0;
-  at_barrier_ = false;
+  at_barrier_ = is_stalled_ = false;
   spent_ = owed_ = {};
   started_at_ = 0;
   cache_.clear();
@@ -55,6 +55,9 @@ bool ScalarUnit::advance() {
   if (commands_.empty()) {
     if (progress_ == Progress::kFaulted) return false;
     if (progress_ == Progress::kFinished) return drain() && (free_at_ > now_ || next_block());
+    const bool was_stalled = std::exchange(is_stalled_, !supply_.has_room());
+    if (is_stalled_) return false;
+    if (was_stalled) wait_until("the threads", now_);
     progress_ = supply_.pull(free_at_);
     signals_.announce();
     return true;

@@ -14,6 +14,8 @@ class BlockSupply {
   virtual bool start_block() = 0;
   /// Delivers the next piece of the stream to the pipes, and says what comes after it.
   virtual Progress pull(Cycle now) = 0;
+  /// False while the pipes have all of the stream that they can hold.
+  virtual bool has_room() const = 0;
 };
 
 class ScalarUnit final : public PipeUnit {

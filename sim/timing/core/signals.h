@@ -2,8 +2,9 @@
 #pragma once
 
 #include "sim/stream/calls.h"
-#include "sim/timing/core/fifo.h"
+#include "sim/timing/fifo.h"
 #include "sim/timing/core/fusion.h"
+#include "sim/timing/simt/load_store_unit.h"
 #include "sim/timing/vector/pipeline.h"
 
 namespace aivsim {
@@ -41,6 +42,7 @@ struct LaunchSignals {
   AllCoresBarrier barrier{};
   CallMemo<TimedCall> calls{};
   CallMemo<CallShape> shapes{};
+  AtomicLines atomics{};
 };
 
 struct ChipSignals {

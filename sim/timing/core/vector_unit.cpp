@@ -6,7 +6,7 @@ namespace aivsim {
 namespace {
 
 /// Its executions, and its cycles by cause.
-constexpr size_t kTalliesPerInst = 1 + kCauseNames.size();
+constexpr size_t kTalliesPerInst = 2 + static_cast<size_t>(Cause::kLaunch);
 /// A call that has more is not fused. A pass over all of UB has fewer.
 constexpr size_t kMostFusedEvents = 1 << 15;
 
@@ -22,6 +22,10 @@ void VectorUnit::begin_launch() {
   fusion_.reset();
   held_ = {};
   function_cycles_ = scalar_cycles_ = branch_cycles_ = fused_cycles_ = 0;
+  threads_.begin_launch({*memory[0], signals_.changed, signals_.launch->atomics, signals_.launch->result.insts,
+                         signals_.sink});
+  has_run_threads_ = is_stalled_ = false;
+  threads_start_.reset();
   counters_.clear();
   for (Counters::Entry& entry : signals_.context.counters.entries) counters_.push_back(&entry.value);
   for (uint64_t& uses : row_uses_) counters_.push_back(&uses);
@@ -127,7 +131,55 @@ void VectorUnit::feed(const Event& event, std::span<const Span> spans, const Mas
   }
 }
 
+void VectorUnit::decode_threads(const Event& event, std::span<const Span> spans) {
+  if (event.kind == EventKind::kBeginThreads) {
+    separate();
+    push({.event = event, .count = spans.front().bytes});
+  }
+  threads_.decode(event, spans);
+}
+
+bool VectorUnit::run_threads(const Command& command, Cycle arrival) {
+  const Decoded& begin = code()[*command.event.inst];
+  if (!threads_start_) {
+    const Cycle fetched = fetch(begin, arrival, done_at());
+    threads_start_ = fetched + (std::exchange(has_run_threads_, true) ? 0 : config_.simt.first_start_cycles);
+    charge_wait(kFetchWait, fetched, *threads_start_);
+    threads_.begin(command.event, command.count, *threads_start_);
+  }
+  const bool had_room = threads_.has_room();
+  const auto [state, at] = threads_.run(now_);
+  if (!had_room && threads_.has_room()) signals_.announce();
+  free_at_ = at;
+  is_stalled_ = state == ThreadEngine::State::kStarved;
+  if (state != ThreadEngine::State::kDone) return false;
+  const Cycle start = *std::exchange(threads_start_, std::nullopt);
+  charge_busy(start, done_at_ = at);
+  record({arrival, start, done_at_});
+  if (probe() != nullptr) show(*command.event.inst, start, done_at_);
+  add_call(begin, done_at_ - start, threads_.instructions(), threads_.causes());
+  return true;
+}
+
+Cycle VectorUnit::fetch(const Decoded& begin, Cycle arrival, Cycle start) {
+  fetched_.resize(signals_.launch->result.functions.size());
+  if (fetched_[begin.fetched]) return start;
+  fetched_[begin.fetched] = true;
+  start = std::max(start, arrival + config_.vector.fetch_cycles);
+  charge_wait(kFetchWait, free_at_, start);
+  return start;
+}
+
+void VectorUnit::add_call(const Decoded& begin, Cycle cycles, uint64_t instructions, const CauseCycles& causes) {
+  FunctionCost& cost = signals_.launch->result.functions[begin.function];
+  ++cost.launches;
+  cost.cycles += cycles;
+  cost.instructions += instructions;
+  for (size_t cause = 0; cause < causes.size(); ++cause) cost.causes[cause] += causes[cause];
+}
+
 bool VectorUnit::run(const Command& command, Cycle arrival) {
+  if (command.event.kind == EventKind::kBeginThreads) return run_threads(command, arrival);
   if (command.event.kind == EventKind::kBeginFunction) {
     run_function(command, arrival);
     return true;
@@ -149,13 +201,7 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
 void VectorUnit::run_function(const Command& command, Cycle arrival) {
   const Decoded& begin = code()[*command.event.inst];
   // A fused function's launch is hidden, as far as the scalar unit was that early with it.
-  Cycle start = command.run.is_fused ? arrival : free_at_;
-  fetched_.resize(signals_.launch->result.functions.size());
-  if (!fetched_[begin.fetched]) {
-    fetched_[begin.fetched] = true;
-    start = std::max(start, arrival + config_.vector.fetch_cycles);
-    charge_wait(kFetchWait, free_at_, start);
-  }
+  Cycle start = fetch(begin, arrival, command.run.is_fused ? arrival : free_at_);
   FunctionRun run = command.run;
   const Cycle contention = ub->dma_contention(now_, run.indexed_cycles);
   run.causes[static_cast<size_t>(Cause::kBankConflict)] += contention;
@@ -181,11 +227,7 @@ void VectorUnit::run_function(const Command& command, Cycle arrival) {
   const auto loop_cycles = static_cast<Cycle>(run.causes[static_cast<size_t>(Cause::kLoop)]);
   branch_cycles_ += std::min(run.branch_cycles, loop_cycles);
   scalar_cycles_ += std::clamp<Cycle>(loop_cycles - run.branch_cycles, 0, run.scalar_cycles);
-  FunctionCost& cost = signals_.launch->result.functions[begin.function];
-  ++cost.launches;
-  cost.cycles += cycles;
-  cost.instructions += run.instructions;
-  for (size_t cause = 0; cause < run.causes.size(); ++cause) cost.causes[cause] += run.causes[cause];
+  add_call(begin, cycles, run.instructions, run.causes);
 }
 
 /// Functions' cycles are shared out among their instructions by latency.

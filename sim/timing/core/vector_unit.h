@@ -1,11 +1,13 @@
 // The vector pipe. A function's cycles do not depend on when it starts, so the pipeline times it as the
-// stream delivers it, and the result waits in the queue as one command.
+// stream delivers it, and the result waits in the queue as one command. A SIMT function is one command too,
+// which is timed when the pipe comes to it.
 #pragma once
 
 #include <functional>
 
 #include "sim/timing/core/fusion.h"
 #include "sim/timing/core/pipe_unit.h"
+#include "sim/timing/simt/thread_engine.h"
 #include "sim/timing/vector/device_order.h"
 
 namespace aivsim {
@@ -18,11 +20,14 @@ class VectorUnit final : public PipeUnit {
   sc_core::sc_port<PipelineInterface> pipeline{"pipeline"};
   sc_core::sc_port<UbInterface> ub{"ub"};
   sc_core::sc_port<MaskUnitInterface> masks{"masks"};
+  sc_core::sc_port<MemoryInterface> memory{"memory"};
 
   void begin_launch() override;
 
   /// Takes the stream's events from a function's beginning to its end.
   void decode(const Event& event, std::span<const Span> spans, const Mask* mask);
+  void decode_threads(const Event& event, std::span<const Span> spans);
+  bool has_room_for_threads() const { return threads_.has_room(); }
   /// Something has come that keeps the next function apart from the last.
   void separate() { fused_.end(); }
   /// Comes before measure() or repeat(). Gives what two calls share if they take the same time.
@@ -44,6 +49,10 @@ class VectorUnit final : public PipeUnit {
   void feed(const Event& event, std::span<const Span> spans, const Mask* mask);
   bool run(const Command& command, Cycle arrival) override;
   void run_function(const Command& command, Cycle arrival);
+  bool run_threads(const Command& command, Cycle arrival);
+  /// When the function that `begin` stands for has been fetched, if that is after `start`.
+  Cycle fetch(const Decoded& begin, Cycle arrival, Cycle start);
+  void add_call(const Decoded& begin, Cycle cycles, uint64_t instructions, const CauseCycles& causes);
   /// Every counter that a call may add to: this core's, and then those of the function's instructions.
   uint64_t& tally(const Inst& function, size_t number);
 
@@ -65,6 +74,10 @@ class VectorUnit final : public PipeUnit {
   Cycle scalar_cycles_ = 0;
   Cycle branch_cycles_ = 0;
   Cycle fused_cycles_ = 0;
+  ThreadEngine threads_{signals_.context};
+  bool has_run_threads_ = false;
+  /// Of the SIMT function that is under way.
+  std::optional<Cycle> threads_start_;
 };
 
 }  // namespace aivsim

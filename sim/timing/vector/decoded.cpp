@@ -98,6 +98,10 @@ void DecodedCode::decode_new() {
     follow_loads(decoded);
   }
   for (const Inst& inst : added) {
+    if (inst.step != Step::kBeginFunction && inst.step != Step::kBeginThreads) continue;
+    Decoded& first = insts_[inst.id];
+    first.function = functions_++;
+    first.fetched = code_.functions[first.function].same_as.value_or(first.function);
     if (inst.step == Step::kBeginFunction) decode_function(inst);
   }
 }
@@ -115,7 +119,7 @@ void DecodedCode::follow_loads(Decoded& decoded) {
 }
 
 uint32_t DecodedCode::scalar_cycles_of(const Inst& inst) const {
-  if (inst.step == Step::kBeginFunction) return config_.scalar.function_cycles;
+  if (inst.step == Step::kBeginFunction || inst.step == Step::kBeginThreads) return config_.scalar.function_cycles;
   const ScalarWork work = inst.form.info->work;
   if (work == ScalarWork::kDivide) return inst.has_constant_divisor ? 0 : config_.scalar.divide_cycles;
   return work == ScalarWork::kFloat ? config_.scalar.float_cycles : 0;
@@ -147,8 +151,6 @@ void DecodedCode::decode_row(Decoded& decoded) {
 
 void DecodedCode::decode_function(const Inst& begin) {
   Decoded& first = insts_[begin.id];
-  first.function = functions_++;
-  first.fetched = code_.functions[first.function].same_as.value_or(first.function);
   first.may_fuse = config_.compiler.fuse_functions && code_.functions[first.function].may_fuse;
   const size_t size = begin.target - begin.id;
   decode_loops(std::span(insts_).subspan(begin.id, size));

@@ -23,5 +23,6 @@
 #include "ascendc/reg.h"
 #include "ascendc/scalar.h"
 #include "ascendc/signals.h"
+#include "ascendc/simt.h"
 #include "ascendc/system.h"
 #include "ascendc/vector.h"

@@ -1,47 +1,15 @@
 // A kernel's printf, dumps and assertions. They write to stdout at once, and cost no cycles.
 #pragma once
 
-#include <cassert>
 #include <cstdio>
 #include <initializer_list>
 
+#include "aivsim/assertion.h"
 #include "ascendc/tensor.h"
 
 namespace aivsim::ascendc {
 
-#if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0
-constexpr bool kPrints = false;
-#else
-constexpr bool kPrints = true;
-#endif
-
-/// An argument of printf. Its own type decides how it is read, whatever length the format gives.
-struct Printable {
-  Printable(uint64_t pattern, DType of) : bits(pattern), type(of) {}
-  template <class T>
-  Printable(T value)
-      : bits(bit_pattern(value)), type(native::dtype_of<T>()), is_pointer(std::is_pointer_v<T>) {
-    static_assert(
-        std::is_scalar_v<T> || requires { T::kType; }, "printf takes numbers, strings and pointers");
-    if constexpr (std::is_enum_v<T>) type = native::dtype_of<std::underlying_type_t<T>>();
-  }
-
-  uint64_t bits;
-  DType type;
-  bool is_pointer = false;
-};
-
-std::string formatted(const char* format, std::initializer_list<Printable> arguments);
 int print(const char* format, std::initializer_list<Printable> arguments);
-/// `file` and `line` are for a failure on the host.
-[[noreturn]] void fail_assertion(const char* file, int line, const char* condition,
-                                 const std::string& message);
-
-template <class Condition, class... Args>
-constexpr void check_assertion(const char* file, int line, const char* text, const Condition& holds,
-                               const char* format = "", Args... args) {
-  if (!holds) fail_assertion(file, line, text, formatted(format, {args...}));
-}
 
 enum class Dumped : uint8_t { kUb, kGm, kRegister, kUbOrGm };
 
@@ -138,15 +106,6 @@ void asc_dump_reg(const Register&& reg, uint32_t label, uint32_t count) {
 template <class T, class..., class Register>
 requires std::is_class_v<Register>
 void asc_dump(const Register&& reg, uint32_t label, uint32_t count) { asc_dump_reg<T>(reg, label, count); }
-
-// The condition may be followed by a format and its arguments. In a kernel, a failure is a fault.
-#if defined(NDEBUG) || (defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0)
-#define ascendc_assert(...) static_cast<void>(0)
-#else
-#define ascendc_assert(...) ::aivsim::ascendc::check_assertion(__FILE__, __LINE__, #__VA_ARGS__, __VA_ARGS__)
-#endif
-#undef assert
-#define assert(...) ascendc_assert(__VA_ARGS__)
 
 // A build for the device leaves these out too.
 #define ASCENDC_ASSERT(...)

@@ -139,21 +139,6 @@ constexpr Count elements_in(Count bytes) {
   return AscendC::IsHalfByteDataType<T>() ? bytes * 2 : static_cast<Count>(bytes / sizeof(T));
 }
 
-template <class T>
-uint64_t bit_pattern(const T& value) {
-  static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 8 bytes");
-  uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof(T));
-  return bits;
-}
-template <class T>
-T from_bit_pattern(uint64_t bits) {
-  static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 8 bytes");
-  T value{};
-  std::memcpy(static_cast<void*>(&value), &bits, sizeof(T));
-  return value;
-}
-
 }  // namespace aivsim::ascendc
 
 namespace AscendC {

@@ -12,6 +12,8 @@
 #include "aivsim/builtins/other_units.h"
 #include "aivsim/builtins/rearrange.h"
 #include "aivsim/builtins/scalar.h"
+#include "aivsim/builtins/simt_math.h"
+#include "aivsim/builtins/simt_threads.h"
 #include "aivsim/builtins/sort.h"
 #include "aivsim/builtins/streams.h"
 #include "aivsim/builtins/sync.h"

@@ -1,5 +1,4 @@
-// Types that code for the cube unit or for SIMT names outside its functions. The driver refuses what runs
-// there.
+// Types that code for the cube unit names outside its functions. The driver refuses what runs there.
 #pragma once
 
 #include "aivsim/builtins/types.h"
@@ -13,21 +12,3 @@ enum QuantMode_t {
 // clang-format on
 
 enum class pad_t { PAD_NONE };
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
-
-namespace cce {
-
-struct dim3 {
-  constexpr dim3(uint32_t columns = 1, uint32_t rows = 1, uint32_t layers = 1)
-      : x(columns), y(rows), z(layers) {}
-
-  uint32_t x;
-  uint32_t y;
-  uint32_t z;
-};
-
-}  // namespace cce
-
-using cce::dim3;

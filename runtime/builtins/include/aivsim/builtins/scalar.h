@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "aivsim/builtins/copies.h"
+#include "aivsim/builtins/simt_threads.h"
 
 inline int64_t get_block_idx() { return static_cast<int64_t>(aivsim::native::block().index); }
 inline int64_t get_block_num() { return static_cast<int64_t>(aivsim::native::block().count); }
@@ -128,34 +129,42 @@ void st_dev(Value value, T* base, int64_t offset) {
   issue("pto.st_dev", static_cast<std::remove_cv_t<T>>(value), gm(base, offset), int64_t{0});
 }
 
-// Each gives the value that was there.
-#define AIVSIM_ATOMIC(name, operation)                                                               \
-  template <class T, class Value>                                                                    \
-  T name(T* address, Value value) {                                                                  \
-    using namespace aivsim::builtins;                                                                \
-    T old{};                                                                                         \
-    issue("aiv.atomic", attr("op", operation), gm(address), static_cast<T>(value), scalar_out(old)); \
-    return old;                                                                                      \
+// Each gives the value that was there. A thread may also update UB, and a pair of half or bfloat16_t.
+#define AIVSIM_ATOMIC(name, operation, update)                                                         \
+  template <class T, class Value>                                                                      \
+  T name(T* address, Value value) {                                                                    \
+    using namespace aivsim::builtins;                                                                  \
+    if constexpr (!kIsPair<T>) {                                                                       \
+      if (T old{}; !in_thread()) {                                                                     \
+        issue("aiv.atomic", attr("op", operation), gm(address), static_cast<T>(value), scalar_out(old)); \
+        return old;                                                                                    \
+      }                                                                                                \
+    }                                                                                                  \
+    return update_in_thread(aivsim::AtomicUpdate::update, address, static_cast<T>(value));             \
   }
-AIVSIM_ATOMIC(atomicAdd, "add")
-AIVSIM_ATOMIC(atomicSub, "sub")
-AIVSIM_ATOMIC(atomicMax, "max")
-AIVSIM_ATOMIC(atomicMin, "min")
-AIVSIM_ATOMIC(atomicExch, "exch")
-AIVSIM_ATOMIC(atomicAnd, "and")
-AIVSIM_ATOMIC(atomicOr, "or")
-AIVSIM_ATOMIC(atomicXOr, "xor")
-AIVSIM_ATOMIC(atomicInc, "inc")
-AIVSIM_ATOMIC(atomicDec, "dec")
+AIVSIM_ATOMIC(atomicAdd, "add", kAdd)
+AIVSIM_ATOMIC(atomicSub, "sub", kSub)
+AIVSIM_ATOMIC(atomicMax, "max", kMax)
+AIVSIM_ATOMIC(atomicMin, "min", kMin)
+AIVSIM_ATOMIC(atomicExch, "exch", kExchange)
+AIVSIM_ATOMIC(atomicAnd, "and", kAnd)
+AIVSIM_ATOMIC(atomicOr, "or", kOr)
+AIVSIM_ATOMIC(atomicXOr, "xor", kXor)
+AIVSIM_ATOMIC(atomicInc, "inc", kIncrement)
+AIVSIM_ATOMIC(atomicDec, "dec", kDecrement)
 #undef AIVSIM_ATOMIC
 
 template <class T, class Expected, class Value>
 T atomicCAS(T* address, Expected expected, Value value) {
   using namespace aivsim::builtins;
-  T old{};
-  issue("aiv.atomic", attr("op", "cas"), gm(address), static_cast<T>(value), static_cast<T>(expected),
-        scalar_out(old));
-  return old;
+  if constexpr (!kIsPair<T>) {
+    if (T old{}; !in_thread()) {
+      issue("aiv.atomic", attr("op", "cas"), gm(address), static_cast<T>(value), static_cast<T>(expected),
+            scalar_out(old));
+      return old;
+    }
+  }
+  return update_in_thread(aivsim::AtomicUpdate::kCompareAndSwap, address, static_cast<T>(value), static_cast<T>(expected));
 }
 
 enum atomic_type_t { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };

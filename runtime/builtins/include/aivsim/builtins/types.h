@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include "aivsim/native/block.h"
@@ -17,6 +18,9 @@
 #define __host_aicore__
 #define __simd_vf__
 #define __simd_callee__
+#define __simt_vf__
+#define __simt_callee__
+#define __launch_bounds__(threads)
 #define __no_simd_vf_fusion__
 #define __ubuf__
 #define __local_mem__
@@ -25,6 +29,9 @@
 #endif
 
 #define __forceinline__ inline
+#ifndef __align__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
 // NOLINTEND(bugprone-reserved-identifier)
 
 /// Tells the reference page the instructions of a built-in that is defined in the library.
@@ -52,6 +59,21 @@ using float32_t = float;
 namespace aivsim::builtins {
 
 using namespace native;
+
+template <class T>
+uint64_t bit_pattern(const T& value) {
+  static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 8 bytes");
+  uint64_t bits = 0;
+  std::memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
+  return bits;
+}
+template <class T>
+T from_bit_pattern(uint64_t bits) {
+  static_assert(sizeof(T) <= sizeof(uint64_t), "a scalar has at most 8 bytes");
+  T value{};
+  std::memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+  return value;
+}
 
 template <class T>
 struct VectorOf : Vector {

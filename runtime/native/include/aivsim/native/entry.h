@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "aivsim/native/device_flags.h"
-#include "aivsim/native/instruction.h"
+#include "aivsim/native/threads.h"
 
 namespace aivsim::native {
 
@@ -28,6 +28,7 @@ struct Entry {
   std::vector<Parameter> parameters;
   /// Takes the address of each argument.
   std::function<void(const void* const*)> call;
+  bool is_simt = false;
 };
 
 template <class T>
@@ -38,7 +39,7 @@ constexpr bool kIsNumberType = std::is_arithmetic_v<T> || requires {
 template <class T>
 Entry::Parameter parameter_of(const char* name) {
   using Pointee = std::remove_cv_t<std::remove_pointer_t<T>>;
-  static_assert(std::is_trivially_copyable_v<T>, "a kernel's parameter must be a pointer or a plain value");
+  static_assert(std::is_trivially_destructible_v<T>, "a kernel's parameter must be a pointer or a plain value");
   if constexpr (std::is_enum_v<T>) {
     return parameter_of<std::underlying_type_t<T>>(name);
   } else if constexpr (kIsNumberType<Pointee>) {
@@ -57,7 +58,7 @@ void call_with(void (*kernel)(Args...), [[maybe_unused]] const void* const* argu
 }
 
 /// There may be fewer `names` than parameters.
-template <class... Args>
+template <bool IsSimt = false, class... Args>
 Entry entry_of(void (*kernel)(Args...), const char* name, std::vector<const char*> names,
                const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) {
   names.resize(sizeof...(Args), "");
@@ -68,8 +69,11 @@ Entry entry_of(void (*kernel)(Args...), const char* name, std::vector<const char
           kDeviceFlags,
           {parameter_of<Args>(*next++)...},
           [kernel](const void* const* arguments) {
-            call_with(kernel, arguments, std::index_sequence_for<Args...>());
-          }};
+            const auto body = [&] { call_with(kernel, arguments, std::index_sequence_for<Args...>()); };
+            if constexpr (IsSimt) return run_threads(nullptr, body);
+            body();
+          },
+          IsSimt};
 }
 
 }  // namespace aivsim::native

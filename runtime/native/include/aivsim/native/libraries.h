@@ -3,10 +3,13 @@
 
 #include <cstddef>
 
-// The vendor's headers use names of this namespace before they open it.
+// The vendor's headers use names of these namespaces before they open them.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 namespace __asc_aicore {}
 using namespace __asc_aicore;
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+namespace __asc_simt_vf {}
+using namespace __asc_simt_vf;
 
 namespace aivsim::native {
 

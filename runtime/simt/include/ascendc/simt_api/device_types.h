@@ -1,0 +1,4 @@
+// The types of SIMT code are built in.
+#pragma once
+
+#include "aivsim/builtins.h"

@@ -1,0 +1,113 @@
+// What the rewriter does for SIMT code.
+#include <unordered_set>
+
+#include "tools/driver/passes.h"
+#include "tools/driver/word_list.h"
+
+namespace aivsim::driver {
+namespace {
+
+/// The device's compiler tells these from the host's by their qualifiers. aivsim's own are in `aivsim::simt`.
+constexpr std::string_view kLibraryNames =
+    " __exp __expf __log __logf __sqrtf __powf __fma __fabsf __fmaxf __fminf __floorf __ceilf __rintf __roundf __isnan"
+    " __isinf lroundf llroundf lrintf llrintf truncf roundf rintf nearbyintf floorf ceilf sqrtf rsqrtf cbrtf expf exp2f"
+    " exp10f expm1f logf log2f log10f log1pf logbf ilogbf powf fmaf fabsf fdimf fmaxf fminf fmodf remainderf remquof modff"
+    " frexpf ldexpf scalbnf scalblnf copysignf nextafterf hypotf sinf cosf tanf sinpif cospif tanpif sincosf asinf acosf"
+    " atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf erff erfcf tgammaf lgammaf j0f j1f jnf y0f y1f ynf isfinite"
+    " isnan isinf signbit labs llabs ";
+
+using Names = std::unordered_set<std::string_view>;
+
+Span tokens_of(const Source& source, const Function& function) {
+  return {function.start, function.body == Source::kNone ? function.head_end : source.partner(function.body)};
+}
+
+/// The first token of a name with its scopes.
+size_t start_of_name(const Source& source, size_t at) {
+  while (source[at - 1] == "::") at -= source.is_word(at - 2) && source[at - 2] != "return" ? 2 : 1;
+  return at;
+}
+
+/// Those that the tokens declare with `volatile`.
+void add_volatile_names(const Source& source, Span tokens, Names& names) {
+  for (size_t at = tokens.begin; at < tokens.end; ++at) {
+    if (source[at] != "volatile") continue;
+    size_t end = at + 1;
+    while (source.is_word(end) || source.is_any(end, {"*", "&", "::"})) ++end;
+    if (source.is_word(end - 1) && source.is_any(end, {"=", ";", ",", ")", "[", "{"})) names.insert(source[end - 1]);
+    // As in `auto flag = (volatile int*)base`.
+    size_t first = at;
+    while (source.is_any(first - 1, {"(", "<", "reinterpret_cast", "static_cast", "const_cast", "__gm__", "__ubuf__"}))
+      --first;
+    if (source[first - 1] == "=" && source.is_any(first - 3, {"auto", "*"})) names.insert(source[first - 2]);
+  }
+}
+
+}  // namespace
+
+bool is_simt_service(std::string_view name) {
+  return is_in(name, " printf PRINTF clock __assert_fail __assert_fail_msg __trap ");
+}
+
+void separate_simt_names(Source& source, const std::vector<Function>& functions,
+                         const std::function<bool(size_t)>& is_own) {
+  Names declared;
+  for (const Function& function : functions) {
+    if (function.is_simt) declared.insert(source[function.name]);
+  }
+  Names ours;
+  for (size_t at = 0; at < source.size(); ++at) {
+    if (source[at + 1] == "(" && source.is_word(at) && is_in(source[at], kLibraryNames) && is_own(at))
+      ours.insert(source[at]);
+  }
+  size_t done = 0;
+  for (const Function& function : functions) {
+    const Span tokens = function.is_simt ? tokens_of(source, function) : Span{};
+    for (size_t at = std::max(tokens.begin, done); at < tokens.end; done = ++at) {
+      if (source[at + 1] != "(" || !source.is_word(at)) continue;
+      const std::string name(source[at]);
+      const size_t first = start_of_name(source, at);
+      const bool is_member = source.is_any(first - 1, {".", "->"});
+      if (declared.contains(name)) {
+        if (is_in(name, kLibraryNames) && source[at - 2] != "std") source.replace(at, name + "_aivsim");
+      } else if (!is_member && (is_simt_service(name) || (ours.contains(name) && at - first < 2))) {
+        source.erase({first, at});
+        source.replace(at, " ::aivsim::simt::" + name);
+      }
+    }
+  }
+}
+
+std::string thread_prologue(const Source& source, const Function& entry, const std::vector<Function>& functions) {
+  std::string most = entry.most_threads;
+  for (const Function& other : functions) {
+    if (most.empty() && other.body == Source::kNone && source[other.name] == source[entry.name])
+      most = other.most_threads;
+  }
+  return " ::aivsim::native::enter_thread(" + (most.empty() ? "1024" : most) + ", " +
+         std::to_string(source.place(std::min(entry.name, entry.body)).line) + ");";
+}
+
+std::vector<Place> volatile_lines(const Source& source, const std::vector<Function>& functions) {
+  const auto is_users = [&](size_t at) { return !source.lexed().system_headers.contains(source.place(at).file); };
+  // Members and aliases.
+  Names everywhere;
+  auto next = functions.begin();
+  for (size_t at = 0; at < source.size(); ++at) {
+    for (; next != functions.end() && next->start <= at; ++next) at = std::max(at, tokens_of(source, *next).end);
+    if (source[at] == "volatile" && is_users(at)) add_volatile_names(source, {at, at + 1}, everywhere);
+  }
+  std::vector<Place> lines;
+  for (const Function& function : functions) {
+    if (function.body == Source::kNone) continue;
+    const Span tokens = tokens_of(source, function);
+    Names names = everywhere;
+    add_volatile_names(source, tokens, names);
+    for (size_t at = function.body; at < tokens.end; ++at) {
+      if (source[at] == "volatile" || (!names.empty() && names.contains(source[at]))) lines.push_back(source.place(at));
+    }
+  }
+  return lines;
+}
+
+}  // namespace aivsim::driver
