@@ -108,6 +108,7 @@ simt:
   hit_cycles: !assumed 1
   request_cycles: !fitted 2.9
   load_latency: !fitted 400
+  miss_share: !fitted 0.2
   store_latency: !fitted 400
   atomic_cycles: !fitted 330
   reduction_cycles: !fitted 90

@@ -125,7 +125,8 @@ class Blocks final : public Stream {
     uint64_t vector_instructions = 0;
     uint64_t others = 0;
     for (const Event& event : piece.events) {
-      if ((event.kind == EventKind::kInstruction && event.on.pipe == Pipe::kVector) || is_of_warp(event.kind)) {
+      if ((event.kind == EventKind::kInstruction && event.on.pipe == Pipe::kVector) ||
+          is_of_warp(event.kind)) {
         ++vector_instructions;
       } else if (event.kind <= EventKind::kBeginFunction || event.kind == EventKind::kBeginThreads ||
                  (event.on.pipe == Pipe::kScalar && event.kind < EventKind::kEnqueue)) {

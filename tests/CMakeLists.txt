@@ -44,7 +44,8 @@ aivsim_configure(hooks_host)
 target_include_directories(hooks_host PRIVATE ${PROJECT_SOURCE_DIR}/runtime/native/include)
 target_compile_options(hooks_host PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
 aivsim_ascendc_program(cases tools/programs/cases.asc)
-add_dependencies(tools_tests hooks_host cases-program platform-example own-ub-example aivsim_project_shared)
+aivsim_ascendc_program(threads tools/programs/threads.asc)
+add_dependencies(tools_tests hooks_host cases-program threads-program platform-example own-ub-example aivsim_project_shared)
 target_compile_definitions(tools_tests PRIVATE AIVSIM_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 # The example host programs say nothing on stderr unless something is wrong.

@@ -78,7 +78,8 @@ enum class Shuffle : uint8_t {
 enum class Caching : uint8_t {
   kNone,
   kCached,  ///< It reaches GM through the cache.
-  kFlush    ///< It writes back and drops the line of its span, or all lines if it has none.
+  kFlush,   ///< It writes back and drops the line of its span, or all lines if it has none.
+  kDrain    ///< It waits for the unit's earlier loads and stores.
 };
 
 /// What an instruction reads or writes besides its operands, its results and memory.

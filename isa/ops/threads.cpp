@@ -9,8 +9,9 @@ const std::vector<OpInfo>& thread_ops() {
   static const std::vector<OpInfo> all = [] {
     std::vector<OpInfo> rows;
     // By ThreadWork.
-    for (const char* name : {"integer", "float", "divide", "special", "load", "load_uncached", "store", "atomic",
-                             "reduction", "exchange", "fence", "barrier", "yield", "begin", "end"}) {
+    for (const char* name :
+         {"integer", "float", "divide", "special", "load", "load_uncached", "store", "atomic", "reduction",
+          "exchange", "fence", "barrier", "yield", "begin", "end"}) {
       rows.push_back({.name = std::string("simt.") + name,
                       .role = Role::kThread,
                       .flow = Flow::kBySpans,

@@ -91,6 +91,11 @@ int fail(const char* call, int otherwise) noexcept {
         {Severity::kError, kFailureKind, fmt::format("{} returns {}: {}", call, status, summary), {}});
   } catch (...) {  // With no memory for a message, the status must do.
   }
+  return last_status() = status;
+}
+
+int& last_status() noexcept {
+  thread_local int status = ACL_SUCCESS;
   return status;
 }
 
@@ -312,6 +317,7 @@ void aivsim::restart_runtime(const RuntimeOptions& options, Config config, Messa
   *state = {options, std::move(config), std::move(sink)};
   state->set_device();
   rt::take_recent_error();
+  rt::last_status() = ACL_SUCCESS;
 }
 
 std::string aivsim::finish_outputs() { return rt::Locked()->finish_outputs(); }

@@ -108,6 +108,8 @@ Fault current_fault(int otherwise);
 /// Names the exception that is being handled, on stderr and for aclGetRecentErrMsg, and returns its status.
 int fail(const char* call, int otherwise = ACL_ERROR_INTERNAL_ERROR) noexcept;
 const char* take_recent_error() noexcept;
+/// What fail() has last returned on this thread, until it is cleared.
+int& last_status() noexcept;
 
 /// The body of an API call: runs `body(State&)` under the lock.
 template <class Body>

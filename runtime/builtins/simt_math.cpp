@@ -10,7 +10,8 @@ uint64_t convert_in_thread(uint64_t bits, DType from, DType to, ROUND round, boo
   if (from != to) return convert(bits, from, to, mode);
   constexpr double kAlwaysWhole = 1 << 23;
   const double value = to_double(bits, from);
-  const auto whole = static_cast<double>(static_cast<int64_t>(convert(bits, from, DType::kI64, {rounding, true})));
+  const auto whole =
+      static_cast<double>(static_cast<int64_t>(convert(bits, from, DType::kI64, {rounding, true})));
   return from_double(std::abs(value) < kAlwaysWhole ? std::copysign(whole, value) : value, to, mode);
 }
 

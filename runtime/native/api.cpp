@@ -43,7 +43,7 @@ void copy_register(ArgKind kind, void* to, const void* from, size_t bytes) {
   }
   const std::array<ArgWords, 2> words{{{address_of(from)}, {address_of(to)}}};
   running_block().issue(AIVSIM_FRAME, {nullptr, &kTags[static_cast<size_t>(kind)], words.data(),
-                                hash_with_key(hash_with_key(0, words[0].value), words[1].value)});
+                                       hash_with_key(hash_with_key(0, words[0].value), words[1].value)});
 }
 
 VectorScope::VectorScope(const char* instance, uint32_t line) {
@@ -91,11 +91,15 @@ void before_raw_accesses(RawAccessHook hook) { running_block().storage().before_
 void declare_queue_buffer(uint64_t offset, uint64_t bytes) {
   running_block().kernel().code.add_queue_buffer({offset, bytes});
 }
-void declare_buffer(uint64_t offset, uint64_t bytes) { running_block().declare_buffer(AIVSIM_FRAME, offset, bytes); }
+void declare_buffer(uint64_t offset, uint64_t bytes) {
+  running_block().declare_buffer(AIVSIM_FRAME, offset, bytes);
+}
 void forget_contents(uint64_t offset, uint64_t bytes) {
   running_block().forget_contents(AIVSIM_FRAME, offset, bytes);
 }
-std::string live_buffers() { return running_block().storage().describe_buffers(running_block().place(AIVSIM_FRAME)); }
+std::string live_buffers() {
+  return running_block().storage().describe_buffers(running_block().place(AIVSIM_FRAME));
+}
 void release_buffers() { running_block().storage().buffers.clear(); }
 uint64_t dynamic_ub_bytes() { return running_block().storage().arrays_begin(); }
 
@@ -108,8 +112,12 @@ void* static_ub(const void* key, size_t bytes, size_t alignment) {
   return running_block().static_ub(AIVSIM_FRAME, key, bytes, alignment);
 }
 
-void fault(const char* kind, const std::string& message) { running_block().fault(AIVSIM_FRAME, kind, message); }
-void refuse_unsupported(const char* message) { running_block().fault(AIVSIM_FRAME, kinds::kUnsupported, message); }
+void fault(const char* kind, const std::string& message) {
+  running_block().fault(AIVSIM_FRAME, kind, message);
+}
+void refuse_unsupported(const char* message) {
+  running_block().fault(AIVSIM_FRAME, kinds::kUnsupported, message);
+}
 uint64_t nanoseconds() { return running_block().nanoseconds(AIVSIM_FRAME); }
 uint32_t hardware_loop_trip(size_t level) { return running_block().hardware_loop_trip(AIVSIM_FRAME, level); }
 void warn(const char* kind, const std::string& message) { running_block().warn(AIVSIM_FRAME, kind, message); }
@@ -117,8 +125,8 @@ void warn(const char* kind, const std::string& message) { running_block().warn(A
 void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
   if (!in_kernel()) return;
   running_block().warn(AIVSIM_FRAME, kinds::kInvalidOperand,
-                fmt::format("{} is {}, but has only {} bits, which leaves {}; split the call", name, given,
-                            bits, kept));
+                       fmt::format("{} is {}, but has only {} bits, which leaves {}; split the call", name,
+                                   given, bits, kept));
 }
 
 [[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t kind) {

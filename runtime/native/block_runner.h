@@ -48,7 +48,8 @@ class BlockRunner final : public BlockSource {
     if (linear + other == 0) return;
     spend(frame, linear + other);
     if (!in_function() || !recorder_.add_work(frame->return_address, linear, other))
-      count_on_scalar_unit(frame, linear + other, std::min(static_cast<ScalarWork>(kind), ScalarWork::kDivide));
+      count_on_scalar_unit(frame, linear + other,
+                           std::min(static_cast<ScalarWork>(kind), ScalarWork::kDivide));
   }
   uintptr_t check_access(const Frame* frame, uintptr_t address, size_t bytes, RawAccess access,
                          LineKind line);
@@ -68,7 +69,8 @@ class BlockRunner final : public BlockSource {
   SourceLoc place(const Frame* frame) const;
 
   // thread_calls.cpp
-  void start_threads(const Frame* frame, const Dim3* threads, void (*function)(const void*), const void* body);
+  void start_threads(const Frame* frame, const Dim3* threads, void (*function)(const void*),
+                     const void* body);
   void add_thread_work(const Frame* frame, ThreadWork work, uint32_t count, uint32_t more_integers);
   /// Calls `step` with the threads of the block. If none is running, it faults and names `what`.
   template <class Step>

@@ -31,7 +31,8 @@ class BlockStorage {
       throw KernelFault(kinds::kOutOfBounds, "this array needs {} bytes of UB, but {} are left{}", count,
                         arrays_begin_, describe_buffers({}));
     alignment = std::max(alignment, kBlockBytes);
-    return arrays_[key] = arrays_begin_ = (arrays_begin_ - std::min(arrays_begin_, count + red_zone)) / alignment * alignment;
+    return arrays_[key] = arrays_begin_ =
+               (arrays_begin_ - std::min(arrays_begin_, count + red_zone)) / alignment * alignment;
   }
   uint64_t arrays_begin() const { return arrays_begin_; }
 

@@ -17,7 +17,8 @@ SourceLoc function_place(SourceLoc loc, uint32_t line) {
 }  // namespace
 
 void BlockRunner::prepare_call(const Frame* frame) {
-  if (threads_) fault(frame, kinds::kInvalidOperand, "a thread cannot call a vector function, or start threads");
+  if (threads_)
+    fault(frame, kinds::kInvalidOperand, "a thread cannot call a vector function, or start threads");
   if (storage_.before_function != nullptr) storage_.before_function();
   settle_raw_stores();
   spend(frame, 1);

@@ -37,19 +37,22 @@ LaunchResult LoadedKernel::run_on(DeviceMemory memory, const std::function<void(
                                   const rt::Settings& settings, const LaunchOptions& options) const {
   if (entry_.is_simt != options.shape.threads.has_value()) {
     throw InputError(signature_.loc, "{} is {}", signature_.name,
-                     entry_.is_simt ? "a SIMT kernel, so it needs the threads of a block: give --block-dim"
-                                    : "a vector kernel, which starts its own threads, so it takes no --block-dim");
+                     entry_.is_simt
+                         ? "a SIMT kernel, so it needs the threads of a block: give --block-dim"
+                         : "a vector kernel, which starts its own threads, so it takes no --block-dim");
   }
   GrowingCode code(signature_.name, signature_.loc, signature_.parameters.size());
   return Kernel(body, std::move(code), std::move(memory), settings, entry_.flags, options).run(options);
 }
 
 rt::BoundLaunch LoadedKernel::bound(const rt::Memory& device, uint64_t blocks, std::vector<uint64_t> pointers,
-                                    std::vector<rt::Range> ranges, std::function<void()> prologue, uint64_t dynamic_ub_bytes) const {
+                                    std::vector<rt::Range> ranges, std::function<void()> prologue,
+                                    uint64_t dynamic_ub_bytes) const {
   rt::BoundLaunch launch{nullptr, blocks};
   for (const rt::Range& range : ranges) launch.arguments.push_back({range});
   launch.run = [self = *this, &device, pointers = std::move(pointers), ranges = std::move(ranges),
-                prologue = std::move(prologue), dynamic_ub_bytes](const rt::Settings& settings, LaunchOptions options) {
+                prologue = std::move(prologue),
+                dynamic_ub_bytes](const rt::Settings& settings, LaunchOptions options) {
     options.shape.dynamic_ub_bytes = dynamic_ub_bytes;
     std::vector<const void*> addresses;
     for (const uint64_t& pointer : pointers) addresses.push_back(&pointer);

@@ -25,7 +25,8 @@ class LoadedKernel {
   /// For a stream. Every parameter is a pointer, and `pointers` has their host addresses. `ranges` are the
   /// allocations that the kernel uses. Each block calls `prologue` first.
   rt::BoundLaunch bound(const rt::Memory& device, uint64_t blocks, std::vector<uint64_t> pointers,
-                        std::vector<rt::Range> ranges, std::function<void()> prologue, uint64_t dynamic_ub_bytes) const;
+                        std::vector<rt::Range> ranges, std::function<void()> prologue,
+                        uint64_t dynamic_ub_bytes) const;
 
  private:
   LaunchResult run_on(DeviceMemory memory, const std::function<void()>& body, const rt::Settings& settings,

@@ -27,10 +27,11 @@ void BlockRunner::start_threads(const Frame* frame, const Dim3* threads, void (*
 }
 
 void BlockRunner::refuse_outside_threads(const char* what) {
-  throw KernelFault(kinds::kInvalidOperand,
-                    "{} is for threads; start them with asc_vf_call<function>(dim3(threads), ...), or launch a SIMT "
-                    "kernel with <<<blocks, threads, bytes, stream>>>",
-                    what);
+  throw KernelFault(
+      kinds::kInvalidOperand,
+      "{} is for threads; start them with asc_vf_call<function>(dim3(threads), ...), or launch a SIMT "
+      "kernel with <<<blocks, threads, bytes, stream>>>",
+      what);
 }
 
 void start_threads(const Dim3* threads, void (*call)(const void*), const void* body) {
@@ -50,7 +51,8 @@ bool is_on_kernel_stack(const void* pointer) {
 }
 
 void add_thread_work(ThreadArithmetic kind, uint32_t count) {
-  if (in_thread()) BlockRunner::running()->add_thread_work(AIVSIM_FRAME, static_cast<ThreadWork>(kind), count, 0);
+  if (in_thread())
+    BlockRunner::running()->add_thread_work(AIVSIM_FRAME, static_cast<ThreadWork>(kind), count, 0);
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
@@ -58,21 +60,23 @@ void thread_load(void* value, const volatile void* address, uint32_t bytes, bool
   const Frame* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this load", [&](ThreadBlock& block) {
     const ThreadWork work = is_cached ? ThreadWork::kLoad : ThreadWork::kUncachedLoad;
-    std::memcpy(value, reinterpret_cast<void*>(block.access_by_call(frame, address_of(address), bytes, work)), bytes);
+    std::memcpy(value, reinterpret_cast<void*>(block.access_by_call(frame, address_of(address), bytes, work)),
+                bytes);
   });
 }
 
 void thread_store(volatile void* address, const void* value, uint32_t bytes) {
   const Frame* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this store", [&](ThreadBlock& block) {
-    std::memcpy(reinterpret_cast<void*>(block.access_by_call(frame, address_of(address), bytes, ThreadWork::kStore)),
-                value, bytes);
+    std::memcpy(
+        reinterpret_cast<void*>(block.access_by_call(frame, address_of(address), bytes, ThreadWork::kStore)),
+        value, bytes);
   });
 }
 // NOLINTEND(performance-no-int-to-ptr)
 
-AtomicResult thread_atomic(AtomicUpdate update, volatile void* address, DType type, bool is_pair, uint64_t operand,
-                           uint64_t expected) {
+AtomicResult thread_atomic(AtomicUpdate update, volatile void* address, DType type, bool is_pair,
+                           uint64_t operand, uint64_t expected) {
   const Frame* const frame = AIVSIM_FRAME;
   AtomicResult result{};
   running_block().as_thread(frame, "this atomic update", [&](ThreadBlock& block) {
@@ -110,7 +114,8 @@ uint64_t thread_clock() {
   BlockRunner& runner = running_block();
   uint64_t cycle = runner.cycle();
   runner.as_thread(AIVSIM_FRAME, "this clock", [&](ThreadBlock& block) {
-    cycle += static_cast<uint64_t>(static_cast<double>(block.records_in_turn()) * runner.kernel().config.simt.latency);
+    cycle += static_cast<uint64_t>(static_cast<double>(block.records_in_turn()) *
+                                   runner.kernel().config.simt.latency);
   });
   return cycle;
 }

@@ -55,15 +55,15 @@ void BlockOrder::handle(const Event& event, std::span<const Span> spans) {
       take_command(pipe);
       return function_.begin(launch_.plans.of(*event.inst), block_);
     case EventKind::kEndFunction: return end_function();
-    case EventKind::kBeginThreads:
-      threads_ = event.inst;
-      return take_command(pipe);
+    case EventKind::kBeginThreads: threads_ = event.inst; return take_command(pipe);
     case EventKind::kWarp:
     case EventKind::kDivergentWarp: return follow_warp(*event.inst, spans);
     case EventKind::kTransfer: take_command(pipe); return access(event, spans);
     default:
       if (pipe == Pipe::kScalar && event.inst->form.info->caching == Caching::kFlush)
         return sharing_.flush(spans);
+      if (pipe == Pipe::kScalar && event.inst->form.info->caching == Caching::kDrain)
+        return clocks_.drain(pipe);
       if (spans.empty()) return;
       take_command(pipe);
       access(event, spans);

@@ -49,6 +49,8 @@ Clock PipeClocks::publish(Pipe pipe) {
   return clock;
 }
 
+void PipeClocks::drain(Pipe pipe) { join(known_[index_of(pipe)], publish(pipe)); }
+
 void PipeClocks::dequeue(Pipe pipe) { join(known_[index_of(pipe)], enqueued_[index_of(pipe)].pop().clock); }
 
 const Inst* PipeClocks::synchronize(const Inst& inst, const Sync& sync, bool orders) {

@@ -26,6 +26,9 @@ class PipeClocks {
   /// The same with all of the pipe's own accesses so far.
   Clock publish(Pipe pipe);
 
+  /// The pipe waits for all of its own work so far.
+  void drain(Pipe pipe);
+
   /// The scalar unit hands `pipe` a command, which therefore follows whatever that unit has waited for.
   void enqueue(Pipe pipe) { enqueued_[index_of(pipe)].push({known_[index_of(Pipe::kScalar)]}); }
   /// The pipe takes up its oldest command.

@@ -13,6 +13,16 @@ namespace {
 const SourceLoc& loc_of(const Inst* inst) { return inst->form.loc; }
 bool between_blocks(const Race& race) { return race.earlier_block != race.later_block; }
 
+/// Where the scalar unit hands the instruction out: for threads, that is the call of their function.
+SourceLoc issued_at(const Inst* inst) {
+  const SourceLoc& own = loc_of(inst);
+  if (inst->step != Step::kBeginThreads || own.stack == nullptr) return own;
+  const std::vector<CallFrame>& frames = own.stack->frames;
+  const auto is_users = [](const CallFrame& frame) { return !frame.in_library; };
+  const auto call = std::find_if(frames.begin() + 1, frames.end(), is_users);
+  return call == frames.end() ? own : SourceLoc{call->file, call->line};
+}
+
 /// The spelling in a mem_bar's kind.
 std::string mem_bar_side(const Accessor& accessor) {
   return std::string(accessor.inst->form.info->role == Role::kScalarMemory ? "" : "V") +
@@ -119,7 +129,7 @@ class Wording {
   }
 
  private:
-  std::string line(const Inst* inst) const { return line_as_seen_from(here_, loc_of(inst)); }
+  std::string line(const Inst* inst) const { return line_as_seen_from(here_, issued_at(inst)); }
 
   std::string put_before(const std::string& statement, const Inst* inst) const {
     return fmt::format("put `{}` before {}", statement, line(inst));
@@ -141,7 +151,8 @@ class Wording {
         fmt::format("give each block its own bytes{}", copies_out ? " or make the copies atomic" : "");
     if (race.earlier.command == race.later.command) {
       const bool of_threads = race.later.inst->form.info->role == Role::kThread;
-      return of_threads ? apart + ", or use atomic updates; a barrier orders only the threads of one block" : apart;
+      return of_threads ? apart + ", or use atomic updates; a barrier orders only the threads of one block"
+                        : apart;
     }
     return fmt::format("{}, or {}, where every block passes it (in a loop, ahead of {} too)", apart,
                        put_before(cures_for(race).barrier_across_cores(), race.later.command),

@@ -56,8 +56,9 @@ class Signals {
   std::vector<Word> words_in(const ByteRange& bytes, uint64_t block) const;
   void add_seen(const Inst& reader, const Inst& writer) { readers_[&writer].insert(&reader); }
   void add_poll(const Inst& reader) { polls_.insert(&reader); }
-  /// Threads are too many to follow one by one. So an instruction of theirs that a fence has followed is taken to
-  /// come before one that has followed a volatile or uncached load, or the use of an atomic update's old value.
+  /// Threads are too many to follow one by one. So an instruction of theirs that a fence has followed is
+  /// taken to come before one that has followed a volatile or uncached load, or the use of an atomic update's
+  /// old value.
   void add_released(const Inst& inst) { released_.insert(&inst); }
   void add_acquired(const Inst& inst) { acquired_.insert(&inst); }
 

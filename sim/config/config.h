@@ -196,6 +196,7 @@ struct Config {
     double hit_cycles = 0;
     double request_cycles = 0;
     uint32_t load_latency = 0;
+    double miss_share = 0;
     uint32_t store_latency = 0;
     uint32_t atomic_cycles = 0;
     uint32_t reduction_cycles = 0;

@@ -326,10 +326,12 @@ void Definedness::after_warp(const Context& real, std::span<const Span> spans, c
       if (ub_.is_defined(address, span.bytes)) continue;
       if (!span.write || span.atomic) {
         const uint8_t* const begin = ub_.at(address);
-        const uint64_t first = address + (std::find_if(begin, begin + span.bytes, [](uint8_t byte) { return byte != 0; }) - begin);
+        const uint64_t first =
+            address +
+            (std::find_if(begin, begin + span.bytes, [](uint8_t byte) { return byte != 0; }) - begin);
         report(*real.inst, Severity::kWarning, provenance_.of_ub(first), [&] {
-          return fmt::format("{} {} UB at {:#x}, which was never written; write that UB first", thread_at(span, first),
-                             span.write ? "atomically updates" : "reads", first);
+          return fmt::format("{} {} UB at {:#x}, which was never written; write that UB first",
+                             thread_at(span, first), span.write ? "atomically updates" : "reads", first);
         });
       }
       if (span.write) ub_.fill(address, span.bytes, 0);

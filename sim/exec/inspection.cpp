@@ -39,7 +39,7 @@ uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers&
   }
   for (const Span& span : spans) {
     if (!span.write || span.dirtied || x.inst->from_allocator) continue;
-    const uint8_t* first = span.space == Space::kUb ? x.ub + span.address : memory.resolve(span);
+    const uint8_t* first = span.space == Space::kUb ? x.ub + span.address : memory.resolve_overrun(span);
     for (size_t row = 0; row < span.rows; ++row) add(first + row * span.stride, span.bytes);
   }
   return static_cast<uint32_t>(crc);

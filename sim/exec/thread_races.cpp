@@ -11,7 +11,8 @@ constexpr uint64_t kThreadBits = 0xffff;
 
 std::optional<uint32_t> ThreadRaces::rival_in(const Use& earlier, const Use& later, uint32_t thread) const {
   const uint32_t warp = thread / kWarpLanes;
-  for (unsigned shift = 0; shift < 64 && earlier.threads != 0 && earlier.threads != later.threads; shift += 16) {
+  for (unsigned shift = 0; shift < 64 && earlier.threads != 0 && earlier.threads != later.threads;
+       shift += 16) {
     const auto owner = static_cast<uint32_t>(earlier.threads >> shift & kThreadBits);
     if (owner == 0 || owner == thread + 1 || (later.threads >> shift & kThreadBits) == 0) continue;
     const WarpTimes& other = warps_[(owner - 1) / kWarpLanes];
@@ -22,13 +23,15 @@ std::optional<uint32_t> ThreadRaces::rival_in(const Use& earlier, const Use& lat
   return std::nullopt;
 }
 
-void ThreadRaces::compare(const Code& code, Cell& cell, const Access& access, const Use& use, const Span& bytes) {
+void ThreadRaces::compare(const Code& code, Cell& cell, const Access& access, const Use& use,
+                          const Span& bytes) {
   const auto first_bit = static_cast<unsigned>(16 * (bytes.address % kWordBytes));
   const auto thread = static_cast<uint32_t>(use.threads >> first_bit & kThreadBits) - 1;
   const auto report = [&](const Use& earlier, std::optional<uint32_t> rival) {
     if (!rival) return;
     const Inst& inst = code.insts[earlier.inst >> 1U];
-    found_.try_emplace(std::minmax(inst.id, access.inst->id), Race{&inst, access.inst, *rival, thread, bytes});
+    found_.try_emplace(std::minmax(inst.id, access.inst->id),
+                       Race{&inst, access.inst, *rival, thread, bytes});
   };
   if ((cell.write.inst & use.inst & 1U) == 0) report(cell.write, rival_in(cell.write, use, thread));
   const std::optional<uint32_t> reader = rival_in(cell.read, use, thread);

@@ -1,7 +1,8 @@
-// Finds the races among the threads of one block. It needs values, since a store that changes nothing is none.
+// Finds the races among the threads of one block. It needs values, since a store that changes nothing is
+// none.
 //
-// Each word has a cell with its last writer and one reader, for each byte. Words of GM share their cells, so two
-// accesses that lie very far apart may go unnoticed.
+// Each word has a cell with its last writer and one reader, for each byte. Words of GM share their cells, so
+// two accesses that lie very far apart may go unnoticed.
 #pragma once
 
 #include <map>
@@ -41,16 +42,19 @@ class ThreadRaces {
   void acquire(uint32_t warp) { warps_[warp].acquired = ++time_; }
 
   void add(const Code& code, const Access& access, uint32_t thread, Space space, uint64_t address) {
-    for (const uint64_t end = address + access.bytes; address < end; address = (address | (kWordBytes - 1)) + 1) {
+    for (const uint64_t end = address + access.bytes; address < end;
+         address = (address | (kWordBytes - 1)) + 1) {
       const uint64_t word = address / kWordBytes;
       const uint64_t first = address % kWordBytes;
       const uint64_t count = std::min(end - address, kWordBytes - first);
       const uint64_t bytes = ~uint64_t{0} >> 16 * (kWordBytes - count) << 16 * first;
       Cell& cell = cell_of(space, word);
       const uint64_t tag = epoch_ ^ word / kGmCells;
-      const Use use{(thread + 1) * kEachByte & bytes, time_, access.inst->id << 1U | (access.is_atomic ? 1 : 0)};
+      const Use use{(thread + 1) * kEachByte & bytes, time_,
+                    access.inst->id << 1U | (access.is_atomic ? 1 : 0)};
       if (cell.tag == tag) {
-        compare(code, cell, access, use, {.address = address, .bytes = static_cast<uint32_t>(count), .space = space});
+        compare(code, cell, access, use,
+                {.address = address, .bytes = static_cast<uint32_t>(count), .space = space});
       } else {
         cell = access.writes ? Cell{tag, use, {}} : Cell{tag, {}, use};
       }

@@ -76,7 +76,8 @@ using EventMask = std::variant<std::monostate, Mask, MaskSpr>;
 enum class Progress : uint8_t { kMore, kAllCores, kFinished, kFaulted };
 
 /// A bounded stretch of one block's stream. Each pipe's events are in its own order, a wait comes after the
-/// set that it takes, and the events of a vector function or a SIMT function are never interleaved with others.
+/// set that it takes, and the events of a vector function or a SIMT function are never interleaved with
+/// others.
 struct Piece {
   uint64_t block = 0;
   std::vector<Event> events;

@@ -30,8 +30,8 @@ enum class Cause : uint8_t {
   kAtomic
 };
 inline constexpr std::array<std::string_view, 14> kCauseNames{
-    "issuing", "dependency", "port", "ub_port", "bank_conflict", "registers", "queue", "barrier", "loop", "launch",
-    "divergence", "cache_miss", "uncoalesced", "atomic"};
+    "issuing", "dependency", "port",   "ub_port",    "bank_conflict", "registers",   "queue",
+    "barrier", "loop",       "launch", "divergence", "cache_miss",    "uncoalesced", "atomic"};
 using CauseCycles = std::array<uint64_t, kCauseNames.size()>;
 
 /// Sums over all launches of the function, on all cores.

@@ -275,6 +275,12 @@ TEST_F(Lifetime, TheDeviceDescribesTheConfiguredChip) {
   EXPECT_EQ(ask(ACL_DEVICE_INFO_AI_CORE_NUM), 6);
   EXPECT_EQ(ask(ACL_DEVICE_INFO_L2_SIZE), 3 << 20);
   EXPECT_EQ(ask(ACL_DEVICE_INFO_UNDEFINED), -1);
+  EXPECT_EQ(aclrtPeekAtLastError(ACL_RT_THREAD_LEVEL), ACL_ERROR_INVALID_PARAM);
+  EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), ACL_ERROR_INVALID_PARAM);
+  EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), ACL_SUCCESS);
+  int64_t ub_for_threads = 0;
+  EXPECT_EQ(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE, &ub_for_threads), 0);
+  EXPECT_EQ(ub_for_threads, (256 - 8 - 32) * 1024);
   uint32_t count = 0;
   aclrtRunMode mode = ACL_DEVICE;
   EXPECT_EQ(aclrtGetDeviceCount(&count), 0);

@@ -149,10 +149,14 @@ TEST(Rewriter, MovesObjectsButNotPointersIntoUb) {
       "void f() { T* p[2]; T& r = *q; using U = T; typedef T V[2]; }");
 }
 
+TEST(Rewriter, GivesAnExtendedVectorTypeItsSizeInBytes) {
+  EXPECT_THAT(rewrite("typedef short four __attribute__((ext_vector_type(4)));", "k.asc").text,
+              HasSubstr("vector_size(sizeof(short) * (4))"));
+}
+
 TEST(Rewriter, PutsARefusalInPlaceOfCodeForAnotherUnit) {
   for (const auto& [text, message] :
        {std::pair("__global__ __mix__(1, 2) void k() { odd(); }", "'__mix__' is for the cube"),
-        {"__simt_vf__ void f() { odd(); }", "'__simt_vf__' is for SIMT"},
         {"__aicore__ void f() { if (a) { mad(odd()); } }", "'mad' is for the cube"}}) {
     const std::string rewritten = rewrite(text, "k.asc").text;
     EXPECT_THAT(rewritten, HasSubstr(std::string("refuse_unsupported(\"") + message));
@@ -220,7 +224,7 @@ TEST(DriverCommandLine, SortsItsWordsAndDropsTheVendors) {
   }
   EXPECT_THAT(languages, ElementsAre("asc", "c++", "asc"));
   EXPECT_THAT(line.warnings, ElementsAre("'--cce-new' is ignored"));
-  for (const char* wrong : {"--npu-arch=dav-2201", "--npu-soc Ascend910B1", "--enable-simt", "-lib", "-o"})
+  for (const char* wrong : {"--npu-arch=dav-2201", "--npu-soc Ascend910B1", "-lib", "-o"})
     EXPECT_THROW(parse_command_line(split(wrong)), UsageError) << wrong;
   EXPECT_THAT(split_response_file("a\\ b\n '' \"c 'd\"e"), ElementsAre("a b", "", "c 'de"));
 }

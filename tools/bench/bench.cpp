@@ -191,6 +191,18 @@ void ascendc_memory(State& state, int times) {
   }
 }
 
+void thread_rates(State& state, const std::string& kernel) {
+  const double threads = 1024.0 * static_cast<double>(state.range());
+  const std::string figures = scratch_file("benchmark-threads.txt");
+  wall_seconds_of(compilation_of("tools/bench/threads.asc", "benchmark-threads"));
+  while (state.KeepRunning()) {
+    const Usage usage = usage_of({"env", "AIVSIM_OPTIONS=", scratch_file("benchmark-threads"), kernel,
+                                  std::to_string(state.range()), figures});
+    state.counters["million_threads_per_s"] = threads / std::stod(read_text(figures, 100)) / 1e6;
+    state.counters["beyond_tensors_MiB"] = usage.peak_mib - 3 * sizeof(float) * threads / (1 << 20);
+  }
+}
+
 benchmark::internal::Benchmark* add(const std::string& name, const std::function<void(State&)>& body) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
@@ -239,6 +251,10 @@ void add_all(const std::string& peer) {
   add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
   add("builtins/compile", builtins_compile)->Iterations(kRounds)->UseRealTime();
   add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
+  for (const std::string kernel : {"add", "mirror"}) {
+    add("threads/" + kernel, [=](State& state) { thread_rates(state, kernel); })
+        ->Arg(1024)->Arg(10240)->Iterations(1)->UseRealTime();
+  }
   add("project", project_runs)->Iterations(1)->UseRealTime();
   add("launches/pypto", pypto_launches)->Iterations(1)->UseRealTime();
   add("launches/own_kernel", tiny_kernel)->Iterations(10000);

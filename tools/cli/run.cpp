@@ -37,7 +37,8 @@ struct RunOptions : CommonOptions {
 LaunchShape::Dims parse_dims(const char* flag, const std::string& text) {
   const std::vector<std::string> parts = split(text, ",");
   LaunchShape::Dims dims{1, 1, 1};
-  for (size_t i = 0; i < std::min(parts.size(), dims.size()); ++i) dims[i] = parse_number<uint16_t>(parts[i]).value_or(0);
+  for (size_t i = 0; i < std::min(parts.size(), dims.size()); ++i)
+    dims[i] = parse_number<uint16_t>(parts[i]).value_or(0);
   if (parts.empty() || parts.size() > dims.size() || std::count(dims.begin(), dims.end(), 0) != 0)
     throw InputError({}, "{} needs one to three counts, as in 32,8, but got '{}'", flag, printable(text));
   return dims;
@@ -65,10 +66,10 @@ void parse_run(Command& command, RunOptions& run) {
   add("block-dim", dims_option("--block-dim", shape.threads), "for a SIMT kernel: the threads of a block");
   add("grid-dim", dims_option("--grid-dim", shape.grid), "its blocks, in place of --blocks");
   add("dynamic-ub", po::value<std::string>()->value_name("BYTES")->notifier([&](const std::string& text) {
-        const std::optional<uint32_t> bytes = parse_number<uint32_t>(text);
-        if (!bytes) throw InputError({}, "--dynamic-ub needs a number of bytes, but got '{}'", printable(text));
-        shape.dynamic_ub_bytes = *bytes;
-      }),
+    const std::optional<uint32_t> bytes = parse_number<uint32_t>(text);
+    if (!bytes) throw InputError({}, "--dynamic-ub needs a number of bytes, but got '{}'", printable(text));
+    shape.dynamic_ub_bytes = *bytes;
+  }),
       "the size of its `extern __ubuf__` array");
   add("arg", po::value(&run.specs)->value_name("SPEC"), kArgumentHelp);
   command.add_print_option(run.printed, "print the first N elements of every buffer");
@@ -135,7 +136,7 @@ KernelFile load(const Command& command, const RunOptions& run, const Config& con
   }
   if (!run.compiler_flags.empty() || run.launch.shape.dynamic_ub_bytes != 0) {
     throw InputError({}, "{} is for a kernel in Ascend C, named *.asc or *.cpp",
-                     run.launch.shape.threads      ? "--block-dim"
+                     run.launch.shape.threads     ? "--block-dim"
                      : run.compiler_flags.empty() ? "--dynamic-ub"
                                                   : run.compiler_flags.front());
   }

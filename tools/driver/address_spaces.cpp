@@ -69,7 +69,8 @@ std::string dispatch(const Source& source, const Overload& kept, const Overload&
                    "::aivsim::builtins::is_in_ub((uintptr_t)" + name + ")";
   }
   return condition.empty() ? ""
-                           : " if (" + condition + ") return " + source.spelling({kept.declaration->name, kept.declaration->name + 1}) +
+                           : " if (" + condition + ") return " +
+                                 source.spelling({kept.declaration->name, kept.declaration->name + 1}) +
                                  other.suffix() + "(" + arguments + ");";
 }
 

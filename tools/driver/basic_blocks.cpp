@@ -55,7 +55,8 @@ std::vector<BasicBlock> basic_blocks_of(const std::vector<Step>& steps) {
   }
   for (size_t number = 0; number < blocks.size(); ++number) {
     const Instruction& last = steps[blocks[number].end - 1].instruction;
-    const auto target = last.is_jump() && !last.operands.empty() ? labels.find(last.operands[0]) : labels.end();
+    const auto target =
+        last.is_jump() && !last.operands.empty() ? labels.find(last.operands[0]) : labels.end();
     if (target != labels.end()) blocks[number].successors.push_back(target->second);
     if (!last.is(" jmp ") && !never_returns(last) && number + 1 < blocks.size())
       blocks[number].successors.push_back(number + 1);

@@ -75,8 +75,9 @@ std::string Compiler::identity() const {
 Words Compiler::with(const Words& flags) const {
   Words words{program_, "-std=c++20", "-fno-strict-aliasing", "-ffp-contract=off"};
   // A register is known by its variable's place on the stack, which so must be its alone.
+  // Shipped kernels read on past the end of an array, for which g++ would drop the loop's test.
   words = words + (is_clang_ ? Words{"-Xclang", "-disable-lifetime-markers", "-Qunused-arguments"}
-                             : Words{"-fstack-reuse=none"});
+                             : Words{"-fstack-reuse=none", "-fno-aggressive-loop-optimizations"});
   if (!line_.has("-g")) words.emplace_back("-O1");
   return words + flags + Words{"-isystem", prefix_ / "include"} +
          (devkit_ ? devkit_->include_flags() : Words{"-isystem", prefix_ / "include/ascendc"});
@@ -155,10 +156,12 @@ std::optional<std::string> Compiler::rewritten(const Argument& source, const Wor
   if (!run(preprocessor() + flags + Words{"-dD", "-dI"} + as_it_is(source), &text)) return std::nullopt;
   std::vector<std::string> own_folders{prefix_ / "include/ascendc", prefix_ / "include/aivsim"};
   // g++ names a system header by its real path if that is shorter.
-  for (const char* header : {"ascendc/types.h", "aivsim/native/block.h", "aivsim/builtins.h", "ascendc/simt_api/asc_simt.h"})
+  for (const char* header :
+       {"ascendc/types.h", "aivsim/native/block.h", "aivsim/builtins.h", "ascendc/simt_api/asc_simt.h"})
     own_folders.push_back(fs::weakly_canonical(prefix_ / "include" / header).parent_path());
-  const Rewritten result = rewrite(text.contents(), source.words[0],
-                                   {own_folders, line_.is_for_cube, line_.entry, line_.is_operator, line_.is_simt});
+  const Rewritten result =
+      rewrite(text.contents(), source.words[0],
+              {own_folders, line_.is_for_cube, line_.entry, line_.is_operator, line_.is_simt});
   return result.text + trailer_of(result.notes);
 }
 

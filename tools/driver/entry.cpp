@@ -118,8 +118,9 @@ std::string entry_point(Source& source, const std::vector<Function>& functions,
   const Place place = source.place(kernel.function->name);
   return "\n# " + std::to_string(place.line) + " " + string_literal(source.file(place)) + "\n" + check +
          "extern \"C\" void aivsim_entry(::aivsim::native::Entry& entry) { entry = "
-         "::aivsim::native::entry_of<" + (kernel.function->is_simt ? "true" : "false") + ">(::" +
-         expression + ", " + string_literal(shown) + ", {" + parameters + "}); }\n";
+         "::aivsim::native::entry_of<" +
+         (kernel.function->is_simt ? "true" : "false") + ">(::" + expression + ", " + string_literal(shown) +
+         ", {" + parameters + "}); }\n";
 }
 
 }  // namespace aivsim::driver

@@ -116,9 +116,13 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
   });
   const bool is_simt = declared != functions.end() ? declared->is_simt : configuration.size() == kMostValues;
   if (configuration.front().empty() || configuration.back().empty() ||
-      (is_simt ? configuration.size() < 2 || configuration.size() > kMostValues : configuration.size() >= kMostValues)) {
-    source.fail(at, is_simt ? "a SIMT kernel's launch takes <<<blocks, threads, UB bytes, stream>>>, or the first two or three"
-                            : "a launch takes <<<blocks>>>, <<<blocks, UB bytes>>> or <<<blocks, UB bytes, stream>>>");
+      (is_simt ? configuration.size() < 2 || configuration.size() > kMostValues
+               : configuration.size() >= kMostValues)) {
+    source.fail(
+        at, is_simt
+                ? "a SIMT kernel's launch takes <<<blocks, threads, UB bytes, stream>>>, or the first two or "
+                  "three"
+                : "a launch takes <<<blocks>>>, <<<blocks, UB bytes>>> or <<<blocks, UB bytes, stream>>>");
   }
 
   const size_t opener = closer + 3;
@@ -141,7 +145,8 @@ void rewrite_launch(Source& source, size_t at, const std::vector<Function>& func
 
   const std::string callee = source.spelling(kernel.expression);
   source.erase({kernel.expression.begin, at + 2});
-  source.replace(at, (is_simt ? " ::aivsim::native::ThreadLaunch(" : " ::aivsim::native::Launch(") + string_literal(callee) + ", {" + names + "},");
+  source.replace(at, (is_simt ? " ::aivsim::native::ThreadLaunch(" : " ::aivsim::native::Launch(") +
+                         string_literal(callee) + ", {" + names + "},");
   source.erase({closer, opener});
   source.replace(closer, ")");
   source.insert_after(opener, "[=](auto&... aivsim_arguments) { " + callee + "(aivsim_arguments...); }" +

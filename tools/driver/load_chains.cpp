@@ -44,7 +44,8 @@ class Dependences {
   static constexpr const char* kFlags = "flags";
 
   bool has_any(std::initializer_list<const char*> places) const {
-    return std::any_of(places.begin(), places.end(), [&](const char* place) { return places_.contains(place); });
+    return std::any_of(places.begin(), places.end(),
+                       [&](const char* place) { return places_.contains(place); });
   }
   bool has(std::string_view operand) const {
     for (size_t at = 0; (at = operand.find('%', at)) != std::string_view::npos;) {
@@ -67,14 +68,14 @@ class Dependences {
     const bool uses_flags = name.starts_with("cmov") || name.starts_with("set");
     const bool clears = instruction.is(" xor pxor xorps ") && operands.front() == operands.back();
     const bool is_wide = operands.size() == 1 && instruction.is(" div idiv mul imul ");
-    const bool is_loaded =
-        loads || (uses_flags && has_any({kFlags})) || (is_wide && has_any({"a", "d"})) ||
-        (!clears && std::any_of(operands.begin(), operands.end() - (is_move ? 1 : 0),
-                                [&](std::string_view operand) { return has(operand); }));
+    const bool is_loaded = loads || (uses_flags && has_any({kFlags})) || (is_wide && has_any({"a", "d"})) ||
+                           (!clears && std::any_of(operands.begin(), operands.end() - (is_move ? 1 : 0),
+                                                   [&](std::string_view operand) { return has(operand); }));
     if (!is_move && !uses_flags) set(kFlags, is_loaded);
     if (is_wide) {
       for (const char* half : {"a", "d"}) set(half, is_loaded);
-    } else if (!instruction.is(" cmp test comiss ucomiss push ") && &operands.back() != instruction.pointer_operand()) {
+    } else if (!instruction.is(" cmp test comiss ucomiss push ") &&
+               &operands.back() != instruction.pointer_operand()) {
       const std::string_view last = operands.back();
       set(last.starts_with('%') ? whole_register(last.substr(1)) : std::string(last), is_loaded);
     }

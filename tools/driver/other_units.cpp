@@ -15,11 +15,13 @@ namespace {
 constexpr std::string_view kThreads = "threads";
 
 std::string refusal(std::string_view name, std::string_view purpose) {
-  const std::string_view rest = purpose == kThreads ? "; use it in a __simt_vf__ function, or make this a SIMT "
-                                                      "kernel with --enable-simt, or for `aivsim run` with --block-dim"
-                                                    : ", which aivsim does not simulate";
+  const std::string_view rest = purpose == kThreads
+                                    ? "; use it in a __simt_vf__ function, or make this a SIMT "
+                                      "kernel with --enable-simt, or for `aivsim run` with --block-dim"
+                                    : ", which aivsim does not simulate";
   return "{ ::aivsim::native::refuse_unsupported(" +
-         string_literal("'" + std::string(name) + "' is for " + std::string(purpose) + std::string(rest)) + "); }";
+         string_literal("'" + std::string(name) + "' is for " + std::string(purpose) + std::string(rest)) +
+         "); }";
 }
 
 bool is_thread_variable(std::string_view name) {
@@ -54,7 +56,8 @@ class Refuser {
   }
 
   void refuse_statements(const Function& function) {
-    may_be_thread_ = function.is_simt || (has_threads_ && !function.is_kernel && !function.is_vector_function);
+    may_be_thread_ =
+        function.is_simt || (has_threads_ && !function.is_kernel && !function.is_vector_function);
     for (size_t at = function.body; at < source_.partner(function.body); ++at) {
       if (const size_t block = never_compiled_block(at); block != Source::kNone) {
         source_.erase(refused_.emplace_back(source_.inside(block)));
@@ -88,7 +91,10 @@ class Refuser {
     if (source_.is_any(at, {"asm", "__asm__"}))
       return is_device_assembly(source_, at) ? "the device's own assembler" : "";
     const std::string_view purpose =
-        !may_be_thread_ && is_thread_variable(source_[at]) && source_[at + 1] == "." ? kThreads : purpose_of(source_[at]);
+        !may_be_thread_ && is_thread_variable(source_[at]) && source_[at + 1] == "." &&
+                !(has_threads_ && source_.is_any(at, {"blockIdx", "gridDim"}))
+            ? kThreads
+            : purpose_of(source_[at]);
     const bool is_qualified = source_[at - 1] == "::" && source_[at - 2] == "AscendC";
     return purpose.empty() || (is_qualified ? declared_by_library_ : declared_).contains(source_[at])
                ? ""
@@ -149,7 +155,8 @@ class Refuser {
 
 }  // namespace
 
-std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions, bool has_threads) {
+std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions,
+                                     bool has_threads) {
   Refuser refuser(source, has_threads);
   size_t done = 0;
   for (const Function& function : functions) {

@@ -52,8 +52,8 @@ void instantiate_by_calls(Source& source, const std::vector<Declaration>& declar
 
 void refer_to_static_members(Source& source, const std::vector<Declaration>& declarations);
 
-/// Erases the qualifiers. In a unit for the cube, every kernel is the cube's, and in one for SIMT, threads run all
-/// that is not marked otherwise.
+/// Erases the qualifiers. In a unit for the cube, every kernel is the cube's, and in one for SIMT, threads
+/// run all that is not marked otherwise.
 std::vector<Function> take_qualifiers(Source& source, bool is_for_cube, bool is_simt);
 
 /// Whether it has a launch with four values, as only a SIMT kernel's has.
@@ -63,15 +63,22 @@ bool is_simt_service(std::string_view name);
 /// Keeps the SIMT functions apart from those of the C library with the same names.
 void separate_simt_names(Source& source, const std::vector<Function>& functions,
                          const std::function<bool(size_t)>& is_own);
+/// Outside threads, `blockIdx.x` and `gridDim.x` are the block's index and the count of blocks.
+void read_block_without_threads(Source& source, const Function& function);
+/// A `half` here converts to a number and from one, so `?:` could not choose between the two. This promotes the
+/// operand that stands opposite a plain number.
+void promote_choices(Source& source, const Function& function);
 /// The statement with which its body begins.
-std::string thread_prologue(const Source& source, const Function& entry, const std::vector<Function>& functions);
+std::string thread_prologue(const Source& source, const Function& entry,
+                            const std::vector<Function>& functions);
 /// Those of device functions that may make a volatile access. The host's compiler does not say which do.
 std::vector<Place> volatile_lines(const Source& source, const std::vector<Function>& functions);
 
 void resolve_tiling(Source& source, const std::vector<Function>& functions);
 
 /// Gives the tokens that it has replaced, in order.
-std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions, bool has_threads);
+std::vector<Span> refuse_other_units(Source& source, const std::vector<Function>& functions,
+                                     bool has_threads);
 
 /// `keyword` is `asm`. Whether only the device could run it.
 bool is_device_assembly(const Source& source, size_t keyword);
@@ -84,8 +91,8 @@ void make_block_local(Source& source, size_t attribute);
 /// Of the user's own device functions.
 std::vector<Place> lines_without_ub(const Source& source, const std::vector<Function>& functions);
 
-/// Renames, in the tokens that are aivsim's own, each built-in whose name the user's code declares. In a unit without
-/// threads, so it does their variables.
+/// Renames, in the tokens that are aivsim's own, each built-in whose name the user's code declares. In a unit
+/// without threads, so it does their variables.
 void yield_names(Source& source, const std::vector<Declaration>& declarations,
                  const std::function<bool(size_t)>& is_own, bool has_threads);
 

@@ -48,7 +48,8 @@ class Pruner {
     for (size_t at = 0; at < source_.size(); ++at) {
       if (source_[at] == "using" && source_[at + 1] == "__asc_simt_vf" && is_simt_service(source_[at + 3]))
         unused_.push_back({at, at + 5});
-      if (source_[at] == "__simt_vf__" || (source_[at] == "__simt_callee__" && !is_prunable_[source_.place(at).file]))
+      if (source_[at] == "__simt_vf__" ||
+          (source_[at] == "__simt_callee__" && !is_prunable_[source_.place(at).file]))
         has_threads_ = true;
       for (size_t name = at + 1; source_[at] == "namespace" && source_.is_word(name); name += 2)
         named_.insert(source_[name]);
@@ -77,7 +78,8 @@ class Pruner {
     if (declaration.kind == Declaration::Kind::kOther || !is_prunable_[source_.place(declaration.name).file])
       return read(declaration.tokens);
     // Such a function often shares its name with one of the vector core's.
-    if (head_has(declaration, {"__simt_callee__"}) && !head_has(declaration, {"__simd_callee__", "constexpr"}) &&
+    if (head_has(declaration, {"__simt_callee__"}) &&
+        !head_has(declaration, {"__simd_callee__", "constexpr"}) &&
         (!has_threads_ || is_simt_service(source_[declaration.name])))
       return unused_.push_back(declaration.tokens);
     for (const std::string_view owner : declaration.owners) {
@@ -128,7 +130,8 @@ std::string pruned(std::string_view text, const std::string& file,
   };
   std::vector<bool> is_inside(source.size() + 1);
   const std::vector<Declaration> all = declarations_in(source);
-  for (const Span unused : Pruner(source, std::move(is_prunable), is_simt || launches_threads(source)).unused(all)) {
+  for (const Span unused :
+       Pruner(source, std::move(is_prunable), is_simt || launches_threads(source)).unused(all)) {
     for (size_t at = unused.begin; at < unused.end; ++at) {
       blank(source[at]);
       is_inside[at] = at != unused.begin;

@@ -184,8 +184,9 @@ std::vector<Function> take_qualifiers(Source& source, bool is_for_cube, bool is_
         is_bracketed_qualifier(source, at) ? &kBracketed : qualifier_named(source[at]);
     if (qualifier == nullptr) continue;
     const size_t end = source.next(qualifier->has_arguments && source[at + 1] == "(" ? at + 1 : at);
-    const std::string argument =
-        qualifier->has_arguments && end > at + 1 ? source.spelling(source.split(source.inside(at + 1), ",").front()) : "";
+    const std::string argument = qualifier->has_arguments && end > at + 1
+                                     ? source.spelling(source.split(source.inside(at + 1), ",").front())
+                                     : "";
     source.erase({at, end});
     const bool is_in_head = !functions.empty() && at < functions.back().head_end;
     if (is_in_head && source[at] == "__inout_pipe__" && source[at + 2] == "S")
@@ -199,7 +200,8 @@ std::vector<Function> take_qualifiers(Source& source, bool is_for_cube, bool is_
   }
   for (Function& function : functions) {
     const bool is_users = !source.lexed().library_headers.contains(source.place(function.start).file);
-    const bool runs_as_threads = (is_simt && (is_users || function.is_kernel)) || (function.is_kernel && !function.most_threads.empty());
+    const bool runs_as_threads = (is_simt && (is_users || function.is_kernel)) ||
+                                 (function.is_kernel && !function.most_threads.empty());
     if (runs_as_threads && !function.is_for_vector_core && !function.is_vector_function) {
       function.is_simt = true;
       function.is_simt_entry = function.is_simt_entry || function.is_kernel;

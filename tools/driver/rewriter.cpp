@@ -14,7 +14,8 @@ class Rewriter {
       : source_(text, file),
         options_(options),
         unrolls_(take_directives(source_)),
-        functions_(take_qualifiers(source_, options.is_for_cube, options.is_simt || launches_threads(source_))),
+        functions_(
+            take_qualifiers(source_, options.is_for_cube, options.is_simt || launches_threads(source_))),
         has_threads_(std::any_of(functions_.begin(), functions_.end(), [&](const Function& function) {
           return function.is_simt_entry || (function.is_simt && !is_in_library(function.start));
         })) {}
@@ -26,7 +27,8 @@ class Rewriter {
     resolve_tiling(source_, functions_);
     instantiate_by_calls(source_, declarations);
     refer_to_static_members(source_, declarations);
-    yield_names(source_, declarations, [&](size_t at) { return is_own(at); }, has_threads_);
+    yield_names(
+        source_, declarations, [&](size_t at) { return is_own(at); }, has_threads_);
     const std::vector<Span> refused = refuse_other_units(source_, functions_, has_threads_);
     auto next_refused = refused.begin();
     auto function = functions_.begin();
@@ -36,6 +38,7 @@ class Rewriter {
           source_[at + 1] == "[")
         make_block_local(source_, at);
       if (source_.is_any(at, {"__cce_scalar", "__cce_simd", "bisheng"})) make_global(at);
+      if (source_[at] == "ext_vector_type") make_host_vector(at);
       if (at < device_end_ && source_.is_any(at, {"asm", "__asm__"})) translate_assembly(source_, at);
       while (function != functions_.end() && function->head_end < at) ++function;
       if (function != functions_.end() && function->body == at && !is_own(at)) enter(*function);
@@ -43,7 +46,8 @@ class Rewriter {
       if (starts_launch(source_[at - 1], source_[at], source_[at + 1]))
         rewrite_launch(source_, at, functions_);
       if (source_[at] == "__VEC_SCOPE__") enter_scope(at);
-      if (at < device_end_ && at >= simt_end_ && source_.is_any(at, {"for", "while", "do"}) && !ends_of_do_.contains(at)) {
+      if (at < device_end_ && at >= simt_end_ && source_.is_any(at, {"for", "while", "do"}) &&
+          !ends_of_do_.contains(at)) {
         const auto unroll = unrolls_.find(at);
         ends_of_do_.insert(
             guard_loop(source_, at, new_name("loop"), unroll == unrolls_.end() ? "1" : unroll->second));
@@ -84,7 +88,9 @@ class Rewriter {
     return all;
   }
 
-  bool is_in_library(size_t at) const { return source_.lexed().library_headers.contains(source_.place(at).file); }
+  bool is_in_library(size_t at) const {
+    return source_.lexed().library_headers.contains(source_.place(at).file);
+  }
   bool is_own(size_t at) const {
     return is_in_folders(source_.file(source_.place(at)), options_.own_folders);
   }
@@ -94,6 +100,17 @@ class Rewriter {
     const bool is_nested = source_[at] == "bisheng" && source_[at + 2] == "cce";
     if (source_[at + 1] == "::" && (is_nested || source_[at] != "bisheng"))
       source_.erase({source_[at - 1] == "::" ? at - 1 : at, at + (is_nested ? 3 : 1)});
+  }
+
+  /// g++ would ignore the attribute in `typedef T name __attribute__((ext_vector_type(N)))`.
+  void make_host_vector(size_t at) {
+    size_t begin = at;
+    while (begin > 0 && !source_.is_any(begin - 1, {";", "{", "}"})) --begin;
+    if (source_[at - 3] != "__attribute__" || source_[at + 1] != "(") return;
+    if (source_[begin] != "typedef") source_.fail(at, "ext_vector_type is supported only in a typedef");
+    source_.replace(at, "vector_size");
+    source_.insert_after(at + 1, "sizeof(" + source_.spelling({begin + 1, at - 4}) + ") * (");
+    source_.insert_before(source_.partner(at + 1), ")");
   }
 
   std::string new_name(const std::string& kind) { return "aivsim_" + kind + std::to_string(++names_); }
@@ -111,8 +128,14 @@ class Rewriter {
 
   void enter(const Function& function) {
     extend_device_code(function.body, source_.partner(function.body));
-    if (function.is_simt) simt_end_ = std::max(simt_end_, source_.partner(function.body));
-    if (function.is_simt_entry) source_.insert_after(function.body, thread_prologue(source_, function, functions_));
+    if (function.is_simt) {
+      if (function.body >= simt_end_) promote_choices(source_, function);
+      simt_end_ = std::max(simt_end_, source_.partner(function.body));
+    } else if (has_threads_ && function.body >= simt_end_) {
+      read_block_without_threads(source_, function);
+    }
+    if (function.is_simt_entry)
+      source_.insert_after(function.body, thread_prologue(source_, function, functions_));
     if (function.is_on_scalar_pipe)
       source_.insert_after(function.body,
                            " [[maybe_unused]] const ::aivsim::builtins::AutoSyncScope aivsim_pipe;");

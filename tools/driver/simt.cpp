@@ -9,11 +9,16 @@ namespace {
 
 /// The device's compiler tells these from the host's by their qualifiers. aivsim's own are in `aivsim::simt`.
 constexpr std::string_view kLibraryNames =
-    " __exp __expf __log __logf __sqrtf __powf __fma __fabsf __fmaxf __fminf __floorf __ceilf __rintf __roundf __isnan"
-    " __isinf lroundf llroundf lrintf llrintf truncf roundf rintf nearbyintf floorf ceilf sqrtf rsqrtf cbrtf expf exp2f"
-    " exp10f expm1f logf log2f log10f log1pf logbf ilogbf powf fmaf fabsf fdimf fmaxf fminf fmodf remainderf remquof modff"
-    " frexpf ldexpf scalbnf scalblnf copysignf nextafterf hypotf sinf cosf tanf sinpif cospif tanpif sincosf asinf acosf"
-    " atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf erff erfcf tgammaf lgammaf j0f j1f jnf y0f y1f ynf isfinite"
+    " __exp __expf __log __logf __sqrtf __powf __fma __fabsf __fmaxf __fminf __floorf __ceilf __rintf "
+    "__roundf __isnan"
+    " __isinf lroundf llroundf lrintf llrintf truncf roundf rintf nearbyintf floorf ceilf sqrtf rsqrtf cbrtf "
+    "expf exp2f"
+    " exp10f expm1f logf log2f log10f log1pf logbf ilogbf powf fmaf fabsf fdimf fmaxf fminf fmodf remainderf "
+    "remquof modff"
+    " frexpf ldexpf scalbnf scalblnf copysignf nextafterf hypotf sinf cosf tanf sinpif cospif tanpif sincosf "
+    "asinf acosf"
+    " atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf erff erfcf tgammaf lgammaf j0f j1f jnf y0f y1f ynf "
+    "isfinite"
     " isnan isinf signbit labs llabs ";
 
 using Names = std::unordered_set<std::string_view>;
@@ -34,13 +39,35 @@ void add_volatile_names(const Source& source, Span tokens, Names& names) {
     if (source[at] != "volatile") continue;
     size_t end = at + 1;
     while (source.is_word(end) || source.is_any(end, {"*", "&", "::"})) ++end;
-    if (source.is_word(end - 1) && source.is_any(end, {"=", ";", ",", ")", "[", "{"})) names.insert(source[end - 1]);
+    if (source.is_word(end - 1) && source.is_any(end, {"=", ";", ",", ")", "[", "{"}))
+      names.insert(source[end - 1]);
     // As in `auto flag = (volatile int*)base`.
     size_t first = at;
-    while (source.is_any(first - 1, {"(", "<", "reinterpret_cast", "static_cast", "const_cast", "__gm__", "__ubuf__"}))
+    while (source.is_any(first - 1,
+                         {"(", "<", "reinterpret_cast", "static_cast", "const_cast", "__gm__", "__ubuf__"}))
       --first;
     if (source[first - 1] == "=" && source.is_any(first - 3, {"auto", "*"})) names.insert(source[first - 2]);
   }
+}
+
+/// The operand of `?:` that begins here.
+Span operand_from(const Source& source, size_t begin) {
+  size_t at = begin;
+  for (int nested = 0; !source.closes(at) && !source.is_any(at, {";", ","});) {
+    if (source[at] == ":" && nested-- == 0) break;
+    if (source[at] == "?") ++nested;
+    const size_t after = source.after_template_arguments(at);
+    at = after != Source::kNone ? after : source.next(at);
+  }
+  return {begin, at};
+}
+
+/// As `-1` and `float(x)` are.
+bool is_plain_number(const Source& source, Span tokens) {
+  if (source[tokens.begin] == "-") ++tokens.begin;
+  if (tokens.size() == 1) return source.lexed().tokens[tokens.begin].kind == Token::Kind::kNumber;
+  const size_t type = tokens.begin + (source[tokens.begin] == "static_cast" ? 2 : source[tokens.begin] == "(" ? 1 : 0);
+  return source[type] == "float" && source[type + 1] != "*";
 }
 
 }  // namespace
@@ -78,7 +105,29 @@ void separate_simt_names(Source& source, const std::vector<Function>& functions,
   }
 }
 
-std::string thread_prologue(const Source& source, const Function& entry, const std::vector<Function>& functions) {
+void read_block_without_threads(Source& source, const Function& function) {
+  for (size_t at = function.body; at < source.partner(function.body); ++at) {
+    if (source[at + 1] != "." || source[at + 2] != "x" || source.is_any(at - 1, {".", "->", "::"})) continue;
+    if (source[at] == "blockIdx") source.replace(at, "::dim3(::get_block_idx())");
+    if (source[at] == "gridDim") source.replace(at, "::dim3(::get_block_num())");
+  }
+}
+
+void promote_choices(Source& source, const Function& function) {
+  for (size_t at = function.body; at < source.partner(function.body); ++at) {
+    if (source[at] != "?") continue;
+    const Span first = operand_from(source, at + 1);
+    if (first.empty() || source[first.end] != ":") continue;
+    const Span second = operand_from(source, first.end + 1);
+    if (second.empty() || is_plain_number(source, first) == is_plain_number(source, second)) continue;
+    const Span other = is_plain_number(source, first) ? second : first;
+    source.insert_after(other.begin - 1, " +(");
+    source.insert_before(other.end, ")");
+  }
+}
+
+std::string thread_prologue(const Source& source, const Function& entry,
+                            const std::vector<Function>& functions) {
   std::string most = entry.most_threads;
   for (const Function& other : functions) {
     if (most.empty() && other.body == Source::kNone && source[other.name] == source[entry.name])
@@ -89,12 +138,15 @@ std::string thread_prologue(const Source& source, const Function& entry, const s
 }
 
 std::vector<Place> volatile_lines(const Source& source, const std::vector<Function>& functions) {
-  const auto is_users = [&](size_t at) { return !source.lexed().system_headers.contains(source.place(at).file); };
+  const auto is_users = [&](size_t at) {
+    return !source.lexed().system_headers.contains(source.place(at).file);
+  };
   // Members and aliases.
   Names everywhere;
   auto next = functions.begin();
   for (size_t at = 0; at < source.size(); ++at) {
-    for (; next != functions.end() && next->start <= at; ++next) at = std::max(at, tokens_of(source, *next).end);
+    for (; next != functions.end() && next->start <= at; ++next)
+      at = std::max(at, tokens_of(source, *next).end);
     if (source[at] == "volatile" && is_users(at)) add_volatile_names(source, {at, at + 1}, everywhere);
   }
   std::vector<Place> lines;
@@ -104,7 +156,8 @@ std::vector<Place> volatile_lines(const Source& source, const std::vector<Functi
     Names names = everywhere;
     add_volatile_names(source, tokens, names);
     for (size_t at = function.body; at < tokens.end; ++at) {
-      if (source[at] == "volatile" || (!names.empty() && names.contains(source[at]))) lines.push_back(source.place(at));
+      if (source[at] == "volatile" || (!names.empty() && names.contains(source[at])))
+        lines.push_back(source.place(at));
     }
   }
   return lines;

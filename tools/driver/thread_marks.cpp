@@ -21,7 +21,8 @@ std::vector<std::vector<size_t>> nests_of(const std::vector<BasicBlock>& blocks)
     while (!pending.empty()) {
       const size_t number = pending.back();
       pending.pop_back();
-      if (blocks[number].order < header || (!nests[number].empty() && nests[number].back() == header)) continue;
+      if (blocks[number].order < header || (!nests[number].empty() && nests[number].back() == header))
+        continue;
       nests[number].push_back(header);
       if (blocks[number].order != header)
         pending.insert(pending.end(), predecessors[number].begin(), predecessors[number].end());
@@ -64,13 +65,17 @@ uint32_t alignment_of(const Step& step, std::span<const Step> block, const Autho
   const Instruction& instruction = step.instruction;
   const uint32_t bytes = instruction.memory_use().value_or(MemoryUse{1}).bytes;
   // Our headers move a short vector whole.
-  if (authors.of_line(step.at) == Author::kAivsim || instruction.is(" movaps movdqa ")) return std::bit_floor(bytes);
+  if (authors.of_line(step.at) == Author::kAivsim || instruction.is(" movaps movdqa "))
+    return std::bit_floor(bytes);
   if (bytes >= kWidest) return 1;
-  const auto base_of = [](std::string_view operand) { return operand.substr(std::min(operand.find('('), operand.size())); };
+  const auto base_of = [](std::string_view operand) {
+    return operand.substr(std::min(operand.find('('), operand.size()));
+  };
   const std::string_view operand = *instruction.pointer_operand();
   const auto is_another_part = [&](const Step& other) {
     const std::string_view* const own = other.instruction.pointer_operand();
-    return own != nullptr && *own != operand && base_of(*own) == base_of(operand) && other.place.line == step.place.line;
+    return own != nullptr && *own != operand && base_of(*own) == base_of(operand) &&
+           other.place.line == step.place.line;
   };
   const bool is_move = instruction.mnemonic.starts_with("mov") && instruction.mnemonic != "movss";
   return is_move && std::any_of(block.begin(), block.end(), is_another_part) ? 1 : std::bit_floor(bytes);
@@ -87,7 +92,8 @@ void mark_for_threads(std::vector<Step>& steps, const Authors& authors) {
       Step& step = steps[at];
       if (step.instruction.pointer_operand() == nullptr) continue;
       const size_t first = std::max(block.begin + kNear, at) - kNear;
-      step.marks.alignment = alignment_of(step, std::span(steps).subspan(first, std::min(block.end, at + kNear) - first), authors);
+      step.marks.alignment = alignment_of(
+          step, std::span(steps).subspan(first, std::min(block.end, at + kNear) - first), authors);
       step.marks.is_volatile = authors.may_be_volatile(step.place);
     }
   }
@@ -95,7 +101,8 @@ void mark_for_threads(std::vector<Step>& steps, const Authors& authors) {
 
 std::string with_marks(const std::string& lines, const ThreadMarks& marks) {
   // With the high bit set, the assembler must use the long form.
-  const uint32_t word = 1U << 30U | marks.rank << 5U | (marks.is_volatile ? 16U : 0U) | (marks.follows_load ? 8U : 0U);
+  const uint32_t word =
+      1U << 30U | marks.rank << 5U | (marks.is_volatile ? 16U : 0U) | (marks.follows_load ? 8U : 0U);
   std::string marked;
   for (size_t begin = 0, end = 0; begin < lines.size(); begin = end) {
     end = lines.find('\n', begin) + 1;
@@ -103,7 +110,8 @@ std::string with_marks(const std::string& lines, const ThreadMarks& marks) {
     marked += line;
     if (!line.starts_with("\tcall") || line.find("aivsim_float_to") != std::string_view::npos) continue;
     const bool is_access = line.find("*aivsim_access@") != std::string_view::npos;
-    marked += "\tnopl\t" + std::to_string(word | (is_access ? std::bit_width(marks.alignment) : 0)) + "(%rax)\n";
+    marked +=
+        "\tnopl\t" + std::to_string(word | (is_access ? std::bit_width(marks.alignment) : 0)) + "(%rax)\n";
   }
   return marked;
 }

@@ -77,17 +77,18 @@ void place_in_ub(Source& source, size_t statement, bool in_device_code) {
     at = declarator.end + 1;
     if (declarator.name == Source::kNone) continue;
     const std::string name(source[declarator.name]);
-    if (!in_device_code)
+    const bool is_extern = source[storage_class] == "extern";
+    if (!in_device_code && !is_extern)
       source.fail(declarator.name,
                   "'" + name + "' is in UB, so it must be declared inside a device function");
     if (declarator.is_initialised)
       source.fail(declarator.name, "'" + name + "' is in UB and cannot be initialised");
-    if (storage_class != Source::kNone) source.erase({storage_class, storage_class + 1});
+    if (storage_class != Source::kNone) source.replace(storage_class, in_device_code ? "" : "static");
     source.replace(declarator.name, source[declarator.name + 1] == "[" ? "(&" + name + ")" : "&" + name);
-    // An `extern` array is the UB that the others leave.
-    const std::string address = source[storage_class] == "extern"
-                                    ? "static_cast<void*>(::aivsim::native::block().ub)"
-                                    : storage(name, attributes);
+    // An `extern` array is the UB that the others leave. Outside a function it has the device's address, 0.
+    const std::string address = !is_extern       ? storage(name, attributes)
+                                : in_device_code ? "static_cast<void*>(::aivsim::native::block().ub)"
+                                                 : "[] { void* volatile start = nullptr; return start; }()";
     if (source.closes(declarator.end)) source.fail(declarator.name, "expected ';' after '" + name + "'");
     source.insert_before(declarator.end, " = *static_cast<::std::remove_reference_t<decltype(" + name +
                                              ")>*>(" + address + ")");

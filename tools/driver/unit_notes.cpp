@@ -20,8 +20,9 @@ std::string trailer_of(const UnitNotes& notes) {
   text += "};\n::aivsim::native::note_library_files(aivsim_paths, sizeof aivsim_paths / sizeof(char*));\n}\n";
   for (const std::string& folder : notes.own_folders) text += "// own " + string_literal(folder) + '\n';
   for (const std::string& file : notes.system_headers) text += "// system " + string_literal(file) + '\n';
-  for (const auto& [kind, all] :
-       {std::pair("// device ", &notes.device_code), {"// without_ub ", &notes.without_ub}, {"// volatile ", &notes.with_volatile}}) {
+  for (const auto& [kind, all] : {std::pair("// device ", &notes.device_code),
+                                  {"// without_ub ", &notes.without_ub},
+                                  {"// volatile ", &notes.with_volatile}}) {
     for (const auto& [file, first, last] : *all)
       text += kind + std::to_string(first) + ' ' + std::to_string(last) + ' ' + string_literal(file) + '\n';
   }

@@ -31,8 +31,7 @@ constexpr std::string_view kOtherRegisters =
 /// Every word of a unit is looked up.
 std::unordered_map<std::string_view, std::string_view> purposes() {
   std::unordered_map<std::string_view, std::string_view> all;
-  for (auto [names, purpose] :
-       {std::pair(kCubeNames, kCube), {kOtherRegisters, "a special register"}}) {
+  for (auto [names, purpose] : {std::pair(kCubeNames, kCube), {kOtherRegisters, "a special register"}}) {
     for (size_t end = 0; (end = names.find(' ', 1)) != std::string_view::npos; names.remove_prefix(end))
       all[names.substr(1, end - 1)] = purpose;
   }

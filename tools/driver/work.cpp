@@ -24,7 +24,8 @@ class WorkCounter {
   static Work work_of(const Step& step, const BasicBlock& block) {
     if (!step.is_counted) return Work::kFree;
     // A jump to an unknown place may close a loop too.
-    if (step.instruction.is(" jmp ") && (!block.loop_headers.empty() || block.successors.empty())) return Work::kOther;
+    if (step.instruction.is(" jmp ") && (!block.loop_headers.empty() || block.successors.empty()))
+      return Work::kOther;
     return step.instruction.work();
   }
 
@@ -42,7 +43,8 @@ class WorkCounter {
       if (step.instruction.is(" call ")) std::erase_if(hooks, std::not_fn(shares_line));
       const Work work = work_of(step, block);
       if (work == Work::kFree) continue;
-      const uint32_t kind = work < Work::kFloat ? 0 : static_cast<uint32_t>(work) - static_cast<uint32_t>(Work::kOther);
+      const uint32_t kind =
+          work < Work::kFloat ? 0 : static_cast<uint32_t>(work) - static_cast<uint32_t>(Work::kOther);
       const auto found = std::find_if(hooks.begin(), hooks.end(), [&](const Step* hook) {
         return hook->kind == kind && shares_line(hook);
       });

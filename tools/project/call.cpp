@@ -63,7 +63,7 @@ std::string operands_text(const Call& call) {
     for (const Operand& tensor : list)
       texts.push_back(fmt::format("{}[{}]", type_text(tensor.type), fmt::join(tensor.shape.value(), ",")));
   }
-  return join(texts, " ");
+  return texts.empty() ? "no inputs" : join(texts, " ");
 }
 
 ge::Format format_named(const std::string& name) {

@@ -130,9 +130,9 @@ rt::Call Launch::bound(const rt::Memory& device, const std::vector<rt::Range>& t
                  tiling_.bytes.size()));
   std::erase_if(ranges, [](const rt::Range& range) { return !range.allocation; });
 
-  rt::BoundLaunch& launch = call.launches.emplace_back(
-      kernel_.bound(device, tiling_.blocks, pointers, ranges,
-                    [whole = workspace.begin] { ascendc::announce_workspace(whole); }, tiling_.dynamic_ub_bytes));
+  rt::BoundLaunch& launch = call.launches.emplace_back(kernel_.bound(
+      device, tiling_.blocks, pointers, ranges,
+      [whole = workspace.begin] { ascendc::announce_workspace(whole); }, tiling_.dynamic_ub_bytes));
   launch.tiling = tiling_.report;
   launch.run = [tensors, filled = filled_, run = std::move(launch.run)](const rt::Settings& settings,
                                                                         const LaunchOptions& options) {

@@ -23,8 +23,9 @@ void update_atomically(Context& x) {
       {.address = x.s(0), .bytes = x.form().width, .space = Space::kGm, .write = true, .atomic = true});
   const uint64_t old = extend(load_bits(word, x.width()), x.type());
   const uint64_t expected = extend(x.s(x.operand_count() - 1), x.type());
-  store_bits(word, x.width(),
-             updated(static_cast<AtomicUpdate>(x.attr(0)), old, extend(x.s(1), x.type()), expected, x.type()));
+  store_bits(
+      word, x.width(),
+      updated(static_cast<AtomicUpdate>(x.attr(0)), old, extend(x.s(1), x.type()), expected, x.type()));
   x.out_s() = old;
 }
 

@@ -174,7 +174,9 @@ OpList special_ops() {
       writing(state::kUnmodelled, control("pto.set_store_atomic_cfg", "%value:L", nothing,
                                           "No effect: aiv.atomic names its own type and operation")),
       print_op(),
-      control("pto.dsb", "@mem", nothing, "Costs a scalar instruction", {{"mem", "ALL DDR UB SEQ"}}),
+      with_caching(Caching::kDrain, control("pto.dsb", "@mem", nothing,
+                                            "Orders the scalar unit's accesses before its later commands",
+                                            {{"mem", "ALL DDR UB SEQ"}})),
       control(
           "pto.trap", "", [](Context&) { throw KernelFault("trap", "the kernel reached a trap"); }, "Faults"),
   };

@@ -1,9 +1,11 @@
 // Starting and finishing, the one device, and its contexts.
 #include <bit>
+#include <utility>
 
 #include "acl/acl.h"
 #include "aclnn/aclnn_base.h"
 #include "isa/numerics/convert.h"
+#include "isa/ops/threads.h"
 #include "runtime/acl/descriptors.h"
 #include "runtime/acl/state.h"
 
@@ -46,9 +48,31 @@ aclError synchronize_device(const char* call) {
   });
 }
 
+uint64_t device_attribute(State& state, aclrtDevAttr attribute) {
+  const Config& config = state.settings()->config;
+  switch (attribute) {
+    // An AI core is one cube unit with two vector cores.
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM: return (config.chip.cores + 1) / 2;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM: return config.chip.cores;
+    case ACL_DEV_ATTR_WARP_SIZE: return kWarpLanes;
+    case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE:
+    case ACL_DEV_ATTR_MAX_THREADS_PER_BLOCK: return kMostThreads;
+    case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE:
+      return config.ub.bytes -
+             std::min(config.ub.bytes, config.ub.reserved_bytes + config.simt.least_cache_bytes);
+    case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: return kDeviceBytes;
+    case ACL_DEV_ATTR_L2_CACHE_SIZE: return uint64_t{config.memory.l2_mib} << 20U;
+  }
+  throw Refusal(ACL_ERROR_INVALID_PARAM, "the device attribute {} is not supported",
+                static_cast<int>(attribute));
+}
+
 }  // namespace
 
 const char* aclGetRecentErrMsg() { return take_recent_error(); }
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(last_status(), ACL_SUCCESS); }
+aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return last_status(); }
 
 aclError aclInit(const char* /*configPath*/) {
   return api_call(__func__, [](State& state) {
@@ -105,15 +129,18 @@ const char* aclrtGetSocName() { return "Ascend950"; }
 aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
   return api_call(__func__, [&](State& state) {
     require_device(deviceId);
-    const Config& config = state.settings()->config;
-    int64_t& result = required(value, "value");
-    switch (deviceInfo) {
-      // An AI core is one cube unit with two vector cores.
-      case ACL_DEVICE_INFO_AI_CORE_NUM: result = (config.chip.cores + 1) / 2; break;
-      case ACL_DEVICE_INFO_VECTOR_CORE_NUM: result = config.chip.cores; break;
-      case ACL_DEVICE_INFO_L2_SIZE: result = int64_t{config.memory.l2_mib} << 20; break;
-      default: throw Refusal(ACL_ERROR_INVALID_PARAM, "{} is no aclDeviceInfo", static_cast<int>(deviceInfo));
-    }
+    constexpr std::array kAttributes{ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM,
+                                     ACL_DEV_ATTR_L2_CACHE_SIZE};
+    if (static_cast<size_t>(deviceInfo) >= kAttributes.size())
+      throw Refusal(ACL_ERROR_INVALID_PARAM, "{} is no aclDeviceInfo", static_cast<int>(deviceInfo));
+    required(value, "value") = static_cast<int64_t>(device_attribute(state, kAttributes[deviceInfo]));
+  });
+}
+
+aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
+  return api_call(__func__, [&](State& state) {
+    require_device(deviceId);
+    required(value, "value") = static_cast<int64_t>(device_attribute(state, attr));
   });
 }
 

@@ -47,7 +47,8 @@ uint32_t exchange_values(WarpOp op, DType type, uint32_t active, std::span<LaneO
   std::copy(lanes.begin(), lanes.end(), given.begin());
   if (op >= WarpOp::kBallot) {
     uint64_t result = uint64_t{active} << kWarpLanes;
-    for_each_lane(active, [&](uint32_t lane) { result |= uint64_t{given[lane].value != 0 ? 1U : 0U} << lane; });
+    for_each_lane(active,
+                  [&](uint32_t lane) { result |= uint64_t{given[lane].value != 0 ? 1U : 0U} << lane; });
     if (op != WarpOp::kBallot) result = reduced(op, type, active, given);
     for_each_lane(active, [&](uint32_t lane) { lanes[lane].value = result; });
     return 0;

@@ -15,14 +15,16 @@ uint8_t* bytes_at(uintptr_t address) {
 }  // namespace
 
 template <class Make>
-std::pair<ThreadSite&, uintptr_t> ThreadBlock::site_of(const Frame* frame, uint64_t detail, const Make& make) {
+std::pair<ThreadSite&, uintptr_t> ThreadBlock::site_of(const Frame* frame, uint64_t detail,
+                                                       const Make& make) {
   if ((address_of(frame) & Fiber::kStackMask) < Fiber::kReservedBytes)
     throw KernelFault(kinds::kStackOverflow, "its stack is full; does a recursion never end?");
   // These end with the call in the SIMT function itself.
   const auto for_each_call = [&](const auto& visit) {
     const Frame* inner = frame;
     visit(inner->return_address);
-    for (; inner->caller < own_frame_ && inner->caller > inner; visit(inner->return_address)) inner = inner->caller;
+    for (; inner->caller < own_frame_ && inner->caller > inner; visit(inner->return_address))
+      inner = inner->caller;
     return inner;
   };
   uintptr_t key = mix(0, detail);
@@ -32,7 +34,8 @@ std::pair<ThreadSite&, uintptr_t> ThreadBlock::site_of(const Frame* frame, uint6
   if (ThreadSite* const known = function_->find(key)) return {*known, key};
   ThreadSite site = make();
   site.loc = runner_->place(frame);
-  for_each_call([&](uintptr_t address) { site.path.emplace(site.path.begin(), CallMark(address).rank, address); });
+  for_each_call(
+      [&](uintptr_t address) { site.path.emplace(site.path.begin(), CallMark(address).rank, address); });
   return {function_->add(key, std::move(site)), key};
 }
 
@@ -47,11 +50,12 @@ void ThreadBlock::adopt(const Frame* frame, ThreadRegisters& registers, int64_t 
     loc_ = function_->begin->form.loc;
   }
   if (threads_ <= most_threads) return;
-  runner_->core_.fault(kinds::kInvalidOperand,
-                       fmt::format("{} threads are started, but this function is compiled for at most {}; give it "
-                                   "__launch_bounds__({})",
-                                   threads_, most_threads, threads_),
-                       loc_);
+  runner_->core_.fault(
+      kinds::kInvalidOperand,
+      fmt::format("{} threads are started, but this function is compiled for at most {}; give it "
+                  "__launch_bounds__({})",
+                  threads_, most_threads, threads_),
+      loc_);
   lanes_.forget_running();
   runner_->stop();
 }
@@ -92,16 +96,19 @@ uintptr_t ThreadBlock::access(const Frame* frame, uintptr_t address, size_t byte
   require_aligned(window, address, mark.alignment);
   const uint64_t reach = std::max(bytes, kOldBytes);
   if (key == frame->return_address && !site.is_volatile && window.bytes >= reach)
-    lanes_.permit({key, window.host - (address - given), window.bytes - reach + 1, window.host, mark.alignment - 1U});
+    lanes_.permit(
+        {key, window.host - (address - given), window.bytes - reach + 1, window.host, mark.alignment - 1U});
   return log_access(site, key, address);
 }
 
-uintptr_t ThreadBlock::access_by_call(const Frame* frame, uintptr_t address, uint32_t bytes, ThreadWork work) {
+uintptr_t ThreadBlock::access_by_call(const Frame* frame, uintptr_t address, uint32_t bytes,
+                                      ThreadWork work) {
   const Window* const window = window_for(address, bytes, work >= ThreadWork::kStore, LineKind::kUsers);
   if (window == nullptr) return address;
   require_aligned(*window, address, std::min(std::bit_floor(bytes), 16U));
   const auto [site, key] = site_of(frame, uint64_t{bytes} << 8U | static_cast<unsigned>(work), [&] {
-    return ThreadSite{.work = work, .count = bytes, .follows_load = CallMark(frame->return_address).follows_load};
+    return ThreadSite{
+        .work = work, .count = bytes, .follows_load = CallMark(frame->return_address).follows_load};
   });
   return log_access(site, key, address);
 }
@@ -127,7 +134,8 @@ AtomicResult ThreadBlock::update(const Frame* frame, AtomicUpdate update, uintpt
     }
   }
   // This is how a thread waits for a lock or a flag.
-  const bool may_poll = update == AtomicUpdate::kCompareAndSwap || update == AtomicUpdate::kExchange || operand == 0;
+  const bool may_poll =
+      update == AtomicUpdate::kCompareAndSwap || update == AtomicUpdate::kExchange || operand == 0;
   if (may_poll && old == load_bits(bytes_at(address), bytes)) {
     if (update == AtomicUpdate::kCompareAndSwap) site.work = ThreadWork::kAtomic;
     lanes_.pause(true);
@@ -137,8 +145,9 @@ AtomicResult ThreadBlock::update(const Frame* frame, AtomicUpdate update, uintpt
 
 uint64_t ThreadBlock::exchange(const Frame* frame, WarpOp op, DType type, LaneOperands operands) {
   if (operands.width > kWarpLanes || !std::has_single_bit(operands.width)) {
-    throw KernelFault(kinds::kInvalidOperand, "the width of a shuffle must be a power of two up to {}, but is {}",
-                      kWarpLanes, static_cast<int32_t>(operands.width));
+    throw KernelFault(kinds::kInvalidOperand,
+                      "the width of a shuffle must be a power of two up to {}, but is {}", kWarpLanes,
+                      static_cast<int32_t>(operands.width));
   }
   const auto make = [&] { return ThreadSite{.work = ThreadWork::kExchange, .op = op, .type = type}; };
   const uintptr_t key = site_of(frame, 0, make).second;

@@ -133,8 +133,8 @@ void Lanes::save(uint32_t number, Context context) {
   Thread& thread = threads_[number];
   const std::span stack(static_cast<uint8_t*>(context), call_.stack_top);
   if (stack.size() > kMostSavedBytes) {
-    throw KernelFault(kinds::kStackOverflow, "it has {} bytes of local variables, and the limit is {}", stack.size(),
-                      kMostSavedBytes);
+    throw KernelFault(kinds::kStackOverflow, "it has {} bytes of local variables, and the limit is {}",
+                      stack.size(), kMostSavedBytes);
   }
   thread.context = context;
   thread.stack.assign(stack.begin(), stack.end());
@@ -142,14 +142,16 @@ void Lanes::save(uint32_t number, Context context) {
   if ((warp_->fresh & bit) != 0) thread.states = {};
   if (!may_be_polling_) return;
   const uint64_t state = digest_of(std::as_bytes(stack))[0];
-  if (std::find(thread.states.begin(), thread.states.end(), state) != thread.states.end()) warp_->polling |= bit;
+  if (std::find(thread.states.begin(), thread.states.end(), state) != thread.states.end())
+    warp_->polling |= bit;
   std::shift_left(thread.states.begin(), thread.states.end(), 1);
   thread.states.back() = state;
 }
 
 uint32_t Lanes::lanes_at(uintptr_t site) const {
   uint32_t lanes = 0;
-  for_each_lane(warp_->unread, [&](uint32_t lane) { lanes |= (next_[lane]->site == site ? 1U : 0U) << lane; });
+  for_each_lane(warp_->unread,
+                [&](uint32_t lane) { lanes |= (next_[lane]->site == site ? 1U : 0U) << lane; });
   return lanes;
 }
 
@@ -177,8 +179,9 @@ void Lanes::pause(bool may_be_polling) {
 
 std::string Lanes::name_of(uint32_t thread) const {
   const Dim3& index = indices_[thread];
-  return call_.block_dims.x == indices_.size() ? fmt::format("thread {}", thread)
-                                               : fmt::format("thread ({}, {}, {})", index.x, index.y, index.z);
+  return call_.block_dims.x == indices_.size()
+             ? fmt::format("thread {}", thread)
+             : fmt::format("thread ({}, {}, {})", index.x, index.y, index.z);
 }
 
 }  // namespace aivsim::native

@@ -1,7 +1,7 @@
 // Runs the threads of a block one at a time, each until it ends or has to wait.
 //
-// All use one stretch of the core's stack. The few bytes of a thread that waits are copied away, so 2,048 threads
-// need no more than they use, and one that never waits costs only a call.
+// All use one stretch of the core's stack. The few bytes of a thread that waits are copied away, so 2,048
+// threads need no more than they use, and one that never waits costs only a call.
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>

@@ -6,7 +6,8 @@ namespace aivsim::native {
 
 CallMark::CallMark(uintptr_t return_address) {
   constexpr std::array<uint8_t, 3> kLongNop{0x0f, 0x1f, 0x80};
-  const auto* const code = reinterpret_cast<const uint8_t*>(return_address);  // NOLINT(performance-no-int-to-ptr)
+  const auto* const code =
+      reinterpret_cast<const uint8_t*>(return_address);  // NOLINT(performance-no-int-to-ptr)
   if (std::memcmp(code, kLongNop.data(), kLongNop.size()) != 0) return;
   const auto mark = load_as<uint32_t>(code + kLongNop.size());
   rank = mark >> 5U;

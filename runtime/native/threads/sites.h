@@ -9,7 +9,8 @@
 
 namespace aivsim::native {
 
-/// What the driver has put after a call, in the operand of a `nop`. tools/driver/thread_marks.cpp is the other side.
+/// What the driver has put after a call, in the operand of a `nop`. tools/driver/thread_marks.cpp is the
+/// other side.
 struct CallMark {
   explicit CallMark(uintptr_t return_address);
 

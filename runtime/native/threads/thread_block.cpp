@@ -17,9 +17,11 @@ Dim3 as_dims(const LaunchShape::Dims& dims) { return {dims[0], dims[1], dims[2]}
 
 uint32_t count_of(const Dim3& dims) {
   const uint64_t layer = uint64_t{dims.x} * dims.y;
-  if (layer != 0 && dims.z != 0 && layer <= kMostThreads && layer * dims.z <= kMostThreads) return layer * dims.z;
-  throw KernelFault(kinds::kInvalidOperand, "a block has from 1 to {} threads, but {} x {} x {} are asked for",
-                    kMostThreads, dims.x, dims.y, dims.z);
+  if (layer != 0 && dims.z != 0 && layer <= kMostThreads && layer * dims.z <= kMostThreads)
+    return layer * dims.z;
+  throw KernelFault(kinds::kInvalidOperand,
+                    "a block has from 1 to {} threads, but {} x {} x {} are asked for", kMostThreads, dims.x,
+                    dims.y, dims.z);
 }
 
 }  // namespace
@@ -29,21 +31,28 @@ void ThreadBlock::run(BlockRunner& runner, const Frame* frame, const Dim3* threa
   runner_ = &runner;
   Kernel& kernel = runner.kernel_;
   const Block& block = runner.block_;
-  const Dim3 dims = threads != nullptr ? *threads : as_dims(kernel.shape.threads.value_or(LaunchShape::Dims{}));
+  const Dim3 dims =
+      threads != nullptr ? *threads : as_dims(kernel.shape.threads.value_or(LaunchShape::Dims{}));
   const Dim3 grid = kernel.shape.grid ? as_dims(*kernel.shape.grid) : Dim3(block.count);
   threads_ = count_of(dims);
   if (block.count > kMostBlocks)
-    throw KernelFault(kinds::kInvalidOperand, "a grid has at most {} blocks, but this one has {}", kMostBlocks,
-                      block.count);
+    throw KernelFault(kinds::kInvalidOperand, "a grid has at most {} blocks, but this one has {}",
+                      kMostBlocks, block.count);
   if ((address_of(frame) & Fiber::kStackMask) < kThreadStackBytes + Fiber::kReservedBytes)
     throw KernelFault(kinds::kStackOverflow, "the kernel's own variables leave no stack for its threads");
 
-  function_ = &kernel.thread_functions[&kernel.nodes.site(frame, runner.scope_, reinterpret_cast<const void*>(function), 0)];
+  function_ = &kernel.thread_functions[&kernel.nodes.site(frame, runner.scope_,
+                                                          reinterpret_cast<const void*>(function), 0)];
   if (function_->callers.empty()) function_->callers = return_addresses(frame, runner.stack_end_);
   const auto index = static_cast<uint32_t>(block.index);
-  lanes_.begin({function, body, *frame, runner.fiber_.stack() + kThreadStackBytes,
+  lanes_.begin({function,
+                body,
+                *frame,
+                runner.fiber_.stack() + kThreadStackBytes,
                 kThreadStackBytes - Fiber::kGuardBytes,
-                {index % grid.x, index / grid.x % grid.y, index / grid.x / grid.y}, dims, grid});
+                {index % grid.x, index / grid.x % grid.y, index / grid.x / grid.y},
+                dims,
+                grid});
   warps_.assign((threads_ + kWarpLanes - 1) / kWarpLanes, {});
   for (uint32_t number = 0; number < warps_.size(); ++number) {
     Warp& warp = warps_[number];
@@ -54,7 +63,7 @@ void ThreadBlock::run(BlockRunner& runner, const Frame* frame, const Dim3* threa
   windows_.clear();
   arrivals_.clear();
   own_frame_ = nullptr;
-  has_begun_ = false;
+  has_begun_ = has_overrun_ = false;
   races_.pass_barrier();
   if (threads == nullptr) runner.declare_buffer(frame, 0, kernel.shape.dynamic_ub_bytes);
 
@@ -66,8 +75,9 @@ void ThreadBlock::run(BlockRunner& runner, const Frame* frame, const Dim3* threa
 /// It waits for the first lanes to have run, since those say which function this is.
 void ThreadBlock::begin_stream() {
   if (!lanes_.has_registers())
-    throw KernelFault(kinds::kInvalidOperand, "threads are started on a function that is not SIMT code; mark it "
-                                              "__simt_vf__, or compile a SIMT kernel with --enable-simt");
+    throw KernelFault(kinds::kInvalidOperand,
+                      "threads are started on a function that is not SIMT code; mark it "
+                      "__simt_vf__, or compile a SIMT kernel with --enable-simt");
   GrowingCode& code = runner_->kernel_.code;
   if (function_->begin == nullptr) {
     function_->begin = &code.add_threads(thread_inst(ThreadWork::kBegin, loc_));
@@ -95,10 +105,11 @@ void ThreadBlock::update_free_ub() {
   }
   const uint64_t least = runner_->kernel_.config.simt.least_cache_bytes;
   if (dynamic + in_arrays + least > usable) {
-    throw KernelFault(kinds::kOutOfBounds,
-                      "the block has {} bytes of UB in arrays and {} more, but with threads it may have only {}, "
-                      "since their data cache needs {}{}",
-                      in_arrays, dynamic, usable - std::min(usable, least), least, storage.describe_buffers(loc_));
+    throw KernelFault(
+        kinds::kOutOfBounds,
+        "the block has {} bytes of UB in arrays and {} more, but with threads it may have only {}, "
+        "since their data cache needs {}{}",
+        in_arrays, dynamic, usable - std::min(usable, least), least, storage.describe_buffers(loc_));
   }
   if (!free_ub_span_) return;
   Span& span = runner_->piece_->spans[*std::exchange(free_ub_span_, std::nullopt)];
@@ -124,9 +135,10 @@ void ThreadBlock::run_rounds() {
     if (!has_run) open_barrier();
     idle_rounds = has_run && all_poll && !has_touched_gm_ ? idle_rounds + 1 : 0;
     if (idle_rounds > 2 * kPatientPolls) {
-      throw KernelFault(kinds::kDeadlock,
-                        "all threads that have not ended are waiting for a word of UB that none will write. Threads "
-                        "that wait for the scalar unit or a copy are not supported");
+      throw KernelFault(
+          kinds::kDeadlock,
+          "all threads that have not ended are waiting for a word of UB that none will write. Threads "
+          "that wait for the scalar unit or a copy are not supported");
     }
     if (has_run && all_poll && has_touched_gm_) wait_for_other_blocks();
   }
@@ -135,7 +147,8 @@ void ThreadBlock::run_rounds() {
 void ThreadBlock::wait_for_other_blocks() {
   // About what such a short piece costs the host.
   constexpr uint64_t kSteps = 200;
-  const auto poller = std::find_if(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.polls != 0; });
+  const auto poller =
+      std::find_if(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.polls != 0; });
   runner_->core_.emit(*function_->yield, EventKind::kWarp,
                       {.pipe = Pipe::kVector, .id = static_cast<uint8_t>(poller - warps_.begin())});
   runner_->launch_.steps += kSteps;
@@ -193,16 +206,19 @@ void ThreadBlock::take_turn(uint32_t number) {
   }
   lanes_.end_turn();
   warp.polls = passed_over != 0 ? warp.polls + 1 : 0;
-  if (lanes.at_barrier != 0 && (lanes.ready | lanes.unread) == 0) emit(*warp.barrier, ThreadWork::kBarrier, warp.all);
+  if (lanes.at_barrier != 0 && (lanes.ready | lanes.unread) == 0)
+    emit(*warp.barrier, ThreadWork::kBarrier, warp.all);
   report_races();
-  if (runner_->launch_.steps > runner_->launch_.step_limit) refuse_more_instructions(runner_->launch_.step_limit);
+  if (runner_->launch_.steps > runner_->launch_.step_limit)
+    refuse_more_instructions(runner_->launch_.step_limit);
 }
 
 void ThreadBlock::emit(ThreadSite& site, ThreadWork work, uint32_t group, uint32_t count, size_t spans) {
   if (count == 0) return;
   const WarpLanes& lanes = warps_[warp_].lanes;
   const bool is_whole = ((lanes.ready | lanes.unread | lanes.at_barrier) & ~group) == 0;
-  const Event event{&ThreadFunction::inst_of(site, work, runner_->kernel_.code), static_cast<uint32_t>(spans),
+  const Event event{&ThreadFunction::inst_of(site, work, runner_->kernel_.code),
+                    static_cast<uint32_t>(spans),
                     is_whole ? EventKind::kWarp : EventKind::kDivergentWarp,
                     {.pipe = Pipe::kVector, .id = static_cast<uint8_t>(warp_)}};
   std::vector<Event>& events = runner_->piece_->events;
@@ -226,7 +242,8 @@ void ThreadBlock::issue(ThreadSite& site, uint32_t group) {
     // At the edge of a warp that is not full, the other shuffles give values that are commonly dropped.
     if (stray != 0 && site.op == WarpOp::kFromLane && runner_->launch_.check) {
       runner_->piece_->findings.push_back(
-          {Severity::kWarning, kinds::kUninitialized,
+          {Severity::kWarning,
+           kinds::kUninitialized,
            lanes_.name_of(warp_ * kWarpLanes + std::countr_zero(stray)) +
                " asks for the value of a lane that has not come to this shuffle, and gets an undefined one",
            {site.loc}});
@@ -269,7 +286,8 @@ void ThreadBlock::open_barrier() {
   if (ended != 0) {
     runner_->core_.add_error(
         kinds::kDeadlock,
-        fmt::format("only {} of the {} threads reach this barrier: {} waits here, but {} has ended. Every thread must "
+        fmt::format("only {} of the {} threads reach this barrier: {} waits here, but {} has ended. Every "
+                    "thread must "
                     "pass it equally often, so move it out of the branch, or let no thread return before it",
                     threads_ - ended, threads_, lanes_.name_of(first.thread), lanes_.name_of(first_ended)),
         first.site->loc);
@@ -277,10 +295,11 @@ void ThreadBlock::open_barrier() {
     const Arrival& other = arrivals_[1];
     runner_->core_.add_error(
         kinds::kDeadlock,
-        fmt::format("only some threads reach this barrier: {} waits here, and {} at the one on {}. Move it out of "
-                    "the branch",
-                    lanes_.name_of(first.thread), lanes_.name_of(other.thread),
-                    line_as_seen_from(first.site->loc, other.site->loc)),
+        fmt::format(
+            "only some threads reach this barrier: {} waits here, and {} at the one on {}. Move it out of "
+            "the branch",
+            lanes_.name_of(first.thread), lanes_.name_of(other.thread),
+            line_as_seen_from(first.site->loc, other.site->loc)),
         first.site->loc);
     runner_->piece_->findings.back().locations.push_back(other.site->loc);
   }

@@ -39,7 +39,9 @@ class ThreadBlock {
  private:
   /// Bytes that lie together on the host and on the device.
   struct Window {
-    bool holds(uintptr_t address, uint64_t count) const { return address - host < bytes && count <= bytes - (address - host); }
+    bool holds(uintptr_t address, uint64_t count) const {
+      return address - host < bytes && count <= bytes - (address - host);
+    }
 
     uintptr_t host = 0;
     uint64_t bytes = 0;
@@ -81,6 +83,7 @@ class ThreadBlock {
   Window ub_window(uint64_t offset, size_t bytes, bool writes) const;
   void require_aligned(const Window& window, uintptr_t address, uint32_t alignment) const;
   const Window& window_at(uintptr_t address) const;
+  void report_overrun(const ThreadSite& site, bool writes, uint32_t group);
   void issue_access(ThreadSite& site, ThreadWork work, uint32_t group);
   void add_spans(const ThreadSite& site, ThreadWork work, uint32_t group);
   void compare_threads(const Inst& inst, const ThreadSite& site, uint32_t group, bool is_signal);
@@ -100,6 +103,8 @@ class ThreadBlock {
   std::vector<Warp> warps_;
   std::vector<LaneOperands> operands_;  ///< By thread.
   std::vector<Window> windows_;
+  /// Whether one of them takes in the red zone of an allocation.
+  bool has_overrun_ = false;
   std::vector<Arrival> arrivals_;
   /// The place of the function's name and its frame, once its first thread has said.
   SourceLoc loc_;

@@ -59,6 +59,7 @@ Json line_json(const LineCost& line) {
 Json function_json(const FunctionCost& function) {
   return {{"file", function.loc.file},
           {"line", function.loc.line},
+          {"simt", function.is_simt},
           {"launches", function.launches},
           {"cycles", function.cycles},
           {"instructions", function.instructions},

@@ -174,10 +174,13 @@ std::string estimate_sentence(const LaunchResult& result) {
     if (cycles != 0) shares.push_back(share(cycles, pipe));
   }
   std::vector<std::string> sentences;
-  if (!shares.empty()) sentences.push_back(fmt::format("Scalar code is an estimate: {}.", join(shares, " and ")));
-  if (in_threads != 0) {
-    sentences.push_back(fmt::format("The instruction counts of threads are estimates; their arithmetic takes {}.",
-                                    share(in_threads, Pipe::kVector)));
+  if (!shares.empty())
+    sentences.push_back(fmt::format("Scalar code is an estimate: {}.", join(shares, " and ")));
+  if (std::any_of(result.insts.begin(), result.insts.end(),
+                  [](const InstCost& inst) { return inst.is_simt; })) {
+    sentences.push_back(
+        fmt::format("The instruction counts of threads are estimates; their arithmetic takes {}.",
+                    share(in_threads, Pipe::kVector)));
   }
   return join(sentences, " ");
 }

@@ -17,7 +17,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array<std::string_view, 10> kStepWords{"run",  "queue", "sync",   "begin", "end",
-                                                     "loop", "next",  "unless", "jump", "threads"};
+                                                      "loop", "next",  "unless", "jump",  "threads"};
 constexpr std::array<std::string_view, 3> kSeverityWords{"error", "warning", "note"};
 constexpr std::string_view kFileLetters = "svpu";
 constexpr uint64_t kMostSlots = 1 << 24;
@@ -352,12 +352,12 @@ void check_header(const Header& header) {
                "misplaces the end of its function");
     require_of(!is_stack_access(inst) || inst.in.size() + inst.out.size() == 1, "must move one register");
     const bool begins_threads = inst.step == Step::kBeginThreads;
-    require_of(inst.form.info->role == Role::kThread
-                   ? !inside && inst.step == (inst.form.info->thread_work == ThreadWork::kBegin
-                                                  ? Step::kBeginThreads
-                                                  : Step::kRun)
-                   : !begins_threads,
-               "has the wrong step for SIMT code");
+    require_of(
+        inst.form.info->role == Role::kThread
+            ? !inside && inst.step == (inst.form.info->thread_work == ThreadWork::kBegin ? Step::kBeginThreads
+                                                                                         : Step::kRun)
+            : !begins_threads,
+        "has the wrong step for SIMT code");
     if (inst.step != Step::kBeginFunction && !begins_threads) continue;
     if (!begins_threads) function_end = inst.target;
     require_of((begins_threads || inst.target > inst.id + 1) && functions < code.functions.size() &&

@@ -10,9 +10,21 @@ inline constexpr uint64_t kVersion = 1;
 
 inline constexpr std::array<std::string_view, kPipeCount> kPipeWords{"S", "V", "MTE2", "MTE3"};
 /// By EventKind. Those without a word go by the name of their instruction.
-inline constexpr std::array<std::string_view, 15> kEventWords{
-    "",          "",       "",        "function.begin", "function.end", "loop.enter", "loop.repeat",
-    "loop.exit", "branch", "threads.begin", "", "", "threads.end", "enqueue", "enqueue.blocked"};
+inline constexpr std::array<std::string_view, 15> kEventWords{"",
+                                                              "",
+                                                              "",
+                                                              "function.begin",
+                                                              "function.end",
+                                                              "loop.enter",
+                                                              "loop.repeat",
+                                                              "loop.exit",
+                                                              "branch",
+                                                              "threads.begin",
+                                                              "",
+                                                              "",
+                                                              "threads.end",
+                                                              "enqueue",
+                                                              "enqueue.blocked"};
 inline constexpr std::array<std::string_view, 8> kSyncWords{
     "set", "wait", "acquire", "try_acquire", "release", "barrier", "barrier_all", "all_cores"};
 /// For kWarp and kDivergentWarp, before the warp's number.

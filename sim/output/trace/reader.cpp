@@ -49,7 +49,8 @@ bool suits(EventKind kind, const Inst& inst) {
     case EventKind::kBranch: return step == Step::kJump || step == Step::kBranchUnless;
     case EventKind::kEnqueue:
     case EventKind::kEnqueueBlocked:
-      return step == Step::kQueue || step == Step::kSync || step == Step::kBeginFunction || step == Step::kBeginThreads;
+      return step == Step::kQueue || step == Step::kSync || step == Step::kBeginFunction ||
+             step == Step::kBeginThreads;
     default: return step == Step::kLoopEnter || step == Step::kLoopNext;
   }
 }
@@ -290,7 +291,8 @@ void Reader::follow(const Event& event) {
   const bool in_threads = is_of_warp(event.kind) || event.kind == EventKind::kEndThreads;
   if (in_threads != (open_warps_ != 0) || (in_threads && event.on.id >= open_warps_))
     throw InputError({}, "this event is on the wrong side of a SIMT function's edge, or it has no such warp");
-  if (event.kind == EventKind::kBeginThreads || event.kind == EventKind::kEndThreads) open_warps_ = event.on.id;
+  if (event.kind == EventKind::kBeginThreads || event.kind == EventKind::kEndThreads)
+    open_warps_ = event.on.id;
   const bool on_vector = open_function_ != nullptr || in_threads || event.kind == EventKind::kBeginFunction ||
                          event.kind == EventKind::kBeginThreads;
   const bool queued = event.kind == EventKind::kSync || event.kind >= EventKind::kEnqueue;

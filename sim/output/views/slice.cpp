@@ -32,8 +32,8 @@ std::optional<Slice> slice_of(const Event& event, const Times& times, const Laun
   const bool enqueues = event.kind >= EventKind::kEnqueue;
   const bool sync = event.kind == EventKind::kSync;
   const Lane lane = enqueues ? kScalar : lane_of(event.on.pipe, *event.inst);
-  if (lane == kVector && !sync && event.kind != EventKind::kBeginFunction && event.kind != EventKind::kBeginThreads &&
-      event.kind != EventKind::kTransfer)
+  if (lane == kVector && !sync && event.kind != EventKind::kBeginFunction &&
+      event.kind != EventKind::kBeginThreads && event.kind != EventKind::kTransfer)
     return std::nullopt;
   // A set is drawn where it takes effect: after the work before it, but within the launch.
   const Cycle last = std::max<Cycle>(std::min(times.retire, static_cast<Cycle>(launch.cycles)) - 1, 0);

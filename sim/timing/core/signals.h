@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/stream/calls.h"
-#include "sim/timing/fifo.h"
 #include "sim/timing/core/fusion.h"
+#include "sim/timing/fifo.h"
 #include "sim/timing/simt/load_store_unit.h"
 #include "sim/timing/vector/pipeline.h"
 

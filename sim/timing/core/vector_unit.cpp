@@ -22,8 +22,8 @@ void VectorUnit::begin_launch() {
   fusion_.reset();
   held_ = {};
   function_cycles_ = scalar_cycles_ = branch_cycles_ = fused_cycles_ = 0;
-  threads_.begin_launch({*memory[0], signals_.changed, signals_.launch->atomics, signals_.launch->result.insts,
-                         signals_.sink});
+  threads_.begin_launch(
+      {*memory[0], signals_.changed, signals_.launch->atomics, signals_.launch->result.insts, signals_.sink});
   has_run_threads_ = is_stalled_ = false;
   threads_start_.reset();
   counters_.clear();
@@ -170,7 +170,8 @@ Cycle VectorUnit::fetch(const Decoded& begin, Cycle arrival, Cycle start) {
   return start;
 }
 
-void VectorUnit::add_call(const Decoded& begin, Cycle cycles, uint64_t instructions, const CauseCycles& causes) {
+void VectorUnit::add_call(const Decoded& begin, Cycle cycles, uint64_t instructions,
+                          const CauseCycles& causes) {
   FunctionCost& cost = signals_.launch->result.functions[begin.function];
   ++cost.launches;
   cost.cycles += cycles;

@@ -51,8 +51,9 @@ std::span<const LineRequest> Coalescer::lines(std::span<const Span> spans, Threa
         }
         const uint64_t bytes = std::min(end, (line + 1) * line_bytes) - std::max(begin, line * line_bytes);
         request->bytes = static_cast<uint32_t>(std::min(request->bytes + bytes, line_bytes));
-        request->updates = merges ? std::max<uint16_t>(request->updates, std::count(words_.begin(), words_.end(), begin))
-                                  : request->updates + 1;
+        request->updates =
+            merges ? std::max<uint16_t>(request->updates, std::count(words_.begin(), words_.end(), begin))
+                   : request->updates + 1;
       }
     }
   }

@@ -8,8 +8,10 @@ LoadStoreUnit::LoadStoreUnit(CoreContext& core, CycleAccount& account)
     : config_(core.config.simt),
       core_(core.index),
       account_(account),
-      hits_(core.counters.declare({"simt.cache_hits", "lines", "Lines that warps found in their data cache"})),
-      requests_(core.counters.declare({"simt.requests", "lines", "Lines that warps loaded from L2, stored or updated"})),
+      hits_(
+          core.counters.declare({"simt.cache_hits", "lines", "Lines that warps found in their data cache"})),
+      requests_(core.counters.declare(
+          {"simt.requests", "lines", "Lines that warps loaded from L2, stored or updated"})),
       conflicts_(core.counters.declare(
           {"simt.bank_conflicts", "passes", "Passes of warps over UB, beyond the first of each access"})) {}
 
@@ -41,7 +43,7 @@ double LoadStoreUnit::request(const LineRequest& line, ThreadWork work, Cycle no
                   .atomic = is_atomic(work)};
   memory_->submit({span, {}, true, kFirstEngine + core_, requests_++}, ticket_);
   return std::max(free_at_, static_cast<double>(now + ticket_.service_cycles)) +
-         static_cast<double>(ticket_.extra_latency);
+         static_cast<double>(ticket_.extra_latency) * config_.miss_share;
 }
 
 double LoadStoreUnit::load(const Inst& inst, const LineRequest& line, bool is_extra, Cycle now,
@@ -51,7 +53,9 @@ double LoadStoreUnit::load(const Inst& inst, const LineRequest& line, bool is_ex
   const auto [entry, is_hit] =
       work == ThreadWork::kLoad ? cache_.use(line.line) : std::pair<LineCache::Entry&, bool>(uncached, false);
   occupy(is_hit ? config_.hit_cycles : config_.request_cycles, inst,
-         is_extra ? Cause::kUncoalesced : is_hit ? Cause::kUbPort : Cause::kCacheMiss);
+         is_extra ? Cause::kUncoalesced
+         : is_hit ? Cause::kUbPort
+                  : Cause::kCacheMiss);
   if (!is_hit) entry.filled_at = request(line, work, now) + config_.load_latency;
   hits_ += is_hit ? 1 : 0;
   if (entry.filled_at > free_at_) outcome.cause = Cause::kCacheMiss;
@@ -93,7 +97,8 @@ LoadStoreUnit::Outcome LoadStoreUnit::serve(const Access& access, Fifo<LineReque
     outcome.cause = is_atomic(work) ? Cause::kAtomic : Cause::kCacheMiss;
     occupy(config_.request_cycles, inst, i != 0 ? Cause::kUncoalesced : outcome.cause);
     const double served = request(line, work, now);
-    outcome.done = std::max(outcome.done, is_atomic(work) ? update(line, served) : served + config_.store_latency);
+    outcome.done =
+        std::max(outcome.done, is_atomic(work) ? update(line, served) : served + config_.store_latency);
   }
   outcome.accepted = free_at_;
   return outcome;

@@ -14,9 +14,10 @@ ThreadEngine::ThreadEngine(CoreContext& core)
     : config_(core.config.simt),
       coalescer_(core.config),
       unit_(core, account_),
-      instructions_(core.counters.declare({"simt.instructions", "instructions", "Those of warps, as estimated"})),
-      divergent_(core.counters.declare(
-          {"simt.divergent_instructions", "instructions", "Those for which some lanes of the warp waited"})) {}
+      instructions_(
+          core.counters.declare({"simt.instructions", "instructions", "Those of warps, as estimated"})),
+      divergent_(core.counters.declare({"simt.divergent_instructions", "instructions",
+                                        "Those for which some lanes of the warp waited"})) {}
 
 void ThreadEngine::begin_launch(const Launch& launch) {
   unit_.begin_launch(launch.memory, launch.changed, launch.atomics);
@@ -38,7 +39,8 @@ void ThreadEngine::decode(const Event& event, std::span<const Span> spans) {
     return warps_.resize(std::max<size_t>(warps_.size(), decoded_warps_));
   }
   if (event.kind == EventKind::kEndThreads) {
-    for (Warp& warp : std::span(warps_).first(decoded_warps_)) warp.ops.push_back({.inst = event.inst, .work = work});
+    for (Warp& warp : std::span(warps_).first(decoded_warps_))
+      warp.ops.push_back({.inst = event.inst, .work = work});
     waiting_ += decoded_warps_;
     return;
   }
@@ -51,7 +53,8 @@ void ThreadEngine::decode(const Event& event, std::span<const Span> spans) {
     op.lines = lines.size();
   } else if (is_arithmetic(work) && !warp.ops.empty()) {
     Op& last = warp.ops.back();
-    if (last.inst == op.inst && last.position + last.count == op.position && last.is_divergent == op.is_divergent) {
+    if (last.inst == op.inst && last.position + last.count == op.position &&
+        last.is_divergent == op.is_divergent) {
       ++last.count;
       return;
     }
@@ -76,8 +79,9 @@ void ThreadEngine::begin(const Event& begin, uint64_t free_ub_bytes, Cycle start
   }
 }
 
-/// The compiler puts loads ahead of the arithmetic that uses them. So a warp waits for their values only where
-/// nothing more can go first: at a load that needs them or that comes round again, and at all that others see.
+/// The compiler puts loads ahead of the arithmetic that uses them. So a warp waits for their values only
+/// where nothing more can go first: at a load that needs them or that comes round again, and at all that
+/// others see.
 void ThreadEngine::schedule(uint32_t number) {
   Warp& warp = warps_[number];
   warp.state = warp.ops.empty() ? Warp::State::kStarved : Warp::State::kQueued;
@@ -183,7 +187,8 @@ void ThreadEngine::release_barrier() {
 void ThreadEngine::record(const Op& op, uint32_t nth, double ready, double start, double done) {
   const size_t at = op.position + nth - recorded_;
   if (at >= times_.size()) times_.resize(at + 1);
-  times_[at] = {static_cast<Cycle>(ready), static_cast<Cycle>(start), static_cast<Cycle>(std::max(start, done))};
+  times_[at] = {static_cast<Cycle>(ready), static_cast<Cycle>(start),
+                static_cast<Cycle>(std::max(start, done))};
   for (; !times_.empty() && times_.front().issue != kUntimed; times_.pop_front(), ++recorded_)
     sink_->add(kWarpTrack, times_.front());
 }

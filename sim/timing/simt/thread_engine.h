@@ -105,7 +105,8 @@ class ThreadEngine {
 
   uint32_t running_ = 0;
   uint32_t at_barrier_ = 0;
-  std::priority_queue<std::pair<double, uint32_t>, std::vector<std::pair<double, uint32_t>>, std::greater<>> due_;
+  std::priority_queue<std::pair<double, uint32_t>, std::vector<std::pair<double, uint32_t>>, std::greater<>>
+      due_;
   double issue_free_ = 0;
   Wait barrier_;
   Wait end_;

@@ -119,7 +119,8 @@ void DecodedCode::follow_loads(Decoded& decoded) {
 }
 
 uint32_t DecodedCode::scalar_cycles_of(const Inst& inst) const {
-  if (inst.step == Step::kBeginFunction || inst.step == Step::kBeginThreads) return config_.scalar.function_cycles;
+  if (inst.step == Step::kBeginFunction || inst.step == Step::kBeginThreads)
+    return config_.scalar.function_cycles;
   const ScalarWork work = inst.form.info->work;
   if (work == ScalarWork::kDivide) return inst.has_constant_divisor ? 0 : config_.scalar.divide_cycles;
   return work == ScalarWork::kFloat ? config_.scalar.float_cycles : 0;

@@ -174,7 +174,8 @@ TEST(ConfigKeys, BothEndsOfEachRangeRunAndSomeKernelTellsThemApart) {
        "memory.read_gbps=20"}};
   Config usual = config_with();
   for (const Key& key : fixed_keys(usual)) {
-    if (key.name.starts_with("chip.missing") || is_capacity(key)) continue;
+    // Threads need a compiled kernel, so tests/tools/simt_test.cpp has their keys.
+    if (key.name.starts_with("chip.missing") || key.name.starts_with("simt.") || is_capacity(key)) continue;
     EXPECT_TRUE(std::any_of(bases.begin(), bases.end(),
                             [&](const Settings& base) {
                               const auto [least, most] = ends_of(key, base);

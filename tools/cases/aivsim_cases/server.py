@@ -99,21 +99,28 @@ class Server:
         return answer
 
     def run_golden(self, golden: Golden, case: Case, inputs: list[list[Array]]) -> None:
-        for tensors, group, given in zip(case.inputs, inputs, golden.inputs(case, inputs)):
-            values = given if isinstance(given, list) and len(given) == len(tensors) > 1 else [given]
+        customized = golden.inputs(case, inputs)
+        if len(customized) == len(flat(case.inputs)) > len(case.inputs):
+            # It has given the tensors of a list one by one.
+            rest = iter(customized)
+            customized = [[next(rest) for _ in tensors] for tensors in case.inputs]
+        for tensors, group, given in zip(case.inputs, inputs, customized):
+            is_each = isinstance(given, list) and len(given) == len(tensors)
+            values = given if is_each and (len(given) > 1 or any(np.ndim(one) for one in given)) else [given]
             for index, (tensor, value) in enumerate(zip(tensors, values)):
                 if value is not None:
-                    group[index] = as_tensor(value, tensor, "the script's input").reshape(group[index].shape)
+                    array = as_tensor(value, tensor, "the script's input")
+                    group[index] = array.reshape(group[index].shape if np.ndim(value) else ())
         results = flat([list(one) if is_sequence(one) else [one] for one in golden.outputs(case, inputs)])
         outputs = flat(case.outputs)
         if len(results) > len(outputs) and len(results) == len(case.outputs):
             results = [result for result, group in zip(results, case.outputs) if group]
-        if len(results) < len(outputs) or all(result is None for result in results):
+        if all(result is None for result in results):
             raise InputError(f"it gives {len(results)} results for {len(outputs)} outputs", str(golden.path))
         try:
             self.expected = [
                 (tensor, None if result is None else as_tensor(result, tensor, "the golden"))
-                for tensor, result in zip(outputs, results)
+                for tensor, result in zip(outputs, results + [None] * len(outputs))
             ]
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"its result is no array of numbers: {error}", str(golden.path)) from error
@@ -125,4 +132,5 @@ class Server:
             if wanted is not None
         ]
         worst = max(comparisons, key=lambda one: (not one.passed, one.excess))
-        return {"passed": worst.passed, "worst": worst.text}
+        unjudged = [f"{tensor.name} has no golden" for tensor, wanted in self.expected if wanted is None]
+        return {"passed": worst.passed, "worst": "; ".join([worst.text, *unjudged])}

@@ -48,10 +48,10 @@ inline uint32_t GetBlockNum() { return gridDim.x; }
 inline void ThreadBarrier() { __sync_workitems(); }
 inline void ThreadFence() { __threadfence(); }
 
-#define AIVSIM_SAME_AS(name, other)     \
+#define AIVSIM_SAME_AS(name, other)        \
   template <class T = void, class... Args> \
-  auto name(Args... args) {             \
-    return other(args...);              \
+  auto name(Args... args) {                \
+    return other(args...);                 \
   }
 AIVSIM_SAME_AS(AtomicAdd, atomicAdd)
 AIVSIM_SAME_AS(AtomicSub, atomicSub)
@@ -88,10 +88,10 @@ AIVSIM_SAME_AS(Yn, aivsim::simt::ynf)
 #undef AIVSIM_SAME_AS
 
 // The type of the first operand may be given.
-#define AIVSIM_SAME_AS(name, other)         \
-  template <class T, class... More>         \
-  auto name(T first, More... more) {        \
-    return other<T>(first, more...);        \
+#define AIVSIM_SAME_AS(name, other)  \
+  template <class T, class... More>  \
+  auto name(T first, More... more) { \
+    return other<T>(first, more...); \
   }
 AIVSIM_SAME_AS(WarpShflSync, __shfl)
 AIVSIM_SAME_AS(WarpShflUpSync, __shfl_up)
@@ -107,11 +107,9 @@ AIVSIM_SAME_AS(Popc, __popc)
 AIVSIM_SAME_AS(Ffs, __ffs)
 #undef AIVSIM_SAME_AS
 
-#define AIVSIM_OF_FLOATS(name, own_name, ...)                      \
-  template <class T, class... More>                                \
-  requires(!std::is_integral_v<T>) T own_name(T x, More... more) { \
-    return aivsim::simt::name(x, more...);                         \
-  }
+#define AIVSIM_OF_FLOATS(name, own_name, ...) \
+  template <class T, class... More>           \
+  requires(!std::is_integral_v<T>) T own_name(T x, More... more) { return aivsim::simt::name(x, more...); }
 AIVSIM_UNARY_FUNCTIONS(AIVSIM_OF_FLOATS)
 AIVSIM_BINARY_FUNCTIONS(AIVSIM_OF_FLOATS)
 #undef AIVSIM_OF_FLOATS
@@ -154,7 +152,8 @@ T Frexp(T x, U& exponent) {
 
 template <class To, class From, RoundMode Round, SatMode Saturation = SatMode::NO_SAT>
 To Cast(From x) {
-  return aivsim::builtins::converted<To, aivsim::ascendc::thread_rounding(Round), Saturation == SatMode::SAT>(x);
+  return aivsim::builtins::converted<To, aivsim::ascendc::thread_rounding(Round), Saturation == SatMode::SAT>(
+      x);
 }
 
 }  // namespace AscendC::Simt

@@ -130,17 +130,17 @@ void st_dev(Value value, T* base, int64_t offset) {
 }
 
 // Each gives the value that was there. A thread may also update UB, and a pair of half or bfloat16_t.
-#define AIVSIM_ATOMIC(name, operation, update)                                                         \
-  template <class T, class Value>                                                                      \
-  T name(T* address, Value value) {                                                                    \
-    using namespace aivsim::builtins;                                                                  \
-    if constexpr (!kIsPair<T>) {                                                                       \
-      if (T old{}; !in_thread()) {                                                                     \
+#define AIVSIM_ATOMIC(name, operation, update)                                                           \
+  template <class T, class Value>                                                                        \
+  T name(T* address, Value value) {                                                                      \
+    using namespace aivsim::builtins;                                                                    \
+    if constexpr (!kIsPair<T>) {                                                                         \
+      if (T old{}; !in_thread()) {                                                                       \
         issue("aiv.atomic", attr("op", operation), gm(address), static_cast<T>(value), scalar_out(old)); \
-        return old;                                                                                    \
-      }                                                                                                \
-    }                                                                                                  \
-    return update_in_thread(aivsim::AtomicUpdate::update, address, static_cast<T>(value));             \
+        return old;                                                                                      \
+      }                                                                                                  \
+    }                                                                                                    \
+    return update_in_thread(aivsim::AtomicUpdate::update, address, static_cast<T>(value));               \
   }
 AIVSIM_ATOMIC(atomicAdd, "add", kAdd)
 AIVSIM_ATOMIC(atomicSub, "sub", kSub)
@@ -164,7 +164,8 @@ T atomicCAS(T* address, Expected expected, Value value) {
       return old;
     }
   }
-  return update_in_thread(aivsim::AtomicUpdate::kCompareAndSwap, address, static_cast<T>(value), static_cast<T>(expected));
+  return update_in_thread(aivsim::AtomicUpdate::kCompareAndSwap, address, static_cast<T>(value),
+                          static_cast<T>(expected));
 }
 
 enum atomic_type_t { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };

@@ -31,7 +31,9 @@ To converted(const From& value) {
 /// The order of zeros counts, and a number is preferred to NaN.
 inline double larger(double a, double b) { return a == b ? (std::signbit(a) ? b : a) : std::fmax(a, b); }
 inline double smaller(double a, double b) { return -larger(-a, -b); }
-inline double nan_or(double a, double b, double otherwise) { return std::isunordered(a, b) ? a + b : otherwise; }
+inline double nan_or(double a, double b, double otherwise) {
+  return std::isunordered(a, b) ? a + b : otherwise;
+}
 
 template <class T>
 T integer_result(T value, uint32_t instructions = 1) {
@@ -44,9 +46,9 @@ T integer_result(T value, uint32_t instructions = 1) {
 /// The C library has these names too, so the driver sends the calls of SIMT code here.
 namespace aivsim::simt {
 
-#define AIVSIM_UNARY(name, kind, formula)                                                      \
-  template <class T>                                                                           \
-  T name(const T& value) {                                                                     \
+#define AIVSIM_UNARY(name, kind, formula)                                                              \
+  template <class T>                                                                                   \
+  T name(const T& value) {                                                                             \
     return builtins::compute<native::ThreadArithmetic::kind>([](double x) { return formula; }, value); \
   }
 AIVSIM_UNARY(__expf, kSpecial, std::exp(x))
@@ -64,13 +66,15 @@ AIVSIM_UNARY(__roundf, kFloat, std::round(x))
 template <class T>
 T __powf(const T& base, const std::type_identity_t<T>& power) {
   builtins::count_integers(4);
-  return builtins::compute<native::ThreadArithmetic::kSpecial>([](double x, double y) { return std::pow(x, y); }, base, power);
+  return builtins::compute<native::ThreadArithmetic::kSpecial>(
+      [](double x, double y) { return std::pow(x, y); }, base, power);
 }
 template <class T>
 T __fma(const T& a, const std::type_identity_t<T>& b, const std::type_identity_t<T>& c) {
   const auto fused = [](double x, double y, double z) {
-    return std::is_same_v<T, float> ? std::fmaf(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z))
-                                    : std::fma(x, y, z);
+    return std::is_same_v<T, float>
+               ? std::fmaf(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z))
+               : std::fma(x, y, z);
   };
   return builtins::compute(fused, a, b, c);
 }
@@ -104,12 +108,13 @@ inline float __saturatef(float value) {
   return aivsim::builtins::compute([](double x) { return x > 0 ? std::fmin(x, 1) : 0; }, value);
 }
 inline float __fdividef(float a, float b) {
-  return aivsim::builtins::compute<aivsim::native::ThreadArithmetic::kSpecial>([](double x, double y) { return x / y; }, a, b);
+  return aivsim::builtins::compute<aivsim::native::ThreadArithmetic::kSpecial>(
+      [](double x, double y) { return x / y; }, a, b);
 }
 
-#define AIVSIM_CONVERSION(To)                                                                   \
-  template <ROUND Round, RoundingSaturation Saturation, class From>                             \
-  To __cvt_##To(const From& value) {                                                            \
+#define AIVSIM_CONVERSION(To)                                                                                \
+  template <ROUND Round, RoundingSaturation Saturation, class From>                                          \
+  To __cvt_##To(const From& value) {                                                                         \
     return aivsim::builtins::converted<To, Round, Saturation == RoundingSaturation::RS_ENABLE_VALUE>(value); \
   }
 AIVSIM_CONVERSION(float)
@@ -128,16 +133,16 @@ AIVSIM_CONVERSION(float8_e5m2x2_t)
 #undef AIVSIM_CONVERSION
 
 // Of half or bfloat16_t, and with `x2` of their pairs.
-#define AIVSIM_NARROW(single, pair, kind, formula)                                                  \
-  template <aivsim::builtins::Narrow T>                                                             \
-  T single(T a, T b) {                                                                              \
-    using namespace aivsim::builtins;                                                               \
-    return compute<ThreadArithmetic::kind>([](double x, double y) { return formula; }, a, b);       \
-  }                                                                                                 \
-  template <aivsim::builtins::NarrowPair T>                                                         \
-  T pair(const T& a, const T& b) {                                                                  \
-    using namespace aivsim::builtins;                                                               \
-    return compute<ThreadArithmetic::kind>([](double x, double y) { return formula; }, a, b);       \
+#define AIVSIM_NARROW(single, pair, kind, formula)                                            \
+  template <aivsim::builtins::Narrow T>                                                       \
+  T single(T a, T b) {                                                                        \
+    using namespace aivsim::builtins;                                                         \
+    return compute<ThreadArithmetic::kind>([](double x, double y) { return formula; }, a, b); \
+  }                                                                                           \
+  template <aivsim::builtins::NarrowPair T>                                                   \
+  T pair(const T& a, const T& b) {                                                            \
+    using namespace aivsim::builtins;                                                         \
+    return compute<ThreadArithmetic::kind>([](double x, double y) { return formula; }, a, b); \
   }
 AIVSIM_NARROW(__hadd, __haddx2, kFloat, x + y)
 AIVSIM_NARROW(__hsub, __hsubx2, kFloat, x - y)
@@ -153,7 +158,8 @@ T __hneg(T a) {
 }
 template <class T>
 T __hfma_relu(const T& a, const T& b, const T& c) {
-  return aivsim::builtins::each_element([](double x) { return x <= 0 ? 0 : x; }, aivsim::simt::__fma(a, b, c));
+  return aivsim::builtins::each_element([](double x) { return x <= 0 ? 0 : x; },
+                                        aivsim::simt::__fma(a, b, c));
 }
 template <aivsim::builtins::NarrowPair T>
 T __hnegx2(const T& a) {
@@ -190,27 +196,28 @@ T __isnanx2(const T& a) {
   return aivsim::builtins::compute([](double x) { return std::isnan(x) ? 1.0 : 0.0; }, a);
 }
 
-// A comparison with `u` holds for NaN too. Of pairs it gives 1 or 0 in each half, whether both hold, or a mask.
-#define AIVSIM_COMPARISON(name, formula)                                                        \
-  template <aivsim::builtins::Narrow T>                                                         \
-  bool __h##name(T x, T y) {                                                                    \
-    return aivsim::builtins::integer_result(formula);                                           \
-  }                                                                                             \
-  template <aivsim::builtins::NarrowPair T>                                                     \
-  T __h##name##x2(const T& a, const T& b) {                                                     \
+// A comparison with `u` holds for NaN too. Of pairs it gives 1 or 0 in each half, whether both hold, or a
+// mask.
+#define AIVSIM_COMPARISON(name, formula)                                                              \
+  template <aivsim::builtins::Narrow T>                                                               \
+  bool __h##name(T x, T y) {                                                                          \
+    return aivsim::builtins::integer_result(formula);                                                 \
+  }                                                                                                   \
+  template <aivsim::builtins::NarrowPair T>                                                           \
+  T __h##name##x2(const T& a, const T& b) {                                                           \
     return aivsim::builtins::compute([](double x, double y) { return (formula) ? 1.0 : 0.0; }, a, b); \
-  }                                                                                             \
-  template <aivsim::builtins::NarrowPair T>                                                     \
-  unsigned __h##name##x2_mask(const T& a, const T& b) {                                         \
-    const T both = __h##name##x2(a, b);                                                         \
-    return (both.x.bits != 0 ? 0xffffU : 0) | (both.y.bits != 0 ? 0xffff0000U : 0);             \
-  }                                                                                             \
-  template <aivsim::builtins::NarrowPair T>                                                     \
-  bool __hb##name##x2(const T& a, const T& b) {                                                 \
-    return __h##name##x2_mask(a, b) == ~0U;                                                     \
+  }                                                                                                   \
+  template <aivsim::builtins::NarrowPair T>                                                           \
+  unsigned __h##name##x2_mask(const T& a, const T& b) {                                               \
+    const T both = __h##name##x2(a, b);                                                               \
+    return (both.x.bits != 0 ? 0xffffU : 0) | (both.y.bits != 0 ? 0xffff0000U : 0);                   \
+  }                                                                                                   \
+  template <aivsim::builtins::NarrowPair T>                                                           \
+  bool __hb##name##x2(const T& a, const T& b) {                                                       \
+    return __h##name##x2_mask(a, b) == ~0U;                                                           \
   }
 AIVSIM_COMPARISON(eq, x == y)
-AIVSIM_COMPARISON(ne, x < y || x > y)
+AIVSIM_COMPARISON(ne, x<y || x> y)
 AIVSIM_COMPARISON(lt, x < y)
 AIVSIM_COMPARISON(le, x <= y)
 AIVSIM_COMPARISON(gt, x > y)
@@ -223,9 +230,9 @@ AIVSIM_COMPARISON(gtu, !(x <= y))
 AIVSIM_COMPARISON(geu, !(x < y))
 #undef AIVSIM_COMPARISON
 
-#define AIVSIM_INTEGER(Result, name, Operand, instructions, formula)                       \
-  inline Result name(Operand a, Operand b) {                                               \
-    return aivsim::builtins::integer_result(static_cast<Result>(formula), instructions);   \
+#define AIVSIM_INTEGER(Result, name, Operand, instructions, formula)                     \
+  inline Result name(Operand a, Operand b) {                                             \
+    return aivsim::builtins::integer_result(static_cast<Result>(formula), instructions); \
   }
 AIVSIM_INTEGER(int, __mulhi, int, 1, (int64_t{a} * b) >> 32)
 AIVSIM_INTEGER(unsigned, __umulhi, unsigned, 1, (uint64_t{a} * b) >> 32)
@@ -242,7 +249,8 @@ AIVSIM_INTEGER(unsigned, __urhadd, unsigned, 3, (uint64_t{a} + b + 1) >> 1)
 #undef AIVSIM_INTEGER
 
 inline unsigned __sad(int a, int b, unsigned sum) {
-  return aivsim::builtins::integer_result(static_cast<unsigned>(a > b ? int64_t{a} - b : int64_t{b} - a) + sum, 2);
+  return aivsim::builtins::integer_result(
+      static_cast<unsigned>(a > b ? int64_t{a} - b : int64_t{b} - a) + sum, 2);
 }
 inline unsigned __usad(unsigned a, unsigned b, unsigned sum) {
   return aivsim::builtins::integer_result((a > b ? a - b : b - a) + sum, 2);
@@ -251,18 +259,21 @@ inline unsigned __usad(unsigned a, unsigned b, unsigned sum) {
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
   const uint64_t bytes = uint64_t{high} << 32U | low;
   unsigned picked = 0;
-  for (unsigned i = 0; i < 4; ++i) picked |= static_cast<unsigned>(bytes >> 8 * (selectors >> 4 * i & 7U) & 0xffU) << 8 * i;
+  for (unsigned i = 0; i < 4; ++i)
+    picked |= static_cast<unsigned>(bytes >> 8 * (selectors >> 4 * i & 7U) & 0xffU) << 8 * i;
   return aivsim::builtins::integer_result(picked);
 }
 
 // Of 32 bits, or of 64.
 template <class T>
 int __popc(T value) {
-  return aivsim::builtins::integer_result(std::popcount(static_cast<std::make_unsigned_t<decltype(+value)>>(value)));
+  return aivsim::builtins::integer_result(
+      std::popcount(static_cast<std::make_unsigned_t<decltype(+value)>>(value)));
 }
 template <class T>
 int __clz(T value) {
-  return aivsim::builtins::integer_result(std::countl_zero(static_cast<std::make_unsigned_t<decltype(+value)>>(value)));
+  return aivsim::builtins::integer_result(
+      std::countl_zero(static_cast<std::make_unsigned_t<decltype(+value)>>(value)));
 }
 /// The lowest bit that is set, from 1; or 0.
 template <class T>

@@ -1,4 +1,5 @@
-// What threads do together: their indices, barriers, exchanges among the lanes of a warp, and their ways to memory.
+// What threads do together: their indices, barriers, exchanges among the lanes of a warp, and their ways to
+// memory.
 #pragma once
 
 #include <cstdio>
@@ -12,7 +13,8 @@
 namespace aivsim::builtins {
 
 template <auto Function, class... Parameters>
-void call_threads(void (* /*same*/)(Parameters...), dim3 threads, std::type_identity_t<Parameters>... arguments) {
+void call_threads(void (* /*same*/)(Parameters...), dim3 threads,
+                  std::type_identity_t<Parameters>... arguments) {
   run_threads(&threads, [&] { Function(arguments...); });
 }
 
@@ -22,7 +24,9 @@ T exchange(WarpOp op, const T& value, uint32_t operand = 0, int32_t width = 32) 
 }
 
 /// The lanes whose predicate holds, and in the upper half all that are active.
-inline uint64_t vote(bool predicate) { return warp_exchange(WarpOp::kBallot, DType::kU32, predicate ? 1 : 0); }
+inline uint64_t vote(bool predicate) {
+  return warp_exchange(WarpOp::kBallot, DType::kU32, predicate ? 1 : 0);
+}
 
 template <class T>
 T update_in_thread(AtomicUpdate update, T* address, const T& operand, const T& expected = T()) {
@@ -54,12 +58,13 @@ void PRINTF(const char* format, const Args&... args) {
   simt::printf(format, args...);
 }
 inline uint64_t clock() { return native::thread_clock(); }
-[[noreturn]] inline void __assert_fail(const char* condition, const char* file, int line, const char* /*function*/) {
+[[noreturn]] inline void __assert_fail(const char* condition, const char* file, int line,
+                                       const char* /*function*/) {
   builtins::fail_assertion(file, line, condition, {});
 }
 template <class... Args>
-[[noreturn]] void __assert_fail_msg(const char* condition, const char* file, int line, const char* /*function*/,
-                                    const char* format, const Args&... args) {
+[[noreturn]] void __assert_fail_msg(const char* condition, const char* file, int line,
+                                    const char* /*function*/, const char* format, const Args&... args) {
   builtins::fail_assertion(file, line, condition, builtins::formatted(format, {args...}));
 }
 [[noreturn]] inline void __trap() { native::fault("trap", "it calls __trap()"); }
@@ -86,7 +91,9 @@ inline void __threadfence() { aivsim::native::thread_fence(); }
 inline void __threadfence_block() { __threadfence(); }
 
 AIVSIM_ISSUES("simt.exchange")
-inline uint32_t __ballot(int32_t predicate) { return static_cast<uint32_t>(aivsim::builtins::vote(predicate != 0)); }
+inline uint32_t __ballot(int32_t predicate) {
+  return static_cast<uint32_t>(aivsim::builtins::vote(predicate != 0));
+}
 inline uint32_t __activemask() { return __ballot(1); }
 inline int32_t __any(int32_t predicate) { return __ballot(predicate) != 0 ? 1 : 0; }
 inline int32_t __all(int32_t predicate) { return __ballot(predicate == 0 ? 1 : 0) == 0 ? 1 : 0; }
@@ -98,10 +105,10 @@ inline int32_t __uni(int32_t predicate) {
   return holding == 0 || holding == both >> 32U ? 1 : 0;
 }
 
-#define AIVSIM_SHUFFLE(name, op)                                                      \
-  AIVSIM_ISSUES("simt.exchange")                                                      \
-  template <class T>                                                                  \
-  T name(T value, uint32_t lane, int32_t width = warpSize) {                          \
+#define AIVSIM_SHUFFLE(name, op)                                                       \
+  AIVSIM_ISSUES("simt.exchange")                                                       \
+  template <class T>                                                                   \
+  T name(T value, uint32_t lane, int32_t width = warpSize) {                           \
     return aivsim::builtins::exchange(aivsim::native::WarpOp::op, value, lane, width); \
   }
 AIVSIM_SHUFFLE(__shfl, kFromLane)
@@ -110,10 +117,10 @@ AIVSIM_SHUFFLE(__shfl_down, kFromAbove)
 AIVSIM_SHUFFLE(__shfl_xor, kFromXor)
 #undef AIVSIM_SHUFFLE
 
-#define AIVSIM_REDUCTION(name, op)                                       \
-  AIVSIM_ISSUES("simt.exchange")                                         \
-  template <class T>                                                     \
-  T name(T value) {                                                      \
+#define AIVSIM_REDUCTION(name, op)                                        \
+  AIVSIM_ISSUES("simt.exchange")                                          \
+  template <class T>                                                      \
+  T name(T value) {                                                       \
     return aivsim::builtins::exchange(aivsim::native::WarpOp::op, value); \
   }
 AIVSIM_REDUCTION(__reduce_add, kSum)

@@ -14,7 +14,8 @@ template <class Whole>
 [[gnu::always_inline]] inline void copy_whole(Whole& to, const Whole& from) {
   constexpr size_t kBytes = sizeof(Whole) < 16 ? sizeof(Whole) : 16;
   using Wide [[gnu::vector_size(16)]] = uint64_t;
-  using Word = std::tuple_element_t<std::bit_width(kBytes) - 1, std::tuple<uint8_t, uint16_t, uint32_t, uint64_t, Wide>>;
+  using Word = std::tuple_element_t<std::bit_width(kBytes) - 1,
+                                    std::tuple<uint8_t, uint16_t, uint32_t, uint64_t, Wide>>;
   const auto* const source = reinterpret_cast<const char*>(&from);
   auto* const target = reinterpret_cast<char*>(&to);
   for (size_t at = 0; at < sizeof(Whole); at += kBytes) {
@@ -32,15 +33,15 @@ template <class Whole>
 template <class T, size_t Count>
 struct ShortVector;
 
-#define AIVSIM_MEMBERS(...)                                                      \
-  ShortVector() = default;                                                            \
+#define AIVSIM_MEMBERS(...)                                                                  \
+  ShortVector() = default;                                                                   \
   [[gnu::always_inline]] ShortVector(const ShortVector& other) { copy_whole(*this, other); } \
-  [[gnu::always_inline]] ShortVector& operator=(const ShortVector& other) {           \
-    copy_whole(*this, other);                                                         \
-    return *this;                                                                     \
-  }                                                                                   \
-  T& operator[](size_t at) { return (&x)[at]; }                                       \
-  const T& operator[](size_t at) const { return (&x)[at]; }                           \
+  [[gnu::always_inline]] ShortVector& operator=(const ShortVector& other) {                  \
+    copy_whole(*this, other);                                                                \
+    return *this;                                                                            \
+  }                                                                                          \
+  T& operator[](size_t at) { return (&x)[at]; }                                              \
+  const T& operator[](size_t at) const { return (&x)[at]; }                                  \
   T __VA_ARGS__;
 
 // NOLINTBEGIN(bugprone-unhandled-self-assignment)
@@ -105,14 +106,14 @@ auto compute(const Function& function, const Operands&... operands) {
   return each_element(function, operands...);
 }
 
-#define AIVSIM_PAIR_OPERATOR(sign, kind)                                               \
-  template <NarrowPair T>                                                              \
-  T operator sign(const T& a, const T& b) {                                            \
+#define AIVSIM_PAIR_OPERATOR(sign, kind)                                                       \
+  template <NarrowPair T>                                                                      \
+  T operator sign(const T& a, const T& b) {                                                    \
     return compute<ThreadArithmetic::kind>([](double x, double y) { return x sign y; }, a, b); \
-  }                                                                                    \
-  template <NarrowPair T>                                                              \
-  T& operator sign##=(T& a, const T& b) {                                              \
-    return a = a sign b;                                                               \
+  }                                                                                            \
+  template <NarrowPair T>                                                                      \
+  T& operator sign##=(T& a, const T& b) {                                                      \
+    return a = a sign b;                                                                       \
   }
 AIVSIM_PAIR_OPERATOR(+, kFloat)
 AIVSIM_PAIR_OPERATOR(-, kFloat)
@@ -131,10 +132,10 @@ T operator-(const T& a) {
   using name##2 = aivsim::builtins::ShortVector<T, 2>; \
   using name##3 = aivsim::builtins::ShortVector<T, 3>; \
   using name##4 = aivsim::builtins::ShortVector<T, 4>;
-#define AIVSIM_FOR_SHORT_VECTORS(each)                                                         \
+#define AIVSIM_FOR_SHORT_VECTORS(each)                                                               \
   each(char, signed char) each(uchar, unsigned char) each(short, short) each(ushort, unsigned short) \
-  each(int, int) each(uint, unsigned) each(long, long) each(ulong, unsigned long)              \
-  each(longlong, long long) each(ulonglong, unsigned long long) each(float, float)
+      each(int, int) each(uint, unsigned) each(long, long) each(ulong, unsigned long)                \
+          each(longlong, long long) each(ulonglong, unsigned long long) each(float, float)
 AIVSIM_FOR_SHORT_VECTORS(AIVSIM_SHORT_VECTORS)
 #undef AIVSIM_SHORT_VECTORS
 

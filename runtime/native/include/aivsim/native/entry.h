@@ -39,7 +39,8 @@ constexpr bool kIsNumberType = std::is_arithmetic_v<T> || requires {
 template <class T>
 Entry::Parameter parameter_of(const char* name) {
   using Pointee = std::remove_cv_t<std::remove_pointer_t<T>>;
-  static_assert(std::is_trivially_destructible_v<T>, "a kernel's parameter must be a pointer or a plain value");
+  static_assert(std::is_trivially_destructible_v<T>,
+                "a kernel's parameter must be a pointer or a plain value");
   if constexpr (std::is_enum_v<T>) {
     return parameter_of<std::underlying_type_t<T>>(name);
   } else if constexpr (kIsNumberType<Pointee>) {

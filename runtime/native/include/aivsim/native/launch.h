@@ -106,7 +106,8 @@ class ThreadLaunch : public Launch {
 
   template <class Kernel, class... Args>
   void operator()(Kernel kernel, Args... args) const {
-    queue_copies([=](std::tuple<Args...>& own) { run_threads(nullptr, [&] { std::apply(kernel, own); }); }, args...);
+    queue_copies([=](std::tuple<Args...>& own) { run_threads(nullptr, [&] { std::apply(kernel, own); }); },
+                 args...);
   }
 
  private:

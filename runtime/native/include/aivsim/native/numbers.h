@@ -46,6 +46,15 @@ struct NarrowFloat {
   constexpr NarrowFloat& operator*=(float other) { return *this = static_cast<float>(*this) * other; }
   constexpr NarrowFloat& operator/=(float other) { return *this = static_cast<float>(*this) / other; }
 
+  // A built-in type may be volatile. As templates, these leave it trivial to copy.
+  template <class T>
+  requires std::is_same_v<T, NarrowFloat> NarrowFloat(const volatile T& other) : bits(other.bits) {}
+  template <class = void>
+  void operator=(NarrowFloat other) volatile {  // NOLINT(misc-unconventional-assign-operator)
+    bits = other.bits;
+  }
+  operator float() const volatile { return from_bits(bits); }
+
   Bits bits;
 
  private:

@@ -7,7 +7,8 @@
 namespace aivsim::native {
 
 struct Dim3 {
-  constexpr Dim3(uint32_t columns = 1, uint32_t rows = 1, uint32_t layers = 1) : x(columns), y(rows), z(layers) {}
+  constexpr Dim3(uint32_t columns = 1, uint32_t rows = 1, uint32_t layers = 1)
+      : x(columns), y(rows), z(layers) {}
 
   uint32_t x;
   uint32_t y;
@@ -36,10 +37,12 @@ constexpr int64_t most_threads_for(int64_t registers) {
 
 /// The driver begins each SIMT kernel and each `__simt_vf__` function with this.
 [[gnu::always_inline]] inline void enter_thread(int64_t most_threads, uint32_t line) {
-  if (!thread_registers.are_live) [[unlikely]] adopt_thread_registers(thread_registers, most_threads, line);
+  if (!thread_registers.are_live) [[unlikely]]
+    adopt_thread_registers(thread_registers, most_threads, line);
 }
 
-/// Calls `call(body)` for each thread, and returns when all have ended. Null stands for the threads of the launch.
+/// Calls `call(body)` for each thread, and returns when all have ended. Null stands for the threads of the
+/// launch.
 void start_threads(const Dim3* threads, void (*call)(const void*), const void* body);
 
 /// The driver puts no hooks into it.
@@ -70,8 +73,8 @@ struct AtomicResult {
   void* site;
 };
 /// With `is_pair`, the operands hold two values of `type`.
-AtomicResult thread_atomic(AtomicUpdate update, volatile void* address, DType type, bool is_pair, uint64_t operand,
-                           uint64_t expected);
+AtomicResult thread_atomic(AtomicUpdate update, volatile void* address, DType type, bool is_pair,
+                           uint64_t operand, uint64_t expected);
 /// Gives `old`. The compiler drops the call if that is not used, which tells the cheaper instruction apart.
 [[gnu::const]] uint64_t use_atomic_result(uint64_t old, void* site) noexcept;
 

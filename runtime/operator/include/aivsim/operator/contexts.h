@@ -120,6 +120,9 @@ class TilingContext : public ExtendedKernelContext {
   // Every tensor is contiguous.
   AIVSIM_INPUT_GETTERS(Stride, no_stride)
   bool InputIsView(size_t /*index*/) const { return false; }
+  bool OptionalInputIsView(size_t /*input*/) const { return false; }
+  bool RequiredInputIsView(size_t /*input*/) const { return false; }
+  bool DynamicInputIsView(size_t /*input*/, size_t /*index*/) const { return false; }
   bool OutputIsView(size_t /*index*/) const { return false; }
 
   fe::PlatFormInfos* GetPlatformInfo() const { return &fe::the_platform; }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <variant>
 
+#include "aivsim/operator/graph_checks.h"
 #include "aivsim/operator/registry.h"
 
 namespace ops {
@@ -124,6 +125,7 @@ struct OpAICoreDef {
   OpAICoreDef& SetTiling(ge::graphStatus (*function)(gert::TilingContext*)) { return tile = function, *this; }
   void AddConfig(const char* chip, const OpAICoreConfig& config = {}) { configs[chip] = config; }
   AIVSIM_IGNORED(OpAICoreDef, SetCheckSupport)
+  std::nullptr_t GetCheckSupport() const { return nullptr; }
   AIVSIM_IGNORED(OpAICoreDef, SetOpSelectFormat)
 
   ge::graphStatus (*tile)(gert::TilingContext*) = nullptr;

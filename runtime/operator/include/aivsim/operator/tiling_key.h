@@ -174,7 +174,7 @@ struct Selection {
     ::aivsim::tiling::Selection aivsim_selection;                                             \
     __VA_ARGS__ + aivsim_selection;                                                           \
     return aivsim_selection.has_key;                                                          \
-  }
+  };
 #define ASCENDC_TPL_ARGS_SEL(...) aivsim_selection.add({__VA_ARGS__})
 #define ASCENDC_TPL_UINT_SEL(name, ...) aivsim_key.has_number(#name, {__VA_ARGS__})
 #define ASCENDC_TPL_BOOL_SEL(name, ...) aivsim_key.has(#name, {__VA_ARGS__})

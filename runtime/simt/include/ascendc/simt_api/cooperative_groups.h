@@ -35,13 +35,15 @@ inline thread_block this_thread_block() { return {}; }
 
 class coalesced_group : public thread_group {
  public:
-  explicit coalesced_group(uint32_t lanes, unsigned rank = 0, unsigned count = 1) : rank_(rank), count_(count) {
+  explicit coalesced_group(uint32_t lanes, unsigned rank = 0, unsigned count = 1)
+      : rank_(rank), count_(count) {
     lanes_ = lanes;
   }
   /// This thread's, when `parent` is cut into tiles of that size.
   coalesced_group(const thread_group& parent, unsigned size)
       : rank_(parent.thread_rank() / size), count_((parent.size() + size - 1) / size) {
-    ascendc_assert(size <= warpSize && std::has_single_bit(size), "a tile has a power of two threads, up to 32");
+    ascendc_assert(size <= warpSize && std::has_single_bit(size),
+                   "a tile has a power of two threads, up to 32");
     const uint32_t all = parent.lanes_ == 0 ? ~0U : parent.lanes_;
     const unsigned first = rank_ * size % warpSize;
     for (unsigned rank = first; rank < first + size; ++rank) lanes_ |= bit_of(all, rank);
@@ -72,7 +74,8 @@ class coalesced_group : public thread_group {
   unsigned ballot(int predicate) const {
     const uint32_t lanes = holding(predicate);
     unsigned ranks = 0;
-    for (unsigned rank = 0; rank < warpSize; ++rank) ranks |= ((lanes & bit_of(lanes_, rank)) != 0 ? 1U : 0U) << rank;
+    for (unsigned rank = 0; rank < warpSize; ++rank)
+      ranks |= ((lanes & bit_of(lanes_, rank)) != 0 ? 1U : 0U) << rank;
     return ranks;
   }
 
@@ -100,7 +103,8 @@ inline coalesced_group coalesced_threads() { return coalesced_group(asc_activema
 inline coalesced_group binary_partition(const coalesced_group& group, bool predicate) {
   const uint32_t holding = group.holding(predicate ? 1 : 0);
   const bool is_cut = holding != 0 && holding != group.lanes_;
-  return coalesced_group(predicate ? holding : group.lanes_ & ~holding, is_cut && predicate ? 1 : 0, is_cut ? 2 : 1);
+  return coalesced_group(predicate ? holding : group.lanes_ & ~holding, is_cut && predicate ? 1 : 0,
+                         is_cut ? 2 : 1);
 }
 
 template <unsigned Size, class Parent = void>

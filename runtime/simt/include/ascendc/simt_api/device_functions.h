@@ -35,13 +35,17 @@ inline void asc_dcci_single(void* address) { dcci(address, SINGLE_CACHE_LINE); }
 inline void asc_dcci_entire(void* address) { dcci(address, ENTIRE_DATA_CACHE); }
 inline void asc_nop() { aivsim::builtins::count_integers(1); }
 
-inline unsigned __isUbuf(const void* pointer) { return aivsim::builtins::is_in_ub(aivsim::native::address_of(pointer)) ? 1 : 0; }
+inline unsigned __isUbuf(const void* pointer) {
+  return aivsim::builtins::is_in_ub(aivsim::native::address_of(pointer)) ? 1 : 0;
+}
 inline unsigned __isLocal(const void* pointer) { return aivsim::native::is_on_kernel_stack(pointer) ? 1 : 0; }
 inline unsigned __isGlobal(const void* pointer) { return 1 - __isUbuf(pointer) - __isLocal(pointer); }
 
 // A small number is an address in UB, and any other stands for itself.
 // NOLINTBEGIN(performance-no-int-to-ptr)
-inline size_t __cvta_generic_to_ubuf(const void* pointer) { return static_cast<uint32_t>(aivsim::native::address_of(pointer)); }
+inline size_t __cvta_generic_to_ubuf(const void* pointer) {
+  return static_cast<uint32_t>(aivsim::native::address_of(pointer));
+}
 inline size_t __cvta_generic_to_global(const void* pointer) { return aivsim::native::address_of(pointer); }
 inline size_t __cvta_generic_to_local(const void* pointer) { return aivsim::native::address_of(pointer); }
 inline void* __cvta_ubuf_to_generic(size_t address) { return aivsim::native::block().ub + address; }

@@ -1,7 +1,7 @@
 // The mathematics of floats, which works in doubles and rounds once.
 //
-// The C library has many of these names, so the driver sends the calls of SIMT code here. Each list has a function's
-// name, its name in AscendC::Simt, about how many instructions it takes, and its value.
+// The C library has many of these names, so the driver sends the calls of SIMT code here. Each list has a
+// function's name, its name in AscendC::Simt, about how many instructions it takes, and its value.
 #pragma once
 
 #include "simt_api/device_types.h"
@@ -95,7 +95,9 @@ inline double length_of(int count, const float* values) {
   return length;
 }
 inline float normf(int count, const float* values) { return static_cast<float>(length_of(count, values)); }
-inline float rnormf(int count, const float* values) { return static_cast<float>(1 / length_of(count, values)); }
+inline float rnormf(int count, const float* values) {
+  return static_cast<float>(1 / length_of(count, values));
+}
 inline float norm4df(float a, float b, float c, float d) { return normf(4, std::array{a, b, c, d}.data()); }
 inline float rnorm4df(float a, float b, float c, float d) { return rnormf(4, std::array{a, b, c, d}.data()); }
 inline float norm3df(float a, float b, float c) { return norm4df(a, b, c, 0); }

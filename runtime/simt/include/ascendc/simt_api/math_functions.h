@@ -4,10 +4,11 @@
 #include "simt_api/float_functions.h"
 #include "simt_api/math_constants.h"
 
-using aivsim::simt::cyl_bessel_i0f, aivsim::simt::cyl_bessel_i1f, aivsim::simt::erfcinvf, aivsim::simt::erfcxf,
-    aivsim::simt::erfinvf, aivsim::simt::norm3df, aivsim::simt::norm4df, aivsim::simt::normcdff,
-    aivsim::simt::normcdfinvf, aivsim::simt::normf, aivsim::simt::rcbrtf, aivsim::simt::rhypotf,
-    aivsim::simt::rnorm3df, aivsim::simt::rnorm4df, aivsim::simt::rnormf, aivsim::simt::sincospif;
+using aivsim::simt::cyl_bessel_i0f, aivsim::simt::cyl_bessel_i1f, aivsim::simt::erfcinvf,
+    aivsim::simt::erfcxf, aivsim::simt::erfinvf, aivsim::simt::norm3df, aivsim::simt::norm4df,
+    aivsim::simt::normcdff, aivsim::simt::normcdfinvf, aivsim::simt::normf, aivsim::simt::rcbrtf,
+    aivsim::simt::rhypotf, aivsim::simt::rnorm3df, aivsim::simt::rnorm4df, aivsim::simt::rnormf,
+    aivsim::simt::sincospif;
 
 inline float fdividef(float a, float b) { return __fdividef(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return __max(a, b); }
