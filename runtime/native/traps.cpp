@@ -7,6 +7,7 @@
 #include <ucontext.h>
 
 #include "runtime/native/hooks.h"
+#include "runtime/native/threads/log.h"
 
 namespace aivsim::native {
 namespace {
@@ -17,11 +18,33 @@ std::array<struct sigaction, kSignals.size()> previous_actions;
 void (*trap_handler)(const Trap&) = nullptr;
 std::thread::id kernel_thread;
 
+#if defined(__x86_64__)
+/// Ends the division at hand as a thread does, which does not trap: both results are all ones.
+void finish_division(greg_t* registers) {
+  const auto* code =
+      reinterpret_cast<const uint8_t*>(registers[REG_RIP]);  // NOLINT(performance-no-int-to-ptr)
+  // The prefixes are 0x66 and REX, whose bit 3 asks for 64 bits.
+  bool is_wide = false;
+  for (; (*code & 0xfeU) != 0xf6; ++code) is_wide = (*code & 0xf8U) == 0x48;
+  const unsigned mode = code[1] >> 6U;
+  const bool has_index = mode != 3 && (code[1] & 7U) == 4;
+  const bool has_no_base = mode == 0 && (code[has_index ? 2 : 1] & 7U) == 5;
+  const int displacement = mode == 2 || has_no_base ? 4 : mode == 1 ? 1 : 0;
+  aivsim_thread_log.bad_division = registers[REG_RIP];
+  registers[REG_RIP] = reinterpret_cast<greg_t>(code + 2 + (has_index ? 1 : 0) + displacement);
+  registers[REG_RAX] = is_wide ? -1 : greg_t{UINT32_MAX};
+  // A division of bytes has both results in that register.
+  if (*code != 0xf6) registers[REG_RDX] = registers[REG_RAX];
+}
+#endif
+
 void on_signal(int signal, siginfo_t* info, void* context) {
   if (running_stack != 0 && std::this_thread::get_id() == kernel_thread) {
     Trap trap{signal, reinterpret_cast<uintptr_t>(info->si_addr)};
 #if defined(__x86_64__)
-    const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    if (signal == SIGFPE && info->si_code == FPE_INTDIV && aivsim_thread_log.next != nullptr)
+      return finish_division(registers);
     trap.instruction = registers[REG_RIP];
     trap.frame = registers[REG_RBP];
     trap.stack_pointer = registers[REG_RSP];

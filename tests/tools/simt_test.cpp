@@ -22,7 +22,8 @@ using ::testing::IsEmpty;
 
 class Simt : public CommandLine {
  protected:
-  void launch(const std::string& kernel, int number, int threads, int blocks = 1, const std::string& options = "") {
+  void launch(const std::string& kernel, int number, int threads, int blocks = 1,
+              const std::string& options = "") {
     ASSERT_EQ(execute({"env", "AIVSIM_OPTIONS=--report report.json " + options, build / "threads", kernel,
                        std::to_string(number), std::to_string(threads), std::to_string(blocks)}),
               0)
@@ -61,7 +62,8 @@ class Simt : public CommandLine {
 TEST_F(Simt, EachThreadKnowsItsPlaceInThreeDimensions) {
   launch("indices", 0, 0);
   for (int i = 0; i < 360; ++i)
-    ASSERT_EQ(words[i], i % 5 + 10 * (i / 5 % 4) + 100 * (i / 20 % 3) + 1000 * (i / 60 % 3) + 10000 * (i / 180));
+    ASSERT_EQ(words[i],
+              i % 5 + 10 * (i / 5 % 4) + 100 * (i / 20 % 3) + 1000 * (i / 60 % 3) + 10000 * (i / 180));
   EXPECT_EQ(words[360], 360);
   EXPECT_THAT(findings(), IsEmpty());
 }
@@ -71,8 +73,8 @@ TEST_F(Simt, LanesShuffleVoteAndReduceWithinTheirWarp) {
   for (int own = 0; own < 64; ++own) {
     const int first = own / 32 * 32;
     EXPECT_THAT(std::span(words).subspan(size_t{10} * own, 10),
-                ElementsAre(own / 8 * 8 + 3, own % 32 < 2 ? own : own - 2, own % 16 >= 14 ? own : own + 2, own ^ 5,
-                            32 * first + 496, (first + 31) / 2, 31, first == 0 ? 1 : 2,
+                ElementsAre(own / 8 * 8 + 3, own % 32 < 2 ? own : own - 2, own % 16 >= 14 ? own : own + 2,
+                            own ^ 5, 32 * first + 496, (first + 31) / 2, 31, first == 0 ? 1 : 2,
                             own % 2 == 0 ? 0x5555'5555 : 10 * own + 8, own / 4 * 4 + 1))
         << own;
   }
@@ -112,7 +114,8 @@ TEST_F(Simt, FloatFunctionsRoundTheTrueValue) {
 TEST_F(Simt, ConversionsHaveTheirRoundingAndSaturateToIntegers) {
   launch("narrow", 3, 1);
   // A third is 1.0101...b / 4. With CTRL as at a launch, a million is not saturated, and is NaN in E4M3.
-  EXPECT_THAT(std::span(words).first(7), ElementsAre(0x3955'4200, 0x3eab, 0x7f2b, -1, INT32_MAX, 3, 0x4200'3e00));
+  EXPECT_THAT(std::span(words).first(7),
+              ElementsAre(0x3955'4200, 0x3eab, 0x7f2b, -1, INT32_MAX, 3, 0x4200'3e00));
   EXPECT_THAT(out, HasSubstr("thread 0 has 0.33\n"));
 }
 
@@ -154,6 +157,13 @@ TEST_F(Simt, AFindingNamesItsThreadsAndItsLineOnce) {
   }
 }
 
+TEST_F(Simt, ADivisionByZeroGivesAllOnesAndAWarning) {
+  launch("mistakes", 10, 64);
+  EXPECT_THAT(std::span(words).first(4), ElementsAre(-1, 3 + 1000, 6 + 500, 9 + 333));
+  EXPECT_THAT(findings(), ElementsAre("warning invalid-operand"));
+  EXPECT_THAT(out, HasSubstr(fmt::format("threads.asc:{}: ", line_of("// by zero"))));
+}
+
 TEST_F(Simt, ABlockMustFitItsBoundsAndLeaveRoomForTheCache) {
   launch("mistakes", 0, 65);
   EXPECT_THAT(out, HasSubstr("65 threads are started, but this function is compiled for at most 64"));
@@ -172,7 +182,8 @@ TEST_F(Simt, ThreadsAreOrderedWithTheOtherPipesAsVectorWorkIs) {
   const Words flags{"S_V", "MTE2_V", "V_MTE3"};
   for (int left_out = 1; left_out <= 3; ++left_out) {
     launch("hybrid", left_out, 0);
-    EXPECT_THAT(out, HasSubstr(fmt::format("`WaitFlag<HardEvent::{}>(EVENT_ID0)` before line {} ", flags[left_out - 1],
+    EXPECT_THAT(out, HasSubstr(fmt::format("`WaitFlag<HardEvent::{}>(EVENT_ID0)` before line {} ",
+                                           flags[left_out - 1],
                                            line_of(left_out == 3 ? "DataCopy(all[128]" : "Simt::VF_CALL"))));
   }
 }
@@ -239,7 +250,8 @@ TEST_F(Simt, ATraceIsTheSameEachTimeAndReplaysWithTheCyclesOfARun) {
   launch("mixture", 3, 96, 1, "--trace first.trace");
   launch("mixture", 3, 96, 1, "--trace second.trace");
   EXPECT_EQ(contents("first.trace"), contents("second.trace"));
-  for (const char* options : {"--set simt.latency=4", "--set simt.request_cycles=9 --set simt.atomic_cycles=7"}) {
+  for (const char* options :
+       {"--set simt.latency=4", "--set simt.request_cycles=9 --set simt.atomic_cycles=7"}) {
     launch("mixture", 3, 96, 1, options);
     ASSERT_EQ(run(std::string("trace replay first.trace --report replayed.json ") + options), 0) << err;
     const Json replayed = Json::parse(contents("replayed.json"));
@@ -250,11 +262,13 @@ TEST_F(Simt, ATraceIsTheSameEachTimeAndReplaysWithTheCyclesOfARun) {
 
 TEST_F(Simt, TheExampleTransposesFromTheCommandLineWithEveryView) {
   const auto transpose = [&](const std::string& flags) {
-    return execute(fmt::format("{} run {}/kernels/examples/transpose.asc --entry tiled --arg rand:i32[64,64] "
-                               "--arg out:y.bin:i32[64,64] --arg 64 {}",
-                               (build / "aivsim").string(), AIVSIM_SOURCE_DIR, flags));
+    return execute(
+        fmt::format("{} run {}/kernels/examples/transpose.asc --entry tiled --arg rand:i32[64,64] "
+                    "--arg out:y.bin:i32[64,64] --arg 64 {}",
+                    (build / "aivsim").string(), AIVSIM_SOURCE_DIR, flags));
   };
-  ASSERT_EQ(transpose("--grid-dim 2,2 --block-dim 32,32 --html r.html --timeline t.json --vcd w.vcd"), 0) << out;
+  ASSERT_EQ(transpose("--grid-dim 2,2 --block-dim 32,32 --html r.html --timeline t.json --vcd w.vcd"), 0)
+      << out;
   EXPECT_THAT(contents("r.html"), HasSubstr("simt.barrier"));
   EXPECT_NE(transpose("--grid-dim 2,2"), 0);
   EXPECT_THAT(out, HasSubstr("--block-dim"));

@@ -253,7 +253,10 @@ void add_all(const std::string& peer) {
   add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
   for (const std::string kernel : {"add", "mirror"}) {
     add("threads/" + kernel, [=](State& state) { thread_rates(state, kernel); })
-        ->Arg(1024)->Arg(10240)->Iterations(1)->UseRealTime();
+        ->Arg(1024)
+        ->Arg(10240)
+        ->Iterations(1)
+        ->UseRealTime();
   }
   add("project", project_runs)->Iterations(1)->UseRealTime();
   add("launches/pypto", pypto_launches)->Iterations(1)->UseRealTime();

@@ -90,11 +90,11 @@ class Refuser {
     if (!source_.is_word(at) || source_.is_any(at - 1, {".", "->"})) return "";
     if (source_.is_any(at, {"asm", "__asm__"}))
       return is_device_assembly(source_, at) ? "the device's own assembler" : "";
-    const std::string_view purpose =
-        !may_be_thread_ && is_thread_variable(source_[at]) && source_[at + 1] == "." &&
-                !(has_threads_ && source_.is_any(at, {"blockIdx", "gridDim"}))
-            ? kThreads
-            : purpose_of(source_[at]);
+    const std::string_view purpose = !may_be_thread_ && is_thread_variable(source_[at]) &&
+                                             source_[at + 1] == "." &&
+                                             !(has_threads_ && source_.is_any(at, {"blockIdx", "gridDim"}))
+                                         ? kThreads
+                                         : purpose_of(source_[at]);
     const bool is_qualified = source_[at - 1] == "::" && source_[at - 2] == "AscendC";
     return purpose.empty() || (is_qualified ? declared_by_library_ : declared_).contains(source_[at])
                ? ""

@@ -65,8 +65,8 @@ void separate_simt_names(Source& source, const std::vector<Function>& functions,
                          const std::function<bool(size_t)>& is_own);
 /// Outside threads, `blockIdx.x` and `gridDim.x` are the block's index and the count of blocks.
 void read_block_without_threads(Source& source, const Function& function);
-/// A `half` here converts to a number and from one, so `?:` could not choose between the two. This promotes the
-/// operand that stands opposite a plain number.
+/// A `half` here converts to a number and from one, so `?:` could not choose between the two. This promotes
+/// the operand that stands opposite a plain number.
 void promote_choices(Source& source, const Function& function);
 /// The statement with which its body begins.
 std::string thread_prologue(const Source& source, const Function& entry,

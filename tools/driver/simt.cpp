@@ -9,17 +9,12 @@ namespace {
 
 /// The device's compiler tells these from the host's by their qualifiers. aivsim's own are in `aivsim::simt`.
 constexpr std::string_view kLibraryNames =
-    " __exp __expf __log __logf __sqrtf __powf __fma __fabsf __fmaxf __fminf __floorf __ceilf __rintf "
-    "__roundf __isnan"
-    " __isinf lroundf llroundf lrintf llrintf truncf roundf rintf nearbyintf floorf ceilf sqrtf rsqrtf cbrtf "
-    "expf exp2f"
-    " exp10f expm1f logf log2f log10f log1pf logbf ilogbf powf fmaf fabsf fdimf fmaxf fminf fmodf remainderf "
-    "remquof modff"
-    " frexpf ldexpf scalbnf scalblnf copysignf nextafterf hypotf sinf cosf tanf sinpif cospif tanpif sincosf "
-    "asinf acosf"
-    " atanf atan2f sinhf coshf tanhf asinhf acoshf atanhf erff erfcf tgammaf lgammaf j0f j1f jnf y0f y1f ynf "
-    "isfinite"
-    " isnan isinf signbit labs llabs ";
+    " __exp __expf __log __logf __sqrtf __powf __fma __fabsf __fmaxf __fminf __floorf __ceilf __rintf"
+    " __roundf __isnan __isinf lroundf llroundf lrintf llrintf truncf roundf rintf nearbyintf floorf ceilf"
+    " sqrtf rsqrtf cbrtf expf exp2f exp10f expm1f logf log2f log10f log1pf logbf ilogbf powf fmaf fabsf fdimf"
+    " fmaxf fminf fmodf remainderf remquof modff frexpf ldexpf scalbnf scalblnf copysignf nextafterf hypotf"
+    " sinf cosf tanf sinpif cospif tanpif sincosf asinf acosf atanf atan2f sinhf coshf tanhf asinhf acoshf"
+    " atanhf erff erfcf tgammaf lgammaf j0f j1f jnf y0f y1f ynf isfinite isnan isinf signbit abs labs llabs ";
 
 using Names = std::unordered_set<std::string_view>;
 
@@ -66,7 +61,9 @@ Span operand_from(const Source& source, size_t begin) {
 bool is_plain_number(const Source& source, Span tokens) {
   if (source[tokens.begin] == "-") ++tokens.begin;
   if (tokens.size() == 1) return source.lexed().tokens[tokens.begin].kind == Token::Kind::kNumber;
-  const size_t type = tokens.begin + (source[tokens.begin] == "static_cast" ? 2 : source[tokens.begin] == "(" ? 1 : 0);
+  const size_t type = tokens.begin + (source[tokens.begin] == "static_cast" ? 2
+                                      : source[tokens.begin] == "("         ? 1
+                                                                            : 0);
   return source[type] == "float" && source[type + 1] != "*";
 }
 

@@ -81,11 +81,12 @@ Words tensor_macros(const Definition& definition, const Call& call) {
     const std::vector<Operand>& tensors = is_input ? call.inputs[i] : call.outputs[output];
     const op::TypeNames* const type = op::find_type(types[i]);
     if (type == nullptr || type->in_kernel.empty()) continue;
-    flags = flags +
-            Words{fmt::format("-DDTYPE_{}={}", name, type->in_kernel),
-                  fmt::format("-DORIG_DTYPE_{}={}", name, type->constant),
-                  fmt::format("-DFORMAT_{}=FORMAT_{}", name,
-                              ge::GetFormatName(tensors.empty() ? ge::FORMAT_ND : tensors.front().format))};
+    flags = flags + Words{fmt::format("-DDTYPE_{}={}", name, type->in_kernel),
+                          fmt::format("-DORIG_DTYPE_{}={}", name, type->constant)};
+    // FORMAT_MAX ends the list of formats.
+    if (name == "MAX") continue;
+    flags.push_back(fmt::format("-DFORMAT_{}=FORMAT_{}", name,
+                                ge::GetFormatName(tensors.empty() ? ge::FORMAT_ND : tensors.front().format)));
   }
   return flags;
 }

@@ -32,6 +32,8 @@ struct ThreadLog {
   /// Null outside threads.
   ThreadRecord* next = nullptr;
   ThreadRecord* end = nullptr;
+  /// The address of a division that the host has trapped on, until that is reported.
+  uintptr_t bad_division = 0;
   std::array<Permit, 256> permits{};
 };
 

@@ -198,6 +198,7 @@ void ThreadBlock::take_turn(uint32_t number) {
       lanes_.run(idle);
       runner_->launch_.steps += std::popcount(idle);
       if (!has_begun_) begin_stream();
+      if (aivsim_thread_log.bad_division != 0) report_division();
     }
     if (lanes.unread == 0) break;
     const auto [site, group] = earliest(lanes.unread);
@@ -211,6 +212,20 @@ void ThreadBlock::take_turn(uint32_t number) {
   report_races();
   if (runner_->launch_.steps > runner_->launch_.step_limit)
     refuse_more_instructions(runner_->launch_.step_limit);
+}
+
+void ThreadBlock::report_division() {
+  // As a return address would, it points beyond the instruction's first byte.
+  std::vector<uintptr_t> addresses{std::exchange(aivsim_thread_log.bad_division, 0) + 1};
+  addresses.insert(addresses.end(), function_->callers.begin(), function_->callers.end());
+  if (!runner_->launch_.check) return;
+  runner_->piece_->findings.push_back(
+      {Severity::kWarning,
+       kinds::kInvalidOperand,
+       fmt::format(
+           "a thread of warp {} divides an integer by zero, or the lowest one by -1, and gets all ones",
+           warp_),
+       {locate(addresses)}});
 }
 
 void ThreadBlock::emit(ThreadSite& site, ThreadWork work, uint32_t group, uint32_t count, size_t spans) {

@@ -73,6 +73,7 @@ class ThreadBlock {
   /// The lanes at the earliest place, of those given.
   std::pair<ThreadSite*, uint32_t> earliest(uint32_t lanes);
   void issue(ThreadSite& site, uint32_t group);
+  void report_division();
   void emit(ThreadSite& site, ThreadWork work, uint32_t group, uint32_t count = 1, size_t spans = 0);
   void arrive(ThreadSite& site, uint32_t group);
   void open_barrier();

@@ -63,6 +63,16 @@ AIVSIM_UNARY(__rintf, kFloat, std::rint(x))
 AIVSIM_UNARY(__roundf, kFloat, std::round(x))
 #undef AIVSIM_UNARY
 
+/// The C library's would make an `int` of a float.
+template <class T>
+T abs(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return builtins::integer_result<T>(value < 0 ? T{0} - value : value);
+  } else {
+    return simt::__fabsf(value);
+  }
+}
+
 template <class T>
 T __powf(const T& base, const std::type_identity_t<T>& power) {
   builtins::count_integers(4);

@@ -1,5 +1,5 @@
-// What a definition needs for the functions with which a graph compiler asks whether it supports a node. There is
-// no graph here, so they are compiled and never called.
+// What a definition needs for the functions with which a graph compiler asks whether it supports a node.
+// There is no graph here, so they are compiled and never called.
 #pragma once
 
 #include "graph/tensor.h"

@@ -146,6 +146,8 @@ struct Selection {
   }
   constexpr void operator+() const {}
   constexpr void operator+(Selection /*end*/) const {}
+  /// An item that has slipped out of its list selects nothing.
+  friend constexpr void operator+(bool /*item*/, Selection /*end*/) {}
 
   bool has_key = false;
 };
