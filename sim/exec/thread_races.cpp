@@ -35,11 +35,12 @@ void ThreadRaces::compare(const Code& code, Cell& cell, const Access& access, co
   };
   if ((cell.write.inst & use.inst & 1U) == 0) report(cell.write, rival_in(cell.write, use, thread));
   const std::optional<uint32_t> reader = rival_in(cell.read, use, thread);
-  if (access.writes) report(cell.read, reader);
-  // Whichever thread writes next, it then differs from this reader or runs before the rest of its own warp.
-  if (!access.writes && reader && *reader / kWarpLanes != thread / kWarpLanes) return;
+  if (access.writes) {
+    report(cell.read, reader);
+    report(cell.rival_read, rival_in(cell.rival_read, use, thread));
+  }
 
-  Use& kept = access.writes ? cell.write : cell.read;
+  Use& kept = access.writes ? cell.write : reader ? cell.rival_read : cell.read;
   const uint64_t others = kept.threads & ~(~uint64_t{0} >> 16 * (kWordBytes - bytes.bytes) << first_bit);
   kept = {others | use.threads, others != 0 ? kept.time : use.time, use.inst};
 }

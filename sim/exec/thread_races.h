@@ -1,7 +1,7 @@
 // Finds the races among the threads of one block. It needs values, since a store that changes nothing is
 // none.
 //
-// Each word has a cell with its last writer and one reader, for each byte. Words of GM share their cells, so
+// Each word has a cell with its last writer and two readers, for each byte. Words of GM share their cells, so
 // two accesses that lie very far apart may go unnoticed.
 #pragma once
 
@@ -56,7 +56,7 @@ class ThreadRaces {
         compare(code, cell, access, use,
                 {.address = address, .bytes = static_cast<uint32_t>(count), .space = space});
       } else {
-        cell = access.writes ? Cell{tag, use, {}} : Cell{tag, {}, use};
+        cell = access.writes ? Cell{tag, use, {}, {}} : Cell{tag, {}, use, {}};
       }
     }
   }
@@ -92,6 +92,8 @@ class ThreadRaces {
     uint64_t tag;
     Use write;
     Use read;
+    /// Of other threads than `read`, so that whichever thread writes next differs from one of the two.
+    Use rival_read;
   };
   /// When it last did each.
   struct WarpTimes {

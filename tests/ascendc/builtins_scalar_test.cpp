@@ -264,7 +264,8 @@ TEST(ScalarBuiltins, TheCounterSeesHowLongAPipeWorks) {
 
 TEST(ScalarBuiltins, EachBuiltinWithAnInstructionHasATest) {
   const std::string tests = source_file("tests/ascendc/builtins_vector_test.cpp") +
-                            source_file("tests/ascendc/builtins_scalar_test.cpp");
+                            source_file("tests/ascendc/builtins_scalar_test.cpp") +
+                            source_file("tests/tools/programs/threads.asc");
   std::set<std::string> words;
   for (std::string& word : split(tests, " ,;()<>*\n")) words.insert(std::move(word));
   size_t count = 0;

@@ -169,7 +169,7 @@ TEST(Rewriter, SaysWhereInputIsMalformed) {
       {"k<<<1, 0>>(x);", "expected '>>>'"},
       {"; <<<1>>>(x);", "expected a kernel's name"},
       {"k<<<>>>(x);", "a launch takes"},
-      {"k<<<1, 2, 3, 4>>>(x);", "a launch takes"},
+      {"k<<<1, 2, 3, 4, 5>>>(x);", "a launch takes"},
       {"f() {\n", "this '{' is never closed"},
       {"f(a];", "this ']' does not match the '('"},
       {"a = \"b;", "missing terminating \""},

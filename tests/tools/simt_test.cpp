@@ -8,7 +8,6 @@
 
 #include "sim/config/keys.h"
 #include "tests/support/kernel.h"
-#include "tests/support/script.h"
 #include "tests/tools/command_line.h"
 
 namespace aivsim::testing {
@@ -78,6 +77,12 @@ TEST_F(Simt, LanesShuffleVoteAndReduceWithinTheirWarp) {
                             own % 2 == 0 ? 0x5555'5555 : 10 * own + 8, own / 4 * 4 + 1))
         << own;
   }
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Simt, TheBuiltInsDoTheSame) {
+  launch("built_ins", 0, 32);
+  EXPECT_THAT(std::span(words).subspan(40, 4), ElementsAre(7 + 9 + 11 + 11, 496 + 31 - 5, 7, 1 + 4));
   EXPECT_THAT(findings(), IsEmpty());
 }
 
@@ -261,15 +266,20 @@ TEST_F(Simt, ATraceIsTheSameEachTimeAndReplaysWithTheCyclesOfARun) {
 }
 
 TEST_F(Simt, TheExampleTransposesFromTheCommandLineWithEveryView) {
+  std::vector<float> x(size_t{64} * 64);
+  std::iota(x.begin(), x.end(), 0.0F);
+  replace_file("x.bin", {reinterpret_cast<const char*>(x.data()), x.size() * sizeof(float)});
   const auto transpose = [&](const std::string& flags) {
     return execute(
-        fmt::format("{} run {}/kernels/examples/transpose.asc --entry tiled --arg rand:i32[64,64] "
-                    "--arg out:y.bin:i32[64,64] --arg 64 {}",
+        fmt::format("{} run {}/kernels/examples/transpose.asc --entry tiled --arg in:x.bin "
+                    "--arg out:y.bin:f32[64,64] --arg 64 {}",
                     (build / "aivsim").string(), AIVSIM_SOURCE_DIR, flags));
   };
   ASSERT_EQ(transpose("--grid-dim 2,2 --block-dim 32,32 --html r.html --timeline t.json --vcd w.vcd"), 0)
       << out;
-  EXPECT_THAT(contents("r.html"), HasSubstr("simt.barrier"));
+  std::memcpy(x.data(), contents("y.bin").data(), x.size() * sizeof(float));
+  for (size_t i = 0; i < x.size(); ++i) ASSERT_EQ(static_cast<size_t>(x[i]), i % 64 * 64 + i / 64);
+  EXPECT_THAT(contents("r.html"), HasSubstr("cache_miss"));
   EXPECT_NE(transpose("--grid-dim 2,2"), 0);
   EXPECT_THAT(out, HasSubstr("--block-dim"));
 }

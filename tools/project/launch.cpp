@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kTilingBufferBytes = 64 << 10;
 /// For each output whose shape it computes, a kernel writes the rank and up to eight extents.
 constexpr size_t kShapeWords = 9;
-/// Set in the rank by a kernel that writes 64-bit words, as those of the 950 do.
+/// Set in the rank, or in the first output's, by a kernel that writes 64-bit words, as those of the 950 do.
 constexpr uint64_t kWideShape = 0x8000'0000;
 /// In aivsim_key_tests of aivsim/operator/kernel.h.
 constexpr unsigned kOnlyOtherKeys = 1;
@@ -36,8 +36,8 @@ Dims computed_shape(const rt::Range& shapes, size_t index) {
   const auto rank = [](uint64_t word) {
     return std::min<uint64_t>(word & (kWideShape - 1), kShapeWords - 1);
   };
-  return (*wide & kWideShape) != 0 ? Dims(wide + 1, wide + 1 + rank(*wide))
-                                   : Dims(narrow + 1, narrow + 1 + rank(*narrow));
+  const bool is_wide = ((*wide | *(wide - index * kShapeWords)) & kWideShape) != 0;
+  return is_wide ? Dims(wide + 1, wide + 1 + rank(*wide)) : Dims(narrow + 1, narrow + 1 + rank(*narrow));
 }
 
 }  // namespace

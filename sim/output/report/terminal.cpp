@@ -94,14 +94,17 @@ std::string function_table(std::vector<FunctionCost> functions) {
                    [](const FunctionCost& a, const FunctionCost& b) { return a.cycles > b.cycles; });
   std::string text = "\nfunction    launches      cycles    each   IPC  main causes\n";
   CauseCycles causes{};
-  for (size_t i = 0; i < functions.size(); ++i) {
-    if (i < kFunctionsShown) text += function_row(functions[i]);
-    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += functions[i].causes[cause];
+  for (const FunctionCost& function : functions) {
+    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += function.causes[cause];
   }
-  if (functions.size() > kFunctionsShown)
-    text += fmt::format("and {} more; --report has them all\n", functions.size() - kFunctionsShown);
   const std::vector<std::string> shares = cause_shares(causes);
-  return shares.empty() ? text : text + wrapped("vector cycles by cause:", shares);
+  const std::string by_cause = shares.empty() ? "" : wrapped("vector cycles by cause:", shares);
+  // A third line of causes takes a row's place on the screen.
+  const size_t shown = kFunctionsShown - (std::count(by_cause.begin(), by_cause.end(), '\n') > 2 ? 1 : 0);
+  for (size_t i = 0; i < std::min(shown, functions.size()); ++i) text += function_row(functions[i]);
+  if (functions.size() > shown)
+    text += fmt::format("and {} more; --report has them all\n", functions.size() - shown);
+  return text + by_cause;
 }
 
 std::string estimate_remark(const LineCost& line) {

@@ -80,9 +80,8 @@ TEST(TerminalReport, FitsOneScreenHoweverManyFunctionsThereAre) {
   const std::string text = terminal_report(result, gigahertz_chip());
   EXPECT_LE(std::count(text.begin(), text.end(), '\n'), 24);
   for (const std::string& line : split(text, "\n")) EXPECT_LE(line.size(), 100U) << line;
-  EXPECT_THAT(text, HasSubstr("and 34 more"));
-  for (const std::string_view cause : kCauseNames)
-    EXPECT_THAT(text, HasSubstr(fmt::format(" {} 10%", cause)));
+  EXPECT_THAT(text, HasSubstr("and 35 more"));
+  for (const std::string_view cause : kCauseNames) EXPECT_THAT(text, HasSubstr(fmt::format(" {} 7%", cause)));
 }
 
 TEST(TerminalReport, GivesNoCyclesForAnUntimedRun) {
