@@ -74,7 +74,7 @@ void BlockRunner::pull(Piece& piece) {
 
 void BlockRunner::enter() {
   BlockRunner& self = *latest;
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   self.scope_ = {self.stack_end_ = address_of(frame)};
   self.guarded(frame, [&] {
     try {

@@ -39,7 +39,7 @@ void start_threads(const Dim3* threads, void (*call)(const void*), const void* b
 }
 
 void adopt_thread_registers(ThreadRegisters& registers, int64_t most_threads, uint32_t line) {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this function",
                             [&](ThreadBlock& block) { block.adopt(frame, registers, most_threads, line); });
 }
@@ -57,7 +57,7 @@ void add_thread_work(ThreadArithmetic kind, uint32_t count) {
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
 void thread_load(void* value, const volatile void* address, uint32_t bytes, bool is_cached) {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this load", [&](ThreadBlock& block) {
     const ThreadWork work = is_cached ? ThreadWork::kLoad : ThreadWork::kUncachedLoad;
     std::memcpy(value, reinterpret_cast<void*>(block.access_by_call(frame, address_of(address), bytes, work)),
@@ -66,7 +66,7 @@ void thread_load(void* value, const volatile void* address, uint32_t bytes, bool
 }
 
 void thread_store(volatile void* address, const void* value, uint32_t bytes) {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this store", [&](ThreadBlock& block) {
     std::memcpy(
         reinterpret_cast<void*>(block.access_by_call(frame, address_of(address), bytes, ThreadWork::kStore)),
@@ -77,7 +77,7 @@ void thread_store(volatile void* address, const void* value, uint32_t bytes) {
 
 AtomicResult thread_atomic(AtomicUpdate update, volatile void* address, DType type, bool is_pair,
                            uint64_t operand, uint64_t expected) {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   AtomicResult result{};
   running_block().as_thread(frame, "this atomic update", [&](ThreadBlock& block) {
     result = block.update(frame, update, address_of(address), type, is_pair, operand, expected);
@@ -91,7 +91,7 @@ uint64_t use_atomic_result(uint64_t old, void* site) noexcept {
 }
 
 uint64_t warp_exchange(WarpOp op, DType type, uint64_t value, uint32_t operand, int32_t width) {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "an exchange among lanes", [&](ThreadBlock& block) {
     value = block.exchange(frame, op, type, {value, operand, static_cast<uint32_t>(width)});
   });
@@ -99,13 +99,13 @@ uint64_t warp_exchange(WarpOp op, DType type, uint64_t value, uint32_t operand, 
 }
 
 void thread_barrier() {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this barrier",
                             [&](ThreadBlock& block) { block.synchronize(frame, ThreadWork::kBarrier); });
 }
 
 void thread_fence() {
-  const Frame* const frame = AIVSIM_FRAME;
+  const auto* const frame = AIVSIM_FRAME;
   running_block().as_thread(frame, "this fence",
                             [&](ThreadBlock& block) { block.synchronize(frame, ThreadWork::kFence); });
 }

@@ -1,5 +1,8 @@
 #include "sim/check/access_history.h"
 
+#include <algorithm>
+#include <tuple>
+
 namespace aivsim {
 namespace {
 
@@ -36,10 +39,34 @@ void AccessHistory::start_run(const Rows& rows, Time time) {
     runs_.erase(earlier);
     break;
   }
-  if (runs_.size() >= std::clamp((hull_.end - hull_.begin) / kBytesPerRun, kFewestRunsKept, kMostRunsKept))
-    fold();
+  const uint64_t room = std::clamp((hull_.end - hull_.begin) / kBytesPerRun, kFewestRunsKept, kMostRunsKept);
+  if (runs_.size() >= room) {
+    join_runs();
+    if (runs_.size() > room / 2) fold();
+  }
   runs_.push_back({rows.row(rows.count - 1).begin, rows.bytes, static_cast<int64_t>(rows.stride),
                    static_cast<uint32_t>(rows.count), time, 0});
+}
+
+/// Warps that walk an array of structs leave many short runs with gaps, all of one time. Folded, each element
+/// would need a range of its own.
+void AccessHistory::join_runs() {
+  const auto is_joinable = [&](const Run& run) {
+    return run.period == 0 && run.last_time == runs_.back().last_time && run.stride > 0;
+  };
+  const auto first = std::find_if_not(runs_.rbegin(), runs_.rend(), is_joinable).base();
+  if (first == runs_.end()) return;
+  const auto place_of = [](const Run& run) { return std::tie(run.bytes, run.stride, run.last_address); };
+  std::sort(first, runs_.end(), [&](const Run& a, const Run& b) { return place_of(a) < place_of(b); });
+  auto kept = first;
+  for (auto run = first + 1; run != runs_.end(); ++run) {
+    const bool continues = run->bytes == kept->bytes && run->stride == kept->stride &&
+                           run->last_address == kept->last_address + run->stride * run->count &&
+                           run->count <= UINT32_MAX - kept->count;
+    if (continues) run->count += kept->count;
+    *(continues ? kept : ++kept) = *run;
+  }
+  runs_.erase(kept + 1, runs_.end());
 }
 
 void AccessHistory::fold() {

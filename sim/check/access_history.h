@@ -67,6 +67,7 @@ class AccessHistory {
 
   void start_run(const Rows& rows, Time time);
   ByteRange search(Time ordered, const Rows& rows);
+  void join_runs();
   void fold();
 
   /// Oldest first. They move into `folded_` when there are too many to keep or to search.

@@ -89,7 +89,7 @@ class Lanes {
   static void run_fresh(boost::context::detail::transfer_t from);
   void select(uint32_t lane);
   void close_log();
-  void save(uint32_t thread, Context context);
+  void save(uint32_t number, Context context);
 
   Call call_{};
   std::vector<Dim3> indices_;

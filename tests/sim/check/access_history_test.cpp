@@ -70,6 +70,26 @@ TEST(AccessHistory, DoesNotGrowWithTheLengthOfTheRun) {
   EXPECT_LE(all.size(), 2 * 256U);
 }
 
+TEST(AccessHistory, JoinsWhatWarpsTouchOfAnArrayOfStructs) {
+  constexpr uint64_t kBase = uint64_t{1} << 40U;
+  constexpr uint64_t kTrips = 2048;
+  constexpr uint64_t kWarps = 32;
+  AccessHistory history;
+  for (uint64_t turn = 0; turn < kTrips; turn += 8) {
+    for (uint64_t warp = 0; warp < kWarps; ++warp) {
+      for (uint64_t trip = turn; trip < turn + 8; ++trip)
+        history.add({kBase + (trip * kWarps + warp) * 32 * 16, 4, 16, 32}, 1);
+    }
+  }
+  std::vector<Rows> all;
+  history.list(all);
+  uint64_t elements = 0;
+  for (const Rows& rows : all) elements += rows.count;
+  EXPECT_EQ(elements, kTrips * kWarps * 32);
+  EXPECT_LE(all.size(), 1U << 15U);
+  EXPECT_TRUE(history.touched_after(0, {kBase + 4, 12}).empty());
+}
+
 TEST(AccessHistory, JoinsTheTilesOfAMatrix) {
   AccessHistory history;
   Time time = 0;

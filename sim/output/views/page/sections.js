@@ -3,7 +3,8 @@
 /* exported sourceOf, registersOf, banksOf, balanceOf */
 
 /** By cause. */
-const causeColours = ['#2e9e6f', '#e08a1e', '#b5651d', '#4fb0c6', '#cf3d3d', '#d0669b', '#9b6ad0', '#566173', '#c2b13a', '#a9b2be'];
+const causeColours = ['#2e9e6f', '#e08a1e', '#b5651d', '#4fb0c6', '#cf3d3d', '#d0669b', '#9b6ad0', '#566173', '#c2b13a', '#a9b2be',
+  '#7a3b8f', '#2f6fd0', '#8c1d40', '#6b7a1e'];
 
 /** @param {{causes: number[]}} cost @param {string} cause */
 const cyclesFor = (cost, cause) => cost.causes[report.causes.indexOf(cause)];

@@ -27,7 +27,7 @@ class Launch {
       if constexpr (std::is_integral_v<T>) count = static_cast<uint64_t>(value);
     }
 
-    uint64_t count;
+    uint64_t count;  // NOLINT(modernize-use-default-member-init): a default argument below could not use it.
   };
 
   Launch(const char* kernel, std::initializer_list<const char*> argument_names, int64_t blocks,
