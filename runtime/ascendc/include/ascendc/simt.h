@@ -88,11 +88,13 @@ AIVSIM_SAME_AS(Yn, aivsim::simt::ynf)
 #undef AIVSIM_SAME_AS
 
 // The type of the first operand may be given.
+// NOLINTBEGIN(bugprone-macro-parentheses): `other` names a template.
 #define AIVSIM_SAME_AS(name, other)  \
   template <class T, class... More>  \
   auto name(T first, More... more) { \
     return other<T>(first, more...); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 AIVSIM_SAME_AS(WarpShflSync, __shfl)
 AIVSIM_SAME_AS(WarpShflUpSync, __shfl_up)
 AIVSIM_SAME_AS(WarpShflDownSync, __shfl_down)
