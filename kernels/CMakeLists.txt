@@ -5,7 +5,12 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 aivsim_write_entries(${CMAKE_CURRENT_BINARY_DIR}/entries.cpp "${headers}" "${operator_files}")
 
 file(GLOB sources CONFIGURE_DEPENDS aclnn/*.cpp families/*.cpp host/*.cpp tiling/*.cpp)
-add_library(aivsim_kernels STATIC ${sources} ${operator_files} ${CMAKE_CURRENT_BINARY_DIR}/entries.cpp)
+file(GLOB shown CONFIGURE_DEPENDS families/* operators/* tiling/*)
+add_custom_command(OUTPUT sources.cpp DEPENDS ${shown} embed_sources.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=sources.cpp -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${shown}"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_sources.cmake)
+add_library(aivsim_kernels STATIC ${sources} ${operator_files} ${CMAKE_CURRENT_BINARY_DIR}/entries.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/sources.cpp)
 aivsim_configure(aivsim_kernels)
 target_link_libraries(aivsim_kernels PUBLIC aivsim_runtime)
 # Diagnostics name the operators' lines, wherever they were built.

@@ -9,7 +9,7 @@ endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
 include(output/views/page.cmake)
-set(page_parts page.html page.css data.js dom.js timeline.js roofline.js sections.js main.js)
+set(page_parts page.html page.css report.css data.js dom.js lanes.js timeline.js roofline.js source.js ub.js sections.js main.js)
 list(TRANSFORM page_parts PREPEND output/views/page/)
 aivsim_embed_page(page.cpp aivsim::views kReportPage ${page_parts})
 

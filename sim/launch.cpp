@@ -138,7 +138,8 @@ class Blocks final : public Stream {
     for (const Span& span : piece.spans) {
       if (span.space == Space::kGm) {
         if (!span.flushes) count_in_gm(span);
-      } else if (span.write && span.end() > result_.ub_peak_bytes && span.address < usable_ub_bytes_) {
+      } else if (span.write && span.end() > result_.ub_peak_bytes &&
+                 span.address < std::min(usable_ub_bytes_, code_.ub_arrays_begin)) {
         result_.ub_peak_bytes = span.end();
       }
     }
@@ -252,6 +253,27 @@ bool needs_masks(const LaunchOptions& options, size_t cores) {
   return is_probed || options.timer;
 }
 
+/// `written` is the end of what was written below the static arrays.
+uint64_t ub_peak_of(const Code& code, uint64_t written) {
+  std::map<uint64_t, uint64_t> arrays;
+  for (const UbBuffer& buffer : code.ub_buffers) {
+    if (buffer.address < code.ub_arrays_begin) {
+      written = std::max(written, buffer.end());
+    } else {
+      arrays[buffer.address] = std::max(arrays[buffer.address], buffer.bytes);
+    }
+  }
+  for (const auto& array : arrays) written += array.second;
+  return written;
+}
+
+Breakpoint* breakpoint_of(const LaunchOptions& options) {
+  for (Listener* listener : options.listeners) {
+    if (Breakpoint* const breakpoint = listener->breakpoint()) return breakpoint;
+  }
+  return nullptr;
+}
+
 /// A function that was inlined in several places is still one function in the source.
 std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) {
   std::map<std::tuple<std::string_view, uint32_t, uint32_t>, FunctionCost> merged;
@@ -325,6 +347,7 @@ LaunchState launch_state(const Code& code, const Config& config, const Buffers& 
           .watched_file = options.watched_file,
           .watched_line = options.watched_line,
           .watched_block = options.watched_block,
+          .breakpoint = breakpoint_of(options),
           .use_shortcuts = options.shortcuts};
 }
 
@@ -361,10 +384,11 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   if (checker) checker->finish();
   if (needless_sync) needless_sync->report(code, options.shortcuts, findings);
   result.diagnostics = findings.take();
-  remove_silenced(result.diagnostics, options.silences, blocks.has_stopped());
+  result.is_partial = blocks.has_stopped();
+  result.sources = code.sources;
+  remove_silenced(result.diagnostics, options.silences, result.is_partial, code.sources);
   for (Diagnostic& note : config.notes()) result.diagnostics.push_back(std::move(note));
-  for (const UbBuffer& buffer : code.ub_buffers)
-    result.ub_peak_bytes = std::max(result.ub_peak_bytes, buffer.end());
+  result.ub_peak_bytes = ub_peak_of(code, result.ub_peak_bytes);
   result.tiling = options.label.tiling;
   if (recording) recording->play({code, config, memory, options.label, result}, options.listeners);
   return result;

@@ -55,14 +55,12 @@ add_test(NAME Examples.DecoderLayer COMMAND decoder-layer 8)
 set_tests_properties(Examples.DecoderLayer PROPERTIES FAIL_REGULAR_EXPRESSION "error|warning|note"
   PASS_REGULAR_EXPRESSION "RmsNorm.*DynamicQuant.*Rotary.*Softmax.*AddRmsNorm.*SwiGlu.*InplaceAdd.*total +11 +11 ")
 
-add_test(NAME Views.ThePagesWorkInABrowser COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/browser/run $<TARGET_FILE:aivsim>)
-
 # Debian's packages are for Debian's Python.
 find_program(AIVSIM_TEST_PYTHON python3 HINTS /usr/bin)
-file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py browser/test_*.py)
 foreach(file ${python_tests})
   cmake_path(GET file STEM name)
   add_test(NAME Python.${name} COMMAND ${AIVSIM_TEST_PYTHON} -B -m pytest --quiet ${file})
   set_tests_properties(Python.${name} PROPERTIES
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;AIVSIM_CACHE=${PROJECT_BINARY_DIR}/cache")
+    ENVIRONMENT "AIVSIM_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python;AIVSIM_CACHE=${PROJECT_BINARY_DIR}/cache")
 endforeach()

@@ -36,16 +36,18 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Makes build/conda, with the Python packages that Debian 12 lacks or has too old a version of.
-install_conda_packages() {
-  [[ ! -x build/conda/bin/ruff ]] || return 0
+# install_from_conda FOLDER PACKAGE...: makes build/FOLDER, with what Debian 12 lacks or has too old a version of.
+install_from_conda() {
+  [[ ! -e build/$1/installed ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "This needs micromamba, to install torch, ruff and mypy from conda-forge." >&2
+    echo "This needs micromamba, to install from conda-forge: ${*:2}" >&2
     return 1
   fi
-  micromamba create --quiet --yes --prefix "$PWD/build/conda" --override-channels --channel conda-forge \
-    python=3.11 pytorch-cpu numpy ml_dtypes pytest pip ruff mypy >&2
+  micromamba create --quiet --yes --prefix "$PWD/build/$1" --override-channels --channel conda-forge "${@:2}" >&2
+  touch "build/$1/installed"
 }
+
+install_conda_packages() { install_from_conda conda python=3.11 pytorch-cpu numpy ml_dtypes pytest pip ruff mypy; }
 
 # configure [CMAKE_OPTION]...: makes the build folder, or keeps it with its generator and options.
 configure() {

@@ -163,7 +163,8 @@ Program Recorder::finish(const SourceLoc& here) {
     for (auto at = static_cast<uint64_t>(range.begin); at < static_cast<uint64_t>(range.end); at += bytes)
       function_.ub_buffers.push_back({at, bytes, range.here});
   }
-  Program program{function_.loc.file, {}};
+  static const SharedSources sources = std::make_shared<const Sources>(Sources{.is_of_program = true});
+  Program program{function_.loc.file, {}, sources};
   program.functions.push_back(std::move(function_));
   return program;
 }

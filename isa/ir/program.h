@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "isa/base/sources.h"
 #include "isa/ops/op_info.h"
 
 namespace aivsim {
@@ -58,6 +59,8 @@ struct UbBuffer {
   uint64_t address = 0;
   uint64_t bytes = 0;
   SourceLoc loc{};
+  /// It is there only from a Declaration in the stream on.
+  bool comes_later = false;
 
   uint64_t end() const { return address + bytes; }
 };
@@ -82,6 +85,7 @@ struct Function {
 struct Program {
   std::string_view file;
   std::vector<Function> functions;
+  SharedSources sources{};
 
   const Function* find(std::string_view name) const;
   /// The function called `name`, with or without its `@`. Without a name: the only one marked as an entry, or

@@ -55,6 +55,9 @@ struct Code {
   std::vector<QueueBuffer> queue_buffers{};
   /// All that the kernel declares at any time, so they may overlap.
   std::vector<UbBuffer> ub_buffers{};
+  /// Those from here up are static arrays, which are placed from the top of UB down.
+  uint64_t ub_arrays_begin = UINT64_MAX;
+  SharedSources sources{};
 };
 
 /// What lowering needs to know of the chip.

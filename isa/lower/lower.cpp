@@ -299,6 +299,7 @@ Code lower(const Program& program, const Function& entry, const Target& target) 
   hoist_invariants(function.body, function, Hoisting::kScalars);
   Code code = Emitter(std::move(function), target).run();
   if (target.allows_fusion) mark_fusable(code);
+  code.sources = program.sources;
   code.ub_buffers.insert(code.ub_buffers.end(), entry.ub_buffers.begin(), entry.ub_buffers.end());
   return code;
 }

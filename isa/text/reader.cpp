@@ -160,6 +160,12 @@ class ModuleReader {
 
 }  // namespace
 
-Program read_program(std::string_view text, std::string_view file) { return ModuleReader(text, file).read(); }
+Program read_program(std::string_view text, std::string_view file) {
+  Program program = ModuleReader(text, file).read();
+  const auto sources = std::make_shared<Sources>();
+  sources->files[std::string(file)].text = std::make_shared<const std::string>(text);
+  program.sources = sources;
+  return program;
+}
 
 }  // namespace aivsim

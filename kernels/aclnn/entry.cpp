@@ -9,7 +9,13 @@
 #include "kernels/tiling/views.h"
 
 namespace aivsim {
+
+/// Written by embed_sources.cmake.
+void embed_operator_sources();
+
 namespace {
+
+[[maybe_unused]] const bool kHasSources = (embed_operator_sources(), true);
 
 constexpr std::string_view kInplace = "Inplace";
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/ops/scalar/print.h"
+#include "sim/io/sources.h"
 
 namespace aivsim::rt {
 namespace {
@@ -61,6 +62,8 @@ void add_figures(Cost& cost, const LaunchRecord& launch) {
   ++cost.launches;
   cost.time_us += launch.time_us;
   sum.timed = added.timed;
+  sum.is_partial = sum.is_partial || added.is_partial;
+  sum.sources = merged(sum.sources, added.sources);
   sum.blocks += added.blocks;
   sum.cores = std::max(sum.cores, added.cores);
   sum.cycles += added.cycles;

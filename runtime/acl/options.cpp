@@ -1,5 +1,7 @@
 #include "runtime/acl/options.h"
 
+#include <utility>
+
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/variables_map.hpp>
@@ -31,6 +33,20 @@ std::pair<uint64_t, uint64_t> range_from(std::string_view text, uint64_t most, c
   return {*low, *high};
 }
 
+/// `[FILE:]LINE[@BLOCK][#VISIT]`. Nothing if it is malformed.
+std::optional<Breakpoint> parse_breakpoint(std::string_view text) {
+  const auto take_number = [&](char mark, uint64_t usual) -> std::optional<uint64_t> {
+    const size_t at = text.find(mark, text.rfind(':') + 1);
+    if (at == std::string_view::npos) return usual;
+    return parse_number<uint64_t>(std::exchange(text, text.substr(0, at)).substr(at + 1));
+  };
+  const uint64_t visit = take_number('#', 1).value_or(0);
+  const std::optional<uint64_t> block = take_number('@', 0);
+  const std::optional<LineChoice> line = LineChoice::parse(text);
+  if (visit == 0 || !block || !line) return std::nullopt;
+  return Breakpoint{line->file, line->line, *block, visit};
+}
+
 void add_output_options(Flags& flags, CommonOptions& options) {
   constexpr uint64_t kLastCore = 1023;
   OutputOptions& outputs = options.outputs;
@@ -53,14 +69,19 @@ void add_output_options(Flags& flags, CommonOptions& options) {
                        printable(text));
   };
   const auto take_watch = [&](const std::string& text) {
-    const size_t at = text.find('@', text.rfind(':') + 1);
-    const auto block = at == std::string::npos ? 0 : parse_number<uint64_t>(text.substr(at + 1));
-    outputs.watched_line = LineChoice::parse(text.substr(0, at));
-    if (!outputs.watched_line || !block)
+    const std::optional<Breakpoint> place = parse_breakpoint(text);
+    if (!place || place->visit != 1)
       throw InputError({}, "--watch takes LINE or FILE:LINE, perhaps with @BLOCK, not '{}'", printable(text));
-    options.launch.watched_file = outputs.watched_line->file;
-    options.launch.watched_line = outputs.watched_line->line;
-    options.launch.watched_block = *block;
+    outputs.watched_line = LineChoice{place->file, place->line};
+    options.launch.watched_file = place->file;
+    options.launch.watched_line = place->line;
+    options.launch.watched_block = place->block;
+  };
+  const auto take_dump = [&](const std::string& text) {
+    outputs.ub_dump = parse_breakpoint(text);
+    if (!outputs.ub_dump)
+      throw InputError({}, "--dump-ub takes LINE or FILE:LINE, perhaps with @BLOCK and then #VISIT, not '{}'",
+                       printable(text));
   };
   auto add = flags.add_options();
   add("trace", path("FILE", outputs.trace), "write every instruction; compressed if the name ends in .zst");
@@ -75,6 +96,10 @@ void add_output_options(Flags& flags, CommonOptions& options) {
   add("pipeline", text_option("[FILE:]LINE|hot", take_pipeline),
       "show some trips of the loop at this line, cycle by cycle");
   add("watch", text_option("[FILE:]LINE[@BLOCK]", take_watch), "print the registers that this line makes");
+  add("ub-map", po::bool_switch(&outputs.ub_map), "list the buffers of UB, with their sizes and lifetimes");
+  add("dump-ub", text_option("[FILE:]LINE[@BLOCK][#VISIT]", take_dump),
+      "save the buffers of UB as .npy files when the block comes to this line");
+  add("dump-dir", po::value(&outputs.dump_folder)->value_name("DIR"), "in this folder (default ub_dump)");
 }
 
 }  // namespace
@@ -157,6 +182,10 @@ std::vector<std::string> parse_flags(const std::vector<std::string>& words, cons
     const po::parsed_options parsed = po::command_line_parser(words).options(flags).style(style).run();
     po::store(parsed, values);
     po::notify(values);
+    if (values.count("dump-ub") != 0 && values["no-check"].as<bool>())
+      throw InputError({}, "--dump-ub marks undefined elements, which --no-check does not follow");
+    if (values.count("dump-dir") > values.count("dump-ub"))
+      throw InputError({}, "--dump-dir goes with --dump-ub");
     return po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::unknown_option& error) {
     std::vector<std::string> names;

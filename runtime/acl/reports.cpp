@@ -64,6 +64,10 @@ Json row_json(const Ledger::Row& row) {
   const LaunchResult& sum = row.cost.sum;
   Json busy;
   for (const Pipe pipe : kPipes) busy[std::string(name_of(pipe))] = busy_share(sum.pipes[index_of(pipe)]);
+  Json causes;
+  const CauseCycles cycles = sum.causes();
+  for (size_t cause = 0; cause < cycles.size(); ++cause)
+    causes[std::string(kCauseNames[cause])] = cycles[cause];
   return {{"operator", row.name},
           {"operands", row.operands},
           {"calls", row.calls},
@@ -75,7 +79,8 @@ Json row_json(const Ledger::Row& row) {
           {"bytes_out", sum.bytes_out},
           {"ub_peak_bytes", sum.ub_peak_bytes},
           {"gbps", gigabytes_per_second(row.cost)},
-          {"busy", busy}};
+          {"busy", busy},
+          {"causes", causes}};
 }
 
 }  // namespace

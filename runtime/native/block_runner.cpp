@@ -147,7 +147,10 @@ void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, 
   uint64_t offset = 0;
   const uint64_t top = storage_.arrays_begin();
   guarded(frame, [&] { offset = storage_.ub_array(key, bytes, alignment, threads_ ? kRedZoneBytes : 0); });
-  if (offset < top) declare_buffer(frame, offset, bytes);
+  if (offset < top) {
+    kernel_.code.add_static_array(offset);
+    declare_buffer(frame, offset, bytes);
+  }
   return fiber_.ub() + offset;
 }
 
@@ -160,9 +163,10 @@ const SourceLoc& BlockRunner::lasting_place(const Frame* frame) {
 
 void BlockRunner::declare_buffer(const Frame* frame, uint64_t offset, uint64_t bytes) {
   if (bytes == 0 || offset + bytes > launch_.ub_bytes) return;
-  const UbBuffer buffer{offset, bytes, lasting_place(frame)};
+  const UbBuffer buffer{offset, bytes, lasting_place(frame), true};
   storage_.add_buffer(buffer);
-  kernel_.code.add_buffer(buffer);
+  piece_->declarations.push_back(
+      {static_cast<uint32_t>(piece_->events.size()), kernel_.code.add_buffer(buffer)});
 }
 
 void BlockRunner::forget_contents(const Frame* frame, uint64_t offset, uint64_t bytes) {

@@ -22,7 +22,8 @@ void use_fixed_slots(Inst& inst, const std::vector<Value>& values) {
 
 }  // namespace
 
-GrowingCode::GrowingCode(std::string name, const SourceLoc& loc, size_t parameters) {
+GrowingCode::GrowingCode(std::string name, const SourceLoc& loc, size_t parameters, SharedSources sources) {
+  code_.sources = std::move(sources);
   code_.name = std::move(name);
   code_.loc = loc;
   code_.insts.reserve(kMostInsts);
@@ -76,19 +77,26 @@ const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
   return code_.insts[base];
 }
 
-void GrowingCode::add_buffer(const UbBuffer& buffer) {
+uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
   constexpr size_t kMostBuffers = 512;
   std::vector<UbBuffer>& known = code_.ub_buffers;
-  const auto holds_it = [&](const UbBuffer& other) {
-    return other.address <= buffer.address && buffer.end() <= other.end();
+  // One within another matters only to the map of UB, so half of the room is kept for the rest.
+  const bool is_crowded = known.size() >= kMostBuffers / 2;
+  const auto stands_for_it = [&](const UbBuffer& other) {
+    return is_crowded ? other.address <= buffer.address && buffer.end() <= other.end()
+                      : other.address == buffer.address && other.bytes == buffer.bytes &&
+                            other.loc.line == buffer.loc.line && other.loc.file == buffer.loc.file;
   };
-  if (std::any_of(known.begin(), known.end(), holds_it)) return;
-  if (known.size() < kMostBuffers) return known.push_back(buffer);
+  const auto place =
+      static_cast<uint32_t>(std::find_if(known.begin(), known.end(), stands_for_it) - known.begin());
+  if (place == known.size() && place < kMostBuffers) known.push_back(buffer);
+  if (place < kMostBuffers) return place;
   // The last one grows over all that follow, which can only hide an overrun.
   UbBuffer& last = known.back();
   const uint64_t end = std::max(last.end(), buffer.end());
   last.address = std::min(last.address, buffer.address);
   last.bytes = end - last.address;
+  return place - 1;
 }
 
 void GrowingCode::add_queue_buffer(const QueueBuffer& buffer) {

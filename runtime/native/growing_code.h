@@ -19,7 +19,7 @@ inline RegId result_slot(const Type& type) {
 
 class GrowingCode {
  public:
-  GrowingCode(std::string name, const SourceLoc& loc, size_t parameters);
+  GrowingCode(std::string name, const SourceLoc& loc, size_t parameters, SharedSources sources);
 
   const Code& code() const { return code_; }
 
@@ -33,7 +33,11 @@ class GrowingCode {
   const Inst& add_threads(Inst begin);
 
   void add_queue_buffer(const QueueBuffer& buffer);
-  void add_buffer(const UbBuffer& buffer);
+  /// Gives its place in Code::ub_buffers, or that of one that holds it.
+  uint32_t add_buffer(const UbBuffer& buffer);
+  void add_static_array(uint64_t address) {
+    code_.ub_arrays_begin = std::min(code_.ub_arrays_begin, address);
+  }
 
  private:
   void require_room(size_t insts) const;

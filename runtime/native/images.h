@@ -18,23 +18,34 @@ class Images {
             const ElfW(Phdr)& segment = image->dlpi_phdr[i];
             if (segment.p_type == PT_LOAD)
               static_cast<Images*>(self)->segments_.push_back(
-                  {image->dlpi_addr + segment.p_vaddr, segment.p_memsz});
+                  {image->dlpi_addr + segment.p_vaddr, segment.p_memsz, image->dlpi_name});
           }
           return 0;
         },
         this);
   }
 
-  bool hold(uintptr_t address) const {
-    return std::any_of(segments_.begin(), segments_.end(),
-                       [&](const Segment& segment) { return address - segment.begin < segment.bytes; });
+  bool hold(uintptr_t address) const { return find(address) != nullptr; }
+  /// The path of the shared library that holds an address. Empty for the program.
+  const char* name_at(const void* address) const {
+    const Segment* const segment = find(reinterpret_cast<uintptr_t>(address));
+    return segment == nullptr ? "" : segment->image;
   }
 
  private:
   struct Segment {
     uintptr_t begin;
     size_t bytes;
+    const char* image;
   };
+
+  const Segment* find(uintptr_t address) const {
+    const auto found = std::find_if(segments_.begin(), segments_.end(), [&](const Segment& segment) {
+      return address - segment.begin < segment.bytes;
+    });
+    return found == segments_.end() ? nullptr : &*found;
+  }
+
   std::vector<Segment> segments_;
 };
 

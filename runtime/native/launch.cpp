@@ -5,6 +5,7 @@
 #include "isa/base/strings.h"
 #include "runtime/acl/launches.h"
 #include "runtime/native/kernel.h"
+#include "runtime/native/source_files.h"
 
 namespace aivsim::native {
 namespace {
@@ -76,11 +77,11 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
       shape.threads = {threads.x, threads.y, threads.z};
     }
     bound.run = [ranges, body = std::move(body), name = shortened(kernel_), loc, count = arguments.size(),
-                 flags = flags_, shape,
+                 flags = flags_, shape, sources = sources_of_image(file_),
                  &memory = state->memory](const rt::Settings& settings, LaunchOptions options) {
       options.shape = shape;
-      Kernel kernel(body, GrowingCode(name, loc, count), DeviceMemory(memory, ranges), settings, flags,
-                    options);
+      Kernel kernel(body, GrowingCode(name, loc, count, sources), DeviceMemory(memory, ranges), settings,
+                    flags, options);
       return kernel.run(options);
     };
     rt::queue_call(*state, *queue, {shortened(kernel_), join(operands, " "), {std::move(bound)}});

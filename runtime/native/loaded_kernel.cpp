@@ -4,6 +4,7 @@
 
 #include "runtime/native/kernel.h"
 #include "runtime/native/library_files.h"
+#include "runtime/native/source_files.h"
 
 namespace aivsim::native {
 namespace {
@@ -41,7 +42,8 @@ LaunchResult LoadedKernel::run_on(DeviceMemory memory, const std::function<void(
                          ? "a SIMT kernel, so it needs the threads of a block: give --block-dim"
                          : "a vector kernel, which starts its own threads, so it takes no --block-dim");
   }
-  GrowingCode code(signature_.name, signature_.loc, signature_.parameters.size());
+  GrowingCode code(signature_.name, signature_.loc, signature_.parameters.size(),
+                   sources_of_image(entry_.file));
   return Kernel(body, std::move(code), std::move(memory), settings, entry_.flags, options).run(options);
 }
 

@@ -5,7 +5,7 @@
 
 #include "isa/base/strings.h"
 #include "isa/ops/scalar/print.h"
-#include "sim/io/files.h"
+#include "sim/io/sources.h"
 
 namespace aivsim {
 namespace {
@@ -27,6 +27,8 @@ const std::vector<std::string>& silenceable_kinds() {
 
 class Comments {
  public:
+  explicit Comments(SharedSources sources) : sources_(std::move(sources)) {}
+
   bool silence(const Diagnostic& finding) {
     const auto silences = [&](const auto& place) { return silence(place.file, place.line, finding.kind); };
     return std::any_of(finding.locations.begin(), finding.locations.end(), [&](const SourceLoc& loc) {
@@ -39,7 +41,7 @@ class Comments {
   /// Words that name no kind are the user's reason.
   bool silence(std::string_view file, uint32_t line, const std::string& kind) {
     const auto [entry, is_new] = files_.try_emplace(file);
-    if (is_new) entry->second = marked_lines(read_source(std::string(file)));
+    if (is_new) entry->second = marked_lines(latest_source_text(sources_, file));
     const auto rest = entry->second.find(line);
     if (rest == entry->second.end()) return false;
     const std::vector<std::string> words = split(rest->second, " ,\t\r");
@@ -62,6 +64,7 @@ class Comments {
     return found;
   }
 
+  SharedSources sources_;
   std::map<std::string_view, std::map<uint32_t, std::string>> files_;
 };
 
@@ -84,8 +87,8 @@ Silence Silence::parse(std::string_view text) {
 }
 
 void remove_silenced(std::vector<Diagnostic>& findings, const std::vector<Silence>& silences,
-                     bool has_stopped) {
-  Comments comments;
+                     bool has_stopped, const SharedSources& sources) {
+  Comments comments(sources);
   std::erase_if(findings, [&](const Diagnostic& finding) {
     if (has_stopped && finding.severity == Severity::kError && finding.kind != kinds::kRace) return false;
     const auto covers = [&](const Silence& silence) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/base/diagnostic.h"
+#include "isa/base/sources.h"
 
 namespace aivsim {
 
@@ -18,6 +19,6 @@ struct Silence {
 /// Also by `aivsim: ignore` or `aivsim: ignore KIND, KIND` in the source, on a line of any of its places or
 /// their callers. If the launch `has_stopped`, the errors that may say why stay.
 void remove_silenced(std::vector<Diagnostic>& findings, const std::vector<Silence>& silences,
-                     bool has_stopped = false);
+                     bool has_stopped = false, const SharedSources& sources = {});
 
 }  // namespace aivsim

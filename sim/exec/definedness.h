@@ -52,6 +52,9 @@ class Definedness {
   using ThreadAt = std::function<std::string(const Span&, uint64_t)>;
   void after_warp(const Context& real, std::span<const Span> spans, const ThreadAt& thread_at);
 
+  /// A byte for each of UB.
+  const uint8_t* ub_shadow() const { return ub_.at(0); }
+
   void take_findings(std::vector<Diagnostic>& into);
 
  private:

@@ -44,6 +44,8 @@ void Interpreter::start(uint64_t block, bool resets_ub) {
   protocols_ = Protocols(launch_.compiled);
   x.block = block;
   watched_ = 0;
+  visitor_ = nullptr;
+  earlier_events_ = 0;
   trespassers_.clear();
 }
 
@@ -52,6 +54,7 @@ void Interpreter::begin_piece(Piece& piece) {
   piece.events.clear();
   piece.spans.clear();
   piece.tails.clear();
+  piece.declarations.clear();
   piece.digests.clear();
   piece.masks.clear();
   piece.gm_data.clear();
@@ -64,6 +67,7 @@ void Interpreter::begin_piece(Piece& piece) {
 
 void Interpreter::end_piece() {
   if (piece_->progress == Progress::kFinished || piece_->progress == Progress::kFaulted) end_line();
+  earlier_events_ += piece_->events.size();
   if (launch_.digests) piece_->digests.resize(piece_->events.size());
   if (launch_.masks) piece_->masks.resize(piece_->events.size());
   if (launch_.gm_data) piece_->gm_data.resize(piece_->spans.size());
@@ -147,6 +151,7 @@ size_t Interpreter::run() {
   const size_t first_span = x.spans->size();
   const bool tracked = definedness_ && definedness_->concerns(inst);
   const bool in_protocol = launch_.check && Protocols::concerns(inst);
+  if (launch_.breakpoint != nullptr) pass(*launch_.breakpoint);
   if (tracked) definedness_->before(x);
   if (in_protocol) protocols_.before(x);
   if (launch_.masks) mask_ = governing_value(x);
@@ -191,9 +196,28 @@ void Interpreter::inspect(std::span<const Span> spans) {
   piece_->findings.push_back({Severity::kNote, kPrintKind, heading + "\n" + registers, {inst.form.loc}});
 }
 
+void Interpreter::pass(Breakpoint& breakpoint) {
+  const Inst& inst = *x.inst;
+  if (x.block != breakpoint.block || breakpoint.visits == breakpoint.visit || inst.folded ||
+      inst.from_allocator)
+    return;
+  if (!is_on_line(inst.form.loc, breakpoint.file, breakpoint.line)) {
+    visitor_ = nullptr;
+    return;
+  }
+  if (visitor_ != nullptr && visitor_ != &inst) return;
+  visitor_ = &inst;
+  if (++breakpoint.visits != breakpoint.visit) return;
+  breakpoint.events = earlier_events_ + piece_->events.size();
+  breakpoint.ub.assign(x.ub, x.ub + x.ub_bytes);
+  if (definedness_)
+    breakpoint.undefined.assign(definedness_->ub_shadow(), definedness_->ub_shadow() + x.ub_bytes);
+}
+
 /// Everything that could run has run by now, so a scalar unit that must wait will wait for ever.
 void Interpreter::synchronize() {
   const Inst& inst = *x.inst;
+  if (launch_.breakpoint != nullptr) pass(*launch_.breakpoint);
   inst.binding.exec(x);
   const Sync sync = x.sync;
   if ((sync.kind == SyncKind::kSet || sync.kind == SyncKind::kWait) && sync.pipe == sync.peer)

@@ -104,6 +104,8 @@ class Interpreter final : private Environment {
   void report_trespass(const KernelFault& error);
   void check_reserved(std::span<const Span> spans);
   void inspect(std::span<const Span> spans);
+  /// Before each instruction, if the launch has a breakpoint.
+  void pass(Breakpoint& breakpoint);
   void enqueue(Pipe pipe, const SyncRequest& request);
   void run_command(Pipe pipe, const SyncRequest& request);
   bool run_first_queued();
@@ -124,6 +126,9 @@ class Interpreter final : private Environment {
   uint32_t digest_ = 0;
   EventMask mask_;
   uint64_t watched_ = 0;  ///< Times that this block has shown registers.
+  /// While the block is on the breakpoint's line, the instruction with which it came there.
+  const Inst* visitor_ = nullptr;
+  uint64_t earlier_events_ = 0;  ///< In the block's pieces before this one.
 };
 
 template <bool Checked>

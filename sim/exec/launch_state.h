@@ -4,6 +4,7 @@
 #include <string>
 
 #include "isa/lower/code.h"
+#include "sim/stream/breakpoint.h"
 #include "sim/stream/buffers.h"
 
 namespace aivsim {
@@ -23,6 +24,7 @@ struct LaunchState {
   std::string watched_file{};
   uint32_t watched_line = 0;
   uint64_t watched_block = 0;
+  Breakpoint* breakpoint = nullptr;
   bool use_shortcuts = true;
   /// The kernel is C++, whose instructions run on its own variables and not on allocated registers.
   bool compiled = false;
@@ -30,7 +32,7 @@ struct LaunchState {
   bool lends_reserved_ub = false;
   uint64_t steps = 0;
 
-  bool inspects() const { return digests || watched_line != 0; }
+  bool inspects() const { return digests || watched_line != 0 || breakpoint != nullptr; }
 };
 
 }  // namespace aivsim

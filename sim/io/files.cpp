@@ -204,8 +204,8 @@ InFolder::~InFolder() {
 
 std::string read_source(const std::filesystem::path& path) {
   constexpr uint64_t kLargestSource = 16 << 20;
-  static const std::set<std::string> extensions{".pto", ".mlir", ".asc", ".cpp", ".cc",
-                                                ".cxx", ".h",    ".hpp", ".py"};
+  static const std::set<std::string> extensions{".pto", ".mlir", ".asc", ".cpp", ".cc", ".cxx",
+                                                ".cce", ".h",    ".hpp", ".inc", ".py"};
   std::error_code ignored;
   if (!extensions.contains(path.extension()) || !std::filesystem::is_regular_file(path, ignored)) return {};
   try {

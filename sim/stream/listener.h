@@ -10,6 +10,7 @@
 namespace aivsim {
 
 class Probe;
+struct Breakpoint;
 
 /// What a launch was part of.
 struct LaunchLabel {
@@ -45,6 +46,8 @@ class Listener {
 
   /// Asked before a timed launch: where that core should report its signals, if anywhere.
   virtual Probe* probe(size_t /*core*/) { return nullptr; }
+  /// Asked before a launch.
+  virtual Breakpoint* breakpoint() { return nullptr; }
   /// `launch` is valid until end_launch().
   virtual void begin_launch(const RecordedLaunch& launch) = 0;
   /// There is one Times for each event, in cycles from the start of the launch.

@@ -50,6 +50,12 @@ struct Tail {
   uint32_t used_bytes = 0;
 };
 
+/// A compiled kernel declares a buffer of UB as it runs.
+struct Declaration {
+  uint32_t event = 0;   ///< The next in the piece.
+  uint32_t buffer = 0;  ///< In Code::ub_buffers.
+};
+
 /// A call of a vector function that lies wholly in one piece.
 struct FunctionCall {
   using Digest = std::array<uint64_t, 2>;
@@ -96,6 +102,8 @@ struct Piece {
   Progress progress = Progress::kMore;
   /// What comes next may wait for another block or release one, so the other cores should catch up first.
   bool ends_turn = false;
+  /// Traces do not keep these.
+  std::vector<Declaration> declarations;
 
   /// Calls `visit(event, its spans)` in order.
   template <class Visitor>

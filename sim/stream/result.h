@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "isa/base/sources.h"
 #include "isa/ops/op_info.h"
 
 namespace aivsim {
@@ -118,14 +119,25 @@ struct LaunchResult {
   std::vector<Diagnostic> diagnostics;
   std::optional<TilingReport> tiling{};
   /// The end of the highest buffer that a block declared, or of the highest byte that it wrote but for
-  /// spills.
+  /// spills; and the static arrays, which lie above those.
   uint64_t ub_peak_bytes = 0;
   CoreTimes on_core{};
+  /// A fault cut it short, so its figures go only as far as that.
+  bool is_partial = false;
+  SharedSources sources{};
 
   size_t count(Severity severity) const {
     size_t found = 0;
     for (const Diagnostic& diagnostic : diagnostics) found += diagnostic.severity == severity ? 1 : 0;
     return found;
+  }
+  /// Of all its vector functions.
+  CauseCycles causes() const {
+    CauseCycles sum{};
+    for (const FunctionCost& function : functions) {
+      for (size_t cause = 0; cause < sum.size(); ++cause) sum[cause] += function.causes[cause];
+    }
+    return sum;
   }
   bool faulted() const { return count(Severity::kError) != 0; }
 };

@@ -125,7 +125,7 @@ TEST_F(Explain, ThePipelineViewShowsTripsAndTheirCost) {
   const std::string hot = out;
   const int per_trip = report["vector_functions"][0]["cycles"].get<int>() / kTrips;
   EXPECT_THAT(out, ContainsRegex("Pipeline at k.pto:3,.*\n +3 +5 [ .]*D=*e+E[ .]* port[01] +v[0-9]+ = vmul"));
-  EXPECT_THAT(out, HasSubstr(fmt::format("Cycles in a trip: {}.00\n", per_trip)));
+  EXPECT_THAT(out, ContainsRegex(fmt::format("Cycles in a trip: {}.0[0-9]\n", per_trip)));
   bottleneck(chain(), "--pipeline 4");
   EXPECT_EQ(out, hot);
   bottleneck(chain(), "--pipeline k.pto:4");

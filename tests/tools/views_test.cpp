@@ -127,15 +127,36 @@ TEST_F(Views, NamesThatAreMarkupOrNotUtf8StayText) {
   ASSERT_EQ(add("--timeline t.json --html r.html", "<b>\"\\\xff.pto"), 0) << err;
   EXPECT_THAT(events("X").at(0)["args"]["line"], HasSubstr("<b>\""));
   EXPECT_THAT(contents("r.html"), ::testing::Not(HasSubstr("<b>")));
-  EXPECT_EQ(data_of(contents("r.html"))["kernels"][0]["longest"]["files"][0]["name"], "<b>\"\\\ufffd.pto");
+  EXPECT_EQ(data_of(contents("r.html"))["kernels"][0]["shown"]["files"][0]["name"], "<b>\"\\\ufffd.pto");
 }
 
 TEST_F(Views, WithoutTimingTheFilesAreValidAndEmpty) {
   ASSERT_EQ(add("--no-timing --timeline t.json --instr-csv i.csv --html r.html"), 0) << err;
   EXPECT_TRUE(events("X").empty());
   EXPECT_EQ(split(contents("i.csv"), "\n").size(), 1U);
-  EXPECT_TRUE(data_of(contents("r.html"))["activity"]["cores"].empty());
+  EXPECT_TRUE(data_of(contents("r.html"))["kernels"][0]["activity"]["cores"].empty());
   EXPECT_THAT(out, HasSubstr("nothing was timed"));
+}
+
+TEST_F(Views, AnExcerptThatChoosesNothingSaysSo) {
+  ASSERT_EQ(add("--html r.html --trace-cycles 90000:"), 0) << err;
+  EXPECT_THAT(out, HasSubstr("--trace-cycles chooses nothing"));
+  ASSERT_EQ(add("--html r.html --trace-cores 2:5"), 0) << err;
+  EXPECT_THAT(out, HasSubstr("the last core that ran a block is 1."));
+  ASSERT_EQ(add("--html r.html --trace-cores 1:5 --trace-cycles 900:"), 0) << err;
+  EXPECT_THAT(out, ::testing::Not(HasSubstr("chooses nothing")));
+}
+
+TEST_F(Views, AReplayShowsOnlyTheSourceThatWasTraced) {
+  ASSERT_EQ(add("--trace k.trace"), 0) << err;
+  const auto file_shown = [&] {
+    EXPECT_EQ(run("trace replay k.trace --html r.html"), 0) << err;
+    return data_of(contents("r.html"))["kernels"][0]["shown"]["files"][0];
+  };
+  EXPECT_THAT(file_shown()["text"].dump(), HasSubstr("%sum = pto.vadd"));
+  replace_file("add.pto", "\n" + contents("add.pto"));
+  EXPECT_TRUE(file_shown()["text"].empty());
+  EXPECT_THAT(file_shown()["absence"], HasSubstr("is not the text"));
 }
 
 constexpr Cycle kCycles = 1'000'000;
@@ -182,13 +203,11 @@ TEST_F(Views, ManyLaunchesOnManyCoresStayWithinTheBudget) {
   EXPECT_EQ(data["launches"], kLaunches);
   EXPECT_EQ(data["kernels"][0]["name"], "late");
   EXPECT_EQ(data["kernels"][0]["launches"], 10);
-  EXPECT_EQ(data["complete"], false);
   EXPECT_EQ(data["diagnostics"].size() + data["diagnosticsDropped"].get<size_t>(), size_t{kLaunches});
-  EXPECT_EQ(data["activity"]["cycles"], kLaunches * kCycles);
+  EXPECT_EQ(data["run"]["cycles"], kLaunches * kCycles);
   double busy = 0;
-  for (const char bin : data["activity"]["cores"][63][3]["busy"].get<std::string>())
-    busy += (bin - 'a') / 25.0;
-  EXPECT_NEAR(busy * data["activity"]["binCycles"].get<double>() / (kLaunches * kCycles), 0.5, 0.02);
+  for (const char bin : data["run"]["cores"][63][3][0].get<std::string>()) busy += (bin - 'a') / 25.0;
+  EXPECT_NEAR(busy * data["run"]["binCycles"].get<double>() / (kLaunches * kCycles), 0.5, 0.02);
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ double resident_mib() {
 
 /// Restarts the runtime, and returns three arrays on the device.
 std::array<void*, 3> start() {
-  restart_runtime({}, load_config());
+  const RuntimeOptions defaults;
+  restart_runtime(defaults, load_config());
   std::array<void*, 3> arrays{};
   constexpr size_t kBytes = kElements * sizeof(float);
   for (void*& array : arrays) {

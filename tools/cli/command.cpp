@@ -26,6 +26,16 @@ void Command::add_print_option(uint64_t& count, const char* help) {
                 help);
 }
 
+void Command::add_threshold_option(std::optional<double>& share, const char* help) {
+  const auto take = [&share](const std::string& text) {
+    share =
+        parse_number<double>(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0))).value_or(-1) / 100;
+    if (!(*share >= 0))
+      throw InputError({}, "--threshold takes a percentage such as 2%, not '{}'", printable(text));
+  };
+  add_options()("threshold", po::value<std::string>()->value_name("N%")->notifier(take), help);
+}
+
 void require_own_files(const CommonOptions& options, const std::vector<std::string>& results,
                        std::vector<Source> sources, const std::string& other_output) {
   sources.insert(sources.end(), {{options.config_name, "the config"},

@@ -31,6 +31,8 @@ class Command {
   Flags& flags() { return options_; }
   /// `--print N|all`.
   void add_print_option(uint64_t& count, const char* help);
+  /// `--threshold N%`, as a share.
+  void add_threshold_option(std::optional<double>& share, const char* help);
   /// Reads the options, and returns the one word that is not an option. `what` names it in errors.
   std::string parse(std::string_view what) { return parse_several(what, 1, 1).front(); }
   std::vector<std::string> parse_several(std::string_view what, size_t least, size_t most);
@@ -72,6 +74,7 @@ int diff_command(Command& command);
 int check_command(Command& command);
 int sweep_command(Command& command);
 int merge_command(Command& command);
+int sweep_compare_command(Command& command);
 int compare_command(Command& command);
 int list_command(Command& command);
 int config_command(Command& command);

@@ -134,8 +134,8 @@ OpRun run_in_runtime(RuntimeOptions options, const Config& config, std::ostream*
     run.failure =
         run.cost.sum.faulted() || !options.werror ? "the kernel faulted" : "--werror makes warnings fail";
   if (is_clean)
-    run.text =
-        (run.launches.size() == 1 ? terminal_report(run.launches[0].result, config) : cost_table()) + views;
+    run.text = run.launches.size() == 1 ? terminal_report(run.launches[0].result, config) : cost_table();
+  run.views = views;
   if (report) replace_file(*report, cost_json());
   return run;
 }
@@ -143,14 +143,15 @@ OpRun run_in_runtime(RuntimeOptions options, const Config& config, std::ostream*
 bool announce(Command& command, const OpRun& run) {
   for (const Diagnostic& diagnostic : run.cost.sum.diagnostics)
     command.log.warn("{}", format_diagnostic(diagnostic));
-  if (!run.failure.empty())
-    command.log.warn("aivsim: error: {}, so no result was shown or saved", run.failure);
-  return run.failure.empty();
+  if (run.failure.empty()) return true;
+  command.out << run.views;
+  command.log.warn("aivsim: error: {}, so no result was shown or saved", run.failure);
+  return false;
 }
 
 int show_result(Command& command, const OpOptions& op, const OpRun& run,
                 const std::vector<Expectations::Subject>& outputs) {
-  command.out << run.text << "\n";
+  command.out << run.text << run.views << "\n";
   for (const Expectations::Subject& output : outputs)
     command.out << output.name << ": "
                 << (op.printed != 0 ? listing(*output.tensor, op.printed) : preview(*output.tensor));

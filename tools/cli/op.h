@@ -38,8 +38,10 @@ struct OpRun {
   std::string failure;
   Cost cost;
   std::vector<LaunchRecord> launches;
-  /// The report and the views, for standard output.
+  /// The report, for standard output.
   std::string text;
+  /// What options such as --pipeline have to say.
+  std::string views{};
 };
 
 /// Calls `launch` in a fresh runtime, and writes the files that the options ask for. `launch` returns false

@@ -101,8 +101,8 @@ class TableRun {
       chosen.push_back(rows_[found - names.begin()]);
     }
     if (!chosen.empty()) rows_ = chosen;
-    if (rows_.size() > 1 &&
-        (!op_.output_paths().empty() || op_.outputs.pipeline_line || op_.launch.watched_line != 0))
+    if (rows_.size() > 1 && (!op_.output_paths().empty() || op_.outputs.pipeline_line ||
+                             op_.launch.watched_line != 0 || op_.outputs.ub_map || op_.outputs.ub_dump))
       throw InputError({}, "a report, a trace or a view is of one case; name it with --case");
   }
 
@@ -147,7 +147,7 @@ class TableRun {
     }
     for (const Diagnostic& diagnostic : run.cost.sum.diagnostics)
       result.details += format_diagnostic(diagnostic) + "\n";
-    if (op_.cases.names.size() == 1) result.details += "\n" + run.text + "\n";
+    if (op_.cases.names.size() == 1) result.details += "\n" + run.text + run.views + "\n";
     return result;
   }
 

@@ -112,11 +112,11 @@ void require_file(const char* flag, const LineChoice& choice, const Code& code) 
 }
 
 /// A bare line that has nothing is only remarked on, after the run.
-void require_pipeline_line(const LineChoice& choice, const Code& code) {
-  require_file("--pipeline", choice, code);
+void require_line(const char* flag, const LineChoice& choice, const Code& code) {
+  require_file(flag, choice, code);
   const auto is_there = [&](const Inst& inst) { return choice.has(inst.form.loc); };
   if (!choice.file.empty() && std::none_of(code.insts.begin(), code.insts.end(), is_there))
-    throw InputError({code.loc.file, choice.line}, "--pipeline: no instruction begins on this line");
+    throw InputError({code.loc.file, choice.line}, "{}: no instruction begins on this line", flag);
 }
 
 void require_watchable(const LaunchOptions& options, const Code& code) {
@@ -163,7 +163,8 @@ int run_command(Command& command) {
   check_outputs(run, arguments);
   if (const Code* code = kernel.code()) {
     require_watchable(run.launch, *code);
-    if (run.outputs.pipeline_line) require_pipeline_line(*run.outputs.pipeline_line, *code);
+    if (run.outputs.pipeline_line) require_line("--pipeline", *run.outputs.pipeline_line, *code);
+    if (const auto& dump = run.outputs.ub_dump) require_line("--dump-ub", {dump->file, dump->line}, *code);
   }
   if (run.launch.watched_block >= run.launch.blocks)
     throw InputError({}, "--watch: there is no block {}", run.launch.watched_block);
@@ -180,6 +181,7 @@ int run_command(Command& command) {
   if (run.report) replace_file(*run.report, json_report(result, config));
   const std::string views = outputs.finish();
   if (result.faulted() || (run.werror && result.count(Severity::kWarning) != 0)) {
+    command.out << views;
     command.log.warn("aivsim: note: {}, so no result was shown or saved",
                      result.faulted() ? "the kernel faulted" : "--werror makes warnings fail");
     return kExitFaulted;

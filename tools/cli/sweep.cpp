@@ -191,17 +191,11 @@ int merge_command(Command& command) {
   return merge(command, points, folders, others);
 }
 
-int compare_command(Command& command) {
-  std::string threshold = "0";
-  command.add_options()("threshold", po::value(&threshold)->value_name("N%"),
-                        "by which a point may be slower (default 0)");
+int sweep_compare_command(Command& command) {
+  std::optional<double> threshold;
+  command.add_threshold_option(threshold, "by which a point may be slower (default 0)");
   const std::vector<std::string> paths = command.parse_several("two results", 2, 2);
-  const double percent =
-      parse_number<double>(threshold.substr(0, threshold.size() - (threshold.ends_with('%') ? 1 : 0)))
-          .value_or(-1);
-  if (!(percent >= 0))
-    throw InputError({}, "--threshold takes a percentage such as 2%, not '{}'", printable(threshold));
-  const Comparison comparison = compare_results(paths[0], paths[1], percent / 100);
+  const Comparison comparison = compare_results(paths[0], paths[1], threshold.value_or(0));
   command.out << comparison.text;
   return comparison.regressed ? kExitFaulted : kExitRan;
 }

@@ -13,8 +13,9 @@ int replay_command(Command& command) {
   CommonOptions options;
   add_common_options(command.flags(), options);
   const std::string path = command.parse("the trace");
-  if (options.launch.watched_line != 0)
-    throw InputError({}, "--watch needs values, and a trace has only their digests");
+  if (options.outputs.watched_line || options.outputs.ub_dump)
+    throw InputError({}, "{} needs values, and a trace has only their digests",
+                     options.outputs.ub_dump ? "--dump-ub" : "--watch");
   const Config config = options.config();
   require_own_files(options, {}, {{path, "the trace that is replayed"}});
   Outputs outputs(options.outputs);

@@ -3,7 +3,7 @@ list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(aivsim_driver STATIC ${sources})
 aivsim_configure(aivsim_driver)
 find_package(Boost REQUIRED COMPONENTS filesystem)
-target_link_libraries(aivsim_driver PRIVATE Boost::filesystem PkgConfig::XxHash)
+target_link_libraries(aivsim_driver PUBLIC PkgConfig::XxHash PRIVATE Boost::filesystem)
 target_compile_definitions(aivsim_driver PRIVATE BOOST_POSIX_HAS_VFORK=1)
 # Boost.Process takes longer to compile than all the rest.
 set_source_files_properties(process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

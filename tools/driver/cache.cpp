@@ -1,11 +1,8 @@
 #include "tools/driver/cache.h"
 
-#include <array>
-#include <cstdio>
 #include <cstdlib>
 
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "tools/driver/command_line.h"
 
@@ -20,13 +17,6 @@ fs::path cache_folder() {
     if (folder != nullptr && *folder != 0) return (fs::absolute(folder) / below).lexically_normal();
   }
   throw UsageError("there is no folder for compiled kernels; set AIVSIM_CACHE to one");
-}
-
-std::string digest_of(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  std::array<char, 33> digits{};
-  std::snprintf(digits.data(), digits.size(), "%016lx%016lx", hash.high64, hash.low64);
-  return digits.data();
 }
 
 fs::path cached(const std::string& name, const std::function<bool(const fs::path&)>& make) {

@@ -5,10 +5,9 @@
 #include <functional>
 #include <string>
 
-namespace aivsim::driver {
+#include "sim/io/digest.h"
 
-/// 32 hex digits. XXH3 guards against accidents, not against forgery.
-std::string digest_of(std::string_view bytes);
+namespace aivsim::driver {
 
 /// $AIVSIM_CACHE, or else aivsim in the user's cache folder. Throws UsageError.
 std::filesystem::path cache_folder();

@@ -190,8 +190,7 @@ bool Compiler::make_object(const std::string& text, const std::string& path) con
 std::optional<fs::path> Compiler::kernel_library(const Argument& source, const Words& flags) const {
   const std::optional<std::string> text = rewritten(source, flags);
   if (!text) return std::nullopt;
-  // The debug information has the working directory.
-  const std::string digest = digest_of(identity() + fs::current_path().string() + '\n' + *text);
+  const std::string digest = digest_of(identity() + *text);
   const fs::path library = cached(digest + ".so", [&](const fs::path& path) {
     const MemoryFile object;
     const std::optional<Words> needed =

@@ -75,6 +75,9 @@ class Rewriter {
     const Lexed& lexed = source_.lexed();
     for (const uint32_t file : lexed.system_headers) notes.system_headers.push_back(lexed.files[file]);
     for (const uint32_t file : lexed.library_headers) notes.library_headers.push_back(lexed.files[file]);
+    for (uint32_t file = 0; file < lexed.files.size(); ++file) {
+      if (!lexed.library_headers.contains(file)) notes.users_files.push_back(lexed.files[file]);
+    }
     return notes;
   }
 

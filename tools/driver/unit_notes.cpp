@@ -1,12 +1,29 @@
 #include "tools/driver/unit_notes.h"
 
+#include <filesystem>
 #include <sstream>
+
+#include "sim/io/digest.h"
+#include "tools/driver/process.h"
 
 namespace aivsim::driver {
 namespace {
 
 /// It makes the trailer a system header, of which no warning speaks.
 constexpr std::string_view kTrailerStart = "\n# 1 \"<aivsim>\" 3\n";
+
+std::string source_notes(const std::vector<std::string>& files) {
+  std::string text = "static const char* const aivsim_sources[] = {\n";
+  size_t count = 0;
+  for (const std::string& file : files) {
+    if (std::error_code unreadable; !std::filesystem::is_regular_file(file, unreadable)) continue;
+    text += string_literal(file) + ", " + string_literal(digest_of(read_whole(file))) + ",\n";
+    count += 2;
+  }
+  return text + "nullptr};\n::aivsim::native::note_source_files(" +
+         string_literal(std::filesystem::current_path().native()) + ", aivsim_sources, " +
+         std::to_string(count) + ");\n";
+}
 
 }  // namespace
 
@@ -17,7 +34,8 @@ std::string trailer_of(const UnitNotes& notes) {
   text += "static const char* const aivsim_paths[] = {\n";
   for (const std::string& folder : notes.own_folders) text += string_literal(folder + '/') + ",\n";
   for (const std::string& file : notes.library_headers) text += string_literal(file) + ",\n";
-  text += "};\n::aivsim::native::note_library_files(aivsim_paths, sizeof aivsim_paths / sizeof(char*));\n}\n";
+  text += "};\n::aivsim::native::note_library_files(aivsim_paths, sizeof aivsim_paths / sizeof(char*));\n";
+  text += source_notes(notes.users_files) + "}\n";
   for (const std::string& folder : notes.own_folders) text += "// own " + string_literal(folder) + '\n';
   for (const std::string& file : notes.system_headers) text += "// system " + string_literal(file) + '\n';
   for (const auto& [kind, all] : {std::pair("// device ", &notes.device_code),

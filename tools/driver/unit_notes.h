@@ -24,15 +24,18 @@ struct UnitNotes {
   std::vector<std::string> system_headers{};
   /// Those too, and whatever else is reached through an `#include <...>`.
   std::vector<std::string> library_headers{};
+  /// All the others.
+  std::vector<std::string> users_files{};
   bool has_threads = false;
   /// Only with threads.
   std::vector<Lines> with_volatile{};
 };
 
-/// C++ that gives the runtime the library headers, and comments that hold the rest.
+/// C++ that gives the runtime the library headers and a digest of each of the user's files, and comments that
+/// hold the rest.
 std::string trailer_of(const UnitNotes& notes);
 
-/// Without the library headers. Nothing if the text has no trailer.
+/// Without the library headers and the user's files. Nothing if the text has no trailer.
 std::optional<UnitNotes> notes_in(std::string_view text);
 
 }  // namespace aivsim::driver

@@ -54,7 +54,7 @@ fs::path kept(const Words& recipe, const std::function<Words(const fs::path&)>& 
   const char* const compiler = std::getenv("AIVSIM_CXX");
   const fs::path folder = driver::cache_folder() / "projects";
   const std::string file =
-      folder / driver::digest_of(join(recipe, "\n") + '\n' + (compiler != nullptr ? compiler : ""));
+      folder / digest_of(join(recipe, "\n") + '\n' + (compiler != nullptr ? compiler : ""));
   const std::string manifest = file + ".read";
   const std::string draft = file + ".new";
   make_folder(folder);

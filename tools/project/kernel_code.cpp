@@ -46,7 +46,7 @@ fs::path flat_tree(const Project& project) {
   found.erase("self");
   std::string all;
   for (const auto& [name, folder] : found) all += folder.string() + '\n';
-  return driver::cached("kernels-" + driver::digest_of(all), [&](const fs::path& tree) {
+  return driver::cached("kernels-" + digest_of(all), [&](const fs::path& tree) {
     fs::create_directories(tree / "self/sub");
     for (const auto& [name, folder] : found) fs::create_directory_symlink(folder, tree / name);
     return true;
@@ -114,7 +114,7 @@ fs::path kernel_library(const Project& project, const Definition& definition, co
                         const Call& call, uint64_t key) {
   const std::string source = kernel_source(project, definition);
   const std::string text = type_names() + tiling_structs(description, definition.type, key, project.devkit);
-  const fs::path header = driver::cached(driver::digest_of(text) + ".h", [&](const fs::path& file) {
+  const fs::path header = driver::cached(digest_of(text) + ".h", [&](const fs::path& file) {
     replace_file(file, text);
     return true;
   });

@@ -1,6 +1,7 @@
 #include "tools/python/session.h"
 
 #include "isa/base/strings.h"
+#include "sim/io/sources.h"
 #include "sim/io/tensor_file.h"
 #include "sim/output/report/writers.h"
 
@@ -73,7 +74,12 @@ Json Session::load(const Json& request) {
   const auto flags = request.value("flags", std::vector<std::string>());
   std::string warnings;
   if (request.contains("text")) {
-    kernels_.emplace_back(lower_kernel(request["text"].get<std::string>(), path, entry, config));
+    Code code = lower_kernel(request["text"].get<std::string>(), path, entry, config);
+    const auto generators = std::make_shared<Sources>();
+    for (const auto& [name, text] : request.value("sources", std::map<std::string, std::string>()))
+      generators->files[name].text = std::make_shared<const std::string>(text);
+    code.sources = merged(code.sources, generators);
+    kernels_.emplace_back(std::move(code));
   } else if (is_compiled_source(path)) {
     const CompiledKernel compiled = compile_kernel(path, entry, flags, request["driver"]);
     kernels_.emplace_back(compiled);

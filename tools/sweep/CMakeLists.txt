@@ -1,6 +1,7 @@
 set(shared ${PROJECT_SOURCE_DIR}/sim/output/views/page)
 aivsim_embed_page(page.cpp aivsim::sweep kStudyPage
-  page/page.html ${shared}/page.css page/study.css ${shared}/dom.js page/data.js page/curves.js page/heat.js page/main.js)
+  page/page.html ${shared}/page.css page/study.css ${shared}/dom.js page/data.js page/chart.js
+  page/curves.js page/heat.js page/points.js page/main.js)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_sweep STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)

@@ -1,7 +1,5 @@
 #include "tools/sweep/digest.h"
 
-#include <xxhash.h>
-
 #include "sim/config/keys.h"
 #include "sim/io/files.h"
 
@@ -29,8 +27,7 @@ std::string file_digest(const std::filesystem::path& path) {
   while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get()))
     XXH3_128bits_update(state.get(), chunk.data(), size);
   if (std::ferror(file.get()) != 0) fail_on(path, "read", errno);
-  const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return digest_of(XXH3_128bits_digest(state.get()));
 }
 
 const std::string& build_digest() {

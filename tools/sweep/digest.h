@@ -1,15 +1,15 @@
-// Names for contents: equal digests stand for equal bytes.
+// Digests of what decides a point's result.
 #pragma once
 
 #include <filesystem>
 #include <string>
 
 #include "sim/config/config.h"
-#include "tools/driver/cache.h"
+#include "sim/io/digest.h"
 
 namespace aivsim::sweep {
 
-using driver::digest_of;
+using aivsim::digest_of;
 /// Of the values, whatever their bases and the config's name.
 std::string digest_of(Config config);
 /// Throws InputError.

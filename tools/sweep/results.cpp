@@ -78,6 +78,9 @@ Results::Results(const Points& all_points, std::vector<Outcome> all_outcomes, bo
     if (!group.baseline || outcomes[i].time_us < outcomes[group.best].time_us) group.best = i;
     group.baseline = group.baseline.value_or(i);
   }
+  std::vector<std::vector<size_t>> members(groups.size());
+  for (size_t i = 0; i < outcomes.size(); ++i) members[group_of[i]].push_back(i);
+  for (size_t i = 0; i < groups.size(); ++i) groups[i].effects = effects_of(points, outcomes, members[i]);
 }
 
 std::optional<double> Results::speedup(size_t point) const {
@@ -89,6 +92,29 @@ std::optional<double> Results::speedup(size_t point) const {
 size_t Results::count(Status status) const {
   return std::count_if(outcomes.begin(), outcomes.end(),
                        [&](const Outcome& outcome) { return outcome.status == status; });
+}
+
+Json effects_json(const Results& results, const Results::Group& group) {
+  const Points& points = results.points;
+  const auto speedup_json = [](const Speedup& speedup) {
+    return Json{{"value", speedup.value}, {"low", speedup.low}, {"high", speedup.high}};
+  };
+  Json keys = Json::array();
+  for (const KeyEffect& effect : group.effects.keys) {
+    Json& key = keys.emplace_back(Json{{"key", name_of(points, effect.keys)},
+                                       {"matters", effect.matters()},
+                                       {"slowest", effect.levels[effect.slowest]},
+                                       {"fastest", effect.levels[effect.fastest]},
+                                       {"gain", speedup_json(effect.gain)},
+                                       {"values", effect.levels}});
+    for (const Speedup& speedup : effect.speedups) key["speedups"].push_back(speedup_json(speedup));
+  }
+  const Point& first = points.all()[group.first];
+  return {{"workload", points.study().workloads[first.workload].name},
+          {"problem", first.problem},
+          {"points", group.effects.points},
+          {"exact", group.effects.is_exact},
+          {"keys", keys}};
 }
 
 void write_results(const Results& results, const std::filesystem::path& folder) {
@@ -107,6 +133,9 @@ void write_results(const Results& results, const std::filesystem::path& folder) 
     csv.back() = '\n';
     (json += index == results.rows.front() ? "\n" : ",\n") += line_of(row);
   }
+  json += "\n],\n\"effects\":[";
+  for (const Results::Group& group : results.groups)
+    (json += &group == results.groups.data() ? "\n" : ",\n") += line_of(effects_json(results, group));
   FileBatch batch;
   batch.add(folder / "results.csv", csv);
   batch.add(folder / "results.json", json + "\n]}\n");

@@ -1,7 +1,7 @@
 // A study's results as files, and for the terminal.
 #pragma once
 
-#include "tools/sweep/points.h"
+#include "tools/sweep/effects.h"
 
 namespace aivsim::sweep {
 
@@ -14,6 +14,7 @@ struct Results {
     /// The first that is ok, and the fastest; nothing if none is.
     std::optional<size_t> baseline{};
     size_t best = 0;
+    Effects effects{};
   };
 
   /// `with_missing` says whether points that have no outcome get a row.
@@ -34,8 +35,11 @@ struct Results {
 /// Replaces results.csv, results.json and results.html in `folder`: all, or none.
 void write_results(const Results& results, const std::filesystem::path& folder);
 
-/// The best point of each group, and the first few that are not ok.
+/// The best point of each group and the keys that matter to it, and the first few points that are not ok.
 std::string summary_of(const Results& results);
+
+/// As in results.json.
+Json effects_json(const Results& results, const Results::Group& group);
 
 /// The data of the page, as JSON.
 std::string page_data(const Results& results);

@@ -34,6 +34,45 @@ std::string group_name(const Results& results, const Results::Group& group) {
   return point.problem.empty() ? workload : workload + " " + point.problem;
 }
 
+std::string effects_text(const Points& points, const Effects& effects) {
+  if (effects.axes.empty() || effects.points < 2) return {};
+  if (effects.keys.empty()) return "  too few points to say which keys matter\n";
+  std::string text = effects.is_exact
+                         ? "  keys that matter, on average over the others:\n"
+                         : fmt::format("  keys that matter, estimated from {} with 95% intervals:\n",
+                                       counted(effects.points, "point"));
+  std::vector<std::string> others;
+  double most = 1;
+  for (const KeyEffect& effect : effects.keys) {
+    const std::string name = printable(name_of(points, effect.keys));
+    const Speedup& gain = effect.gain;
+    if (!effect.matters()) {
+      others.push_back(name);
+      most = std::max(most, gain.high);
+      continue;
+    }
+    text += fmt::format("        {:.2f}x{} by {}, from {} to {}\n", gain.value,
+                        effects.is_exact ? "" : fmt::format(" ({:.2f} to {:.2f})", gain.low, gain.high), name,
+                        printable(effect.levels[effect.slowest]), printable(effect.levels[effect.fastest]));
+  }
+  if (others.empty()) return text;
+  return text +
+         fmt::format("        {}: {}\n",
+                     effects.is_exact ? "under 1%" : fmt::format("no clear effect, up to {:.2f}x", most),
+                     join(others));
+}
+
+/// If there are too many: the first, and the fastest of each group.
+std::vector<size_t> rows_on_page(const Results& results) {
+  std::vector<size_t> rows;
+  for (const size_t i : results.rows) {
+    const size_t group = results.group_of[i];
+    if (rows.size() < kMostPageRows || (group < kMostPageRows && results.groups[group].best == i))
+      rows.push_back(i);
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string summary_of(const Results& results) {
@@ -53,7 +92,7 @@ std::string summary_of(const Results& results) {
     if (const std::optional<double> speedup = results.speedup(group.best))
       text += fmt::format(", {:.2f}x the first; bound by {} at {}", *speedup, best.bottleneck,
                           best.bottleneck_at);
-    text += "\n";
+    text += "\n" + effects_text(points, group.effects);
   }
   if (results.groups.size() > kMostGroupsShown)
     text += fmt::format("and {} more problems\n", results.groups.size() - kMostGroupsShown);
@@ -75,7 +114,7 @@ std::string page_data(const Results& results) {
   std::vector<Dictionary> values(points.keys().size());
   Dictionary words;
   views::Json rows = views::Json::array();
-  for (const size_t i : std::span(results.rows).first(std::min(results.rows.size(), kMostPageRows))) {
+  for (const size_t i : rows_on_page(results)) {
     const Outcome& outcome = results.outcomes[i];
     const bool ok = outcome.status == Status::kOk;
     std::vector<int64_t> steps;
@@ -95,8 +134,14 @@ std::string page_data(const Results& results) {
     for (const Key& known : reported_keys(base)) usual = known.name == name ? value_text(known) : usual;
     keys.push_back({{"name", name}, {"values", values[key].texts}, {"usual", usual}});
   }
-  std::vector<std::string> groups;
-  for (const Results::Group& group : results.groups) groups.push_back(group_name(results, group));
+  constexpr size_t kMostGroupsWithEffects = 1000;
+  views::Json groups = views::Json::array();
+  for (const Results::Group& group : results.groups) {
+    groups.push_back(
+        {{"name", group_name(results, group)},
+         {"axes", group.effects.axes},
+         {"effects", groups.size() < kMostGroupsWithEffects ? effects_json(results, group) : Json()}});
+  }
   return views::json_text({{"title", points.study().file.filename().string()},
                            {"base", base.name},
                            {"build", build_digest()},

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "sim/output/report/line_choice.h"
+#include "sim/stream/breakpoint.h"
 #include "sim/stream/listener.h"
 
 namespace aivsim {
@@ -34,8 +35,12 @@ struct OutputOptions {
   /// That of LaunchOptions, to say if no launch has it.
   std::optional<LineChoice> watched_line;
   std::string vcd;
+  bool ub_map = false;
+  /// Where to save the buffers of UB, and in which folder.
+  std::optional<Breakpoint> ub_dump;
+  std::string dump_folder = "ub_dump";
 
-  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html, &vcd}; }
+  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html, &vcd, &dump_folder}; }
 };
 
 class Outputs {

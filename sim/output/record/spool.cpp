@@ -24,6 +24,7 @@ void visit_piece(Archive& archive, PieceType& piece) {
   archive.items(piece.events);
   archive.items(piece.spans);
   archive.items(piece.tails);
+  archive.items(piece.declarations);
   archive.items(piece.digests);
   archive.size(piece.findings);
   for (auto& finding : piece.findings) {

@@ -1,7 +1,10 @@
+#include <set>
+
 #include <nlohmann/json.hpp>
 
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
+#include "sim/io/sources.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
@@ -81,6 +84,22 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
           {"locations", locations}};
 }
 
+/// The files that have any of the lines.
+Json sources_json(const LaunchResult& result) {
+  constexpr size_t kLargestText = 1 << 20;
+  std::set<std::string_view> names;
+  for (const InstCost& inst : result.insts) {
+    if (inst.executions != 0) names.insert(inst.loc.file);
+  }
+  Json files = Json::array();
+  for (const std::string_view name : names) {
+    const SourceText source = source_text(result.sources, name);
+    if (source.absence.empty() && source.text.size() <= kLargestText)
+      files.push_back({{"file", name}, {"text", source.text}});
+  }
+  return files;
+}
+
 }  // namespace
 
 std::string json_report(const LaunchResult& result, const Config& config) {
@@ -89,6 +108,7 @@ std::string json_report(const LaunchResult& result, const Config& config) {
             {"kernel", result.kernel},
             {"status", result.faulted() ? "faulted" : "ok"},
             {"timed", result.timed},
+            {"partial", result.is_partial},
             {"blocks", result.blocks},
             {"cores", result.cores},
             {"cycles", result.cycles},
@@ -128,6 +148,7 @@ std::string json_report(const LaunchResult& result, const Config& config) {
     json["diagnostics"].push_back(diagnostic_json(diagnostic));
   if (result.tiling) json["tiling"] = tiling_json(result);
   json["config"] = config_json(config);
+  json["sources"] = sources_json(result);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

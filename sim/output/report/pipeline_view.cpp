@@ -86,7 +86,7 @@ class PipelineView final : public Listener {
       if (id <= scope_->first || id > scope_->last || times[i].dispatch < excerpt_.from) continue;
       if (event.kind == EventKind::kInstruction) add({event.inst, times[i]});
       if (id != scope_->last) continue;
-      if (++run_.trips == 1) run_.first_end = run_.end;
+      ++run_.trips;
       done_ = event.kind != EventKind::kLoopRepeat;
       if (!done_ && is_shown()) trips_.emplace_back();
       if (trips_.size() > kTripsShown) trips_.pop_front();
@@ -111,7 +111,7 @@ class PipelineView final : public Listener {
   /// All trips of the run that is shown.
   struct Run {
     size_t trips = 0;
-    Cycle first_end = 0;
+    Cycle start = kNever;
     Cycle end = 0;
     std::map<std::string, uint64_t> uses;
   };
@@ -120,6 +120,7 @@ class PipelineView final : public Listener {
 
   void add(const Row& row) {
     if (is_shown() && trips_.back().size() < kMostRows) trips_.back().push_back(row);
+    run_.start = std::min(run_.start, row.times.dispatch);
     run_.end = std::max(run_.end, row.times.retire);
     if (const std::string resource = resource_of(row); !resource.empty()) ++run_.uses[resource];
   }
@@ -154,8 +155,7 @@ class PipelineView final : public Listener {
     for (const auto& [resource, count] : run_.uses)
       text += fmt::format("  {} {:.2f}", resource, static_cast<double>(count) / trips);
     if (trips > 1)
-      text += fmt::format("\nCycles in a trip: {:.2f}",
-                          static_cast<double>(run_.end - run_.first_end) / (trips - 1));
+      text += fmt::format("\nCycles in a trip: {:.2f}", static_cast<double>(run_.end - run_.start) / trips);
     return text + "\n";
   }
 

@@ -109,6 +109,18 @@ std::string grouped(uint64_t number) {
   return digits;
 }
 
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string size_text(uint64_t bytes) {
+  constexpr std::array<std::string_view, 4> kUnits{"B", "KiB", "MiB", "GiB"};
+  auto value = static_cast<double>(bytes);
+  size_t unit = 0;
+  for (; value >= 1024 && unit + 1 < kUnits.size(); ++unit) value /= 1024;
+  return fmt::format("{:.4g} {}", value, kUnits[unit]);
+}
+
 std::string percent_text(uint64_t part, uint64_t whole) {
   const double percent = 100 * (static_cast<double>(part) / static_cast<double>(whole));
   return percent < 1 ? "<1%" : fmt::format("{:.0f}%", percent);

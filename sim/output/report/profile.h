@@ -50,6 +50,10 @@ Bottleneck bottleneck_of(const LaunchResult& result, const Config& config);
 
 /// Such as `1,234`.
 std::string grouped(uint64_t number);
+/// Such as `1,234 cycles`.
+std::string counted(uint64_t count, std::string_view noun);
+/// Such as `1.5 KiB`.
+std::string size_text(uint64_t bytes);
 /// Such as `12%` or `<1%`, for a part that is not 0.
 std::string percent_text(uint64_t part, uint64_t whole);
 /// `file:line`, with only the file's name.

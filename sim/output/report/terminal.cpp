@@ -17,19 +17,8 @@ constexpr size_t kFunctionsShown = 6;
 constexpr size_t kMainCauses = 2;
 constexpr size_t kScreenWidth = 80;
 
-std::string size_text(uint64_t bytes) {
-  constexpr std::array<std::string_view, 4> kUnits{"B", "KiB", "MiB", "GiB"};
-  auto value = static_cast<double>(bytes);
-  size_t unit = 0;
-  for (; value >= 1024 && unit + 1 < kUnits.size(); ++unit) value /= 1024;
-  return fmt::format("{:.4g} {}", value, kUnits[unit]);
-}
-
 double ratio(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
 std::string pipe_table(const LaunchResult& result, const CoreTimes& on_core) {
@@ -88,15 +77,11 @@ std::string function_row(const FunctionCost& f) {
                      ratio(f.instructions, f.cycles), f.launches == 0 ? "never ran" : join(remarks));
 }
 
-std::string function_table(std::vector<FunctionCost> functions) {
+std::string function_table(std::vector<FunctionCost> functions, const CauseCycles& causes) {
   if (functions.empty()) return {};
   std::stable_sort(functions.begin(), functions.end(),
                    [](const FunctionCost& a, const FunctionCost& b) { return a.cycles > b.cycles; });
   std::string text = "\nfunction    launches      cycles    each   IPC  main causes\n";
-  CauseCycles causes{};
-  for (const FunctionCost& function : functions) {
-    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += function.causes[cause];
-  }
   const std::vector<std::string> shares = cause_shares(causes);
   const std::string by_cause = shares.empty() ? "" : wrapped("vector cycles by cause:", shares);
   // A third line of causes takes a row's place on the screen.
@@ -180,7 +165,7 @@ std::string terminal_report(const LaunchResult& result, const Config& config) {
   if (!result.timed || result.cycles == 0) return text + peak;
   text += fmt::format(" ({:.1f} GB/s){}",
                       static_cast<double>(result.bytes_in + result.bytes_out) / time / 1000, peak);
-  return text + pipe_table(result, on_core) + function_table(result.functions) +
+  return text + pipe_table(result, on_core) + function_table(result.functions, result.causes()) +
          hottest_lines(result, config) + wrapped_sentence(estimate_sentence(result)) + assumed_note(result);
 }
 

@@ -1,5 +1,7 @@
 #include "sim/output/trace/format.h"
 
+#include <set>
+
 #include <nlohmann/json.hpp>
 #include <zlib.h>
 
@@ -9,6 +11,7 @@
 #include "isa/ops/table.h"
 #include "isa/ops/threads.h"
 #include "sim/config/keys.h"
+#include "sim/io/sources.h"
 #include "sim/stream/stacks.h"
 
 namespace aivsim::trace {
@@ -195,6 +198,13 @@ void read_launch(const Json& json, Header& header) {
     header.code.ub_buffers.push_back(
         {number(buffer.at(0), UINT32_MAX), number(buffer.at(1), UINT32_MAX), place_from(buffer.at(2))});
   }
+  if (json.contains("ub_arrays_begin")) header.code.ub_arrays_begin = word_from(json.at("ub_arrays_begin"));
+  const auto sources = std::make_shared<Sources>();
+  for (const Json& source : json.value("sources", Json::array())) {
+    const auto name = source.at(0).get<std::string>();
+    sources->files[name] = {.path = name, .digest = source.at(1).get<std::string>()};
+  }
+  header.code.sources = sources;
 }
 
 Json function_json(const VectorFunction& function) {
@@ -296,6 +306,13 @@ std::vector<std::string> header_lines(const RecordedLaunch& launch, bool whole) 
     first["queue_buffers"].push_back({buffer.address, buffer.bytes});
   for (const UbBuffer& buffer : code.ub_buffers)
     first["ub_buffers"].push_back({buffer.address, buffer.bytes, place_json(buffer.loc)});
+  if (code.ub_arrays_begin != UINT64_MAX) first["ub_arrays_begin"] = code.ub_arrays_begin;
+  std::set<std::string_view> files;
+  for (const Inst& inst : code.insts) files.insert(inst.form.loc.file);
+  for (const std::string_view file : files) {
+    if (const std::string digest = source_digest(code.sources, file); !digest.empty())
+      first["sources"].push_back(Json::array({file, digest}));
+  }
   std::vector<std::string> lines{line_of("launch", first)};
   for (const Buffers::Buffer& buffer : launch.memory.all()) {
     lines.push_back(line_of("buffer", {{"name", buffer.name},

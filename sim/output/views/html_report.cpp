@@ -15,17 +15,32 @@ namespace {
 // With Activity's limits, these keep the page under 10 MB even if every byte of text needs an escape.
 constexpr size_t kMostKernelsCounted = 10000;
 constexpr size_t kMostKernelsShown = 40;
-constexpr size_t kMostKernelBytes = 3'000'000;
+constexpr size_t kMostKernelBytes = 2'400'000;
 constexpr size_t kMostOfEachSeverity = 50;
 constexpr size_t kLongestMessage = 1500;
 constexpr size_t kLongestName = 200;
 
+/// Of the timelines' room, what that of all launches takes if there are several.
+constexpr double kRunShare = 0.2;
+
+/// The launch that stands for a kernel on the page.
+struct ShownLaunch {
+  /// A launch that faulted comes before any other, and then the longest.
+  std::pair<bool, uint64_t> rank;
+  Cycle start = 0;
+  Activity activity;
+  Json summary{};
+  SharedSources sources{};
+};
+
 /// The launches of one kernel or operator on operands of the same types and shapes.
 struct Kernel {
+  std::pair<bool, uint64_t> rank() const { return {faulted, cycles}; }
+
   uint64_t launches = 0;
   uint64_t cycles = 0;
-  uint64_t longest = 0;
-  std::unique_ptr<Json> summary;  ///< Of the longest launch since it came among those shown.
+  bool faulted = false;
+  std::unique_ptr<ShownLaunch> shown;  ///< The best since the kernel came among those shown.
 };
 using Kernels = std::map<std::string, Kernel>;
 
@@ -36,52 +51,67 @@ class HtmlReport final : public Listener {
   void begin_launch(const RecordedLaunch& launch) override {
     launch_ = &launch;
     ++launches_;
-    cores_.assign(launch.result.cores, {});
-    activity_.begin_launch(launch, excerpt_.cores.empty() ? cores_.size() : excerpt_.cores.size());
-    for (const Diagnostic& diagnostic : launch.result.diagnostics) add(diagnostic);
+    const LaunchResult& result = launch.result;
+    for (const Diagnostic& diagnostic : result.diagnostics) add(diagnostic);
+    const std::string& operands = launch.label.operands;
+    const std::string name =
+        clipped(name_of(launch) + (operands.empty() ? "" : " ") + operands, kLongestName);
+    current_ = take_in(name, result);
+    run_.begin_launch(launch, name, 0);
+    if (current_ == nullptr) return;
+    current_->activity.begin_launch(launch, name,
+                                    excerpt_.cores.empty() ? result.cores : excerpt_.cores.size());
+    detail_ = {std::vector<CoreWork>(result.cores)};
+    ub_.emplace(launch);
   }
 
   void piece(size_t core, const Piece& piece, std::span<const Times> times) override {
-    if (core >= cores_.size()) cores_.resize(core + 1);
-    CoreWork& work = cores_[core];
     const bool wanted = excerpt_.has_core(core);
+    if (ub_ && wanted && detail_.ub_block.value_or(piece.block) == piece.block) {
+      detail_.ub_block = piece.block;
+      ub_->add(piece, times);
+    }
     for (size_t i = 0; i < times.size(); ++i) {
       const std::optional<Slice> slice = slice_of(piece.events[i], times[i], launch_->result);
       if (!slice) continue;
+      run_.add(core, piece.events[i], *slice, false);
+      if (current_ == nullptr) continue;
+      CoreWork& work = detail_.cores.at(core);
       work.busy[slice->lane] +=
-          activity_.add(core, piece.events[i], *slice, wanted && excerpt_.has(times[i]));
+          current_->activity.add(core, piece.events[i], *slice, wanted && excerpt_.has(times[i]));
       work.end = std::max(work.end, slice->end);
     }
   }
 
   void end_launch() override {
-    activity_.end_launch();
-    const std::string& operands = launch_->label.operands;
-    const uint64_t cycles = launch_->result.cycles;
-    const std::string name =
-        clipped(name_of(*launch_) + (operands.empty() ? "" : " ") + operands, kLongestName);
-    if (kernels_.size() == kMostKernelsCounted && !kernels_.contains(name)) return;
-    Kernels::value_type& entry = *kernels_.try_emplace(name).first;
-    Kernel& kernel = entry.second;
-    ++kernel.launches;
-    kernel.cycles += cycles;
-    if (kernel.summary ? cycles <= kernel.longest : !admit(entry)) return;
-    kernel.longest = cycles;
-    kernel.summary = std::make_unique<Json>(summarise(*launch_, cores_));
+    if (current_ == nullptr) return;
+    detail_.ub = ub_.value().regions();
+    ub_.reset();
+    current_->summary = summarise(*launch_, detail_);
+    current_->sources = launch_->code.sources;
+    share_the_room();
   }
 
   std::string finish() override {
     Json diagnostics = Json::array();
-    for (const auto& [severity, counts] : diagnostics_) {
-      for (const auto& [text, count] : counts)
-        diagnostics.push_back({{"severity", aivsim::name_of(severity)}, {"text", text}, {"count", count}});
+    for (const auto& [severity, findings] : diagnostics_) {
+      for (const auto& [text, finding] : findings)
+        diagnostics.push_back({{"severity", aivsim::name_of(severity)},
+                               {"text", text},
+                               {"count", finding.count},
+                               {"places", finding.places}});
     }
+    share_the_room();
+    run_.shrink(kRunShare);
     file_.write(kReportPage.before_data);
     file_.write(json_text({{"launches", launches_},
+                           {"cycles", run_.cycles()},
                            {"causes", kCauseNames},
+                           {"lanes", kLaneNames},
+                           {"labels", labels_.to_json()},
                            {"kernels", kernels_json()},
-                           {"activity", activity_.to_json()},
-                           {"complete", activity_.is_complete()},
+                           {"run", launches_ > 1 ? run_.to_json() : Json()},
+                           {"firstCycle", excerpt_.from},
                            {"diagnostics", diagnostics},
                            {"diagnosticsDropped", diagnostics_dropped_}}));
     file_.write(kReportPage.after_data);
@@ -90,6 +120,26 @@ class HtmlReport final : public Listener {
   }
 
  private:
+  struct Finding {
+    uint64_t count = 0;
+    /// Each as its file and line.
+    Json places = Json::array();
+  };
+
+  /// Counts a launch. Gives null unless it is to stand for its kernel.
+  ShownLaunch* take_in(const std::string& name, const LaunchResult& result) {
+    const std::pair rank{result.faulted(), result.cycles};
+    if (kernels_.size() >= kMostKernelsCounted && !kernels_.contains(name) && !rank.first) return nullptr;
+    Kernels::value_type& entry = *kernels_.try_emplace(name).first;
+    Kernel& kernel = entry.second;
+    ++kernel.launches;
+    kernel.cycles += result.cycles;
+    kernel.faulted = kernel.faulted || rank.first;
+    if (kernel.shown ? rank <= kernel.shown->rank : !admit(entry)) return nullptr;
+    kernel.shown = std::make_unique<ShownLaunch>(ShownLaunch{rank, run_.cycles(), Activity(labels_)});
+    return kernel.shown.get();
+  }
+
   /// Gives whether it is among the costliest, in which case it takes the place of the cheapest of them.
   bool admit(Kernels::value_type& entry) {
     if (shown_.size() < kMostKernelsShown) {
@@ -97,37 +147,56 @@ class HtmlReport final : public Listener {
       return true;
     }
     auto& cheapest = *std::min_element(shown_.begin(), shown_.end(), [](const auto* a, const auto* b) {
-      return a->second.cycles < b->second.cycles;
+      return a->second.rank() < b->second.rank();
     });
-    if (cheapest->second.cycles >= entry.second.cycles) return false;
-    std::exchange(cheapest, &entry)->second.summary.reset();
+    if (cheapest->second.rank() >= entry.second.rank()) return false;
+    std::exchange(cheapest, &entry)->second.shown.reset();
     return true;
+  }
+
+  /// Half goes to the kernels equally, and half by their cycles.
+  void share_the_room() {
+    double cycles = 1;
+    for (const auto* entry : shown_) cycles += static_cast<double>(entry->second.cycles);
+    for (auto* entry : shown_) {
+      const double share =
+          (1 / static_cast<double>(shown_.size()) + static_cast<double>(entry->second.cycles) / cycles) / 2;
+      if (launches_ > 1) entry->second.shown->activity.shrink(share * (1 - kRunShare));
+    }
   }
 
   void add(Diagnostic diagnostic) {
     const uint64_t count = std::exchange(diagnostic.count, 1);
     const std::string text = clipped(format_diagnostic(diagnostic), kLongestMessage);
-    std::map<std::string, uint64_t>& counts = diagnostics_[diagnostic.severity];
-    const bool fits = counts.size() < kMostOfEachSeverity || counts.contains(text);
-    (fits ? counts[text] : diagnostics_dropped_) += count;
+    std::map<std::string, Finding>& findings = diagnostics_[diagnostic.severity];
+    if (findings.size() == kMostOfEachSeverity && !findings.contains(text)) {
+      diagnostics_dropped_ += count;
+      return;
+    }
+    Finding& finding = findings[text];
+    if (std::exchange(finding.count, finding.count + count) != 0) return;
+    for (const SourceLoc& loc : diagnostic.locations)
+      finding.places.push_back(Json::array({loc.file, loc.line}));
   }
 
-  /// The costliest first, as many as fit.
+  /// Those that faulted and then the costliest, as many as fit.
   Json kernels_json() {
     std::stable_sort(shown_.begin(), shown_.end(),
-                     [](const auto* a, const auto* b) { return a->second.cycles > b->second.cycles; });
+                     [](const auto* a, const auto* b) { return a->second.rank() > b->second.rank(); });
     Json list = Json::array();
     size_t bytes = 0;
     for (auto* entry : shown_) {
       const Kernel& kernel = entry->second;
-      add_source_text(*kernel.summary);
-      Json item{{"name", entry->first},
-                {"launches", kernel.launches},
-                {"cycles", kernel.cycles},
-                {"longest", std::move(*kernel.summary)}};
-      bytes += json_text(item).size();
-      if (bytes > kMostKernelBytes) break;
-      list.push_back(std::move(item));
+      ShownLaunch& shown = *kernel.shown;
+      add_source_text(shown.summary, shown.sources);
+      bytes += json_text(shown.summary).size();
+      if (bytes > kMostKernelBytes && !list.empty()) break;
+      list.push_back({{"name", entry->first},
+                      {"launches", kernel.launches},
+                      {"cycles", kernel.cycles},
+                      {"start", shown.start},
+                      {"shown", std::move(shown.summary)},
+                      {"activity", shown.activity.to_json()}});
     }
     return list;
   }
@@ -136,12 +205,16 @@ class HtmlReport final : public Listener {
   Excerpt excerpt_;
   const RecordedLaunch* launch_ = nullptr;
   uint64_t launches_ = 0;
-  std::vector<CoreWork> cores_;
-  Activity activity_;
+  Labels labels_;
+  Activity run_{labels_};
+  /// These three are of the launch at hand, if it is to be shown.
+  ShownLaunch* current_ = nullptr;
+  LaunchDetail detail_;
+  std::optional<UbMap> ub_;
   Kernels kernels_;
-  /// Those with a summary: the costliest so far.
+  /// The costliest so far.
   std::vector<Kernels::value_type*> shown_;
-  std::map<Severity, std::map<std::string, uint64_t>> diagnostics_;
+  std::map<Severity, std::map<std::string, Finding>> diagnostics_;
   uint64_t diagnostics_dropped_ = 0;
 };
 

@@ -11,4 +11,8 @@ std::unique_ptr<Listener> make_vcd(const std::string& path, const Excerpt& excer
 std::unique_ptr<Listener> make_instr_csv(const std::string& path);
 std::unique_ptr<Listener> make_html_report(const std::string& path, const Excerpt& excerpt);
 
+std::unique_ptr<Listener> make_ub_table(const Excerpt& excerpt);
+/// Its launches must be checked, so that undefined values are known.
+std::unique_ptr<Listener> make_ub_dump(const Breakpoint& breakpoint, const std::string& folder);
+
 }  // namespace aivsim

@@ -176,10 +176,10 @@ TEST(StackedTrace, ReplaysWithTheSameStacksAndCures) {
   OutputOptions options;
   options.trace = "k.trace";
   Outputs outputs(options);
-  const LaunchResult ran = run_as_calls({{ops::copy_in("%g0", "%u0"), "AscendC::DataCopy"},
-                                         {ops::vector_read("%u0"), "AscendC::Add"},
-                                         {ops::set_flag("V", "S"), "asc_sync_notify"}},
-                                        {.listeners = outputs.listeners()}, {{0, 256}});
+  LaunchResult ran = run_as_calls({{ops::copy_in("%g0", "%u0"), "AscendC::DataCopy"},
+                                   {ops::vector_read("%u0"), "AscendC::Add"},
+                                   {ops::set_flag("V", "S"), "asc_sync_notify"}},
+                                  {.listeners = outputs.listeners()}, {{0, 256}});
   outputs.finish();
   ASSERT_EQ(ran.diagnostics.size(), 2U);
   ASSERT_THAT(first_message(ran), HasSubstr("`EnQue`"));
@@ -187,6 +187,8 @@ TEST(StackedTrace, ReplaysWithTheSameStacksAndCures) {
   replay_trace("k.trace", config_with(), {}, [&](const LaunchLabel&, const LaunchResult& result) {
     replayed = json_report(result, config_with());
   });
+  // Its text is in no file, where a replay could find it.
+  ran.sources = nullptr;
   EXPECT_EQ(replayed, json_report(ran, config_with()));
 }
 

@@ -140,6 +140,8 @@ void note_library_files(const char* const* paths, size_t count) {
   for (size_t i = 0; i < count; ++i) std::printf("library %s\n", paths[i]);
 }
 
+void note_source_files(const char* /*folder*/, const char* const* /*names_and_digests*/, size_t /*count*/) {}
+
 void abort_kernel(const void* /*frame*/, const std::string& why) {
   running_stack = 0;
   std::printf("fault: %s\n", why.c_str());

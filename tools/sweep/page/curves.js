@@ -1,69 +1,76 @@
-// For each key, a chart of every problem's speed-up over its first value.
-/* global shape, study, slice, fastest, varies, valuesText, microseconds */
-/* exported curvesOf, orderOf, colourOf, mostCurves */
+// For each key, a chart of what it does to every problem's speed.
+/* global element, study, held, ALL, FASTEST, slice, othersOf, orderOf, fastest, axisName, valuesText, microseconds, times,
+   chartOf */
+/* exported curvesOf */
 
-const mostCurves = 12;
-const palette = ['#3f83d1', '#e08a1e', '#2e9e6f', '#cf3d3d', '#9b6ad0', '#8c6239', '#d0669b', '#4fb0c6', '#a3a820', '#1d2530', '#7d8aa0', '#23508c'];
-/** @param {number} group */
-const colourOf = (group) => palette[group % palette.length];
+/** @typedef {Series & {remark: string}} Curve */
 
-/**
- * Round numbers that enclose the range.
- * @param {number} least @param {number} most
- */
-function ticksFor(least, most) {
-  const rough = Math.max(most - least, 0.1) / 5;
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * ([1, 2, 5].find((factor) => factor * unit >= rough) || 10);
-  const [first, last] = [Math.floor(least / step + 1e-9), Math.ceil(Math.max(most, least + 0.1) / step - 1e-9)];
-  return Array.from({length: last - first + 1}, (_, i) => Number(((first + i) * step).toPrecision(6)));
-}
+const mostDots = 2000;
+
+/** @param {number[]} axis @param {Row} row */
+const labelOf = (axis, row) => axis.map((key) => study.keys[key].values[row.steps[key]]).join('/');
 
 /**
- * The key's steps from left to right: numbers rise, and other values keep their order.
- * @param {Key} key
+ * From all the problem's points.
+ * @param {number} group @param {number[]} axis @returns {Curve}
  */
-function orderOf(key) {
-  const steps = key.values.map((_, step) => step);
-  const numeric = key.values.every((value) => Number.isFinite(Number(value)));
-  return numeric ? steps.sort((a, b) => Number(key.values[a]) - Number(key.values[b])) : steps;
+function averageCurve(group, axis) {
+  const {name, effects} = study.groups[group];
+  const effect = effects && effects.keys.find(({key}) => key === axisName(axis));
+  if (!effects || !effect) return {group, dots: [], isJoined: false, remark: `${name}: too few points for an average.`};
+  const dots = effect.speedups.map((speedup, i) => ({...speedup, label: effect.values[i], title:
+    `${name}\n${effect.key}=${effect.values[i]}\n${times(speedup.value)}` + (effects.exact ? '' : ` (${speedup.low.toFixed(2)} to ${speedup.high.toFixed(2)})`)}));
+  return {group, dots, isJoined: true, remark: effects.exact ? 'On average over the other keys.' : 'Estimated from all points, with 95% intervals.'};
 }
 
-/** @param {number} key @param {number[]} groups @returns {Element[]} None if the key changes the problem itself. */
-function curvesOf(key, groups) {
-  const {name, values} = study.keys[key];
-  const order = orderOf(study.keys[key]);
-  const curves = groups.map((group) => {
-    /** @type {Row[][]} */
-    const byStep = values.map(() => []);
-    for (const row of slice(group, [key])) if (row.cycles && row.steps[key] >= 0) byStep[row.steps[key]].push(row);
-    return order.flatMap((step) => fastest(byStep[step]) || []);
-  }).filter((rows) => varies(rows, key));
-  if (!curves.length) return [];
+/** @param {number} group @param {number[]} axis @returns {Curve} */
+function curveOf(group, axis) {
+  const {name} = study.groups[group];
+  const others = othersOf(group, axis).map((key) => held[key]);
+  if (others.length && others.every((step) => step === ALL)) return averageCurve(group, axis);
+  const ranks = new Map(orderOf(axis[0]).map((step, rank) => [step, rank]));
+  const all = slice(group, axis);
+  let rows = all.filter(({cycles}) => cycles).sort((a, b) => Number(ranks.get(a.steps[axis[0]])) - Number(ranks.get(b.steps[axis[0]])));
+  if (!rows.length) return {group, dots: [], isJoined: false, remark: `${name}: no such points${all.length ? ' ran well' : ''}.`};
+  const isJoined = !others.includes(ALL);
+  if (isJoined) {
+    /** @type {Map<string, Row>} */
+    const best = new Map();
+    for (const row of rows) best.set(labelOf(axis, row), fastest([best.get(labelOf(axis, row)) || row, row]) || row);
+    rows = [...best.values()];
+  }
+  const base = isJoined ? rows[0].time : rows.reduce((most, {time}) => Math.max(most, time), 0);
+  const dots = rows.filter((_, i) => i % Math.ceil(rows.length / mostDots) === 0).map((row) => {
+    const value = base / row.time;
+    return {label: labelOf(axis, row), value, low: value, high: value,
+      title: `${name}\n${valuesText(row)}\n${times(value)}, ${microseconds(row.time)}, bound by ${row.what} at ${row.where}`};
+  });
+  const remark = rows.length === 1 ? `${name}: only one such point.` :
+    !isJoined ? 'Single points, over the slowest of them. They differ in other keys too, so this is not what this key does.' :
+    others.includes(FASTEST) ? 'Each dot is the fastest of several points, so other keys may change too.' : '';
+  return {group, dots, isJoined, remark};
+}
 
-  const speedups = curves.flatMap((rows) => rows.map((row) => rows[0].time / row.time));
-  const ticks = ticksFor(speedups.reduce((a, b) => Math.min(a, b)), speedups.reduce((a, b) => Math.max(a, b)));
-  /** @param {number} speedup */
-  const y = (speedup) => 190 - 180 * (speedup - ticks[0]) / (ticks[ticks.length - 1] - ticks[0]);
-  /** @param {number} step */
-  const x = (step) => 64 + 300 * order.indexOf(step) / (order.length - 1);
-  const chart = shape('svg', {'viewBox': '0 0 400 236', 'role': 'img', 'aria-label': `Speed-up by ${name}`});
-  for (const tick of ticks) {
-    chart.append(shape('line', {x1: 46, x2: 390, y1: y(tick), y2: y(tick), stroke: tick === 1 ? '#8a94a1' : '#e6eaef'}),
-        shape('text', {'x': 40, 'y': y(tick) + 4, 'text-anchor': 'end', 'fill': '#66717f'}, `${tick}×`));
+/** @param {number[]} groups */
+function curvesOf(groups) {
+  /** @type {Map<string, {axis: number[], members: number[]}>} */
+  const byName = new Map();
+  for (const group of groups) {
+    for (const axis of study.groups[group].axes) {
+      const entry = byName.get(axisName(axis)) || {axis, members: []};
+      entry.members.push(group);
+      byName.set(axisName(axis), entry);
+    }
   }
-  const widest = values.reduce((most, value) => Math.max(most, Math.min(value.length, 18)), 2);
-  const every = Math.ceil((order.length - 1) * (widest + 1) * 6.5 / 300);
-  order.filter((_, i) => i % every === 0).forEach((step) =>
-    chart.append(shape('text', {'x': x(step), 'y': 208, 'text-anchor': 'middle', 'fill': '#66717f'}, values[step].slice(-18))));
-  chart.append(shape('text', {'x': 214, 'y': 228, 'text-anchor': 'middle', 'font-weight': 'bold'}, name));
-  for (const rows of curves) {
-    const colour = colourOf(rows[0].group);
-    const places = rows.map((row) => [x(row.steps[key]), y(rows[0].time / row.time)]);
-    chart.append(shape('polyline', {'points': places.join(' '), 'fill': 'none', 'stroke': colour, 'stroke-width': 2}));
-    rows.forEach((row, i) => chart.append(shape('circle', {cx: places[i][0], cy: places[i][1], r: 3.5, fill: colour},
-        shape('title', {}, `${study.groups[row.group]}\n${valuesText(row)}\n${(rows[0].time / row.time).toFixed(2)}×, ` +
-          `${microseconds(row)}, bound by ${row.what} at ${row.where}`))));
-  }
-  return [chart];
+  return [...byName].map(([name, {axis, members}]) => {
+    const curves = members.map((group) => curveOf(group, axis));
+    const drawn = new Set(curves.flatMap(({dots}) => dots.map(({label}) => label)));
+    const order = orderOf(axis[0]).map((step) => study.keys[axis[0]].values[step]);
+    // A label is a value, several with `/`, or a range with `..`.
+    /** @param {string} label */
+    const rank = (label) => order.findIndex((value) => label === value || label.startsWith(`${value}/`) || label.startsWith(`${value}..`));
+    const labels = [...drawn].map((label) => ({label, at: rank(label)})).sort((a, b) => a.at - b.at).map(({label}) => label);
+    const caption = element('figcaption', 'note', element('b', '', name), [...new Set(curves.map(({remark}) => remark))].join(' '));
+    return element('figure', '', caption, labels.length ? chartOf(name, labels, curves) : '');
+  });
 }

@@ -43,9 +43,14 @@ class Source:
         self._enclosing = _closure_of(function)
 
     @functools.cached_property
+    def file_text(self) -> str:
+        """As it was when the function was first compiled."""
+        return "".join(inspect.findsource(self.function.__code__)[0])
+
+    @functools.cached_property
     def tree(self) -> ast.FunctionDef:
         try:
-            return _definitions("".join(inspect.findsource(self.function.__code__)[0]))[self.line]
+            return _definitions(self.file_text)[self.line]
         except (OSError, KeyError, SyntaxError):
             cause = f"the source of {self.name} cannot be read; write it with `def`, in a file or a notebook's cell"
             raise NotSupported(cause, self.file, self.line) from None

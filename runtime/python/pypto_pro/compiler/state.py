@@ -46,6 +46,8 @@ class State:
         """Of the current call, as it is written."""
         self.auto_mutex = True
         self.uses_ctrl = False
+        self.file_texts: dict[str, set[str]] = {}
+        """By file name, the texts that the kernel's functions were read from."""
         self._cells = 0
         self._latest: dict[OneOf, Object] = {}
 

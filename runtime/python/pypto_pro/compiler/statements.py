@@ -59,6 +59,7 @@ class Call(Expressions):
             self.set(name, value)
         self._resume()
         self._block(self.source.tree.body)
+        state().file_texts.setdefault(self.source.file, set()).add(self.source.file_text)
         depth = len(self.callers)
         own = [key for key in state().store if isinstance(key, tuple) and key[0] == depth]
         variables = {key[1]: state().store.pop(key) for key in own}

@@ -98,6 +98,7 @@ class Kernel:
         # Programs look into the cache under the names that the vendor gives it.
         self._compiled_by_signature: dict[object, str] = {}
         self._kernel_def_by_static_signature = self._compiled_by_signature
+        self._sources_by_text: dict[str, dict[str, str]] = {}
         names = source.signature.parameters
         if datatype is not None and not (isinstance(datatype, dict) and datatype and datatype.keys() <= names.keys()):
             raise InvalidVal("datatype must be a dictionary from the kernel's parameters to names for their types")
@@ -177,7 +178,9 @@ class Kernel:
                     emit("pto.set_ctrl", ctrl)
                 builder.entry.operations[start:start] = first.operations
         remove_dead_code(builder.entry)
-        return print_kernel(self._name, builder.entry, place)
+        text = print_kernel(self._name, builder.entry, place)
+        self._sources_by_text[text] = {file: min(texts) for file, texts in state.file_texts.items() if len(texts) == 1}
+        return text
 
     def _text_for(self, bindings: list[Binding], constants: Mapping[str, object]) -> str:
         signature = (*(binding.static_shape for binding in bindings), *constants.values())
@@ -195,7 +198,8 @@ class Kernel:
         bindings = self._bind(arguments, named)
         text, session = self._text_for(bindings, constants), current_session()
         if text not in session.kernels:
-            session.kernels[text] = session.load(path=f"{self._source.name}.pto", text=text)["kernel"]
+            loaded = session.load(path=f"{self._source.name}.pto", text=text, sources=self._sources_by_text[text])
+            session.kernels[text] = loaded["kernel"]
         requests = [
             value
             if isinstance(value, str)

@@ -1,8 +1,5 @@
 // Builds elements. Strings become text nodes, never markup.
-/* exported byId, element, shape, note, table, bar, grouped, counted, percent, sum, Lane, laneColours */
-
-const Lane = {scalar: 0, mte2: 1, mte3: 2, vector: 3, load: 4, compute: 5, store: 6};
-const laneColours = ['#7d8aa0', '#3f83d1', '#9b6ad0', '#2e9e6f', '#4fb0c6', '#e08a1e', '#d0669b'];
+/* exported byId, element, shape, note, button, swatch, table, bar, grouped, counted, percent, sum, recall, remember, reveal */
 
 /** @typedef {string | Node} Content */
 
@@ -36,15 +33,56 @@ function shape(tag, attributes, ...contents) {
 /** @param {string} text */
 const note = (text) => element('p', 'note', text);
 
+/** @param {string} className @param {Content} content @param {() => void} action */
+function button(className, content, action) {
+  const made = element('button', className, content);
+  made.onclick = action;
+  return made;
+}
+
+/** @param {string} colour @param {Content[]} contents */
+function swatch(colour, ...contents) {
+  const dot = element('i', '');
+  dot.style.background = colour;
+  return element('span', '', dot, ...contents);
+}
+
 /**
- * @param {string[]} headings `#` before one marks a column of numbers, and `>` one of code.
+ * @param {string[]} headings Before one, `#` marks a column of numbers, `>` one of code, `~` one of prose, and `?` one
+ *   that a narrow window leaves out.
  * @param {Content[][]} rows
  */
 function table(headings, rows) {
-  const classes = headings.map((heading) => heading[0] === '#' ? 'number' : heading[0] === '>' ? 'code' : '');
-  const head = headings.map((heading, i) => element('th', classes[i], heading.replace(/^[#>]/, '')));
-  const body = rows.map((row) => element('tr', '', ...row.map((cell, i) => element('td', classes[i], cell))));
-  return /** @type {HTMLTableElement} */ (element('table', '', element('tr', '', ...head), ...body));
+  /** @type {Record<string, string>} */
+  const meanings = {'#': 'number', '>': 'code', '~': 'prose', '?': 'wide'};
+  const titles = headings.map((heading) => heading.replace(/^[#>~?]+/, ''));
+  const classes = headings.map((heading, i) => [...heading.slice(0, heading.length - titles[i].length)].map((mark) => meanings[mark]).join(' '));
+  const made = /** @type {HTMLTableElement} */ (element('table', '', element('tr', '', ...titles.map((title, i) => element('th', classes[i], title)))));
+  for (const row of rows) made.append(element('tr', '', ...row.map((cell, i) => element('td', classes[i], cell))));
+  return made;
+}
+
+/**
+ * Opens what folds it away, scrolls to it and gives it the focus.
+ * @param {HTMLElement} target
+ */
+function reveal(target) {
+  const fold = target.closest('details');
+  if (fold) fold.open = true;
+  target.tabIndex = -1;
+  target.scrollIntoView({block: 'center'});
+  target.focus({preventScroll: true});
+}
+
+// The reader's choices are kept in the address, so that a reload or a link shows the same.
+/** @param {string} name */
+const recall = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+/** @param {string} name @param {string} value */
+function remember(name, value) {
+  const choices = new URLSearchParams(location.hash.slice(1));
+  choices.set(name, value);
+  // A notebook's frame has no address.
+  if (location.protocol !== 'about:') history.replaceState(null, '', `#${choices}`);
 }
 
 /** @param {[number, string][]} parts The share of the width and the colour of each. */

@@ -1,47 +1,87 @@
 // Fills the page.
-/* global report, byId, element, note, table, bar, grouped, counted, percent, sum, Timeline */
-/* global rooflineOf, sourceOf, registersOf, banksOf, balanceOf */
+/* global report, byId, element, note, button, table, bar, grouped, counted, percent, sum, recall, remember, Timeline */
+/* global showSource, showLine, lineLink, withLinks, hottestOf, ubOf, rooflineOf, registersOf, banksOf, balanceOf */
 
-/** @param {Kernel} chosen */
-function showKernels(chosen) {
-  const {kernels, launches, activity} = report;
-  const rows = kernels.map((kernel) => {
-    const button = element('button', '', kernel.name);
-    button.setAttribute('aria-pressed', String(kernel === chosen));
-    button.onclick = () => showKernel(kernel);
-    return [grouped(kernel.launches), grouped(kernel.cycles), bar([kernel.cycles / activity.cycles, '#566173']), button];
-  });
+/** @type {Kernel} */
+let chosenKernel = report.kernels.find(({name}) => name === recall('kernel')) || report.kernels[0];
+const kernelButtons = report.kernels.map((kernel) => button('', kernel.name, () => chooseKernel(kernel)));
+
+function showKernels() {
+  const {kernels, launches, cycles} = report;
+  const rows = kernels.map((kernel, i) => [grouped(kernel.launches), grouped(kernel.cycles), bar([kernel.cycles / cycles, '#7d8aa0']),
+    element('span', '', kernelButtons[i], kernel.shown.fault ? element('mark', '', 'faulted') : '')]);
   const missing = launches - sum(kernels.map((kernel) => kernel.launches));
-  byId('kernels').replaceChildren(
-    note('Choose one to see its longest launch. The timeline has all launches, end to end.' +
-      (missing ? ` Left out of this table: ${counted(missing, 'launch')} of other kernels.` : '')),
-    table(['#launches', '#cycles', '', '>'], rows));
+  byId('kernels').append(table(['#launches', '#cycles', '?', '>choose one for its longest launch'], rows),
+    missing ? note(`Left out: ${counted(missing, 'launch')} of other kernels.`) : '');
+}
+
+/** @param {Launch} launch */
+function showHeadline({fault, isPartial, sentence, hotFile, hotLine}) {
+  byId('sentence').classList.toggle('error', Boolean(fault));
+  byId('partial').replaceChildren(...isPartial ?
+    [element('b', '', 'The figures on this page are partial:'), ' the launch stopped there, so they are not what it would cost.'] : []);
+  if (!fault) {
+    const place = `${hotFile.split('/').pop()}:${hotLine}`;
+    byId('sentence').replaceChildren(...sentence ? withLinks(sentence, [[place, lineLink(hotFile, hotLine)]]) : []);
+    return;
+  }
+  byId('sentence').replaceChildren(element('b', '', `Faulted (${fault.kind})`), ...fault.line ? [' at ', lineLink(fault.file, fault.line)] : [],
+    `: ${fault.message}`, fault.others ? ` (and ${counted(fault.others, 'more error')})` : '');
+}
+
+/** @param {Launch} launch */
+function factsOf(launch) {
+  const time = !launch.isTimed ? 'Not timed' : launch.isPartial ? `${counted(launch.cycles, 'cycle')} until the fault` :
+    `${counted(launch.cycles, 'cycle')} (${launch.microseconds.toFixed(3)} µs; ${launch.coreMicroseconds.toFixed(3)} µs on a core)`;
+  return `${time} on ${launch.chip.name}, ${counted(launch.instructions, 'instruction')}, ` +
+    `${counted(launch.bytes, 'byte')} to and from global memory. ` +
+    `At its peak it uses ${counted(launch.ubPeak, 'byte')} of UB.` + (launch.estimate && ` ${launch.estimate}`) +
+    (launch.assumedShare >= 0.1 ? ` About ${percent(launch.assumedShare, 1)} of it rests on assumed timings.` : '');
+}
+
+function showKernel() {
+  const {name, shown: launch} = chosenKernel;
+  byId('title').textContent = name;
+  document.title = `aivsim ${name}`;
+  kernelButtons.forEach((one, i) => one.setAttribute('aria-pressed', String(report.kernels[i] === chosenKernel)));
+  for (const section of document.querySelectorAll('.timed')) section.toggleAttribute('hidden', !launch.cycles);
+  showSource(launch);
+  showHeadline(launch);
+  byId('facts').textContent = factsOf(launch);
+  byId('tiling').textContent = launch.tiling && `Tiling ${launch.tiling}`;
+  byId('ub').replaceChildren(...ubOf(launch));
+  if (!launch.cycles) return;
+  const sections = {hottest: hottestOf, registers: registersOf, banks: banksOf, roofline: rooflineOf, balance: balanceOf};
+  for (const [id, contents] of Object.entries(sections)) byId(id).replaceChildren(...contents(launch));
+  new Timeline(chosenKernel, chooseKernel);
 }
 
 /** @param {Kernel} kernel */
-function showKernel(kernel) {
-  const launch = kernel.longest;
-  byId('title').textContent = kernel.name;
-  document.title = `aivsim ${kernel.name}`;
-  byId('sentence').textContent = launch.sentence;
-  const time = launch.cycles ? `${counted(launch.cycles, 'cycle')} (${launch.microseconds.toFixed(3)} µs)` : 'Not timed';
-  byId('facts').textContent = `${time} on ${launch.chip.name}, ${counted(launch.instructions, 'instruction')}, ` +
-    `${counted(launch.bytes, 'byte')} of DMA. ` +
-    `At its peak it uses ${counted(launch.ubPeak, 'byte')} of UB.` + (launch.estimate && ` ${launch.estimate}`) +
-    (launch.assumedShare >= 0.1 ? ` About ${percent(launch.assumedShare, 1)} of it rests on assumed timings.` : '');
-  byId('tiling').textContent = launch.tiling && `Tiling ${launch.tiling}`;
-  showKernels(kernel);
-  const sections = {source: sourceOf, registers: registersOf, banks: banksOf, roofline: rooflineOf, balance: balanceOf};
-  for (const [id, contents] of Object.entries(sections))
-    byId(id).replaceChildren(...(launch.cycles ? contents(launch) : [note('Not timed.')]));
-  const hot = byId('source').querySelector('.hot');
-  if (hot) byId('source').scrollTop += hot.getBoundingClientRect().top - byId('source').getBoundingClientRect().top - 160;
+function chooseKernel(kernel) {
+  chosenKernel = kernel;
+  remember('kernel', kernel.name);
+  showKernel();
+}
+
+/**
+ * A finding's line may be in another kernel than the chosen one.
+ * @param {[string, number]} place @returns {[string, Content]}
+ */
+function findingLink([file, line]) {
+  /** @param {Kernel} kernel */
+  const hasIt = (kernel) => kernel.shown.files.some(({name, marks, lines}) => name === file && [...marks, ...lines].some((one) => one.line === line));
+  const text = `${file}:${line}`;
+  const owner = report.kernels.find(hasIt);
+  return [text, !owner ? text : button('link', text, () => {
+    if (!hasIt(chosenKernel)) chooseKernel(owner);
+    showLine(file, line);
+  })];
 }
 
 function showDiagnostics() {
   const {diagnostics, diagnosticsDropped} = report;
-  byId('diagnostics').append(...diagnostics.map(({severity, text, count}) =>
-    element('pre', severity, count > 1 ? text.replace(/$/m, ` (${counted(count, 'time')})`) : text)));
+  byId('diagnostics').append(...diagnostics.map(({severity, text, count, places}) =>
+    element('pre', severity, ...withLinks(count > 1 ? text.replace(/$/m, ` (${counted(count, 'time')})`) : text, places.map(findingLink)))));
   if (diagnosticsDropped) byId('diagnostics').append(note(`Left out: ${grouped(diagnosticsDropped)} more.`));
   if (diagnostics.length) return;
   // With nothing to say, the section makes way for the timeline.
@@ -50,13 +90,8 @@ function showDiagnostics() {
 }
 
 showDiagnostics();
+showKernels();
 byId('kernels-section').hidden = report.launches < 2;
-byId('timed').hidden = report.activity.cores.length === 0;
-if (report.kernels.length) showKernel(report.kernels[0]);
+byId('launch').hidden = !chosenKernel;
+if (chosenKernel) showKernel();
 else byId('facts').textContent = 'No kernel was launched.';
-if (report.activity.cores.length) new Timeline(report.activity);
-if (!report.complete) {
-  byId('dropped').textContent = 'Detail was dropped to keep this file small: where a lane has no single instructions, ' +
-    `it shows how busy it was in steps of ${counted(report.activity.binCycles, 'cycle')}. ` +
-    '--trace-cores and --trace-cycles choose the part that is kept.';
-}

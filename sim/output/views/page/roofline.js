@@ -1,4 +1,4 @@
-// Vector compute instructions a cycle against those for each byte of DMA, under what the chip allows.
+// Vector compute instructions a cycle against those for each byte of global memory, under what the chip allows.
 /* global note, shape, sum, counted, Lane, laneColours */
 /* exported rooflineOf */
 
@@ -16,13 +16,13 @@ function logAxis(values, first, last) {
 function rooflineOf(launch) {
   const {chip, cores} = launch;
   const work = sum(cores.map((core) => core.busy[Lane.compute]));
-  if (!work || !launch.bytes) return [note('A roofline needs both vector computation and DMA, and this launch lacks one.')];
+  if (!work || !launch.bytes) return [note('A roofline needs both vector computation and global memory, and this launch lacks one.')];
   const [intensity, rate] = [work / launch.bytes, work / launch.cycles];
   const [peak, usedPeak] = [chip.cores * chip.ports, cores.length * chip.ports];
   const x = logAxis([intensity, peak / chip.memoryRate, usedPeak / chip.l2Rate], 56, 540);
   const y = logAxis([rate, peak, usedPeak], 220, 10);
   /** @param {number} left @param {number} top @param {string} text */
-  const label = (left, top, text, anchor = 'middle', fill = '#66717f') =>
+  const label = (left, top, text, anchor = 'middle', fill = 'var(--faint)') =>
     shape('text', {x: left, y: top, 'text-anchor': anchor, fill}, text);
   /** @param {number} bandwidth @param {number} height @param {string} stroke */
   const roof = (bandwidth, height, stroke, dashes = '') => {
@@ -32,11 +32,11 @@ function rooflineOf(launch) {
     return shape('polyline', {points, stroke, fill: 'none', 'stroke-width': 1.5, 'stroke-dasharray': dashes});
   };
   const chart = shape('svg', {viewBox: '0 0 560 256', role: 'img'},
-    ...x.ticks.map((tick) => shape('path', {d: `M${x.at(tick)} 10V220`, stroke: '#e8ebef'})),
-    ...y.ticks.map((tick) => shape('path', {d: `M56 ${y.at(tick)}H540`, stroke: '#e8ebef'})),
+    ...x.ticks.map((tick) => shape('path', {d: `M${x.at(tick)} 10V220`, class: 'grid'})),
+    ...y.ticks.map((tick) => shape('path', {d: `M56 ${y.at(tick)}H540`, class: 'grid'})),
     ...x.ticks.map((tick) => label(x.at(tick), 234, String(tick))),
     ...y.ticks.map((tick) => label(50, y.at(tick) + 4, String(tick), 'end')),
-    label(298, 251, 'compute instructions for each byte of DMA'),
+    label(298, 251, 'compute instructions for each byte of global memory'),
     shape('g', {transform: 'rotate(-90)'}, label(-115, 11, 'compute instructions a cycle')),
     roof(chip.l2Rate, peak, '#8a94a1', '4 3'),
     roof(chip.memoryRate, usedPeak, laneColours[Lane.mte2]),

@@ -1,230 +1,206 @@
-// The lanes of one core, above a strip for every core, on one axis that zooms and pans.
-/* global byId, grouped, Lane, laneColours */
+// What the reader does with the timeline: zoom, pan, and choose a core or a bar.
+/* global report, byId, button, element, grouped, counted, Lane, Lanes, lineLink, showLine */
 /* exported Timeline */
 
-/** @typedef {{start: number, end: number, left: number, label: number, level: number}} Slice Drawn from `left`. */
-/** @typedef {{name: string, row: Row, colour: string, top: number, height: number, slices: Slice[], levels: number}} Track */
+/** @typedef {{track: Track, slice: Slice}} Bar */
 
-const gutter = 72;
-const axisHeight = 22;
-const waitColour = '#d5dae1';
-/** With more than this in view, a lane is drawn as a histogram. */
-const mostSlicesDrawn = 3000;
-const stripLanes = [Lane.mte2, Lane.vector, Lane.mte3];
+/** In pixels: how far from a bar a finger may land, and how far it may slide in a tap. */
+const reach = 8;
+const fewestCycles = 16;
 
-/** @param {Row} row @param {boolean} stacked Whether a slice that overlaps goes on another level, or is cut. */
-function slicesOf(row, stacked) {
-  /** @type {Slice[]} */
-  const slices = [];
-  let covered = 0;
-  for (let i = 0; i < row.slices.length; i += 3) {
-    const [start, length, label] = row.slices.slice(i, i + 3);
-    slices.push({start, end: start + length, left: stacked ? start : Math.max(start, covered), label, level: 0});
-    if (length > 1) covered = Math.max(covered, start + length);
-  }
-  const ends = [0];
-  for (const slice of stacked ? slices.sort((a, b) => a.start - b.start) : []) {
-    const free = ends.findIndex((end) => end <= slice.start);
-    slice.level = free < 0 ? ends.length : free;
-    ends[slice.level] = slice.end;
-  }
-  return {slices, levels: ends.length};
+/** @param {PackedActivity} activity */
+function coreWithMostDetail({cores}) {
+  /** @param {number} lane */
+  const firstWith = (lane) => cores.findIndex((rows) => rows[lane][2].length > 0);
+  return [Lane.compute, Lane.vector, Lane.mte2, Lane.scalar].map(firstWith).find((core) => core >= 0) || 0;
 }
 
 class Timeline {
-  /** @param {Activity} activity */
-  constructor(activity) {
-    this.activity = activity;
+  /** @param {Kernel} kernel @param {(kernel: Kernel) => void} chooseKernel */
+  constructor(kernel, chooseKernel) {
+    this.kernel = kernel;
+    this.chooseKernel = chooseKernel;
     this.canvas = /** @type {HTMLCanvasElement} */ (byId('timeline'));
-    this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext('2d'));
     this.chooser = /** @type {HTMLSelectElement} */ (byId('core'));
-    /** @type {Track[]} */
-    this.tracks = [];
-    this.from = 0;
-    this.span = activity.cycles;
-    this.width = 1;
-    this.stripsTop = 0;
-    const cores = activity.cores.length;
-    this.stripHeight = cores === 1 ? 0 : Math.max(4, Math.min(16, Math.floor(320 / cores)));
-    activity.cores.forEach((_, core) => this.chooser.add(new Option(`core ${core}`)));
-    this.listen();
-    this.choose(Math.max(0, activity.cores.findIndex((rows) => rows[Lane.vector].slices.length > 0)));
+    /** @type {Bar | null} */
+    this.chosen = null;
+    /** @type {Lanes} */
+    this.lanes = this.open(kernel.activity);
+    this.listenToButtons();
+    this.listenToPointer();
+    this.canvas.onkeydown = (event) => {
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key, event.shiftKey)) event.preventDefault();
+    };
+    window.onresize = Timeline.darkness.onchange = () => this.draw();
   }
 
-  listen() {
-    const canvas = this.canvas;
-    this.chooser.onchange = () => this.choose(this.chooser.selectedIndex);
+  /** @param {PackedActivity} activity */
+  open(activity, core = coreWithMostDetail(activity)) {
+    this.chooser.replaceChildren(...activity.cores.map((_, number) => new Option(`core ${number}`, '', false, number === core)));
+    byId('one-launch').setAttribute('aria-pressed', String(activity !== report.run));
+    byId('all-launches').setAttribute('aria-pressed', String(activity === report.run));
+    this.lanes = new Lanes(this.canvas, activity, core);
+    byId('zoom-instructions').toggleAttribute('disabled', this.firstInstruction() === Infinity);
+    this.choose(null);
+    return this.lanes;
+  }
+
+  /** @param {number} core */
+  openCore(core) {
+    const {from, span} = this.lanes;
+    this.open(this.lanes.activity, core);
+    this.show(from, span);
+  }
+
+  listenToButtons() {
+    const {run} = report;
+    byId('one-launch').hidden = byId('all-launches').hidden = !run;
+    byId('one-launch').onclick = () => this.open(this.kernel.activity);
+    byId('all-launches').onclick = () => run && this.open(run);
+    this.chooser.onchange = () => this.openCore(this.chooser.selectedIndex);
     byId('zoom-in').onclick = () => this.zoom(0.5);
     byId('zoom-out').onclick = () => this.zoom(2);
+    byId('zoom-instructions').onclick = () => this.show(this.firstInstruction() - 4, this.lanes.width / 8);
     byId('zoom-all').onclick = () => this.show(0, Infinity);
-    window.addEventListener('resize', () => this.draw());
+  }
+
+  listenToPointer() {
+    const canvas = this.canvas;
     canvas.onwheel = (event) => {
+      const {gutter, width, span, stripsTop} = this.lanes;
+      // The strips can fill the window, which must still scroll.
+      if (event.offsetY > stripsTop) return;
       event.preventDefault();
-      this.from += event.deltaX / this.width * this.span;
-      this.zoom(2 ** Math.max(-1, Math.min(1, event.deltaY / 200)), (event.offsetX - gutter) / this.width);
-    };
-    canvas.onkeydown = (event) => {
-      if (['+', '=', '-'].includes(event.key)) this.zoom(event.key === '-' ? 2 : 0.5);
-      if (event.key === 'ArrowLeft') this.show(this.from - this.span / 4, this.span);
-      if (event.key === 'ArrowRight') this.show(this.from + this.span / 4, this.span);
+      this.lanes.from += event.deltaX / width * span;
+      this.zoom(2 ** Math.max(-1, Math.min(1, event.deltaY / 200)), (event.offsetX - gutter) / width);
     };
     let pressedAt = 0;
     let grabbed = 0;
     canvas.onpointerdown = (event) => {
       pressedAt = event.offsetX;
-      grabbed = this.cycleAt(event.offsetX);
+      grabbed = this.lanes.cycleAt(event.offsetX);
     };
     canvas.onpointermove = (event) => {
-      if (event.buttons) this.show(this.from + grabbed - this.cycleAt(event.offsetX), this.span);
-      else this.describe(event.offsetX, event.offsetY);
+      if (event.buttons) this.show(this.lanes.from + grabbed - this.lanes.cycleAt(event.offsetX), this.lanes.span);
+      else this.describe(this.barAt(event.offsetX, event.offsetY) || this.chosen);
     };
+    canvas.onpointerleave = () => this.describe(this.chosen);
     canvas.onclick = (event) => {
-      const core = Math.floor((event.offsetY - this.stripsTop) / this.stripHeight);
-      if (Math.abs(event.offsetX - pressedAt) < 3 && core >= 0 && core < this.activity.cores.length) this.choose(core);
+      if (Math.abs(event.offsetX - pressedAt) > reach) return;
+      const {stripsTop, stripHeight, activity} = this.lanes;
+      const core = Math.floor((event.offsetY - stripsTop) / stripHeight);
+      if (core >= 0 && core < activity.cores.length) this.openCore(core);
+      else this.choose(this.barAt(event.offsetX, event.offsetY));
     };
   }
 
-  /** @param {number} core */
-  choose(core) {
-    this.chooser.selectedIndex = core;
-    const {launches, lanes, cores} = this.activity;
-    const rows = [launches, ...cores[core]];
-    let top = axisHeight;
-    this.tracks = ['launch', ...lanes].map((name, i) => {
-      const stacked = i - 1 > Lane.vector;
-      const height = stacked ? 44 : 18;
-      top += height + 4;
-      const colour = laneColours[i - 1] || '#566173';
-      return {name, row: rows[i], colour, top: top - height - 4, height, ...slicesOf(rows[i], stacked)};
-    });
-    this.stripsTop = top + 8;
+  /**
+   * Gives whether the key means anything.
+   * @param {string} key @param {boolean} shifted
+   */
+  press(key, shifted) {
+    const {from, span} = this.lanes;
+    const sideways = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
+    const down = Number(key === 'ArrowDown') - Number(key === 'ArrowUp');
+    if (['+', '=', '-'].includes(key)) this.zoom(key === '-' ? 2 : 0.5);
+    else if (sideways && shifted) this.show(from + sideways * span / 4, span);
+    else if (sideways || down) this.step(sideways, down);
+    else if (key === 'Enter' && this.chosen) showLine(this.chosen.slice.label[2], this.chosen.slice.label[3]);
+    else return false;
+    return true;
+  }
+
+  /**
+   * To the next bar of the lane, or the nearest of the next lane.
+   * @param {number} sideways @param {number} down
+   */
+  step(sideways, down) {
+    const {from, span} = this.lanes;
+    const tracks = this.lanes.tracks.filter(({slices}) => slices.length);
+    const track = this.chosen ? tracks[tracks.indexOf(this.chosen.track) + down] : tracks[0];
+    if (!track) return;
+    const cycle = this.chosen && this.chosen.track.lane >= 0 ? this.chosen.slice.start : from;
+    const slice = this.chosen && sideways ? track.slices[track.slices.indexOf(this.chosen.slice) + sideways] :
+      track.slices.reduce((best, other) => Math.abs(other.start - cycle) < Math.abs(best.start - cycle) ? other : best);
+    if (!slice) return;
+    if (slice.end <= from || slice.start >= from + span) this.show(slice.start - span / 4, span);
+    this.choose({track, slice});
+  }
+
+  firstInstruction() {
+    return Math.min(...this.lanes.tracks.filter(({lane, slices}) => lane > Lane.vector && slices.length).map(({slices}) => slices[0].start));
+  }
+
+  /** @param {number} x @param {number} y @returns {Bar | null} */
+  barAt(x, y) {
+    const track = this.lanes.tracks.find(({top, height}) => y >= top && y < top + height);
+    if (!track) return null;
+    let [nearest, least] = [/** @type {Slice | null} */ (null), reach];
+    for (const slice of this.lanes.inView(track)) {
+      const box = this.lanes.boxOf(track, slice);
+      const distance = Math.hypot(Math.max(box.x - x, x - box.x - box.width, 0), Math.max(box.y - y, y - box.y - box.height + 1, 0));
+      if (distance < least) [nearest, least] = [slice, distance];
+    }
+    return nearest && {track, slice: nearest};
+  }
+
+  /** @param {Bar | null} bar */
+  choose(bar) {
+    this.chosen = bar;
+    this.describe(bar);
     this.draw();
   }
 
-  /** @param {number} x */
-  cycleAt(x) { return this.from + (x - gutter) / this.width * this.span; }
-  /** @param {number} cycle */
-  xOf(cycle) { return gutter + Math.max(0, Math.min(1, (cycle - this.from) / this.span)) * this.width; }
+  /** @param {Bar | null} bar */
+  describe(bar) {
+    if (!bar) {
+      byId('pointed').replaceChildren(element('span', 'note', 'Point at a bar, tap it or use the arrow keys to read it.'));
+      return;
+    }
+    const {track, slice: {start, end, label: [name, subject, file, line]}} = bar;
+    const other = report.kernels.find((kernel) => track.lane < 0 && kernel.name === name);
+    byId('pointed').replaceChildren(`${track.name}: `,
+      other && this.lanes.activity === report.run ? button('link', name, () => this.chooseKernel(other)) : element('b', '', name),
+      `${subject && ` ${subject}`}, ${counted(end - start, 'cycle')} (${grouped(start)} to ${grouped(end)})`,
+      ...line ? [' at ', lineLink(file, line)] : []);
+  }
+
   /** @param {number} span */
-  limited(span) { return Math.min(this.activity.cycles, Math.max(16, span)); }
+  limited(span) { return Math.min(this.lanes.activity.cycles, Math.max(fewestCycles, span)); }
 
   /** @param {number} factor @param {number} fixed The share of the width that stays in place. */
-  zoom(factor, fixed = 0.5) {
-    const span = this.limited(this.span * factor);
-    this.show(this.from + (this.span - span) * fixed, span);
+  zoom(factor, fixed = this.chosen ? (this.lanes.xOf(this.chosen.slice.start) - this.lanes.gutter) / this.lanes.width : 0.5) {
+    const span = this.limited(this.lanes.span * factor);
+    this.show(this.lanes.from + (this.lanes.span - span) * fixed, span);
   }
 
   /** @param {number} from @param {number} span */
   show(from, span) {
-    this.span = this.limited(span);
-    this.from = Math.max(0, Math.min(this.activity.cycles - this.span, from));
+    const {lanes} = this;
+    lanes.span = this.limited(span);
+    lanes.from = Math.max(0, Math.min(lanes.activity.cycles - lanes.span, from));
     this.draw();
   }
 
-  /** @param {number} x @param {number} y */
-  describe(x, y) {
-    const track = this.tracks.find(({top, height}) => y >= top && y < top + height);
-    if (!track) return;
-    const cycle = this.cycleAt(x);
-    const level = Math.floor((y - track.top) / track.height * track.levels);
-    const here = track.slices.filter((slice) => slice.level === level && slice.start <= cycle && cycle < slice.end);
-    const texts = here.map(({start, end, label}) =>
-      `${this.activity.labels[label].slice(0, 2).join(' ')}, cycles ${grouped(start)} to ${grouped(end)}`);
-    byId('pointed').textContent = `${track.name}: ${texts.join('; ') || `cycle ${grouped(cycle)}`}`;
-  }
-
   draw() {
-    const {canvas, context} = this;
-    const height = this.stripsTop + this.stripHeight * this.activity.cores.length + 8;
-    canvas.style.height = `${height}px`;
-    canvas.width = canvas.clientWidth * devicePixelRatio;
-    canvas.height = height * devicePixelRatio;
-    this.width = Math.max(1, canvas.clientWidth - gutter);
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.font = '11px system-ui, sans-serif';
-    context.textBaseline = 'middle';
-    this.tracks.forEach((track) => this.drawTrack(track));
-    this.drawAxis();
-    if (this.stripHeight) this.drawStrips();
-    byId('range').textContent = `cycles ${grouped(this.from)} to ${grouped(this.from + this.span)}`;
+    const {from, span, activity} = this.lanes;
+    this.lanes.draw(this.chosen);
+    byId('range').textContent = `cycles ${grouped(from)} to ${grouped(from + span)}` +
+      (activity === report.run ? ' of the run' : report.run ? ` of the launch that starts at ${grouped(this.kernel.start)}` : '');
+    byId('dropped').textContent = this.missingDetail();
   }
 
-  /** @param {string} text @param {number} x @param {number} y */
-  write(text, x, y, colour = '#66717f') {
-    this.context.fillStyle = colour;
-    this.context.fillText(text, x, y);
-  }
-
-  drawAxis() {
-    const least = Math.max(1, this.span / this.width * 90);
-    const power = 10 ** Math.floor(Math.log10(least));
-    const step = power * ([1, 2, 5].find((factor) => factor * power >= least) || 10);
-    for (let cycle = Math.ceil(this.from / step) * step; cycle < this.from + this.span; cycle += step) {
-      const x = this.xOf(cycle);
-      if (x + this.context.measureText(grouped(cycle)).width < gutter + this.width) this.write(grouped(cycle), x + 3, 10);
-      this.context.fillRect(x, 4, 1, 14);
-    }
-  }
-
-  /** @param {Track} track */
-  drawTrack({name, row, colour, top, height, slices, levels}) {
-    const {context, activity} = this;
-    const to = this.from + this.span;
-    this.write(name, 0, top + height / 2);
-    context.fillStyle = '#f6f8fa';
-    context.fillRect(gutter, top, this.width, height);
-    const visible = slices.filter((slice) => slice.end > this.from && slice.start < to);
-    // Slices of a few cycles say less than the histogram until they are wider than a pixel.
-    const legible = visible.length <= mostSlicesDrawn && (levels === 1 || this.span < 4 * this.width);
-    const gaps = legible ? [[0, row.from], [row.until, to]] : [[0, to]];
-    for (const [start, end] of gaps) {
-      this.drawBins(row.idle, waitColour, top + height, -height, start, end);
-      this.drawBins(row.busy, colour, top, height, start, end);
-    }
-    if (!legible) return;
-    const thickness = height / levels;
-    for (const slice of visible) {
-      const [text, , idle] = activity.labels[slice.label];
-      const x = this.xOf(slice.left);
-      const width = Math.max(0, this.xOf(slice.end) - x);
-      const y = top + slice.level * thickness;
-      context.fillStyle = idle ? waitColour : colour;
-      context.fillRect(x, y, width > 3 ? width - 1 : width, thickness > 2.5 ? thickness - 1 : thickness);
-      if (thickness >= 10 && width > 20 && width > context.measureText(text).width + 8)
-        this.write(text, x + 4, y + thickness / 2, idle ? '#566173' : '#fff');
-    }
-  }
-
-  /**
-   * A column for each pixel, as high as its bins are full. With a negative height, they hang.
-   * @param {string} bins @param {string} colour @param {number} top @param {number} height
-   */
-  drawBins(bins, colour, top, height, from = 0, to = Infinity) {
-    const {binCycles} = this.activity;
-    this.context.fillStyle = colour;
-    const right = this.xOf(Math.min(to, bins.length * binCycles));
-    let left = Math.ceil(this.xOf(from));
-    let filled = 0;
-    for (let x = left; x < right + 1; ++x) {
-      const first = Math.floor(this.cycleAt(x) / binCycles);
-      const end = Math.max(first + 1, Math.floor(this.cycleAt(x + 1) / binCycles));
-      let total = 0;
-      for (let bin = first; x < right && bin < Math.min(end, bins.length); ++bin) total += bins.charCodeAt(bin) - 97;
-      const next = height * total / 25 / (end - first);
-      if (next === filled) continue;
-      if (filled) this.context.fillRect(left, top + height - filled, x - left, filled);
-      [left, filled] = [x, next];
-    }
-  }
-
-  drawStrips() {
-    const thickness = Math.floor(this.stripHeight / (stripLanes.length + 1));
-    this.activity.cores.forEach((rows, core) => {
-      const top = this.stripsTop + core * this.stripHeight;
-      if (core % Math.ceil(13 / this.stripHeight) === 0) this.write(`core ${core}`, 0, top + 6);
-      this.context.fillStyle = '#e08a1e';
-      if (core === this.chooser.selectedIndex) this.context.fillRect(gutter - 8, top, 5, thickness * stripLanes.length);
-      stripLanes.forEach((lane, i) => this.drawBins(rows[lane].busy, laneColours[lane], top + i * thickness, thickness));
-    });
+  missingDetail() {
+    const {from, span, activity, core, tracks} = this.lanes;
+    if (activity === report.run) return 'This view has only how busy each lane is. Choose a kernel for its bars.';
+    const lacking = tracks.filter((track) => track.from > from || track.until < Math.floor(from + span));
+    if (!lacking.length) return '';
+    const why = report.firstCycle >= activity.cycles ?
+      `--trace-cycles starts at ${grouped(report.firstCycle)}, but it counts from the start of each launch, and this one is over by then` :
+      'Detail was dropped to keep this file small';
+    return `${why}. Where ${lacking.map(({name}) => name).join(', ')} have no bars, they show how busy they were in steps of ` +
+      `${counted(activity.binCycles, 'cycle')}. For the bars from here on, run again with ` +
+      `--trace-cores ${core} --trace-cycles ${Math.floor(from)}:${Math.ceil(from + span)}`;
   }
 }
+Timeline.darkness = matchMedia('(prefers-color-scheme: dark)');
