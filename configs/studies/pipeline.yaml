@@ -1,4 +1,4 @@
-# Which of the vector pipeline's structures matter? A sample of 150 among its 28,800 designs.
+# Which of the vector pipeline's structures matter? A sample of 600 among its 28,800 designs.
 #   build/aivsim sweep configs/studies/pipeline.yaml --out build/pipeline
 version: 1
 set:
@@ -18,4 +18,4 @@ vary:
   together:
     - {vector.shared_queue: [8, 16, 32, 64, 128], vector.port_queue: [4, 8, 16, 26, 52]}
   ub.store_buffer: [3, 6]
-sample: {points: 150, seed: 1}
+sample: {points: 600, seed: 1}

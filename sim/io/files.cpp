@@ -74,7 +74,8 @@ std::string link_to(const File& file) { return fmt::format("/proc/self/fd/{}", f
 
 /// Null where the file system, or the lack of /proc, does not allow one.
 File nameless_file_in(const fs::path& folder) {
-  File file(fdopen(::open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666), "wb"));
+  const int descriptor = ::open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  File file(descriptor < 0 ? nullptr : fdopen(descriptor, "wb"));
   return file && access(link_to(file).c_str(), F_OK) == 0 ? std::move(file) : nullptr;
 }
 

@@ -38,7 +38,7 @@ def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("studies")
     for name, text in {
         **STUDIES,
-        "pipeline": (ROOT / "configs/studies/pipeline.yaml").read_text().replace("points: 150", "points: 8"),
+        "pipeline": (ROOT / "configs/studies/pipeline.yaml").read_text().replace("points: 600", "points: 8"),
     }.items():
         (folder / f"{name}.yaml").write_text(text)
         aivsim(folder, "sweep", f"{name}.yaml", "--out", name, status=1 if name == "grid" else 0)

@@ -17,8 +17,9 @@ TEST(MainEffects, TwoGroupsGiveStudentsInterval) {
   const auto model =
       sweep::MainEffects::fit({2}, {{{0}, 1}, {{0}, 2}, {{0}, 3}, {{1}, 5}, {{1}, 6}, {{1}, 7}});
   EXPECT_NEAR(model.value().difference(0, 0, 1), 4, 1e-12);
-  // The pooled deviation is 1, and t is 2.776 for four degrees of freedom.
-  EXPECT_NEAR(model.value().margin(0, 0, 1), 2.776 * std::sqrt(2.0 / 3), 1e-3);
+  // Left out in turn, two of each three miss by 1.5, so each mean's variance is 4.5 / 9. With four degrees of
+  // freedom, t is 2.776.
+  EXPECT_NEAR(model.value().margin(0, 0, 1), 2.776 * std::sqrt(2 * 4.5 / 9), 1e-3);
 }
 
 TEST(MainEffects, FactorsThatAlwaysChangeTogetherAreNotToldApart) {
@@ -52,7 +53,7 @@ TEST(MainEffects, IntervalsHoldWhereFactorsInteract) {
     }
     misses += holds ? 0 : 1;
   }
-  EXPECT_LE(misses, 400 * 7 / 100);
+  EXPECT_LE(misses, 400 * 5 / 100);
 }
 
 class StudyEffects : public CommandLine {

@@ -1,6 +1,7 @@
 // Least squares for a value that is a sum of one term for each of several factors, and noise.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -33,10 +34,10 @@ class MainEffects {
 
   std::vector<size_t> first_terms_;
   std::vector<double> terms_;
-  /// Of the normal equations' matrix.
-  std::vector<std::vector<double>> inverse_;
-  /// The noise's standard deviation, times Student's t.
-  double spread_ = 0;
+  /// Two estimates of the terms' covariance: as if the noise were the same everywhere, and the one known as
+  /// HC3, which lets it differ but is unsteady where a level has few observations. The larger counts.
+  std::array<std::vector<std::vector<double>>, 2> covariances_;
+  double students_t_ = 0;  ///< 0 with no degree of freedom.
 };
 
 }  // namespace aivsim::sweep

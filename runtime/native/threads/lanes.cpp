@@ -1,5 +1,6 @@
 #include "runtime/native/threads/lanes.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "sim/stream/calls.h"

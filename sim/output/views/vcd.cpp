@@ -1,6 +1,7 @@
 // A value change dump (IEEE 1364), with GTKWave's string variables for the names of instructions.
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "isa/base/strings.h"
 #include "sim/io/text_stream.h"

@@ -67,7 +67,7 @@ function nameOf({name, after, file, line}) {
 /** @param {{title: string, changes: Change[], dropped: number}} ranking */
 function sectionOf({title, changes, dropped}) {
   const hasCode = title === 'line';
-  const list = table(['#change', '#before', '#after', `~${title}`, '?~mostly', ...hasCode ? ['?>'] : []], changes.map((change) =>
+  const list = table(['#change', '#before', '#after', `~${title}`, title === 'cause' ? '?' : '?~mostly', ...hasCode ? ['?>'] : []], changes.map((change) =>
     [difference(change.before, change.after), change.before === null ? 'new' : grouped(change.before),
       change.after === null ? 'gone' : grouped(change.after),
       element('span', '', nameOf(change), element('span', 'narrow note', change.causes)), change.causes, ...hasCode ? [change.text.trim()] : []]));

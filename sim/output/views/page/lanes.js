@@ -53,7 +53,7 @@ class Lanes {
     /** @type {Track[]} */
     this.tracks = [activity.launches, ...activity.cores[core]].map((packed, i) => {
       const [row, lane] = [unpacked(packed), i - 1];
-      const height = lane > Lane.vector ? 44 : Math.min(48, Math.max(20, 12 * row.levels));
+      const height = lane > Lane.vector ? 44 : Math.min(56, Math.max(20, 15 * row.levels));
       top += height + 4;
       return {...row, name: report.lanes[lane] || 'launch', lane, top: top - height - 4, height};
     });

@@ -21,7 +21,7 @@ template <class Whole>
   for (size_t at = 0; at < sizeof(Whole); at += kBytes) {
     Word word;
     __builtin_memcpy(&word, source + at, kBytes);
-    if constexpr (kBytes == 16) {
+    if constexpr (kBytes == 16) {  // NOLINT(bugprone-branch-clone): the constraints differ
       asm("" : "+x"(word));
     } else {
       asm("" : "+r"(word));

@@ -13,7 +13,7 @@ extern "C" __global__ __aicore__ void blend(GM_ADDR xs, GM_ADDR bias, GM_ADDR /*
   *sum = *elements(total);
   for (int64_t i = 0; i < plan.count; ++i) {
     T value = 0;
-    if (TILING_KEY_IS(1)) {
+    if (TILING_KEY_IS(1)) {  // NOLINT(misc-redundant-expression): each build has one key
       value = bias == nullptr ? 0 : -1;
     } else if (TILING_KEY_IS(2)) {
       value = *elements(bias);
