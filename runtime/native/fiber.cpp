@@ -10,13 +10,15 @@ namespace aivsim::native {
 namespace {
 
 constexpr uint64_t kUbAlignment = uint64_t{1} << 32;
+/// Nothing else is mapped this far past UB, so that an overrun in code without hooks traps.
+constexpr uint64_t kUbGuardBytes = 64 << 20;
 
 struct BorrowedStack {
   static void deallocate(boost::context::stack_context& /*stack*/) noexcept {}
 };
 
-/// Null if the host refuses.
-uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t guard) {
+/// Only the bytes from `first` up to `end` of it can be accessed. Null if the host refuses.
+uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t first, uint64_t end) {
   void* const area =
       mmap(nullptr, bytes + alignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (area == MAP_FAILED) return nullptr;
@@ -25,7 +27,7 @@ uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t guard) {
   uint8_t* const begin = static_cast<uint8_t*>(area) + skipped;
   if (skipped != 0) munmap(area, skipped);
   munmap(begin + bytes, alignment - skipped);
-  if (mprotect(begin + guard, bytes - guard, PROT_READ | PROT_WRITE) == 0) return begin;
+  if (mprotect(begin + first, end - first, PROT_READ | PROT_WRITE) == 0) return begin;
   munmap(begin, bytes);
   return nullptr;
 }
@@ -33,9 +35,10 @@ uint8_t* map_aligned(uint64_t bytes, uint64_t alignment, uint64_t guard) {
 }  // namespace
 
 Fiber::Fiber(uint64_t ub_bytes)
-    : ub_bytes_(round_up(ub_bytes, kGuardBytes)), ub_(map_aligned(ub_bytes_, kUbAlignment, 0)) {
+    : ub_bytes_(round_up(ub_bytes, kGuardBytes) + kUbGuardBytes),
+      ub_(map_aligned(ub_bytes_, kUbAlignment, 0, ub_bytes_ - kUbGuardBytes)) {
   if (ub_ == nullptr) throw std::bad_alloc();
-  stack_ = map_aligned(kStackBytes, kStackBytes, kGuardBytes);
+  stack_ = map_aligned(kStackBytes, kStackBytes, kGuardBytes, kStackBytes);
   if (stack_ != nullptr) return;
   munmap(ub_, ub_bytes_);
   throw std::bad_alloc();

@@ -237,7 +237,8 @@ def test_the_timeline_zooms_pans_and_opens_a_core(page, made):
     y = box["top"] + 30
     page.mouse(("mousePressed", 300, y), ("mouseMoved", 250, y), ("mouseReleased", 250, y))
     assert numbers_in(page.text("#range"))[0] - start == pytest.approx(50 / (box["width"] - 64) * cycles / 2, abs=2)
-    page.press(200, box["bottom"] - 10)
+    page.evaluate("document.getElementById('timeline').scrollIntoView(false)")
+    page.press(200, page.box(page.one("#timeline"))["bottom"] - 10)
     assert page.one("#core").get_property("selectedIndex") == 63
     assert "--trace-cores 63 --trace-cycles" in page.text("#dropped")
 
