@@ -371,7 +371,7 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   const Consumers consumers{checker ? &*checker : nullptr, needless_sync ? &*needless_sync : nullptr, events};
   Blocks blocks(code, config, memory, make_source, options, consumers, findings, result);
   if (options.timing) {
-    TimedLaunch timed{code, memory, blocks, result, {}, {}, options.history};
+    TimedLaunch timed{code, memory, blocks, result, {}, {}, options.history, options.shortcuts};
     for (size_t core = 0; core < result.cores; ++core) {
       timed.sinks.push_back(events != nullptr ? &events->sink(core) : nullptr);
       timed.probes.push_back(probe_of(options, core));

@@ -7,7 +7,7 @@ folder=build
 build_packages=(
   build-essential cmake ninja-build pkg-config
   libsystemc-dev libboost-program-options-dev libspdlog-dev libyaml-cpp-dev nlohmann-json3-dev libfmt-dev
-  libzstd-dev zlib1g-dev libxxhash-dev libdw-dev libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev
+  libzstd-dev libdeflate-dev libxxhash-dev libdw-dev libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev
   libboost-context-dev libboost-filesystem-dev libboost-iostreams-dev
 )
 

@@ -1,6 +1,6 @@
 #include "sim/exec/inspection.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "isa/text/printer.h"
 #include "sim/exec/operands.h"
@@ -28,10 +28,8 @@ std::string mask_text(const Mask& mask, size_t width) {
 }  // namespace
 
 uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers& memory) {
-  uLong crc = 0;
-  const auto add = [&](const void* bytes, size_t count) {
-    crc = crc32_z(crc, static_cast<const Bytef*>(bytes), count);
-  };
+  uint32_t crc = 0;
+  const auto add = [&](const void* bytes, size_t count) { crc = libdeflate_crc32(crc, bytes, count); };
   for (const RegId reg : x.inst->out) {
     if (reg.file == RegFile::kScalar) add(&x.scalars[reg.index], sizeof(uint64_t));
     if (reg.file == RegFile::kVector) add(x.vectors[reg.index].data(), kVectorBytes);
@@ -42,7 +40,7 @@ uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers&
     const uint8_t* first = span.space == Space::kUb ? x.ub + span.address : memory.resolve_overrun(span);
     for (size_t row = 0; row < span.rows; ++row) add(first + row * span.stride, span.bytes);
   }
-  return static_cast<uint32_t>(crc);
+  return crc;
 }
 
 EventMask governing_value(const Context& x) {

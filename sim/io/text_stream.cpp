@@ -66,7 +66,7 @@ class FileSource {
 
 struct TextWriter::Parts {
   explicit Parts(const std::string& path) : sink{path, batch.open(path)} {
-    if (path.ends_with(".zst")) compressor.emplace(io::zstd_params(), kBufferBytes);
+    if (path.ends_with(".zst")) compressor.emplace(io::zstd_params(io::zstd::best_speed), kBufferBytes);
   }
 
   void flush() {

@@ -73,6 +73,7 @@ void CoreArray::begin_launch() {
                     is_first,
                     Cycle{config_.chip.start_cycles} + (is_first ? config_.chip.first_launch_cycles : 0),
                     {.cores = result.cores}});
+  if (launch_->shortcuts) running_->segments.emplace();
   for (size_t core = 0; core < result.cores; ++core)
     cores_[core]->begin_launch(*running_, launch_->sinks[core], launch_->probes[core]);
 }

@@ -24,6 +24,8 @@ struct TimedLaunch {
   std::vector<Probe*> probes{};
   /// Null for a cold chip.
   ChipHistory* history = nullptr;
+  /// As in LaunchOptions.
+  bool shortcuts = true;
 };
 
 /// Draws all of the stream through the cores, and fills in the result's cycles, pipe times, counters and

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include <libdeflate.h>
 #include <nlohmann/json.hpp>
-#include <zlib.h>
 
 #include "isa/base/strings.h"
 #include "isa/lower/passes.h"
@@ -266,11 +266,21 @@ size_t position_in(std::span<const std::string_view> words, std::string_view wor
 }
 
 void Checksum::add(std::string_view text) {
-  for (const std::string_view part : {text, std::string_view("\n")})
-    crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(part.data()), part.size());
+  // The CRC is many times quicker on long texts.
+  constexpr size_t kBatchBytes = 4096;
+  (pending_ += text) += '\n';
+  if (pending_.size() >= kBatchBytes) catch_up();
 }
 
-std::string Checksum::take() { return fmt::format("{:08x}", std::exchange(crc_, 0)); }
+void Checksum::catch_up() {
+  crc_ = libdeflate_crc32(crc_, pending_.data(), pending_.size());
+  pending_.clear();
+}
+
+std::string Checksum::take() {
+  catch_up();
+  return fmt::format("{:08x}", std::exchange(crc_, 0));
+}
 
 std::map<std::string, std::string> shaping_keys(Config config, bool tiled) {
   static const std::vector<std::string> of_lowering = split(

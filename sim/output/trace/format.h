@@ -43,7 +43,10 @@ class Checksum {
   std::string take();
 
  private:
-  uint64_t crc_ = 0;
+  void catch_up();
+
+  uint32_t crc_ = 0;
+  std::string pending_;
 };
 
 /// What a trace says of a launch before its first block.

@@ -1,6 +1,6 @@
 #include "sim/output/trace/writer.h"
 
-#include <fmt/compile.h>
+#include <charconv>
 
 #include "sim/io/text_stream.h"
 #include "sim/output/trace/format.h"
@@ -9,6 +9,43 @@ namespace aivsim {
 namespace {
 
 using namespace trace;
+
+/// Builds a line several times quicker than a format would.
+class Line {
+ public:
+  /// Room for the numbers and words of an event, or of one span.
+  static constexpr size_t kRoom = 256;
+
+  void clear() { size_ = 0; }
+  /// Call before adding up to so many bytes.
+  void reserve(size_t bytes) {
+    if (size_ + bytes > bytes_.size()) bytes_.resize(2 * (size_ + bytes));
+  }
+  template <class... Parts>
+  void add(const Parts&... parts) {
+    (add_one(parts), ...);
+  }
+  void add_hex(uint64_t number) {
+    size_ = std::to_chars(end(), end() + kLongestNumber, number, 16).ptr - bytes_.data();
+  }
+  void add_digest(uint32_t digest) {
+    for (int shift = 28; shift >= 0; shift -= 4) add_one("0123456789abcdef"[digest >> shift & 15U]);
+  }
+  std::string_view text() const { return {bytes_.data(), size_}; }
+
+ private:
+  static constexpr size_t kLongestNumber = 20;
+
+  char* end() { return bytes_.data() + size_; }
+  void add_one(char letter) { bytes_[size_++] = letter; }
+  void add_one(std::string_view text) { size_ += text.copy(end(), text.size()); }
+  void add_one(std::integral auto number) {
+    size_ = std::to_chars(end(), end() + kLongestNumber, number).ptr - bytes_.data();
+  }
+
+  std::string bytes_;
+  size_t size_ = 0;
+};
 
 class TraceWriter final : public Listener {
  public:
@@ -77,57 +114,67 @@ class TraceWriter final : public Listener {
   }
 
   void add_span(const Span& span) {
-    const auto out = std::back_inserter(line_);
-    line_ += span.write ? " w:" : " r:";
+    line_.reserve(Line::kRoom);
+    line_.add(span.write ? " w:" : " r:");
     if (span.space == Space::kUb) {
-      fmt::format_to(out, FMT_COMPILE("ub:{:#x}+{}"), span.address, span.bytes);
+      line_.add("ub:0x");
+      line_.add_hex(span.address);
     } else {
       const size_t buffer = launch_->memory.number_at(span.address);
-      fmt::format_to(out, "gm{}:{:#x}+{}", buffer, span.address - launch_->memory.all()[buffer].address,
-                     span.bytes);
+      line_.add("gm", buffer, ":0x");
+      line_.add_hex(span.address - launch_->memory.all()[buffer].address);
     }
-    if (span.rows != 1) fmt::format_to(out, "*{}/{}", span.rows, span.stride);
-    if (span.atomic) line_ += ":atomic";
-    if (span.bypass_l2) line_ += ":bypass";
-    if (span.dirtied) line_ += ":dirtied";
-    if (span.flushes) line_ += ":flush";
+    line_.add('+', span.bytes);
+    if (span.rows != 1) line_.add('*', span.rows, '/', span.stride);
+    if (span.atomic) line_.add(":atomic");
+    if (span.bypass_l2) line_.add(":bypass");
+    if (span.dirtied) line_.add(":dirtied");
+    if (span.flushes) line_.add(":flush");
+  }
+
+  void add_operation(const Event& event) {
+    const bool enqueues = event.kind >= EventKind::kEnqueue;
+    const std::string_view pipe = kPipeWords[index_of(event.on.pipe)];
+    const std::string_view word = kEventWords[static_cast<size_t>(event.kind)];
+    const std::string& spelling = spellings_[event.inst->id];
+    line_.reserve(Line::kRoom + spelling.size());
+    line_.add('#', event.inst->id, ' ', enqueues ? kPipeWords[0] : pipe, ' ');
+    if (event.kind == EventKind::kSync) {
+      line_.add(mnemonic(event.inst->form), ' ', kSyncWords[static_cast<size_t>(event.on.kind)], ':',
+                kPipeWords[index_of(event.on.peer)], ':', event.on.id);
+    } else if (event.kind < EventKind::kSync) {
+      line_.add(spelling);
+    } else if (is_of_warp(event.kind)) {
+      line_.add(event.inst->form.info->name, ' ', kWarpWords[event.kind == EventKind::kWarp ? 0 : 1], ':',
+                event.on.id);
+    } else if (event.kind == EventKind::kBeginThreads) {
+      line_.add(word, ' ', event.on.id);
+    } else {
+      line_.add(word, ' ', enqueues ? pipe : "-");
+    }
   }
 
   void put_event(size_t core, const Event& event, std::span<const Span> spans, const Times& times,
                  uint32_t digest, std::span<const uint32_t> used) {
-    const auto out = std::back_inserter(line_);
-    const bool enqueues = event.kind >= EventKind::kEnqueue;
-    const std::string_view pipe = kPipeWords[index_of(event.on.pipe)];
     line_.clear();
+    line_.reserve(Line::kRoom);
     if (times.issue == kUntimed) {
-      fmt::format_to(out, FMT_COMPILE("{} - - - {:08x} {} "), core, digest, event.inst->form.loc.line);
+      line_.add(core, " - - - ");
     } else {
-      fmt::format_to(out, FMT_COMPILE("{} {} {} {} {:08x} {} "), core, times.dispatch, times.issue,
-                     times.retire, digest, event.inst->form.loc.line);
+      line_.add(core, ' ', times.dispatch, ' ', times.issue, ' ', times.retire, ' ');
     }
-    const size_t summed = line_.size();
-    fmt::format_to(out, FMT_COMPILE("#{} {} "), event.inst->id, enqueues ? kPipeWords[0] : pipe);
-    const std::string& spelling = spellings_[event.inst->id];
-    if (event.kind == EventKind::kSync) {
-      fmt::format_to(out, "{} {}:{}:{}", mnemonic(event.inst->form),
-                     kSyncWords[static_cast<size_t>(event.on.kind)], kPipeWords[index_of(event.on.peer)],
-                     event.on.id);
-    } else if (event.kind < EventKind::kSync) {
-      line_ += spelling;
-    } else if (is_of_warp(event.kind)) {
-      fmt::format_to(out, FMT_COMPILE("{} {}:{}"), event.inst->form.info->name,
-                     kWarpWords[event.kind == EventKind::kWarp ? 0 : 1], event.on.id);
-    } else if (event.kind == EventKind::kBeginThreads) {
-      fmt::format_to(out, "{} {}", kEventWords[static_cast<size_t>(event.kind)], event.on.id);
-    } else {
-      fmt::format_to(out, "{} {}", kEventWords[static_cast<size_t>(event.kind)], enqueues ? pipe : "-");
-    }
+    line_.add_digest(digest);
+    line_.add(' ', event.inst->form.loc.line, ' ');
+    const size_t summed = line_.text().size();
+    add_operation(event);
     for (const Span& span : spans) add_span(span);
     for (size_t i = 0; i < spans.size(); ++i) {
-      if (used[i] != UINT32_MAX) fmt::format_to(out, " used={}:{}", i, used[i]);
+      line_.reserve(Line::kRoom);
+      if (used[i] != UINT32_MAX) line_.add(" used=", i, ':', used[i]);
     }
-    checksum_.add(std::string_view(line_).substr(summed));
-    put(line_);
+    checksum_.add(line_.text().substr(summed));
+    line_.add('\n');
+    file_.write(line_.text());
   }
 
   TextWriter file_;
@@ -137,7 +184,7 @@ class TraceWriter final : public Listener {
   std::vector<std::string> spellings_;
   std::optional<uint64_t> block_;
   Progress progress_ = Progress::kMore;
-  std::string line_;
+  Line line_;
 };
 
 }  // namespace

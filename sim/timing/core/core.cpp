@@ -48,10 +48,9 @@ Progress Core::pull(Cycle now) {
   for (size_t pieces = 1;; ++pieces) {
     const Piece& piece = signals_.launch->stream.pull(context_.index);
     signals_.launch->code.catch_up();
-    const bool reuses_calls = has_usual_parts_ && signals_.sink == nullptr && context_.probe == nullptr;
     piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
       const Span* const spans = piece.spans.data() + span;
-      if (call != nullptr && reuses_calls) return route_call(piece, *call, events, spans);
+      if (call != nullptr && vector_.may_reuse()) return route_call(piece, *call, events, spans);
       route(piece, events, spans);
     });
     const auto accesses_ub = [](const Span& span) { return span.space == Space::kUb; };

@@ -40,7 +40,7 @@ class Core final : public sc_core::sc_module, private BlockSupply {
   std::unique_ptr<PipelineModule> pipeline_;
   DmaEngine mte2_{"mte2", signals_, Pipe::kMte2};
   DmaEngine mte3_{"mte3", signals_, Pipe::kMte3};
-  VectorUnit vector_{"vector", signals_};
+  VectorUnit vector_{"vector", signals_, has_usual_parts_};
   ScalarUnit scalar_{"scalar", signals_, *this};
   std::array<PipeUnit*, kPipeCount> pipes_{&scalar_, &vector_, &mte2_, &mte3_};
   std::array<uint64_t, kBufferIds> releases_{};

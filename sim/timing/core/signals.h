@@ -3,18 +3,11 @@
 
 #include "sim/stream/calls.h"
 #include "sim/timing/core/fusion.h"
+#include "sim/timing/core/long_call.h"
 #include "sim/timing/fifo.h"
 #include "sim/timing/simt/load_store_unit.h"
-#include "sim/timing/vector/pipeline.h"
 
 namespace aivsim {
-
-/// All that comes of timing one call of a function.
-struct TimedCall {
-  FunctionRun run;
-  /// What it adds to the counters, by their numbers in VectorUnit::tally().
-  std::vector<std::pair<size_t, uint64_t>> tallies;
-};
 
 struct CoreSignals;
 
@@ -43,6 +36,8 @@ struct LaunchSignals {
   CallMemo<TimedCall> calls{};
   CallMemo<CallShape> shapes{};
   AtomicLines atomics{};
+  /// Nothing without shortcuts.
+  std::optional<SegmentMemo> segments{};
 };
 
 struct ChipSignals {

@@ -9,6 +9,8 @@ namespace {
 constexpr size_t kTalliesPerInst = 2 + static_cast<size_t>(Cause::kLaunch);
 /// A call that has more is not fused. A pass over all of UB has fewer.
 constexpr size_t kMostFusedEvents = 1 << 15;
+/// A call with fewer seldom comes back to the same addresses.
+constexpr int64_t kEventsOfLongCall = 1 << 13;
 
 }  // namespace
 
@@ -21,6 +23,7 @@ void VectorUnit::begin_launch() {
   fetched_.clear();
   fusion_.reset();
   held_ = {};
+  long_call_.reset();
   function_cycles_ = scalar_cycles_ = branch_cycles_ = fused_cycles_ = 0;
   threads_.begin_launch(
       {*memory[0], signals_.changed, signals_.launch->atomics, signals_.launch->result.insts, signals_.sink});
@@ -58,20 +61,43 @@ FunctionCall::Digest VectorUnit::prepare(const FunctionCall& call, std::span<con
   return digest_of(std::as_bytes(std::span(words)));
 }
 
-TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& deliver) {
-  const Inst& function = *begin.inst;
+void VectorUnit::add_tallies(const Inst& function, const TimedCall& call) {
+  for (const auto& [number, added] : call.tallies) tally(function, number) += added;
+}
+
+TimedCall VectorUnit::measure_tallies(const Inst& function, const std::function<void()>& deliver) {
   std::vector<uint64_t> before(counters_.size() + (function.target - function.id) * kTalliesPerInst);
   for (size_t i = 0; i < before.size(); ++i) before[i] = tally(function, i);
   deliver();
-  TimedCall call{commands_.back().run, {}};
+  TimedCall call;
   for (size_t i = 0; i < before.size(); ++i) {
     if (tally(function, i) != before[i]) call.tallies.emplace_back(i, tally(function, i) - before[i]);
   }
   return call;
 }
 
+TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& deliver) {
+  TimedCall call = measure_tallies(*begin.inst, deliver);
+  call.run = commands_.back().run;
+  return call;
+}
+
+void VectorUnit::run_segment(const Segment& segment) {
+  const Span* spans = segment.spans.data();
+  for (const Event& event : segment.events)
+    pass_on(event, {std::exchange(spans, spans + event.spans), event.spans}, nullptr);
+}
+
+TimedCall VectorUnit::measure_segment(const Segment& segment) {
+  const FunctionRun before = pipeline->run_so_far();
+  TimedCall cost = measure_tallies(*begun_.inst, [&] { run_segment(segment); });
+  cost.run = pipeline->run_so_far();
+  cost.run.add(before, -1);
+  return cost;
+}
+
 void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
-  for (const auto& [number, added] : call.tallies) tally(*begin.inst, number) += added;
+  add_tallies(*begin.inst, call);
   push({.event = begin, .run = call.run});
   fusion_.reset();
 }
@@ -104,6 +130,9 @@ void VectorUnit::hold(const Event& event, std::span<const Span> spans, const Mas
 
 void VectorUnit::begin_function(const Event& begin, const Fusion& fusion) {
   begun_ = begin;
+  // What fusion omits is in no state.
+  events_until_long_ =
+      may_reuse() && signals_.launch->segments && !fusion.is_fused ? kEventsOfLongCall : INT64_MAX;
   const Inst& function = *begin.inst;
   std::vector<bool> omitted;
   for (uint32_t id = function.id; fusion.is_fused && id < function.target; ++id)
@@ -113,22 +142,33 @@ void VectorUnit::begin_function(const Event& begin, const Fusion& fusion) {
   pipeline->begin_function(function);
 }
 
+void VectorUnit::end_function() {
+  const FunctionRun skipped = long_call_ ? long_call_->finish() : FunctionRun{};
+  long_call_.reset();
+  order_.flush();
+  push({.event = begun_, .run = pipeline->end_function()});
+  commands_.back().run.add(skipped);
+  commands_.back().run.is_fused = fusion_ && fusion_->is_fused;
+  fusion_.reset();
+  if (probe() != nullptr) probe()->end_function();
+}
+
 void VectorUnit::feed(const Event& event, std::span<const Span> spans, const Mask* mask) {
-  if (event.kind == EventKind::kBeginFunction) {
-    begin_function(event, fusion_.value_or(Fusion{}));
-  } else if (event.kind == EventKind::kEndFunction) {
-    order_.flush();
-    push({.event = begun_, .run = pipeline->end_function()});
-    commands_.back().run.is_fused = fusion_ && fusion_->is_fused;
-    fusion_.reset();
-    if (probe() != nullptr) probe()->end_function();
-  } else {
-    const Decoded& decoded = code()[*event.inst];
-    if (decoded.kind != UopKind::kScalar && !order_.omits(*event.inst))
-      row_uses_[decoded.row] += decoded.steps;
-    if (decoded.reads_spr) masks->read_spr();
-    order_.feed(decoded, event, spans, mask);
-  }
+  if (event.kind == EventKind::kBeginFunction) return begin_function(event, fusion_.value_or(Fusion{}));
+  if (event.kind == EventKind::kEndFunction) return end_function();
+  if (long_call_) return long_call_->add(event, spans);
+  pass_on(event, spans, mask);
+  // At an edge of a loop, the device's order holds nothing back.
+  if (--events_until_long_ <= 0 && event.kind == EventKind::kLoopRepeat)
+    long_call_.emplace(static_cast<SegmentRunner&>(*this), *signals_.launch->segments,
+                       begun_.inst->target - begun_.inst->id);
+}
+
+void VectorUnit::pass_on(const Event& event, std::span<const Span> spans, const Mask* mask) {
+  const Decoded& decoded = code()[*event.inst];
+  if (decoded.kind != UopKind::kScalar && !order_.omits(*event.inst)) row_uses_[decoded.row] += decoded.steps;
+  if (decoded.reads_spr) masks->read_spr();
+  order_.feed(decoded, event, spans, mask);
 }
 
 void VectorUnit::decode_threads(const Event& event, std::span<const Span> spans) {

@@ -12,10 +12,10 @@
 
 namespace aivsim {
 
-class VectorUnit final : public PipeUnit {
+class VectorUnit final : public PipeUnit, private SegmentRunner {
  public:
-  VectorUnit(const sc_core::sc_module_name& name, CoreSignals& signals)
-      : PipeUnit(name, signals, Pipe::kVector) {}
+  VectorUnit(const sc_core::sc_module_name& name, CoreSignals& signals, bool has_usual_parts)
+      : PipeUnit(name, signals, Pipe::kVector), has_usual_parts_(has_usual_parts) {}
 
   sc_core::sc_port<PipelineInterface> pipeline{"pipeline"};
   sc_core::sc_port<UbInterface> ub{"ub"};
@@ -23,6 +23,10 @@ class VectorUnit final : public PipeUnit {
   sc_core::sc_port<MemoryInterface> memory{"memory"};
 
   void begin_launch() override;
+  /// Whether the outcome of a call, or of a segment of one, may stand for running it again.
+  bool may_reuse() const {
+    return has_usual_parts_ && signals_.sink == nullptr && signals_.context.probe == nullptr;
+  }
 
   /// Takes the stream's events from a function's beginning to its end.
   void decode(const Event& event, std::span<const Span> spans, const Mask* mask);
@@ -47,6 +51,16 @@ class VectorUnit final : public PipeUnit {
   void hold(const Event& event, std::span<const Span> spans, const Mask* mask);
   void begin_function(const Event& begin, const Fusion& fusion);
   void feed(const Event& event, std::span<const Span> spans, const Mask* mask);
+  void end_function();
+  void pass_on(const Event& event, std::span<const Span> spans, const Mask* mask);
+  /// What `deliver` adds to the counters.
+  TimedCall measure_tallies(const Inst& function, const std::function<void()>& deliver);
+
+  void run_segment(const Segment& segment) override;
+  TimedCall measure_segment(const Segment& segment) override;
+  void count_segment(const TimedCall& cost) override { add_tallies(*begun_.inst, cost); }
+  StateWords pipeline_state() const override { return pipeline->state(); }
+
   bool run(const Command& command, Cycle arrival) override;
   void run_function(const Command& command, Cycle arrival);
   bool run_threads(const Command& command, Cycle arrival);
@@ -55,9 +69,11 @@ class VectorUnit final : public PipeUnit {
   void add_call(const Decoded& begin, Cycle cycles, uint64_t instructions, const CauseCycles& causes);
   /// Every counter that a call may add to: this core's, and then those of the function's instructions.
   uint64_t& tally(const Inst& function, size_t number);
+  void add_tallies(const Inst& function, const TimedCall& call);
 
   const DecodedCode& code() const { return signals_.launch->code; }
 
+  bool has_usual_parts_;
   DeviceOrder order_;
   FusedCalls fused_;
   /// Of the call that is under way, once that is known.
@@ -68,6 +84,9 @@ class VectorUnit final : public PipeUnit {
   /// How often each of DecodedCode::rows() has been dispatched.
   std::vector<uint64_t> row_uses_;
   Event begun_;
+  /// Of the call that is under way: how many more before it counts as long, and then its segments.
+  int64_t events_until_long_ = 0;
+  std::optional<LongCall> long_call_;
   std::vector<bool> fetched_;
   std::vector<double> transfer_cycles_;
   Cycle function_cycles_ = 0;

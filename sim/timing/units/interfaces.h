@@ -10,6 +10,7 @@
 #include "sim/stream/piece.h"
 #include "sim/stream/waveform.h"
 #include "sim/timing/systemc.h"
+#include "sim/timing/units/state_words.h"
 
 namespace aivsim {
 
@@ -28,6 +29,8 @@ struct Footprint {
   uint64_t identity = 0;  ///< Equal, and not 0, for reads of the same blocks.
   int32_t cycles = 1;     ///< More than 1 if it collides with itself.
   uint32_t ports = 1;     ///< Two for a load of two registers.
+
+  void describe(StateWords& state) const { state.add(banks, identity, cycles, ports); }
 };
 
 class UbInterface : public virtual sc_core::sc_interface {
@@ -51,6 +54,8 @@ class UbInterface : public virtual sc_core::sc_interface {
   /// Comes after the loads of its cycle. If it is refused, `access` may be left with only the banks that it
   /// still needs.
   virtual Grant write(Cycle now, Footprint& access, int32_t interval) = 0;
+  /// Only the simulator's own modules are asked.
+  virtual void describe(StateWords& /*state*/) const {}
 
   // In the launch's cycles.
   /// The cycles that a scalar load or store takes.
@@ -96,6 +101,8 @@ class RegisterFileInterface : public virtual sc_core::sc_interface {
   /// Nothing holds it any more.
   virtual void release(Cycle now, PhysicalRegister& freed) = 0;
   virtual uint32_t in_use(Cycle now) = 0;
+  /// Of its free registers. Only the simulator's own modules are asked.
+  virtual void describe(StateWords& /*state*/) const {}
 };
 
 /// Masks have their values only while something looks: a waveform, or a ChipModule. In a replay they have

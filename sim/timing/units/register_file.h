@@ -15,6 +15,7 @@ class RegisterFile : public sc_core::sc_module, public virtual RegisterFileInter
   PhysicalRegister& rename(Cycle now, uint32_t name) override;
   void release(Cycle now, PhysicalRegister& freed) override { table_.release(now, freed); }
   uint32_t in_use(Cycle now) override { return table_.in_use(now); }
+  void describe(StateWords& state) const override { table_.describe(state); }
 
  protected:
   RegisterFile(const sc_core::sc_module_name& name, uint32_t names, uint32_t size, uint64_t& renames,

@@ -42,6 +42,16 @@ class RenameTable {
     registers_.give_back(&freed);
   }
 
+  void describe(StateWords& state) const {
+    uint32_t free_by_now = free_;
+    for (Cycle at = now_; at <= now_ + last_; ++at) {
+      const uint32_t count = returning_[at & last_];
+      free_by_now += at <= state.now ? count : 0;
+      if (at > state.now && count != 0) state.add(at - state.now, count);
+    }
+    state.add(0, free_by_now);
+  }
+
  private:
   [[gnu::noinline]] void make_room(Cycle now, Cycle at) {
     free(now);

@@ -145,6 +145,18 @@ Footprint UnifiedBuffer::footprint(std::span<const Span> spans, int32_t passes) 
   return start(*free, now, access, interval);
 }
 
+void UnifiedBuffer::describe(StateWords& state) const {
+  for (const std::vector<Access>* ports : {&readers_, &writers_}) {
+    for (const Access& access : *ports) {
+      state.add_time(access.free_at);
+      state.add_time(access.banks_free_at);
+      if (std::max(access.free_at, access.banks_free_at) <= state.now) continue;
+      access.footprint.describe(state);
+      state.add(access.replays, access.exclusive);
+    }
+  }
+}
+
 UbInterface::Grant UnifiedBuffer::start(Access& port, Cycle now, const Footprint& access, int32_t interval) {
   const int32_t late = std::max(access.cycles - interval, 0);
   replay_cycles_ += late;

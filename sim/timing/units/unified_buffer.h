@@ -16,6 +16,7 @@ class UnifiedBuffer : public sc_core::sc_module, public UbInterface {
   Grant read(Cycle now, const Footprint& access, int32_t interval, bool exclusive) override;
   /// A store takes those of its banks that the loads have left, and asks again for the rest.
   Grant write(Cycle now, Footprint& access, int32_t interval) override;
+  void describe(StateWords& state) const override;
 
   Cycle scalar_access(Cycle now, const Span& span) override;
   Cycle dma_access(Pipe engine, Cycle now, uint32_t bytes, Cycle cycles) override;

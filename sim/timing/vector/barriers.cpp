@@ -30,6 +30,26 @@ void Barriers::reset() {
   forgotten_ = {};
 }
 
+void Barriers::describe(StateWords& state) const {
+  // No barrier that is still to be decided starts before this.
+  const bool has_undecided = decided_ + 1 < first_ + epochs_.size();
+  const Cycle start = has_undecided ? std::min(epochs_[decided_ - first_].earliest, state.now) : state.now;
+  const auto describe_latest = [&](const Latest& latest) {
+    for (const Cycle issue : latest.issue) state.add_time(issue, start - config_.barrier_queue_cycles);
+    for (const Cycle completion : latest.completion) state.add_time(completion, start);
+  };
+  state.add(epochs_.size(), place_of(decided_), place_of(retired_));
+  state.add_time(next_issue_, start);
+  describe_latest(forgotten_);
+  for (const EpochState& epoch : epochs_) {
+    for (const Cycle from : epoch.allowed_from) state.add_time(from);
+    state.add(epoch.unissued[0], epoch.unissued[1], epoch.barrier.before, epoch.barrier.after);
+    describe_latest(epoch.latest);
+    state.add_time(epoch.earliest, start);
+    state.add_time(epoch.retires);
+  }
+}
+
 void Barriers::dispatch_barrier(Cycle earliest, MemBar kind) {
   EpochState& closed = epochs_.back();
   closed.barrier = kind;

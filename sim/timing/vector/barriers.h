@@ -6,7 +6,7 @@
 
 #include "isa/ops/context.h"
 #include "sim/config/config.h"
-#include "sim/stream/cycle.h"
+#include "sim/timing/units/state_words.h"
 
 namespace aivsim {
 
@@ -33,6 +33,10 @@ class Barriers {
   }
   /// Barriers that have not retired by `now`.
   size_t pending(Cycle now) { return epochs_.size() == 1 ? 0 : retire(now); }
+
+  /// Among those that are in flight.
+  uint64_t place_of(Epoch epoch) const { return epoch - first_; }
+  void describe(StateWords& state) const;
 
  private:
   // Arrays are indexed by load (0) and store (1).

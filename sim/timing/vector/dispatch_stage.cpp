@@ -21,6 +21,16 @@ void DispatchStage::begin(uint32_t chains) {
   available_ = {};
 }
 
+void DispatchStage::describe(UopGraph& graph) const {
+  for (const auto& names : {names_[0], names_[1], streams_}) {
+    for (const PhysicalRegister* value : names) graph.add(value);
+  }
+  StateWords& state = graph.state;
+  for (const uint8_t given : is_given_) state.add(given);
+  for (const uint8_t port : last_port_) state.add(port);
+  state.add(available_[0], available_[1], dispatched_, stall.cause, stall.culprit, stall.matters);
+}
+
 bool DispatchStage::has_registers(size_t number, RegisterFileInterface& file, uint32_t wanted) {
   if (available_[number] < wanted) available_[number] = file.available(state_.now, wanted);
   return available_[number] >= wanted;

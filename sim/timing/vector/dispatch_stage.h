@@ -29,6 +29,9 @@ class DispatchStage {
   /// Its results are ready, with no producer.
   void omit(const Decoded& decoded);
 
+  uint64_t next_age() const { return age_; }
+  void describe(UopGraph& graph) const;
+
   Stall stall;
 
  private:

@@ -21,6 +21,26 @@ void ExecuteStage::begin(uint32_t longest_latency) {
   }
 }
 
+void ExecuteStage::describe_queues(UopGraph& graph) const {
+  for (const Port& port : ports_) {
+    graph.state.add(port.queue.size());
+    for (const Uop* uop : port.queue) graph.add(*uop);
+  }
+}
+
+void ExecuteStage::describe_units(UopGraph& graph) const {
+  StateWords& state = graph.state;
+  for (const Port& port : ports_) {
+    for (const Unit& unit : port.units) {
+      const uint32_t result = graph.number_of(unit.result);
+      state.add_time(unit.free_at, state.now - state_.config.switch_cycles);
+      state.add(unit.row, result != 0 && unit.result->issued == unit.issued ? result : 0);
+    }
+    for (Cycle ahead = 0; ahead <= last_slot_; ++ahead)
+      state.add(port.retiring[(state.now + ahead) & last_slot_]);
+  }
+}
+
 void ExecuteStage::run() {
   for (Port& port : ports_) issue_from(port);
 }
@@ -65,7 +85,8 @@ void ExecuteStage::issue_from(Port& port) {
   const Decoded& decoded = *uop.decoded;
   port.queue.erase(chosen);
   port.retiring[(now + decoded.latency) & last_slot_] |= results_of(decoded);
-  port.units[decoded.unit] = {now + decoded.interval, decoded.row, now, uop.results[0]};
+  port.units[decoded.unit] = {now + decoded.interval, decoded.row, now,
+                              uop.result_count != 0 ? uop.results[0] : nullptr};
   Cycle& adder = port.units[kAddUnit].free_at;
   adder = std::max(adder, now + decoded.adder_cycles);
   writeback_.retire(uop, now, now + decoded.latency);

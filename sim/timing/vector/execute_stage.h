@@ -17,6 +17,10 @@ class ExecuteStage {
   const std::vector<Uop*>& waiting_at(size_t port) const { return ports_[port].queue; }
   void enqueue(Uop& uop) { ports_[uop.port].queue.push_back(&uop); }
 
+  void describe_queues(UopGraph& graph) const;
+  /// Once the graph is complete.
+  void describe_units(UopGraph& graph) const;
+
  private:
   struct Unit {
     Cycle free_at = 0;

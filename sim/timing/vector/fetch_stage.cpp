@@ -12,6 +12,19 @@ void FetchStage::begin(const Decoded& function, uint32_t chains) {
   loop_ = &function;
 }
 
+void FetchStage::describe(StateWords& state) const {
+  state.add_time(hold_.until);
+  if (is_held()) state.add(hold_.cause, hold_.culprit);
+  for (const Cycle free : pointer_free_) state.add_time(free);
+  // Fetch may lag behind the present, but never goes back.
+  state.add(fetched_ - state.now);
+  for (size_t i = 0; i < window_.size(); ++i)
+    state.add_time(window_[(oldest_ + i) % window_.size()], fetched_ - 1);
+  state.add_time(next_trip_, fetched_);
+  for (const Cycle last : {last_dispatch_, last_scalar_, trip_began_}) state.add_time(last, state.now - 1);
+  state.add(begins_trip_, has_looped_, has_addresses_, has_just_exited_, loop_);
+}
+
 void FetchStage::leave_window(Cycle at) {
   window_[oldest_] = last_dispatch_ = at;
   oldest_ = oldest_ + 1 == window_.size() ? 0 : oldest_ + 1;

@@ -30,6 +30,8 @@ class FetchStage {
   void offer(const Decoded& decoded);
   void pass(const Decoded& decoded);
 
+  void describe(StateWords& state) const;
+
  private:
   void hold_until(Cycle until, Cause why, const Decoded& culprit) {
     if (until > hold_.until) hold_ = {until, why, &culprit};

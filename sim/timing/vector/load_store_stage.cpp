@@ -9,6 +9,21 @@ void LoadStoreStage::begin() {
   late_until_ = 0;
 }
 
+void LoadStoreStage::describe(UopGraph& graph) const {
+  StateWords& state = graph.state;
+  barriers_.describe(state);
+  state.add(barrier_queue_.size(), store_buffer_.size());
+  for (const Decoded* barrier : barrier_queue_) state.add(barrier);
+  for (const auto& [uop, issued] : store_buffer_) {
+    graph.add_access(*uop);
+    state.add(issued - state.now);
+  }
+  state.add_time(late_until_);
+  if (late_until_ <= state.now) return;
+  state.add_time(late_from_);
+  state.add(late_access_);
+}
+
 void LoadStoreStage::take_barrier(const Decoded& decoded) {
   barriers_.dispatch_barrier(state_.now + state_.config.access_delay, mem_bar_of(decoded.inst->form));
   barrier_queue_.push_back(&decoded);

@@ -23,6 +23,9 @@ class LoadStoreStage {
   /// Forgets the barriers that have retired, all but the last.
   const Decoded* oldest_barrier();
 
+  const Barriers& barriers() const { return barriers_; }
+  void describe(UopGraph& graph) const;
+
  private:
   struct BufferedStore {
     Uop* uop;

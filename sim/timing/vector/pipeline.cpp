@@ -52,6 +52,31 @@ class VectorPipeline::Stages {
     return state_.run;
   }
 
+  FunctionRun run_so_far() const {
+    FunctionRun run = state_.run;
+    run.cycles = state_.now;
+    return run;
+  }
+
+  StateWords state() const {
+    StateWords words(state_.now);
+    words.add(function_, state_.run.last_indexed);
+    words.add_time(writeback_.completion());
+    fetch_.describe(words);
+    state_.ub.describe(words);
+    state_.vectors.describe(words);
+    state_.masks.describe(words);
+    state_.streams.describe(words);
+    UopGraph graph(words, dispatch_.next_age(), accesses_.barriers());
+    dispatch_.describe(graph);
+    state_.scheduler.describe(graph);
+    execute_.describe_queues(graph);
+    accesses_.describe(graph);
+    graph.complete();
+    execute_.describe_units(graph);
+    return words;
+  }
+
  private:
   void feed_scalar(const Event& event, const Decoded& decoded) {
     const Cycle at = fetch_.next_cycle();
@@ -162,5 +187,9 @@ void VectorPipeline::omit(const Event& event, std::span<const Span> /*spans*/, c
 }
 
 FunctionRun VectorPipeline::end_function() { return stages_->end(); }
+
+FunctionRun VectorPipeline::run_so_far() const { return stages_->run_so_far(); }
+
+StateWords VectorPipeline::state() const { return stages_->state(); }
 
 }  // namespace aivsim

@@ -21,6 +21,16 @@ struct FunctionRun {
   Cycle branch_cycles = 0;
   /// It goes on from the function before, with no launch of its own. The vector pipe sets this.
   bool is_fused = false;
+
+  /// Adds the cycles and counts of `other`, times `sign`.
+  void add(const FunctionRun& other, int64_t sign = 1) {
+    cycles += sign * other.cycles;
+    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += sign * other.causes[cause];
+    instructions += sign * other.instructions;
+    indexed_cycles += sign * other.indexed_cycles;
+    scalar_cycles += sign * other.scalar_cycles;
+    branch_cycles += sign * other.branch_cycles;
+  }
 };
 
 struct PipelineLaunch {
@@ -43,6 +53,11 @@ class PipelineInterface : public virtual sc_core::sc_interface {
     feed(event, spans, mask);
   }
   virtual FunctionRun end_function() = 0;
+
+  // Between two events of a function. Only the simulator's own pipeline is asked.
+  virtual FunctionRun run_so_far() const { return {}; }
+  /// With that of UB and the registers.
+  virtual StateWords state() const { return StateWords(0); }
 };
 
 /// The ports that a core binds, for its own pipeline or for a user's.
@@ -66,6 +81,8 @@ class VectorPipeline : public PipelineModule {
   void feed(const Event& event, std::span<const Span> spans, const Mask* mask) override;
   void omit(const Event& event, std::span<const Span> spans, const Mask* mask) override;
   FunctionRun end_function() override;
+  FunctionRun run_so_far() const override;
+  StateWords state() const override;
 
  private:
   class Stages;

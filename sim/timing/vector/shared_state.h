@@ -5,7 +5,7 @@
 
 #include "sim/timing/units/rename_table.h"
 #include "sim/timing/vector/pipeline.h"
-#include "sim/timing/vector/uop.h"
+#include "sim/timing/vector/uop_graph.h"
 
 namespace aivsim {
 
@@ -22,6 +22,11 @@ class QueuePlaces {
   void take() { ++taken_; }
   void give_back(Cycle now) { ++returning_[(now + delay_) & (returning_.size() - 1)]; }
   void begin_cycle(Cycle now) { taken_ -= std::exchange(returning_[now & (returning_.size() - 1)], 0); }
+  void describe(StateWords& state) const {
+    state.add(taken_);
+    for (size_t ahead = 0; ahead < returning_.size(); ++ahead)
+      state.add(returning_[(state.now + ahead) & (returning_.size() - 1)]);
+  }
 
  private:
   Cycle delay_;
@@ -47,6 +52,19 @@ struct Scheduler {
     Ready* place = &list.emplace_back();
     for (; place != list.data() && place[-1].uop->age > uop.age; --place) *place = place[-1];
     *place = {uop.decoded->kind == UopKind::kCompute ? uop.wakes : uop.ready, &uop};
+  }
+
+  void describe(UopGraph& graph) const {
+    for (const std::vector<Ready>& list : ready) {
+      graph.state.add(list.size());
+      for (const Ready& one : list) {
+        graph.state.add_time(one.from);
+        graph.add(*one.uop);
+      }
+    }
+    shared.describe(graph.state);
+    loads.describe(graph.state);
+    graph.state.add(unissued);
   }
 
   /// Oldest first, by UopKind.
