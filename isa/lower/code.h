@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,11 @@ struct Code {
   /// Those from here up are static arrays, which are placed from the top of UB down.
   uint64_t ub_arrays_begin = UINT64_MAX;
   SharedSources sources{};
+
+  /// From its Step::kBeginFunction to its end.
+  std::span<const Inst> function_at(uint32_t begin) const {
+    return std::span(insts).subspan(begin, insts[begin].target - begin);
+  }
 };
 
 /// What lowering needs to know of the chip.

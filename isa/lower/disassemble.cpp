@@ -39,8 +39,7 @@ std::string remark(const Inst& inst, bool in_function) {
 std::vector<Inst> in_device_order(const Code& code, const Target& target) {
   std::vector<Inst> insts = code.insts;
   for (const VectorFunction& function : code.functions) {
-    const uint32_t size = code.insts[function.begin].target - function.begin;
-    const std::vector<Inst> own = scheduled(std::span(code.insts).subspan(function.begin, size), target);
+    const std::vector<Inst> own = scheduled(code.function_at(function.begin), target);
     std::copy(own.begin(), own.end(), insts.begin() + function.begin);
   }
   return insts;

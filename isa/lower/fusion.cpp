@@ -19,8 +19,7 @@ bool prevents_fusion(const Inst& inst) {
 
 void mark_fusable(Code& code) {
   for (VectorFunction& function : code.functions) {
-    const std::span insts =
-        std::span(code.insts).subspan(function.begin, code.insts[function.begin].target - function.begin);
+    const std::span insts = code.function_at(function.begin);
     function.may_fuse = std::none_of(insts.begin(), insts.end(), prevents_fusion) &&
                         std::count_if(insts.begin(), insts.end(),
                                       [](const Inst& inst) { return inst.step == Step::kLoopEnter; }) <= 1;

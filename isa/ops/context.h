@@ -37,6 +37,8 @@ inline constexpr uint8_t kPoison = 0xff;
 
 /// The fields of the CTRL register.
 struct Ctrl {
+  static constexpr unsigned kCounterModeBit = 56;
+
   uint64_t bits = 0x8;
 
   bool bit(unsigned index) const { return ((bits >> index) & 1U) != 0; }
@@ -46,7 +48,7 @@ struct Ctrl {
   bool floats_saturate() const { return overrides_casts() && !bit(48); }
   bool keeps_fp8_nan() const { return bit(50); }
   bool integers_saturate() const { return bit(53); }
-  bool mask_counts() const { return bit(56); }
+  bool mask_counts() const { return bit(kCounterModeBit); }
   bool integer_casts_saturate() const { return !bit(59); }
 };
 

@@ -4,12 +4,11 @@
 
 #include "aivsim/builtins/sort.h"
 #include "aivsim/builtins/streams.h"
+#include "isa/ops/context.h"
 #include "runtime/builtins/misuse.h"
 
 namespace aivsim::builtins {
 namespace {
-
-constexpr int64_t kCounterModeBit = 56;
 
 /// What a kernel can read back, or change a part of.
 struct SpecialRegisters {
@@ -63,8 +62,8 @@ int64_t get_ar() { return builtins::read_register("aiv.get_ar"); }
 int64_t get_vms4_sr() { return builtins::read_register("aiv.get_merge_counts"); }
 int64_t get_ctrl() { return builtins::read_register("pto.get_ctrl"); }
 void set_ctrl(uint64_t bits) { builtins::issue("pto.set_ctrl", static_cast<int64_t>(bits)); }
-void set_mask_count() { set_ctrl(sbitset1(get_ctrl(), builtins::kCounterModeBit)); }
-void set_mask_norm() { set_ctrl(sbitset0(get_ctrl(), builtins::kCounterModeBit)); }
+void set_mask_count() { set_ctrl(sbitset1(get_ctrl(), aivsim::Ctrl::kCounterModeBit)); }
+void set_mask_norm() { set_ctrl(sbitset0(get_ctrl(), aivsim::Ctrl::kCounterModeBit)); }
 void trap() { builtins::issue("pto.trap"); }
 
 void set_vector_mask(uint64_t high, uint64_t low) {

@@ -116,7 +116,7 @@ class Planner {
 }  // namespace
 
 FunctionPlan::FunctionPlan(const Code& code, const Inst& begin) : first_id(begin.id + 1) {
-  const std::span<const Inst> body = std::span(code.insts).subspan(first_id, begin.target - first_id);
+  const std::span<const Inst> body = code.function_at(begin.id).subspan(1);
   Planner planner(*this, begin, body);
   for (const Inst& inst : body) steps.push_back(planner.step_of(inst));
 }

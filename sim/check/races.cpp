@@ -92,9 +92,7 @@ class Wording {
       const bool updates = info.role == Role::kThread ? is_atomic(info.thread_work) : accessor.atomic;
       return updates ? "atomically updates" : accessor.write ? "writes" : "reads";
     };
-    const std::string bytes = race.later.space == Space::kGm
-                                  ? memory_.describe(race.bytes.begin, race.bytes.end)
-                                  : fmt::format("UB bytes [{:#x}, {:#x})", race.bytes.begin, race.bytes.end);
+    const std::string bytes = memory_.describe(race.later.space, race.bytes.begin, race.bytes.end);
     const std::string start =
         fmt::format("{} {} {}", who(race.later, race.later_block), verb(race.later), bytes);
     const std::string other = fmt::format("{} {} on {}", who(race.earlier, race.earlier_block),

@@ -14,13 +14,14 @@ struct Mode {
 };
 
 /// Bit 48 is missing: the vendor's documents give it either default.
-constexpr std::array<Mode, 7> kModes{{{6, 8, "copies to GM atomic"},
-                                      {45, 45, "bit 45 of CTRL changed"},
-                                      {50, 50, "the saturation of fp8 changed (bit 50 of CTRL)"},
-                                      {53, 53, "the saturation of integers changed (bit 53 of CTRL)"},
-                                      {56, 56, "the mask in counter mode"},
-                                      {59, 59, "the saturation of casts changed (bit 59 of CTRL)"},
-                                      {60, 60, "the choice of saturation changed (bit 60 of CTRL)", true}}};
+constexpr std::array<Mode, 7> kModes{
+    {{6, 8, "copies to GM atomic"},
+     {45, 45, "bit 45 of CTRL changed"},
+     {50, 50, "the saturation of fp8 changed (bit 50 of CTRL)"},
+     {53, 53, "the saturation of integers changed (bit 53 of CTRL)"},
+     {Ctrl::kCounterModeBit, Ctrl::kCounterModeBit, "the mask in counter mode"},
+     {59, 59, "the saturation of casts changed (bit 59 of CTRL)"},
+     {60, 60, "the choice of saturation changed (bit 60 of CTRL)", true}}};
 
 bool repeats(const std::array<DmaLoop, 2>& loops) { return loops[0].count > 1 || loops[1].count > 1; }
 

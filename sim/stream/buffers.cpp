@@ -36,6 +36,10 @@ uint8_t* Buffers::resolve_overrun(const Span& span) const {
   return fits ? buffer->bytes.data() + (span.address - buffer->address) : nullptr;
 }
 
+std::string Buffers::describe(Space space, uint64_t begin, uint64_t end) const {
+  return space == Space::kGm ? describe(begin, end) : fmt::format("UB bytes [{:#x}, {:#x})", begin, end);
+}
+
 std::string Buffers::describe(uint64_t begin, uint64_t end) const {
   const Buffer* buffer = nearest(begin);
   if (buffer == nullptr) return fmt::format("GM bytes [{:#x}, {:#x})", begin, end);

@@ -32,6 +32,8 @@ class Buffers {
 
   /// Such as `bytes [0, 64) of %out`.
   std::string describe(uint64_t begin, uint64_t end) const;
+  /// The same, or such as `UB bytes [0x0, 0x40)`.
+  std::string describe(Space space, uint64_t begin, uint64_t end) const;
 
   struct Buffer {
     std::string name;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <span>
 
+#include "runtime/native/threads/call_marks.h"
 #include "tools/driver/basic_blocks.h"
 
 namespace aivsim::driver {
@@ -100,9 +101,10 @@ void mark_for_threads(std::vector<Step>& steps, const Authors& authors) {
 }
 
 std::string with_marks(const std::string& lines, const ThreadMarks& marks) {
-  // With the high bit set, the assembler must use the long form.
-  const uint32_t word =
-      1U << 30U | marks.rank << 5U | (marks.is_volatile ? 16U : 0U) | (marks.follows_load ? 8U : 0U);
+  namespace bits = native::call_marks;
+  const uint32_t word = bits::kHighBit | marks.rank << bits::kRankShift |
+                        (marks.is_volatile ? bits::kVolatile : 0U) |
+                        (marks.follows_load ? bits::kFollowsLoad : 0U);
   std::string marked;
   for (size_t begin = 0, end = 0; begin < lines.size(); begin = end) {
     end = lines.find('\n', begin) + 1;

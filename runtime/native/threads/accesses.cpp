@@ -72,9 +72,7 @@ void ThreadBlock::require_aligned(const Window& window, uintptr_t address, uint3
   const uint64_t on_device = window.device + (address - window.host);
   if (on_device % alignment == 0) return;
   throw KernelFault(kinds::kMisaligned, "its access to {} needs an address that is a multiple of {}",
-                    window.space == Space::kGm
-                        ? runner_->launch_.memory.describe(on_device, on_device + alignment)
-                        : fmt::format("UB bytes [{:#x}, {:#x})", on_device, on_device + alignment),
+                    runner_->launch_.memory.describe(window.space, on_device, on_device + alignment),
                     alignment);
 }
 
@@ -202,9 +200,7 @@ void ThreadBlock::report_races() {
         kinds::kRace,
         fmt::format(
             "{} {} {}, which {} {} on {}, and nothing orders the two; {}", lanes_.name_of(race.later_thread),
-            verb_of(*race.later),
-            bytes.space == Space::kGm ? runner_->launch_.memory.describe(bytes.address, bytes.end())
-                                      : fmt::format("UB bytes [{:#x}, {:#x})", bytes.address, bytes.end()),
+            verb_of(*race.later), runner_->launch_.memory.describe(bytes.space, bytes.address, bytes.end()),
             lanes_.name_of(race.earlier_thread), verb_of(*race.earlier), earlier,
             on_one_line ? "give each thread its own bytes, use an atomic update, or put `asc_syncthreads()` "
                           "between the accesses"

@@ -2,6 +2,9 @@
 
 #include <cstring>
 
+#include "runtime/native/symbols.h"
+#include "runtime/native/threads/call_marks.h"
+
 namespace aivsim::native {
 
 CallMark::CallMark(uintptr_t return_address) {
@@ -10,11 +13,11 @@ CallMark::CallMark(uintptr_t return_address) {
       reinterpret_cast<const uint8_t*>(return_address);  // NOLINT(performance-no-int-to-ptr)
   if (std::memcmp(code, kLongNop.data(), kLongNop.size()) != 0) return;
   const auto mark = load_as<uint32_t>(code + kLongNop.size());
-  rank = mark >> 5U;
-  is_hook = (mark & 7U) != 0;
-  alignment = is_hook ? 1U << ((mark & 7U) - 1) : 1;
-  follows_load = (mark & 8U) != 0;
-  is_volatile = (mark & 16U) != 0;
+  rank = mark >> call_marks::kRankShift;
+  is_hook = (mark & call_marks::kAlignment) != 0;
+  alignment = is_hook ? 1U << ((mark & call_marks::kAlignment) - 1) : 1;
+  follows_load = (mark & call_marks::kFollowsLoad) != 0;
+  is_volatile = (mark & call_marks::kVolatile) != 0;
 }
 
 Inst thread_inst(ThreadWork work, const SourceLoc& loc) {
@@ -23,6 +26,12 @@ Inst thread_inst(ThreadWork work, const SourceLoc& loc) {
   inst.form.info = &thread_op(work);
   inst.form.loc = loc;
   return inst;
+}
+
+SourceLoc ThreadFunction::place_of(uintptr_t return_address) const {
+  std::vector<uintptr_t> addresses{return_address};
+  addresses.insert(addresses.end(), callers.begin(), callers.end());
+  return locate(addresses);
 }
 
 ThreadSite& ThreadFunction::add(uintptr_t key, ThreadSite site) {

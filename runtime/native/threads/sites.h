@@ -9,8 +9,7 @@
 
 namespace aivsim::native {
 
-/// What the driver has put after a call, in the operand of a `nop`. tools/driver/thread_marks.cpp is the
-/// other side.
+/// What the driver has put after a call.
 struct CallMark {
   explicit CallMark(uintptr_t return_address);
 
@@ -58,6 +57,8 @@ class ThreadFunction {
     return recent.site;
   }
   /// These throw KernelFault.
+  /// Of an address in the function itself.
+  SourceLoc place_of(uintptr_t return_address) const;
   ThreadSite& add(uintptr_t key, ThreadSite site);
   static const Inst& inst_of(ThreadSite& site, ThreadWork work, GrowingCode& code);
 

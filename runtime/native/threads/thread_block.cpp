@@ -160,12 +160,10 @@ ThreadSite& ThreadBlock::site_at(uint32_t lane) {
   const ThreadRecord& record = lanes_.head(lane);
   if (ThreadSite* const known = function_->find(record.site)) return *known;
   // A work hook that the stub has logged by itself.
-  std::vector<uintptr_t> addresses{record.site};
-  addresses.insert(addresses.end(), function_->callers.begin(), function_->callers.end());
   return function_->add(record.site, {.work = static_cast<ThreadWork>(record.address >> 14U & 3U),
                                       .count = static_cast<uint32_t>(record.address >> 16U),
                                       .more_integers = static_cast<uint32_t>(record.address & 0x3fffU),
-                                      .loc = locate(addresses),
+                                      .loc = function_->place_of(record.site),
                                       .path = {{CallMark(record.site).rank, record.site}}});
 }
 
@@ -216,8 +214,7 @@ void ThreadBlock::take_turn(uint32_t number) {
 
 void ThreadBlock::report_division() {
   // As a return address would, it points beyond the instruction's first byte.
-  std::vector<uintptr_t> addresses{std::exchange(aivsim_thread_log.bad_division, 0) + 1};
-  addresses.insert(addresses.end(), function_->callers.begin(), function_->callers.end());
+  const uintptr_t address = std::exchange(aivsim_thread_log.bad_division, 0) + 1;
   if (!runner_->launch_.check) return;
   runner_->piece_->findings.push_back(
       {Severity::kWarning,
@@ -225,7 +222,7 @@ void ThreadBlock::report_division() {
        fmt::format(
            "a thread of warp {} divides an integer by zero, or the lowest one by -1, and gets all ones",
            warp_),
-       {locate(addresses)}});
+       {function_->place_of(address)}});
 }
 
 void ThreadBlock::emit(ThreadSite& site, ThreadWork work, uint32_t group, uint32_t count, size_t spans) {

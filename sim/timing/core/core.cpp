@@ -61,9 +61,14 @@ Progress Core::pull(Cycle now) {
 }
 
 void Core::route(const Piece& piece, std::span<const Event> events, const Span* spans) {
-  for (const Event& event : events) {
-    route(piece, event, {spans, event.spans});
-    spans += event.spans;
+  const Event* const end = events.data() + events.size();
+  for (const Event* event = events.data(); event != end;) {
+    if (vector_.is_in_long_call() && event->kind != EventKind::kEndFunction) {
+      vector_.decode_long_call(event, end, spans);
+    } else {
+      route(piece, *event, {spans, event->spans});
+      spans += event++->spans;
+    }
   }
 }
 
@@ -120,6 +125,7 @@ Cycle Core::done_at() const {
 }
 
 void Core::end_launch() {
+  vector_.end_long_call();
   LaunchResult& result = signals_.launch->result;
   const auto mean = [&](uint64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(result.cores);

@@ -1,5 +1,7 @@
 #include "sim/timing/core/long_call.h"
 
+#include <utility>
+
 #include "sim/stream/calls.h"
 
 namespace aivsim {
@@ -45,10 +47,27 @@ LongCall::LongCall(SegmentRunner& runner, SegmentMemo& memo, size_t instructions
       fewest_events_(std::max(kFewestSegmentEvents, kEventsPerInstruction * instructions)),
       real_state_(digest_of_all(runner.pipeline_state().words)) {}
 
-void LongCall::end_segment_if_due(const Event& edge) {
-  if (std::max(segment_.events.size(), segment_.spans.size()) <
-      fewest_events_ * (edge.kind == EventKind::kLoopExit ? 1 : kOverlong))
-    return;
+void LongCall::add(const Event*& event, const Event* end, const Span*& span) {
+  while (event != end && event->kind != EventKind::kEndFunction) {
+    const Event* last = event;
+    size_t events = segment_.events.size();
+    size_t spans = segment_.spans.size();
+    bool is_whole = false;
+    for (; !is_whole && last != end && last->kind != EventKind::kEndFunction; ++last) {
+      ++events;
+      spans += last->spans;
+      if (last->kind == EventKind::kLoopExit || last->kind == EventKind::kLoopRepeat)
+        is_whole =
+            std::max(events, spans) >= fewest_events_ * (last->kind == EventKind::kLoopExit ? 1 : kOverlong);
+    }
+    const Span* const last_span = span + (spans - segment_.spans.size());
+    segment_.events.insert(segment_.events.end(), std::exchange(event, last), last);
+    segment_.spans.insert(segment_.spans.end(), std::exchange(span, last_span), last_span);
+    if (is_whole) end_segment();
+  }
+}
+
+void LongCall::end_segment() {
   const SegmentMemo::Digest digest =
       digest_of_all(std::vector{digest_of_all(segment_.events), digest_of_all(segment_.spans)});
   const SegmentMemo::Digest state = path_.empty() ? real_state_ : path_.back()->state_after;

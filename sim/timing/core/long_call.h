@@ -64,16 +64,13 @@ class LongCall {
   /// The pipeline has just been given an edge of a loop, in a function of so many instructions.
   LongCall(SegmentRunner& runner, SegmentMemo& memo, size_t instructions);
 
-  void add(const Event& event, std::span<const Span> spans) {
-    segment_.events.push_back(event);
-    for (const Span& span : spans) segment_.spans.push_back(span);
-    if (event.kind == EventKind::kLoopRepeat || event.kind == EventKind::kLoopExit) end_segment_if_due(event);
-  }
+  /// Takes events up to the function's end, and advances both pointers.
+  void add(const Event*& event, const Event* end, const Span*& span);
   /// Runs what is still owed. Gives the sum of the segments that the pipeline never saw.
   FunctionRun finish();
 
  private:
-  void end_segment_if_due(const Event& edge);
+  void end_segment();
   void follow(std::shared_ptr<const SegmentMemo::Step> step);
   void catch_up();
 

@@ -84,8 +84,12 @@ TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& d
 
 void VectorUnit::run_segment(const Segment& segment) {
   const Span* spans = segment.spans.data();
-  for (const Event& event : segment.events)
+  for (const Event& event : segment.events) {
+    InstCost& cost = cost_of(event);
+    cost.pipe = Pipe::kVector;
+    ++cost.executions;
     pass_on(event, {std::exchange(spans, spans + event.spans), event.spans}, nullptr);
+  }
 }
 
 TimedCall VectorUnit::measure_segment(const Segment& segment) {
@@ -105,6 +109,10 @@ void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
 void VectorUnit::decode(const Event& event, std::span<const Span> spans, const Mask* mask) {
   if (!fusion_) return hold(event, spans, mask);
   feed(event, spans, mask);
+  // At an edge of a loop, the device's order holds nothing back.
+  if (--events_until_long_ > 0 || event.kind != EventKind::kLoopRepeat) return;
+  SegmentRunner& runner = *this;
+  long_call_.emplace(runner, signals_.launch->segments.value(), begun_.inst->target - begun_.inst->id);
 }
 
 /// Whether a call is fused depends on all of its addresses.
@@ -142,9 +150,14 @@ void VectorUnit::begin_function(const Event& begin, const Fusion& fusion) {
   pipeline->begin_function(function);
 }
 
-void VectorUnit::end_function() {
+FunctionRun VectorUnit::end_long_call() {
   const FunctionRun skipped = long_call_ ? long_call_->finish() : FunctionRun{};
   long_call_.reset();
+  return skipped;
+}
+
+void VectorUnit::end_function() {
+  const FunctionRun skipped = end_long_call();
   order_.flush();
   push({.event = begun_, .run = pipeline->end_function()});
   commands_.back().run.add(skipped);
@@ -156,12 +169,7 @@ void VectorUnit::end_function() {
 void VectorUnit::feed(const Event& event, std::span<const Span> spans, const Mask* mask) {
   if (event.kind == EventKind::kBeginFunction) return begin_function(event, fusion_.value_or(Fusion{}));
   if (event.kind == EventKind::kEndFunction) return end_function();
-  if (long_call_) return long_call_->add(event, spans);
   pass_on(event, spans, mask);
-  // At an edge of a loop, the device's order holds nothing back.
-  if (--events_until_long_ <= 0 && event.kind == EventKind::kLoopRepeat)
-    long_call_.emplace(static_cast<SegmentRunner&>(*this), *signals_.launch->segments,
-                       begun_.inst->target - begun_.inst->id);
 }
 
 void VectorUnit::pass_on(const Event& event, std::span<const Span> spans, const Mask* mask) {

@@ -30,6 +30,14 @@ class VectorUnit final : public PipeUnit, private SegmentRunner {
 
   /// Takes the stream's events from a function's beginning to its end.
   void decode(const Event& event, std::span<const Span> spans, const Mask* mask);
+  /// Once a call has become long, its events go here instead, which also counts their executions. It takes
+  /// them up to the function's end, and advances both pointers.
+  bool is_in_long_call() const { return long_call_.has_value(); }
+  void decode_long_call(const Event*& event, const Event* end, const Span*& span) {
+    long_call_->add(event, end, span);
+  }
+  /// Also if a fault has cut the call short. Gives what the pipeline's own account of the call lacks.
+  FunctionRun end_long_call();
   void decode_threads(const Event& event, std::span<const Span> spans);
   bool has_room_for_threads() const { return threads_.has_room(); }
   /// Something has come that keeps the next function apart from the last.

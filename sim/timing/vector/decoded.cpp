@@ -153,8 +153,8 @@ void DecodedCode::decode_row(Decoded& decoded) {
 void DecodedCode::decode_function(const Inst& begin) {
   Decoded& first = insts_[begin.id];
   first.may_fuse = config_.compiler.fuse_functions && code_.functions[first.function].may_fuse;
-  const size_t size = begin.target - begin.id;
-  decode_loops(std::span(insts_).subspan(begin.id, size));
+  const std::span<const Inst> function = code_.function_at(begin.id);
+  decode_loops(std::span(insts_).subspan(begin.id, function.size()));
 
   std::vector<Decoded*> block;
   const auto end_block = [&] {
@@ -169,7 +169,7 @@ void DecodedCode::decode_function(const Inst& begin) {
   // A block ends where all that stood before that place in the source has come.
   uint32_t position = begin.id;
   uint32_t highest = 0;
-  for (const Inst& inst : scheduled(std::span(code_.insts).subspan(begin.id, size), target_)) {
+  for (const Inst& inst : scheduled(function, target_)) {
     Decoded& decoded = insts_[inst.id];
     if (decoded.row != 0) decode_registers(inst, config_.vector.registers, decoded);
     if (is_schedulable(inst)) block.push_back(&decoded);

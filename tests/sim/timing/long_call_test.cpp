@@ -54,7 +54,9 @@ TEST(LongCall, RoundsOfKnownSegmentsAreCountedAndNotRun) {
         const Event event{
             nullptr, 0, trip == 1500 ? EventKind::kLoopExit : EventKind::kLoopRepeat, {.id = change}};
         plain.take(event);
-        call.add(event, {});
+        const Event* next = &event;
+        const Span* spans = nullptr;
+        call.add(next, next + 1, spans);
       }
     }
     const FunctionRun skipped = call.finish();
@@ -153,10 +155,12 @@ TEST(LongCall, ChangesNoCycleOfRandomSweeps) {
     RandomSweeps random(seed);
     const Script script = random.script();
     testing::Setup setup{.settings = random.settings(), .options = {.blocks = 1 + seed % 2, .check = false}};
+    const bool is_cut_short = seed % 6 == 5;
+    if (is_cut_short) setup.options.max_instructions = 50'000;
     const LaunchResult quick = run_script(script, setup).result;
     setup.options.shortcuts = false;
     const LaunchResult plain = run_script(script, setup).result;
-    ASSERT_FALSE(plain.faulted()) << format_diagnostic(plain.diagnostics.front());
+    ASSERT_EQ(plain.is_partial, is_cut_short) << summary_of(plain);
     const Config& config = config_with(setup.settings);
     ASSERT_EQ(json_report(quick, config), json_report(plain, config)) << "seed " << seed;
   }
