@@ -28,6 +28,11 @@ aivsim_tests(isa ${MPFR_LIBRARY})
 aivsim_tests(sim nlohmann_json::nlohmann_json PkgConfig::SystemC)
 target_compile_definitions(sim_tests PRIVATE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})
 aivsim_tests(runtime aivsim_runtime nlohmann_json::nlohmann_json)
+# Of an inline function the linker keeps the first copy, which should be an optimised one and not the tests'.
+foreach(tests isa_tests sim_tests)
+  target_link_options(${tests} PRIVATE
+    LINKER:--whole-archive $<TARGET_FILE:aivsim_sim> $<TARGET_FILE:aivsim_isa> LINKER:--no-whole-archive)
+endforeach()
 add_subdirectory(runtime)
 aivsim_tests(ascendc aivsim_native)
 # Kernels cast references between register types, and their lines are found from their call stacks.

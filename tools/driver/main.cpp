@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <deque>
 #include <filesystem>
+#include <fstream>
+#include <iostream>
 #include <optional>
 
 #include <unistd.h>
@@ -134,9 +136,9 @@ class Driver {
   static int write_text(const std::optional<std::string>& text, const std::string& path) {
     if (!text) return 1;
     const bool is_named = !path.empty() && path != "-";
-    std::FILE* file = is_named ? std::fopen(path.c_str(), "w") : stdout;
-    if (file == nullptr || std::fwrite(text->data(), 1, text->size(), file) != text->size() ||
-        std::fflush(file) != 0)
+    std::ofstream named;
+    if (is_named) named.open(path);
+    if (!((is_named ? named : std::cout) << *text << std::flush))
       throw std::system_error(errno, std::generic_category(),
                               "cannot write " + (is_named ? path : "the text"));
     return 0;

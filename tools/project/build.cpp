@@ -53,8 +53,7 @@ Words prerequisites(const std::string& rule) {
 fs::path kept(const Words& recipe, const std::function<Words(const fs::path&)>& make) {
   const char* const compiler = std::getenv("AIVSIM_CXX");
   const fs::path folder = driver::cache_folder() / "projects";
-  const std::string file =
-      folder / digest_of(join(recipe, "\n") + '\n' + (compiler != nullptr ? compiler : ""));
+  std::string file = folder / digest_of(join(recipe, "\n") + '\n' + (compiler != nullptr ? compiler : ""));
   const std::string manifest = file + ".read";
   const std::string draft = file + ".new";
   make_folder(folder);
