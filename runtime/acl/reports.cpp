@@ -3,6 +3,7 @@
 
 #include "isa/base/strings.h"
 #include "runtime/acl/ledger.h"
+#include "sim/output/report/causes.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
@@ -64,10 +65,6 @@ Json row_json(const Ledger::Row& row) {
   const LaunchResult& sum = row.cost.sum;
   Json busy;
   for (const Pipe pipe : kPipes) busy[std::string(name_of(pipe))] = busy_share(sum.pipes[index_of(pipe)]);
-  Json causes;
-  const CauseCycles cycles = sum.causes();
-  for (size_t cause = 0; cause < cycles.size(); ++cause)
-    causes[std::string(kCauseNames[cause])] = cycles[cause];
   return {{"operator", row.name},
           {"operands", row.operands},
           {"calls", row.calls},
@@ -80,7 +77,7 @@ Json row_json(const Ledger::Row& row) {
           {"ub_peak_bytes", sum.ub_peak_bytes},
           {"gbps", gigabytes_per_second(row.cost)},
           {"busy", busy},
-          {"causes", causes}};
+          {"causes", causes_json(sum.causes())}};
 }
 
 }  // namespace

@@ -48,6 +48,8 @@ RuntimeOptions options_from(const char* text) {
   }
   // The program may change its directory.
   if (options.report) options.report = std::filesystem::absolute(*options.report);
+  if (options.outputs.ub_dump)
+    options.outputs.dump_folder = std::filesystem::absolute(options.outputs.dump_folder);
   for (std::string* path : options.outputs.paths()) {
     if (!path->empty()) *path = std::filesystem::absolute(*path);
   }

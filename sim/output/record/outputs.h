@@ -40,7 +40,7 @@ struct OutputOptions {
   std::optional<Breakpoint> ub_dump;
   std::string dump_folder = "ub_dump";
 
-  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html, &vcd, &dump_folder}; }
+  std::vector<std::string*> paths() { return {&trace, &timeline, &instr_csv, &html, &vcd}; }
 };
 
 class Outputs {

@@ -5,6 +5,7 @@
 #include "isa/base/strings.h"
 #include "sim/config/keys.h"
 #include "sim/io/sources.h"
+#include "sim/output/report/causes.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/tiling.h"
 #include "sim/output/report/writers.h"
@@ -24,13 +25,6 @@ Json config_json(Config config) {
     std::visit([&](const auto* field) { *node = *field; }, key.field);
   }
   return json;
-}
-
-Json causes_json(const CauseCycles& cycles) {
-  Json causes;
-  for (size_t cause = 0; cause < kCauseNames.size(); ++cause)
-    causes[std::string(kCauseNames[cause])] = cycles[cause];
-  return causes;
 }
 
 /// Adds `stack` to an object, if the place has one.

@@ -92,7 +92,7 @@ class VectorUnit final : public PipeUnit, private SegmentRunner {
   /// How often each of DecodedCode::rows() has been dispatched.
   std::vector<uint64_t> row_uses_;
   Event begun_;
-  /// Of the call that is under way: how many more before it counts as long, and then its segments.
+  /// Of the call that is under way: how many more events before it counts as long, and then its segments.
   int64_t events_until_long_ = 0;
   std::optional<LongCall> long_call_;
   std::vector<bool> fetched_;
