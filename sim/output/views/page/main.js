@@ -1,6 +1,6 @@
 // Fills the page.
 /* global report, byId, element, note, button, table, bar, grouped, counted, percent, sum, recall, remember, Timeline */
-/* global showSource, showLine, lineLink, withLinks, hottestOf, ubOf, rooflineOf, registersOf, banksOf, balanceOf */
+/* global showSource, showLine, shortPlace, lineLink, withLinks, hottestOf, ubOf, rooflineOf, registersOf, banksOf, balanceOf */
 
 /** @type {Kernel} */
 let chosenKernel = report.kernels.find(({name}) => name === recall('kernel')) || report.kernels[0];
@@ -21,8 +21,7 @@ function showHeadline({fault, isPartial, sentence, hotFile, hotLine}) {
   byId('partial').replaceChildren(...isPartial ?
     [element('b', '', 'The figures on this page are partial:'), ' the launch stopped there, so they are not what it would cost.'] : []);
   if (!fault) {
-    const place = `${hotFile.split('/').pop()}:${hotLine}`;
-    byId('sentence').replaceChildren(...sentence ? withLinks(sentence, [[place, lineLink(hotFile, hotLine)]]) : []);
+    byId('sentence').replaceChildren(...sentence ? withLinks(sentence, [[shortPlace(hotFile, hotLine), lineLink(hotFile, hotLine)]]) : []);
     return;
   }
   byId('sentence').replaceChildren(element('b', '', `Faulted (${fault.kind})`), ...fault.line ? [' at ', lineLink(fault.file, fault.line)] : [],

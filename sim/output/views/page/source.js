@@ -1,6 +1,6 @@
 // The source with its cycles and findings, and the links into it.
 /* global report, byId, element, note, button, swatch, table, bar, grouped, counted, percent, sum, reveal, laneColours */
-/* exported showSource, showLine, lineLink, withLinks, hottestOf, cyclesFor */
+/* exported showSource, showLine, shortPlace, lineLink, withLinks, hottestOf, cyclesFor */
 
 /** @type {Record<string, [string, string]>} The colour and meaning of each cause. */
 const causeStyles = {
