@@ -13,4 +13,4 @@ target_include_directories(aivsim_native PUBLIC native/include builtins/include 
 # A kernel's call stack is found by its frame pointers, through these functions too.
 target_compile_options(aivsim_native PRIVATE -fno-omit-frame-pointer -fno-optimize-sibling-calls)
 pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw)
-target_link_libraries(aivsim_native PUBLIC aivsim_runtime PRIVATE nlohmann_json::nlohmann_json Boost::context PkgConfig::Dw)
+target_link_libraries(aivsim_native PUBLIC aivsim_runtime PRIVATE nlohmann_json::nlohmann_json PkgConfig::Dw)

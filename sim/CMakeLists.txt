@@ -17,5 +17,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 aivsim_configure(aivsim_sim)
 target_link_libraries(aivsim_sim PUBLIC aivsim_isa
-  PRIVATE PkgConfig::SystemC PkgConfig::XxHash PkgConfig::Zstd PkgConfig::Deflate Boost::iostreams yaml-cpp nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::SystemC PkgConfig::XxHash PkgConfig::Zstd PkgConfig::Deflate Boost::context Boost::iostreams Threads::Threads yaml-cpp nlohmann_json::nlohmann_json)
 target_compile_definitions(aivsim_sim PRIVATE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})

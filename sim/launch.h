@@ -7,12 +7,19 @@
 
 #include "sim/check/silence.h"
 #include "sim/exec/launch_state.h"
+#include "sim/stream/block_source.h"
 #include "sim/stream/listener.h"
 #include "sim/timing/history.h"
 
 namespace aivsim {
 
 inline constexpr uint64_t kMaxBlocks = 1 << 20;
+inline constexpr uint64_t kMaxThreads = 1024;
+
+/// For launches that name no number: the cores that this process may use, shared with its like.
+size_t default_threads();
+/// For one of so many processes that simulate at once.
+void share_host_cores(size_t processes);
 
 struct TimedLaunch;
 
@@ -54,6 +61,8 @@ struct LaunchOptions {
   /// The launch finds L2 as this has it, and leaves it there. Null for a cold chip.
   ChipHistory* history = nullptr;
   LaunchShape shape{};
+  /// Of the host, with the caller's. 0 is default_threads(). No result depends on it.
+  size_t threads = 0;
 };
 
 /// Calls `run` with options that only time a launch and add it to `history`. Then puts `memory` back as it

@@ -25,12 +25,15 @@ class StoredSource final : public BlockSource {
   }
 
   /// The record of a block ends early if another block faulted.
-  void pull(Piece& piece) override {
-    if (block_ < launch_.blocks.size() && next_ < launch_.blocks[block_].size())
-      return launch_.spool.read(launch_.blocks[block_][next_++], piece);
-    piece = {};
-    piece.block = block_;
-    piece.progress = Progress::kFaulted;
+  bool pull(Piece& piece, Turn& /*turn*/) override {
+    if (block_ < launch_.blocks.size() && next_ < launch_.blocks[block_].size()) {
+      launch_.spool.read(launch_.blocks[block_][next_++], piece);
+    } else {
+      piece = {};
+      piece.block = block_;
+      piece.progress = Progress::kFaulted;
+    }
+    return true;
   }
 
   double share_done() const override {

@@ -158,6 +158,9 @@ void add_common_options(Flags& flags, CommonOptions& options) {
       count_option("--max-instructions", INT64_MAX,
                    [&](uint64_t most) { options.launch.max_instructions = most; }),
       "stop a runaway kernel here (default 1000000000)");
+  add("threads",
+      count_option("--threads", kMaxThreads, [&](uint64_t count) { options.launch.threads = count; }),
+      "host threads to use (default: the host's cores); changes no result");
 }
 
 void add_warm_option(Flags& flags, CommonOptions& options) {

@@ -7,6 +7,7 @@
 #include "aivsim/native/structure.h"
 #include "runtime/native/block_runner.h"
 #include "runtime/native/chip.h"
+#include "runtime/native/sharing.h"
 #include "runtime/native/symbols.h"
 
 namespace aivsim::native {
@@ -136,6 +137,10 @@ void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
 uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, LineKind line) {
   return running_block().check_access(static_cast<const Frame*>(frame), address, bytes, access, line);
 }
+
+void wait_for_turn() { running_block().wait_for_turn(); }
+void hold_other_blocks() { running_block().own_turn().hold_others(); }
+void flush_other_blocks() { running_block().own_turn().flush_others(); }
 
 void abort_kernel(const void* frame, const std::string& why) {
   running_block().fault(static_cast<const Frame*>(frame), kinds::kAborted, why);

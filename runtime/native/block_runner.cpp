@@ -16,9 +16,14 @@ constexpr const char* kStackIsFull =
 BlockRunner::BlockRunner(Kernel& kernel)
     : kernel_(kernel),
       launch_(kernel.launch),
-      fiber_(launch_.ub_bytes),
-      core_(launch_, std::vector<uint64_t>(kScalarSlots)),
-      recorder_(kernel.tape, kernel.nodes, scope_) {
+      fiber_(kernel.stacks.of(kernel.cores), launch_.ub_bytes, this),
+      core_(launch_, std::vector<uint64_t>(kScalarSlots),
+            [this] {
+              is_waiting_ = true;
+              fiber_.pause();
+            }),
+      finder_(kernel.nodes),
+      recorder_(tape_, finder_) {
   Context& x = core_.x;
   x.index_vectors = x.vectors = reinterpret_cast<VReg*>(fiber_.stack());
   x.control_masks = x.masks = reinterpret_cast<Mask*>(fiber_.stack());
@@ -44,21 +49,18 @@ void BlockRunner::start(uint64_t block) {
   variables_ = {};
   storage_ = BlockStorage(launch_.usable_ub_bytes);
   polls_ = {};
+  steps_ = earlier_steps_ = 0;
   fiber_.start(enter);
 }
 
-void BlockRunner::pull(Piece& piece) {
-  core_.begin_piece(piece);
+bool BlockRunner::pull(Piece& piece, Turn& turn) {
+  if (!std::exchange(is_waiting_, false)) core_.begin_piece(piece, turn);
   piece_ = &piece;
-  latest = this;
-  running_stack = address_of(fiber_.stack());
-  variables_.bring_in();
-  if (threads_) threads_->lanes().bring_in();
-  fiber_.resume();
-  if (threads_) threads_->lanes().put_away();
-  variables_.put_away();
-  running_stack = 0;
+  if (!trap_) resume();
+  is_waiting_ = is_waiting_ || (trap_ && turn.is_ahead());
+  if (is_waiting_) return false;
   if (trap_) report(*trap_);
+  piece.steps = steps_ - std::exchange(earlier_steps_, steps_);
   if (piece.progress == Progress::kFaulted) {
     if (const std::optional<uint32_t> thread = threads_ ? threads_->lanes().running() : std::nullopt)
       piece.findings.back().message.insert(0, threads_->lanes().name_of(*thread) + ": ");
@@ -70,12 +72,27 @@ void BlockRunner::pull(Piece& piece) {
     settle_raw_stores();
   }
   core_.end_piece();
+  tape_.shrink();
+  return true;
+}
+
+void BlockRunner::resume() {
+  // Ahead of its turn it waits before it uses any global, and it never waits after that.
+  const bool has_turn = !core_.turn().is_ahead();
+  // A flush runs the other blocks from within one.
+  void* const outer = Traps::watch(this);
+  if (has_turn) variables_.bring_in();
+  if (threads_) threads_->lanes().bring_in();
+  fiber_.resume();
+  if (threads_) threads_->lanes().put_away();
+  if (has_turn) variables_.put_away();
+  Traps::watch(outer);
 }
 
 void BlockRunner::enter() {
-  BlockRunner& self = *latest;
+  BlockRunner& self = running_block();
   const auto* const frame = AIVSIM_FRAME;
-  self.scope_ = {self.stack_end_ = address_of(frame)};
+  self.finder_.scope = {self.stack_end_ = address_of(frame)};
   self.guarded(frame, [&] {
     try {
       self.kernel_.body();
@@ -102,12 +119,30 @@ void BlockRunner::end_turn() {
   pause();
 }
 
+[[gnu::noinline]] void BlockRunner::fail(const Frame* frame) {
+  // For place(), which must not pause within a `catch`.
+  wait_for_turn();
+  try {
+    std::rethrow_exception(std::exchange(error_, nullptr));
+  } catch (const KernelFault& error) {
+    core_.x.inst != nullptr ? core_.fault(error) : core_.fault(error.kind(), error.what(), place(frame));
+  } catch (const InputError& error) {
+    core_.fault(kinds::kInvalidOperand, error.what(), error.loc().file.empty() ? place(frame) : error.loc());
+  } catch (const std::exception& error) {
+    core_.fault(kinds::kInvalidOperand, error.what(), place(frame));
+  } catch (...) {
+    core_.fault(kinds::kInvalidOperand, "the kernel threw an exception", place(frame));
+  }
+  stop();
+}
+
 /// The fiber is left without unwinding, as the kernel may be compiled without exceptions.
 [[gnu::noinline]] void BlockRunner::stop() {
   for (;;) fiber_.pause();
 }
 
 [[gnu::noinline]] SourceLoc BlockRunner::place(const Frame* frame) const {
+  wait_for_turn();
   const SourceLoc loc = locate(return_addresses(raw_frame_ != nullptr ? raw_frame_ : frame, stack_end_));
   return loc.file.empty() ? launch_.code.loc : loc;
 }
@@ -123,7 +158,7 @@ void BlockRunner::warn(const Frame* frame, const char* kind, const std::string& 
 
 [[gnu::noinline]] void BlockRunner::refuse_to_go_on(const Frame* frame) {
   guarded(frame, [&] {
-    if (launch_.steps > launch_.step_limit) refuse_more_instructions(launch_.step_limit);
+    if (steps_ > launch_.step_limit) throw too_many_instructions(launch_.step_limit);
     throw KernelFault(kinds::kStackOverflow, kStackIsFull);
   });
   stop();
@@ -137,8 +172,9 @@ uint64_t BlockRunner::nanoseconds(const Frame* frame) {
   count_on_scalar_unit(frame, 1);
   // The core pulls the next piece when its scalar unit is through with this one.
   end_turn();
+  wait_for_turn();
   return cycle_ ? static_cast<uint64_t>(static_cast<double>(*cycle_) * 1000 / kernel_.config.chip.clock_mhz)
-                : launch_.steps;
+                : steps_;
 }
 
 void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, size_t alignment) {
@@ -157,7 +193,7 @@ void* BlockRunner::static_ub(const Frame* frame, const void* key, size_t bytes, 
 const SourceLoc& BlockRunner::lasting_place(const Frame* frame) {
   static const char mark = 0;
   const SourceLoc* loc = nullptr;
-  guarded(frame, [&] { loc = &kernel_.nodes.site(frame, scope_, &mark, 0).loc; });
+  guarded(frame, [&] { loc = &finder_.site(frame, &mark, 0).loc; });
   return loc->file.empty() ? launch_.code.loc : *loc;
 }
 
@@ -175,9 +211,10 @@ void BlockRunner::forget_contents(const Frame* frame, uint64_t offset, uint64_t 
     core_.definedness()->forget(offset, bytes, lasting_place(frame));
 }
 
-void BlockRunner::on_trap(const Trap& trap) {
-  latest->trap_ = trap;
-  latest->stop();
+void BlockRunner::on_trap(void* runner, const Trap& trap) {
+  auto* const self = static_cast<BlockRunner*>(runner);
+  self->trap_ = trap;
+  self->stop();
 }
 
 void BlockRunner::report(const Trap& trap) {

@@ -20,27 +20,29 @@ class BlockRunner final : public BlockSource {
  public:
   explicit BlockRunner(Kernel& kernel);
 
+  bool may_run_ahead() const override {
+    return launch_.may_run_ahead() && kernel_.has_hooks && !kernel_.shape.threads && !threads_;
+  }
   void start(uint64_t block) override;
-  void pull(Piece& piece) override;
+  bool pull(Piece& piece, Turn& turn) override;
   void set_cycle(uint64_t cycle) override { cycle_ = cycle; }
   double share_done() const override { return 0; }
 
   /// The one whose kernel is calling, or null. Other threads may ask too.
   static BlockRunner* running() {
-    const uintptr_t stack = address_of(__builtin_frame_address(0)) & ~Fiber::kStackMask;
-    return stack == running_stack.load(std::memory_order_relaxed) ? latest : nullptr;
+    const void* const frame = __builtin_frame_address(0);
+    return aivsim_stacks.holds(frame) ? static_cast<BlockRunner*>(Fiber::owner_at(address_of(frame)))
+                                      : nullptr;
   }
-  static void on_trap(const Trap& trap);
+  static void on_trap(void* runner, const Trap& trap);
 
   // For the kernel, whose call `frame` returns to. A fault ends the block, and the call never returns.
   void issue(const Frame* frame, const Issued& issued) {
-    // Nearly every instruction is in a vector function, and follows the one that it followed before.
-    const Node* const last = latest_node_;
-    if (last == nullptr || last->next_hash != hash_of(frame, issued) || launch_.steps >= launch_.step_limit)
-      return find_and_run(frame, issued);
-    ++launch_.steps;
-    latest_node_ = last->next;
-    guarded(frame, [&] { run_in_function(*latest_node_, issued.words); });
+    // Nearly every instruction is in a vector function, and has run before.
+    const Node* const node = steps_ < quick_steps_ ? finder_.recent_instruction(frame, issued) : nullptr;
+    if (node == nullptr) return find_and_run(frame, issued);
+    ++steps_;
+    guarded(frame, [&] { run_in_function(*node, issued.words); });
   }
   void count_work(const Frame* frame, uint32_t linear, uint32_t other, uint8_t kind) {
     if (threads_) [[unlikely]]
@@ -67,6 +69,11 @@ class BlockRunner final : public BlockSource {
   void warn(const Frame* frame, const char* kind, const std::string& message);
   [[noreturn]] void fault(const Frame* frame, const char* kind, const std::string& message);
   SourceLoc place(const Frame* frame) const;
+  void wait_for_turn() const { core_.wait_for_turn(); }
+  Turn& own_turn() const {
+    wait_for_turn();
+    return core_.turn();
+  }
 
   // thread_calls.cpp
   void start_threads(const Frame* frame, const Dim3* threads, void (*function)(const void*),
@@ -81,7 +88,7 @@ class BlockRunner final : public BlockSource {
     });
   }
   bool in_thread() const { return threads_ != nullptr; }
-  uint64_t cycle() const { return cycle_.value_or(launch_.steps); }
+  uint64_t cycle() const { return cycle_.value_or(steps_); }
   const Ctrl& ctrl() const { return core_.specials.ctrl; }
 
   bool in_function() const { return function_ != nullptr; }
@@ -100,13 +107,12 @@ class BlockRunner final : public BlockSource {
     size_t place;
   };
 
-  /// The runtime's lock lets one kernel run at a time.
-  static inline BlockRunner* latest = nullptr;
-
   static void enter();
+  void resume();
   /// Runs `step`, and faults if it throws.
   template <class Action>
   void guarded(const Frame* frame, const Action& step);
+  [[noreturn]] void fail(const Frame* frame);
   [[noreturn]] void stop();
   void pause();
   /// Lets the other cores catch up.
@@ -116,7 +122,7 @@ class BlockRunner final : public BlockSource {
            piece_->events.size() >= kStepsPerPiece || piece_->spans.size() >= kSpansPerPiece;
   }
   void spend(const Frame* frame, uint64_t steps) {
-    if ((launch_.steps += steps) > launch_.step_limit ||
+    if ((steps_ += steps) > launch_.step_limit ||
         (address_of(frame) & Fiber::kStackMask) < Fiber::kReservedBytes) [[unlikely]]
       refuse_to_go_on(frame);
   }
@@ -126,9 +132,6 @@ class BlockRunner final : public BlockSource {
   const SourceLoc& lasting_place(const Frame* frame);
 
   // instructions.cpp
-  uint64_t hash_of(const Frame* frame, const Issued& issued) const {
-    return Nodes::hash_of(frame, scope_, issued.name, address_of(issued.tags)) + issued.keys;
-  }
   void find_and_run(const Frame* frame, Issued issued);
   void bind_scalars(const Node& node, const ArgWords* words);
   uint64_t ub_offset(uintptr_t pointer);
@@ -160,7 +163,7 @@ class BlockRunner final : public BlockSource {
   void digest_raw_stores();
 
   Kernel& kernel_;
-  LaunchState& launch_;
+  const LaunchState& launch_;
   Fiber fiber_;
   Interpreter core_;
   VectorSpecials vector_specials_;
@@ -171,9 +174,16 @@ class BlockRunner final : public BlockSource {
   PollWatch polls_;
   Piece* piece_ = nullptr;
   uintptr_t stack_end_ = 0;  ///< Of the kernel's frames.
-  Scope scope_;
+  NodeFinder finder_;
   uintptr_t ub_base_ = 0;  ///< What the last UB pointer had added to its offset.
   std::optional<Trap> trap_;
+  std::exception_ptr error_;
+  uint64_t steps_ = 0;          ///< In this block.
+  uint64_t earlier_steps_ = 0;  ///< In its pieces before this one.
+  /// Up to here, instructions may take the quick way. 0 outside a vector function.
+  uint64_t quick_steps_ = 0;
+  /// The piece is not over, but must wait for its turn.
+  bool is_waiting_ = false;
 
   /// During check_access(): the kernel's place, for all that is issued.
   const Frame* raw_frame_ = nullptr;
@@ -184,13 +194,12 @@ class BlockRunner final : public BlockSource {
   bool has_run_ = false;
 
   RecordedFunction* function_ = nullptr;
-  /// The open function's last instruction, if the next one may take the quick way.
-  const Node* latest_node_ = nullptr;
   size_t inner_functions_ = 0;
   /// The pointer variables that the open function has post-updated, with what they held before.
   std::vector<std::pair<uintptr_t*, uintptr_t>> advanced_pointers_;
   /// By address, what the last instruction of this call left in each pointer or count that it advanced.
   std::vector<std::pair<uintptr_t, uint64_t>> last_results_;
+  Tape tape_;
   Recorder recorder_;
   size_t first_span_ = 0;  ///< Of the tape, in the piece.
   /// Where the stream is in the middle of a call: the beginning of its code.
@@ -214,14 +223,10 @@ void BlockRunner::guarded(const Frame* frame, const Action& step) {
   try {
     core_.x.inst = nullptr;
     return step();
-  } catch (const KernelFault& error) {
-    core_.x.inst != nullptr ? core_.fault(error) : core_.fault(error.kind(), error.what(), place(frame));
-  } catch (const InputError& error) {
-    core_.fault(kinds::kInvalidOperand, error.what(), error.loc().file.empty() ? place(frame) : error.loc());
-  } catch (const std::exception& error) {
-    core_.fault(kinds::kInvalidOperand, error.what(), place(frame));
+  } catch (...) {
+    error_ = std::current_exception();
   }
-  stop();
+  fail(frame);
 }
 
 }  // namespace aivsim::native

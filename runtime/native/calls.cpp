@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "runtime/native/block_runner.h"
+#include "runtime/native/sharing.h"
 
 namespace aivsim::native {
 namespace {
@@ -41,18 +42,21 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
   }
   prepare_call(frame);
   guarded(frame, [&] {
-    const Site& site = kernel_.nodes.site(frame, scope_, instance, end & Fiber::kStackMask);
-    RecordedFunction& function = kernel_.functions.at(site);
-    if (function.instance == nullptr) {
-      function.loc = function_place(site.loc, line);
-      function.instance = instance;
+    const Site& site = finder_.site(frame, instance, end & Fiber::kStackMask);
+    RecordedFunction* function = kernel_.functions.find(site);
+    if (function == nullptr) {
+      hold_other_blocks();
       const std::vector<uintptr_t> all = return_addresses(frame, stack_end_);
-      function.callers.assign(all.begin() + std::ssize(return_addresses(frame, end)), all.end());
+      function =
+          &kernel_.functions.add(site, {function_place(site.loc, line),
+                                        instance,
+                                        {all.begin() + std::ssize(return_addresses(frame, end)), all.end()}});
     }
-    function_ = &function;
+    function_ = function;
     advanced_pointers_.clear();
     last_results_.clear();
-    scope_ = {end, &site, function.callers};
+    finder_.scope = {end, &site, function->callers};
+    quick_steps_ = launch_.digests ? 0 : launch_.step_limit;
     begin_tape();
   });
 }
@@ -66,8 +70,7 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
 
 [[gnu::noinline]] void BlockRunner::send_tape() {
   settle_raw_stores();
-  Tape& tape = kernel_.tape;
-  const CallEvents& call = kernel_.functions.events_of(*function_, tape);
+  const CallEvents& call = kernel_.functions.events_of(*function_, tape_);
   const auto end_code = [&] {
     const Inst* const begin = std::exchange(begun_, nullptr);
     core_.emit(launch_.code.insts[begin->target - 1], EventKind::kEndFunction, {.pipe = Pipe::kVector});
@@ -79,8 +82,8 @@ void BlockRunner::begin_function(const Frame* frame, const char* instance, uint3
     for (const EventKind kind : {EventKind::kEnqueue, EventKind::kBeginFunction})
       core_.emit(*begun_, kind, {.pipe = Pipe::kVector});
   }
-  call.append_to(*piece_, first_span_, tape);
-  if (!tape.is_cut) end_code();
+  call.append_to(*piece_, first_span_, tape_);
+  if (!tape_.is_cut) end_code();
 }
 
 /// The vector unit advances its own copy of a pointer, which never comes back to the scalar unit.
@@ -104,8 +107,8 @@ void BlockRunner::end_function(const Frame* frame) {
     // The next function's variables take the same places on the stack.
     if (Definedness* definedness = core_.definedness()) definedness->clear_registers();
     function_ = nullptr;
-    latest_node_ = nullptr;
-    scope_ = {stack_end_};
+    quick_steps_ = 0;
+    finder_.scope = {stack_end_};
     for (const auto& [inst, count] : later_work_) add_work(*inst, count);
     later_work_.clear();
     if (is_piece_done()) pause();
@@ -113,7 +116,7 @@ void BlockRunner::end_function(const Frame* frame) {
 }
 
 void BlockRunner::begin_loop(const Frame* frame, bool counted, uint32_t unroll) {
-  guarded(frame, [&] { recorder_.begin_loop(kernel_.nodes.loop(frame, scope_, counted, unroll)); });
+  guarded(frame, [&] { recorder_.begin_loop(finder_.loop(frame, counted, unroll)); });
 }
 
 void BlockRunner::begin_trip(const Frame* frame) {

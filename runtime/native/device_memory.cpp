@@ -4,6 +4,8 @@
 
 #include "isa/types/registers.h"
 #include "runtime/acl/values.h"
+#include "runtime/native/hooks.h"
+#include "runtime/native/sharing.h"
 
 namespace aivsim::native {
 namespace {
@@ -24,8 +26,12 @@ DeviceMemory::DeviceMemory(const rt::Memory& device, const std::vector<rt::Range
   for (const rt::Range& range : arguments) range.allocation ? add(range) : host_pointers_.push_back(range);
 }
 
+bool DeviceMemory::has(const rt::Range& range) const {
+  return std::find(allocations_.begin(), allocations_.end(), range.allocation) != allocations_.end();
+}
+
 void DeviceMemory::add(const rt::Range& range) {
-  if (std::find(allocations_.begin(), allocations_.end(), range.allocation) != allocations_.end()) return;
+  if (has(range)) return;
   allocations_.push_back(range.allocation);
   const rt::Allocation& allocation = *range.allocation;
   // aclrtMalloc rounds up to a block on the device. Here that comes off the red zone.
@@ -59,6 +65,8 @@ bool DeviceMemory::is_near_argument(uintptr_t pointer) const {
     try {
       const rt::Range range =
           device_.range(rt::Side::kDevice, as_pointer, 0, 0, "memory that no argument names");
+      if (!has(range)) wait_for_turn();
+      if (!has(range)) flush_other_blocks();
       add(range);
       pointer = rt::number_of_address(range.begin);
     } catch (const Refusal& refusal) {

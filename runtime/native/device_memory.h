@@ -21,6 +21,7 @@ class DeviceMemory {
   bool is_near_argument(uintptr_t pointer) const;
 
  private:
+  bool has(const rt::Range& range) const;
   void add(const rt::Range& range);
 
   const rt::Memory& device_;

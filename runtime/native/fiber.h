@@ -3,9 +3,26 @@
 
 #include <cstdint>
 
-#include <boost/context/fiber.hpp>
+#include "sim/exec/coroutine.h"
 
 namespace aivsim::native {
+
+/// Room for the stacks of a launch's cores, side by side, so that an address tells whose stack it is on. Only
+/// one may live at a time.
+class FiberStacks {
+ public:
+  /// Throws std::bad_alloc.
+  explicit FiberStacks(size_t cores);
+  FiberStacks(const FiberStacks&) = delete;
+  FiberStacks& operator=(const FiberStacks&) = delete;
+  ~FiberStacks();
+
+  uint8_t* of(size_t core) const;
+
+ private:
+  uint64_t bytes_;
+  uint8_t* begin_;
+};
 
 class Fiber {
  public:
@@ -17,11 +34,17 @@ class Fiber {
   /// What a kernel must leave of it, since lowering and the search for lines run on this stack too.
   static constexpr uint64_t kReservedBytes = 1 << 20;
 
-  /// Throws std::bad_alloc.
-  explicit Fiber(uint64_t ub_bytes);
+  /// `stack` is from FiberStacks. Throws std::bad_alloc.
+  Fiber(uint8_t* stack, uint64_t ub_bytes, void* owner);
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
   ~Fiber();
+
+  /// Of the fiber whose stack has this address.
+  static void* owner_at(uintptr_t address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return *reinterpret_cast<void**>((address | kStackMask) + 1 - kHeaderBytes);
+  }
 
   /// On a boundary of 4 GiB, since kernels keep UB addresses in 32 bits.
   uint8_t* ub() const { return ub_; }
@@ -30,22 +53,19 @@ class Fiber {
     return address - reinterpret_cast<uintptr_t>(stack_) < kStackBytes;
   }
 
-  /// The next resume() runs `entry` from its start, whatever was under way. It must end in a pause().
-  void start(void (*entry)());
-  void resume() { inside_ = std::move(inside_).resume(); }
-  /// A signal's handler may call it too, if the fiber is never resumed.
-  void pause() { outside_ = std::move(outside_).resume(); }
+  // As for Coroutine.
+  void start(void (*entry)()) { coroutine_.start({stack_, kStackBytes - kHeaderBytes}, entry); }
+  void resume() { coroutine_.resume(); }
+  void pause() { coroutine_.pause(); }
 
  private:
+  /// At the top of the stack, for the owner's address.
+  static constexpr uint64_t kHeaderBytes = 256;
+
   uint64_t ub_bytes_;
-  uint8_t* ub_ = nullptr;
-  uint8_t* stack_ = nullptr;
-  /// Never destroyed, as that would unwind a kernel that has faulted or has no exceptions. All that it owns
-  /// is on the stack.
-  union {
-    boost::context::fiber inside_;
-  };
-  boost::context::fiber outside_;
+  uint8_t* ub_;
+  uint8_t* stack_;
+  Coroutine coroutine_;
 };
 
 }  // namespace aivsim::native

@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "runtime/native/fiber.h"
+#include "runtime/native/hooks.h"
+#include "runtime/native/sharing.h"
 
 namespace aivsim::native {
 namespace {
 
 /// Room that is never used takes no memory.
 constexpr size_t kMostInsts = 1 << 19;
+constexpr size_t kMostBuffers = 512;
 
 void use_fixed_slots(Inst& inst, const std::vector<Value>& values) {
   uint32_t operands = 0;
@@ -44,6 +47,7 @@ void GrowingCode::require_room(size_t insts) const {
 }
 
 const Inst& GrowingCode::add(Inst inst) {
+  hold_other_blocks();
   require_room(1);
   inst.id = static_cast<uint32_t>(code_.insts.size());
   return code_.insts.emplace_back(std::move(inst));
@@ -58,12 +62,14 @@ void GrowingCode::describe(VectorFunction function, const void* instance) {
 }
 
 const Inst& GrowingCode::add_threads(Inst begin) {
+  hold_other_blocks();
   require_room(1);
   describe({begin.form.loc}, nullptr);
   return add(std::move(begin));
 }
 
 const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
+  flush_other_blocks();
   require_room(lowered.insts.size());
   const auto base = static_cast<uint32_t>(code_.insts.size());
   describe(lowered.functions.front(), instance);
@@ -77,9 +83,8 @@ const Inst& GrowingCode::add_function(Code lowered, const void* instance) {
   return code_.insts[base];
 }
 
-uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
-  constexpr size_t kMostBuffers = 512;
-  std::vector<UbBuffer>& known = code_.ub_buffers;
+uint32_t GrowingCode::find_buffer(const UbBuffer& buffer) const {
+  const std::vector<UbBuffer>& known = code_.ub_buffers;
   // One within another matters only to the map of UB, so half of the room is kept for the rest.
   const bool is_crowded = known.size() >= kMostBuffers / 2;
   const auto stands_for_it = [&](const UbBuffer& other) {
@@ -87,8 +92,16 @@ uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
                       : other.address == buffer.address && other.bytes == buffer.bytes &&
                             other.loc.line == buffer.loc.line && other.loc.file == buffer.loc.file;
   };
-  const auto place =
-      static_cast<uint32_t>(std::find_if(known.begin(), known.end(), stands_for_it) - known.begin());
+  return static_cast<uint32_t>(std::find_if(known.begin(), known.end(), stands_for_it) - known.begin());
+}
+
+uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
+  std::vector<UbBuffer>& known = code_.ub_buffers;
+  if (const uint32_t place = find_buffer(buffer); place < known.size()) return place;
+  // Another block may add it while this one waits.
+  wait_for_turn();
+  const uint32_t place = find_buffer(buffer);
+  if (place == known.size()) flush_other_blocks();
   if (place == known.size() && place < kMostBuffers) known.push_back(buffer);
   if (place < kMostBuffers) return place;
   // The last one grows over all that follow, which can only hide an overrun.
@@ -101,7 +114,16 @@ uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
 
 void GrowingCode::add_queue_buffer(const QueueBuffer& buffer) {
   std::vector<QueueBuffer>& known = code_.queue_buffers;
-  if (std::find(known.begin(), known.end(), buffer) == known.end()) known.push_back(buffer);
+  const auto is_new = [&] { return std::find(known.begin(), known.end(), buffer) == known.end(); };
+  if (is_new()) hold_other_blocks();
+  if (is_new()) known.push_back(buffer);
+}
+
+void GrowingCode::add_static_array(uint64_t address) {
+  if (address < code_.ub_arrays_begin) wait_for_turn();
+  if (address >= code_.ub_arrays_begin) return;
+  flush_other_blocks();
+  code_.ub_arrays_begin = address;
 }
 
 }  // namespace aivsim::native

@@ -35,11 +35,11 @@ class GrowingCode {
   void add_queue_buffer(const QueueBuffer& buffer);
   /// Gives its place in Code::ub_buffers, or that of one that holds it.
   uint32_t add_buffer(const UbBuffer& buffer);
-  void add_static_array(uint64_t address) {
-    code_.ub_arrays_begin = std::min(code_.ub_arrays_begin, address);
-  }
+  void add_static_array(uint64_t address);
 
  private:
+  /// Their number if none stands for it.
+  uint32_t find_buffer(const UbBuffer& buffer) const;
   void require_room(size_t insts) const;
   void describe(VectorFunction function, const void* instance);
 

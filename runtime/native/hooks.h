@@ -1,7 +1,7 @@
 // What the scalar code of a kernel calls, through the stubs that aivsim-c++ puts into it.
 //
 // `frame` is a frame-pointer record {previous %rbp, return address}, whose return address is in the kernel's
-// code at the line concerned. The functions are called only on the running fiber's stack. They may switch
+// code at the line concerned. The functions are called only on a fiber's stack. They may switch
 // fibers or never return, but no exception may leave them.
 #pragma once
 
@@ -11,9 +11,21 @@
 
 namespace aivsim::native {
 
-/// The base of the running fiber's stack, which is 8 MiB and aligned to 8 MiB, or 0. Code on any other stack
-/// calls no hook, and an access within this one is not checked.
-extern std::atomic<uintptr_t> running_stack;
+/// Where the fibers' stacks are. Each has 8 MiB, and is aligned to that. Code on any other stack calls no
+/// hook, and an access within a fiber's own is not checked.
+struct StackRange {
+  bool holds(const void* address) const {
+    return reinterpret_cast<uintptr_t>(address) - begin.load(std::memory_order_relaxed) <
+           bytes.load(std::memory_order_relaxed);
+  }
+
+  std::atomic<uintptr_t> begin = 0;
+  std::atomic<uintptr_t> bytes = 0;
+};
+extern "C" [[gnu::visibility("hidden")]] StackRange aivsim_stacks;
+
+/// Comes before code that may use what the host keeps for all blocks, such as a global variable.
+void wait_for_turn();
 
 /// `linear` instructions are those that address generation could absorb. `kind` is the ScalarWork of the
 /// others, or 3 for a float's division or root. Both counts are 0 where a loop of SIMT code begins a trip.

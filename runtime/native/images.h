@@ -16,9 +16,12 @@ class Images {
         [](dl_phdr_info* image, size_t /*size*/, void* self) {
           for (size_t i = 0; i < image->dlpi_phnum; ++i) {
             const ElfW(Phdr)& segment = image->dlpi_phdr[i];
-            if (segment.p_type == PT_LOAD)
-              static_cast<Images*>(self)->segments_.push_back(
-                  {image->dlpi_addr + segment.p_vaddr, segment.p_memsz, image->dlpi_name});
+            if (segment.p_type != PT_LOAD && segment.p_type != PT_GNU_RELRO) continue;
+            // What is made read-only after loading lies within a writable segment, and is to be found first.
+            std::vector<Segment>& all = static_cast<Images*>(self)->segments_;
+            all.insert(segment.p_type == PT_LOAD ? all.end() : all.begin(),
+                       {image->dlpi_addr + segment.p_vaddr, segment.p_memsz, image->dlpi_name,
+                        (segment.p_flags & PF_W) != 0 && segment.p_type == PT_LOAD});
           }
           return 0;
         },
@@ -26,6 +29,10 @@ class Images {
   }
 
   bool hold(uintptr_t address) const { return find(address) != nullptr; }
+  bool is_variable(uintptr_t address) const {
+    const Segment* const segment = find(address);
+    return segment != nullptr && segment->is_writable;
+  }
   /// The path of the shared library that holds an address. Empty for the program.
   const char* name_at(const void* address) const {
     const Segment* const segment = find(reinterpret_cast<uintptr_t>(address));
@@ -37,6 +44,7 @@ class Images {
     uintptr_t begin;
     size_t bytes;
     const char* image;
+    bool is_writable;
   };
 
   const Segment* find(uintptr_t address) const {

@@ -67,13 +67,12 @@ uint64_t& BlockRunner::note_reset(const Node::ScalarResult& result, const ArgWor
 
 void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
   Context& x = core_.x;
-  Tape& tape = kernel_.tape;
   x.inst = &node.decoded;
   bind_scalars(node, words);
   if (node.may_be_hoisted) {
     uint64_t hash = 0;
     for (size_t i = 0; i < node.scalars.size(); ++i) hash = mix(hash, x.scalars[i]);
-    tape.scalars.push_back(hash);
+    tape_.scalars.push_back(hash);
   }
   uint64_t* const left = node.scalar_result ? &note_reset(*node.scalar_result, words) : nullptr;
   if (launch_.check) {
@@ -120,23 +119,15 @@ void BlockRunner::run_on_scalar_unit(const Node& node, const ArgWords* words) {
   }
   spend(frame, 1);
   guarded(frame, [&] {
-    const Node& node = kernel_.nodes.instruction(frame, scope_, issued, fiber_, storage_.open_whiles != 0);
+    const Node& node = finder_.instruction(frame, issued, fiber_, storage_.open_whiles != 0);
     if (!in_function()) return run_on_scalar_unit(node, issued.words);
     run_in_function(node, issued.words);
-    if (launch_.digests) {
-      kernel_.tape.digests.resize(kernel_.tape.tokens.size());
-      kernel_.tape.digests.back() = core_.digest();
-      if (launch_.masks) {
-        kernel_.tape.masks.resize(kernel_.tape.tokens.size());
-        kernel_.tape.masks.back() = core_.mask();
-      }
-    } else if (raw_frame_ == nullptr) {
-      if (latest_node_ != nullptr) {
-        latest_node_->next = &node;
-        latest_node_->next_hash = hash_of(frame, issued);
-      }
-      latest_node_ = &node;
-    }
+    if (!launch_.digests) return;
+    tape_.digests.resize(tape_.tokens.size());
+    tape_.digests.back() = core_.digest();
+    if (!launch_.masks) return;
+    tape_.masks.resize(tape_.tokens.size());
+    tape_.masks.back() = core_.mask();
   });
 }
 
@@ -152,7 +143,7 @@ void BlockRunner::add_work(const Inst& inst, uint64_t count) {
 [[gnu::noinline]] void BlockRunner::count_on_scalar_unit(const Frame* frame, uint32_t count,
                                                          ScalarWork kind) {
   guarded(frame, [&] {
-    const Inst& inst = kernel_.nodes.work(frame, scope_, kind);
+    const Inst& inst = finder_.work(frame, kind);
     // The scalar unit works out what a function needs before it starts it. But no piece can end within a
     // call.
     if (in_function() && (begun_ != nullptr || piece_->events.size() >= 8 * kStepsPerPiece)) {

@@ -27,7 +27,9 @@ struct Kernel {
         launch(launch_state(code.code(), config, memory.buffers(), options)),
         nodes(code, settings->target, launch.use_shortcuts && !launch.inspects()),
         functions(nodes, code, settings->target),
-        shape(options.shape) {
+        shape(options.shape),
+        has_hooks(flags.has_hooks),
+        stacks(std::min<uint64_t>(options.blocks, config.chip.cores)) {
     launch.compiled = true;
     launch.lends_reserved_ub = flags.lends_reserved;
   }
@@ -43,10 +45,11 @@ struct Kernel {
   Nodes nodes;
   RecordedFunctions functions;
   const LaunchShape shape;
+  const bool has_hooks;
+  const FiberStacks stacks;
   std::map<const Site*, ThreadFunction> thread_functions;
   /// Most calls end within their piece, so that one of these serves all cores.
   std::vector<std::unique_ptr<ThreadBlock>> idle_threads;
-  Tape tape;
   Images images;
   uint64_t cores = 0;  ///< That have begun a block.
 };

@@ -66,9 +66,6 @@ struct Node {
   LaneUse lanes{};
   /// Whether it could leave a loop, if its scalars are the same in every trip.
   bool may_be_hoisted = false;
-  /// The instruction that came after it last time, with the hash that led there.
-  mutable const Node* next = nullptr;
-  mutable uint64_t next_hash = 0;
 
   // Of a loop: the arguments of Loop.
   bool counted = true;
@@ -79,11 +76,7 @@ struct Node {
 struct Site {
   SourceLoc loc;
   /// They differ in their keys, as where a loop goes through an array of registers.
-  std::vector<Node*> nodes{};
-  size_t latest = 0;  ///< In `nodes`.
-  /// The one that came after it last time, with the hash that led there.
-  Site* next = nullptr;
-  uint64_t next_hash = 0;
+  std::vector<const Node*> nodes{};
 };
 
 }  // namespace aivsim::native

@@ -5,6 +5,8 @@
 #include "isa/lower/passes.h"
 #include "isa/lower/recorded.h"
 #include "runtime/native/decode.h"
+#include "runtime/native/hooks.h"
+#include "runtime/native/sharing.h"
 #include "runtime/native/symbols.h"
 
 namespace aivsim::native {
@@ -16,11 +18,6 @@ constexpr size_t kMostHashes = 200'000;
 /// An instruction in a vector function needs a number for its findings, apart from those of the Code.
 constexpr uint32_t kFirstUnlistedId = 1 << 30;
 
-// Their addresses stand for what is done at a site.
-constexpr char kLoopMark = 0;
-constexpr char kWorkMark = 0;
-constexpr char kFunctionWorkMark = 0;
-
 void require_place(const Form& form, bool in_function) {
   const OpInfo& info = *form.info;
   if (info.is_vector() && !in_function) {
@@ -31,33 +28,26 @@ void require_place(const Form& form, bool in_function) {
     throw InputError(form.loc, "{} cannot stand inside a vector function; move it to the caller", info.name);
 }
 
-Node work_node(const SourceLoc& loc, ScalarWork work = ScalarWork::kInteger) {
-  Node node{.kind = Node::Kind::kWork};
-  node.decoded.form.info = &host_scalar_op(work);
-  node.decoded.form.loc = loc;
-  return node;
-}
-
 }  // namespace
 
-void Nodes::look_up(uint64_t hash, const Frame* frame, const Scope& scope, const void* what,
-                    uintptr_t detail) {
-  if (by_hash_.size() == kMostHashes) by_hash_.clear();
-  Site*& known = by_hash_[hash];
-  if (known == nullptr) {
-    std::vector<uintptr_t> addresses;
-    // Every depth of a recursion is one site.
-    for_each_frame(frame, scope.end, [&](uintptr_t address) {
-      if (std::find(addresses.begin(), addresses.end(), address) == addresses.end())
-        addresses.push_back(address);
-    });
-    addresses.insert(addresses.end(), scope.callers.begin(), scope.callers.end());
-    const SourceLoc loc = locate(addresses);
-    known = &sites_.try_emplace({scope.function, loc.stack, loc.file, loc.line, what, detail}, Site{loc})
-                 .first->second;
+Site& Nodes::site(uint64_t hash, const Frame* frame, const Scope& scope, const void* what, uintptr_t detail) {
+  if (!by_hash_.contains(hash)) wait_for_turn();
+  if (const auto known = by_hash_.find(hash); known != by_hash_.end()) return *known->second;
+  hold_other_blocks();
+  if (by_hash_.size() == kMostHashes) {
+    flush_other_blocks();
+    by_hash_.clear();
   }
-  latest_->next = known;
-  latest_->next_hash = hash;
+  std::vector<uintptr_t> addresses;
+  // Every depth of a recursion is one site.
+  for_each_frame(frame, scope.end, [&](uintptr_t address) {
+    if (std::find(addresses.begin(), addresses.end(), address) == addresses.end())
+      addresses.push_back(address);
+  });
+  addresses.insert(addresses.end(), scope.callers.begin(), scope.callers.end());
+  const SourceLoc loc = locate(addresses);
+  const Identity identity{scope.function, loc.stack, loc.file, loc.line, what, detail};
+  return *(by_hash_[hash] = &sites_.try_emplace(identity, Site{loc}).first->second);
 }
 
 Node& Nodes::add(Site& place, Node node) {
@@ -66,24 +56,28 @@ Node& Nodes::add(Site& place, Node node) {
                       kMostNodes);
   node.id = static_cast<uint32_t>(nodes_.size());
   node.site = &place;
-  place.latest = place.nodes.size();
-  return *place.nodes.emplace_back(&nodes_.emplace_back(std::move(node)));
+  Node& added = nodes_.emplace_back(std::move(node));
+  place.nodes.push_back(&added);
+  return added;
 }
 
-const Node& Nodes::instruction(const Frame* frame, const Scope& scope, const Issued& issued,
-                               const Fiber& fiber, bool in_while) {
-  Site& place = site(frame, scope, issued.name, address_of(issued.tags));
-  for (size_t tried = 0; tried < place.nodes.size(); ++tried) {
-    if (place.nodes[place.latest]->fits(issued.words)) return *place.nodes[place.latest];
-    place.latest = (place.latest + 1) % place.nodes.size();
-  }
+const Node& Nodes::instruction(Site& place, bool in_function, const Issued& issued, const Fiber& fiber,
+                               bool in_while) {
+  const auto find = [&]() -> const Node* {
+    const auto found = std::find_if(place.nodes.begin(), place.nodes.end(),
+                                    [&](const Node* node) { return node->fits(issued.words); });
+    return found == place.nodes.end() ? nullptr : *found;
+  };
+  if (const Node* const known = find()) return *known;
+  hold_other_blocks();
+  if (const Node* const known = find()) return *known;
   Node decoded = issued.name == nullptr ? decode_copy(place.loc, issued, fiber)
                                         : decode(place.loc, issued, fiber, target_);
-  require_place(decoded.decoded.form, scope.function != nullptr);
+  require_place(decoded.decoded.form, in_function);
   decoded.decoded.in_while = in_while;
-  if (scope.function == nullptr) decoded.listed = &code_.add(decoded.decoded);
+  if (!in_function) decoded.listed = &code_.add(decoded.decoded);
   Node& node = add(place, std::move(decoded));
-  if (scope.function == nullptr) return node;
+  if (!in_function) return node;
   Inst& inst = node.decoded;
   const OpInfo& info = *inst.form.info;
   inst.id = kFirstUnlistedId + node.id;
@@ -93,27 +87,20 @@ const Node& Nodes::instruction(const Frame* frame, const Scope& scope, const Iss
   return node;
 }
 
-const Node& Nodes::loop(const Frame* frame, const Scope& scope, bool counted, uint32_t unroll) {
-  Site& place = site(frame, scope, &kLoopMark, uintptr_t{unroll} << 1U | (counted ? 1U : 0U));
+const Node& Nodes::loop(Site& place, bool counted, uint32_t unroll) {
+  if (place.nodes.empty()) hold_other_blocks();
   if (place.nodes.empty()) add(place, {.kind = Node::Kind::kLoop, .counted = counted, .unroll = unroll});
   return *place.nodes.front();
 }
 
-const Inst& Nodes::work(const Frame* frame, const Scope& scope, ScalarWork kind) {
-  Site& place = site(frame, scope, &kWorkMark, static_cast<uintptr_t>(kind));
-  if (place.nodes.empty()) {
-    Node node = work_node(place.loc, kind);
-    node.listed = &code_.add(node.decoded);
-    add(place, std::move(node));
-  }
-  return *place.nodes.front()->listed;
-}
-
-const Node& Nodes::work_in_function(uintptr_t return_address, const Scope& scope) {
-  const Frame frame{nullptr, return_address};
-  Site& place = site(&frame, scope, &kFunctionWorkMark, 0);
-  if (place.nodes.empty()) add(place, work_node(place.loc));
-  return *place.nodes.front();
+const Node& Nodes::work(Site& place, bool in_function, ScalarWork kind) {
+  if (place.nodes.empty()) hold_other_blocks();
+  if (!place.nodes.empty()) return *place.nodes.front();
+  Node node{.kind = Node::Kind::kWork};
+  node.decoded.form.info = &host_scalar_op(kind);
+  node.decoded.form.loc = place.loc;
+  if (!in_function) node.listed = &code_.add(node.decoded);
+  return add(place, std::move(node));
 }
 
 }  // namespace aivsim::native

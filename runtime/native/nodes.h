@@ -1,4 +1,4 @@
-// Finds the node for what a kernel is doing, from the return addresses on its stack.
+// The nodes of a kernel, by their sites, which all its blocks share.
 //
 // Addresses only speed the search. Sites are told apart by their source, so code that the host's compiler has
 // duplicated is still one site.
@@ -24,7 +24,7 @@ struct Scope {
   std::span<const uintptr_t> callers{};
 };
 
-/// Methods throw what decode() and GrowingCode do.
+/// Methods throw what decode() and GrowingCode do. What is new waits for the block's turn.
 class Nodes {
  public:
   Nodes(GrowingCode& code, const Target& target, bool use_shortcuts)
@@ -32,32 +32,20 @@ class Nodes {
 
   const Node& operator[](uint32_t id) const { return nodes_[id]; }
 
-  /// `what` and `detail` tell apart the things that are done at one place.
-  static uint64_t hash_of(const Frame* frame, const Scope& scope, const void* what, uintptr_t detail) {
-    uint64_t hash = mix(mix(address_of(scope.function), address_of(what)), detail);
-    for_each_frame(frame, scope.end, [&](uintptr_t address) { hash = mix(hash, address); });
-    return hash;
-  }
-  Site& site(const Frame* frame, const Scope& scope, const void* what, uintptr_t detail) {
-    const uint64_t hash = hash_of(frame, scope, what, detail);
-    if (latest_->next_hash != hash) look_up(hash, frame, scope, what, detail);
-    return *(latest_ = latest_->next);
-  }
+  /// `what` and `detail` tell apart the things that are done at one place. `hash` is of all four.
+  Site& site(uint64_t hash, const Frame* frame, const Scope& scope, const void* what, uintptr_t detail);
 
   /// Without a name, it is a copy.
-  const Node& instruction(const Frame* frame, const Scope& scope, const Issued& issued, const Fiber& fiber,
+  const Node& instruction(Site& place, bool in_function, const Issued& issued, const Fiber& fiber,
                           bool in_while);
-  const Node& loop(const Frame* frame, const Scope& scope, bool counted, uint32_t unroll);
-  /// Scalar code that runs on the scalar unit.
-  const Inst& work(const Frame* frame, const Scope& scope, ScalarWork kind = ScalarWork::kInteger);
-  /// Scalar code that runs within a vector function.
-  const Node& work_in_function(uintptr_t return_address, const Scope& scope);
+  const Node& loop(Site& place, bool counted, uint32_t unroll);
+  /// Scalar code, which is listed in the Code unless it runs within a vector function.
+  const Node& work(Site& place, bool in_function, ScalarWork kind);
 
  private:
   using Identity =
       std::tuple<const Site*, const CallStack*, std::string_view, uint32_t, const void*, uintptr_t>;
 
-  void look_up(uint64_t hash, const Frame* frame, const Scope& scope, const void* what, uintptr_t detail);
   Node& add(Site& place, Node node);
 
   GrowingCode& code_;
@@ -66,8 +54,6 @@ class Nodes {
   std::deque<Node> nodes_;
   std::map<Identity, Site> sites_;
   std::unordered_map<uint64_t, Site*> by_hash_;
-  Site start_;
-  Site* latest_ = &start_;
 };
 
 }  // namespace aivsim::native

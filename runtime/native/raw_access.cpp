@@ -34,11 +34,14 @@ void BlockRunner::access_each_word(uintptr_t address, size_t bytes, bool in_ub, 
     : size == 4 ? access(uint32_t{})
                 : access(uint64_t{});
     if (writes && launch_.digests) {
-      std::vector<uint32_t>& digests = in_function() ? kernel_.tape.digests : piece_->digests;
+      std::vector<uint32_t>& digests = in_function() ? tape_.digests : piece_->digests;
       raw_stores_.push_back({core_.x.inst, piece_->spans.back(), &digests, digests.size() - 1});
     }
     address += size;
-    if (address < end && !in_function() && is_piece_done()) pause();
+    if (address == end || in_function() || !is_piece_done()) continue;
+    pause();
+    // The kernel's own access is still to come, and what admitted that may hold no longer.
+    wait_for_turn();
   }
 }
 
@@ -62,9 +65,12 @@ std::optional<Span> BlockRunner::locate_access(uintptr_t address, size_t bytes, 
   if (!in_ub && !memory.covers(address)) {
     // In a thread, one of our headers may be copying a short vector for the user.
     const bool is_trusted = line == LineKind::kTrusted && (!threads_ || !memory.is_near_argument(address));
-    if (is_trusted || address - address_of(&block_) < sizeof block_ || kernel_.images.hold(address) ||
-        storage_.holds(address))
+    if (address - address_of(&block_) < sizeof block_ || storage_.holds(address)) return std::nullopt;
+    if (is_trusted || kernel_.images.hold(address)) {
+      // What is left for a read is constants, and the kernel's arguments.
+      if (core_.turn().is_ahead() && (writes || kernel_.images.is_variable(address))) wait_for_turn();
       return std::nullopt;
+    }
     in_ub = offset + kAroundUb < 2 * kAroundUb;
     if (!in_ub && !memory.is_near_argument(address)) {
       throw KernelFault(
@@ -100,11 +106,13 @@ uintptr_t BlockRunner::check_access(const Frame* frame, uintptr_t address, size_
   const bool in_ub = whole->space == Space::kUb;
   if (writes && !in_ub && !in_function() && launch_.blocks > 1) end_turn();
   raw_frame_ = frame;
+  const uint64_t quick_steps = std::exchange(quick_steps_, 0);
   if (storage_.before_raw_access != nullptr)
     storage_.before_raw_access(address, bytes, writes, line == LineKind::kTrusted);
   if (access != RawAccess::kWrite) access_each_word(address, bytes, in_ub, false);
   if (writes) access_each_word(address, bytes, in_ub, true);
   raw_frame_ = nullptr;
+  quick_steps_ = quick_steps;
   return address;
 }
 

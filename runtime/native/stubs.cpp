@@ -8,25 +8,20 @@
 
 namespace aivsim::native {
 
-std::atomic<uintptr_t> running_stack = 0;
+[[gnu::used]] StackRange aivsim_stacks;
 [[gnu::used]] ThreadLog aivsim_thread_log;
 
 namespace {
 
 /// The assembly below has it too.
-constexpr unsigned kRunningStackBits = 23;
-
-bool is_on_running_stack(const void* address) {
-  const uintptr_t base = running_stack.load(std::memory_order_relaxed);
-  return base != 0 && (reinterpret_cast<uintptr_t>(address) ^ base) >> kRunningStackBits == 0;
-}
+constexpr unsigned kStackBits = 23;
 
 template <class T>
 T* checked_range(const void* frame, T* address, size_t bytes, RawAccess access, LineKind line) {
-  if (bytes == 0 || !is_on_running_stack(frame)) return address;
+  if (bytes == 0 || !aivsim_stacks.holds(frame)) return address;
   const auto first = reinterpret_cast<uintptr_t>(address);
-  const uintptr_t room = (uintptr_t{1} << kRunningStackBits) - first % (uintptr_t{1} << kRunningStackBits);
-  if (is_on_running_stack(address) && bytes <= room) return address;
+  const uintptr_t room = (uintptr_t{1} << kStackBits) - first % (uintptr_t{1} << kStackBits);
+  if ((first ^ reinterpret_cast<uintptr_t>(frame)) >> kStackBits == 0 && bytes <= room) return address;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<T*>(check_access(frame, first, bytes, access, line));
 }
@@ -48,7 +43,7 @@ int checked_compare(const void* frame, const void* left, const void* right, size
 }
 
 void abort_if_in_kernel(const void* frame, const std::string& why) {
-  if (is_on_running_stack(frame)) abort_kernel(frame, why);
+  if (aivsim_stacks.holds(frame)) abort_kernel(frame, why);
 }
 
 std::string call_of(const char* function, int status) {
@@ -134,6 +129,8 @@ struct StubFrame {
                                 static_cast<LineKind>(frame->word >> 2U & 3U));
 }
 
+[[gnu::used, gnu::visibility("hidden")]] void aivsim_on_turn() { wait_for_turn(); }
+
 }  // extern "C"
 
 }  // namespace aivsim::native
@@ -141,6 +138,7 @@ struct StubFrame {
 #if defined(__x86_64__)
 //     pushq $(other << 16 | kind << 14 | linear); call aivsim_work
 //     pushq ADDRESS; pushq $(bytes << 4 | line << 2 | access); call aivsim_access; popq ADDRESS
+//     pushq $0; call aivsim_turn
 //     pushq FLOAT; call aivsim_float_to_int32; popq RESULT
 //
 // All keep every register and the flags, and take the stack at any alignment. They have a section to
@@ -219,6 +217,11 @@ asm(R"(
   jmp 4b
   .endm
 
+  # Threads run only in their block's turn.
+  .macro aivsim_log_nothing
+  jmp 3b
+  .endm
+
   .macro aivsim_begin name
   .globl \name
   .type \name, @function
@@ -254,11 +257,10 @@ asm(R"(
   cmpq aivsim_thread_log(%rip), %rax
   je 5f
 4:
-  movq _ZN6aivsim6native13running_stackE@GOTPCREL(%rip), %rax
-  movq (%rax), %rax
-  xorq %rsp, %rax
-  shrq $23, %rax
-  jnz 3f
+  movq %rsp, %rax
+  subq aivsim_stacks(%rip), %rax
+  cmpq aivsim_stacks+8(%rip), %rax
+  jae 3f
   .if \has_address
   movq 24(%rbp), %rax
   xorq %rsp, %rax
@@ -296,8 +298,12 @@ asm(R"(
   cvttss2si 16(%rbp), \result
   cmp $1, \result
   jno 1f
-  cmpq $0, aivsim_thread_log+8(%rip)
-  je 1f
+  pushq %rax
+  movq aivsim_thread_log+32(%rip), %rax
+  xorq %rsp, %rax
+  shrq $23, %rax
+  popq %rax
+  jnz 1f
   cmpl $0, 16(%rbp)
   js 2f
   not \result
@@ -315,6 +321,7 @@ asm(R"(
 
   aivsim_stub aivsim_work, aivsim_on_work, 0, aivsim_log_work
   aivsim_stub aivsim_access, aivsim_on_access, 1, aivsim_log_access
+  aivsim_stub aivsim_turn, aivsim_on_turn, 0, aivsim_log_nothing
   aivsim_cast aivsim_float_to_int32, %eax
   aivsim_cast aivsim_float_to_int64, %rax
   .popsection

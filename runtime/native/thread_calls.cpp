@@ -9,6 +9,8 @@ void BlockRunner::start_threads(const Frame* frame, const Dim3* threads, void (*
                                 const void* body) {
   if (in_function()) fault(frame, kinds::kInvalidOperand, "a vector function cannot start threads");
   prepare_call(frame);
+  // They share one log, and touch GM directly.
+  wait_for_turn();
   guarded(frame, [&] {
     std::vector<std::unique_ptr<ThreadBlock>>& idle = kernel_.idle_threads;
     if (idle.empty()) idle.push_back(std::make_unique<ThreadBlock>(launch_.ub_bytes));
@@ -46,9 +48,7 @@ void adopt_thread_registers(ThreadRegisters& registers, int64_t most_threads, ui
 
 bool in_thread() { return in_kernel() && BlockRunner::running()->in_thread(); }
 
-bool is_on_kernel_stack(const void* pointer) {
-  return (address_of(pointer) & ~Fiber::kStackMask) == running_stack.load(std::memory_order_relaxed);
-}
+bool is_on_kernel_stack(const void* pointer) { return aivsim_stacks.holds(pointer); }
 
 void add_thread_work(ThreadArithmetic kind, uint32_t count) {
   if (in_thread())

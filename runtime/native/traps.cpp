@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <thread>
+#include <utility>
+#include <vector>
 
 #include <ucontext.h>
 
-#include "runtime/native/hooks.h"
+#include "runtime/native/fiber.h"
 #include "runtime/native/threads/log.h"
 
 namespace aivsim::native {
@@ -15,8 +16,28 @@ namespace {
 constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 std::array<struct sigaction, kSignals.size()> previous_actions;
-void (*trap_handler)(const Trap&) = nullptr;
-std::thread::id kernel_thread;
+void (*trap_handler)(void*, const Trap&) = nullptr;
+
+/// For this thread's handlers, since the kernel's own stack may be full.
+class SignalStack {
+ public:
+  SignalStack() {
+    const stack_t stack{bytes_.data(), 0, bytes_.size()};
+    sigaltstack(&stack, &previous_);
+  }
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+  ~SignalStack() { sigaltstack(&previous_, nullptr); }
+
+ private:
+  std::vector<std::byte> bytes_ = std::vector<std::byte>(64 << 10);
+  stack_t previous_{};
+};
+
+/// Of the thread that launches, which is the user's and so gets its own back.
+SignalStack* launcher_stack = nullptr;
+thread_local bool is_launcher = false;
+thread_local void* watched = nullptr;
 
 #if defined(__x86_64__)
 /// Ends the division at hand as a thread does, which does not trap: both results are all ones.
@@ -39,17 +60,17 @@ void finish_division(greg_t* registers) {
 #endif
 
 void on_signal(int signal, siginfo_t* info, void* context) {
-  if (running_stack != 0 && std::this_thread::get_id() == kernel_thread) {
+  if (watched != nullptr) {
     Trap trap{signal, reinterpret_cast<uintptr_t>(info->si_addr)};
 #if defined(__x86_64__)
     greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-    if (signal == SIGFPE && info->si_code == FPE_INTDIV && aivsim_thread_log.next != nullptr)
-      return finish_division(registers);
+    const bool in_thread = (aivsim_thread_log.stack ^ registers[REG_RSP]) < Fiber::kStackBytes;
+    if (signal == SIGFPE && info->si_code == FPE_INTDIV && in_thread) return finish_division(registers);
     trap.instruction = registers[REG_RIP];
     trap.frame = registers[REG_RBP];
     trap.stack_pointer = registers[REG_RSP];
 #endif
-    trap_handler(trap);
+    trap_handler(watched, trap);
   }
   sigaction(signal, &previous_actions[std::find(kSignals.begin(), kSignals.end(), signal) - kSignals.begin()],
             nullptr);
@@ -59,11 +80,10 @@ void on_signal(int signal, siginfo_t* info, void* context) {
 
 }  // namespace
 
-Traps::Traps(void (*handler)(const Trap&)) : stack_(64 << 10) {
+Traps::Traps(void (*handler)(void*, const Trap&)) {
   trap_handler = handler;
-  kernel_thread = std::this_thread::get_id();
-  const stack_t stack{stack_.data(), 0, stack_.size()};
-  sigaltstack(&stack, &previous_stack_);
+  launcher_stack = new SignalStack;
+  is_launcher = true;
   struct sigaction action {};
   action.sa_sigaction = on_signal;
   // The handler does not return, so nothing would unblock the signal.
@@ -73,7 +93,13 @@ Traps::Traps(void (*handler)(const Trap&)) : stack_(64 << 10) {
 
 Traps::~Traps() {
   for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_actions[i], nullptr);
-  sigaltstack(&previous_stack_, nullptr);
+  is_launcher = false;
+  delete launcher_stack;
+}
+
+void* Traps::watch(void* owner) {
+  if (!is_launcher) thread_local const SignalStack workers_stack;
+  return std::exchange(watched, owner);
 }
 
 }  // namespace aivsim::native

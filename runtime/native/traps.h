@@ -3,7 +3,6 @@
 
 #include <csignal>
 #include <cstdint>
-#include <vector>
 
 namespace aivsim::native {
 
@@ -15,18 +14,17 @@ struct Trap {
   uintptr_t stack_pointer = 0;
 };
 
-/// While it lives, a signal on this thread during a kernel goes to `handler`, which must not return. Any
-/// other takes its usual course. Only one may live at a time.
+/// While it lives, a signal during a kernel goes to `handler`, which must not return. Any other takes its
+/// usual course. Only one may live at a time.
 class Traps {
  public:
-  explicit Traps(void (*handler)(const Trap&));
+  explicit Traps(void (*handler)(void* owner, const Trap&));
   Traps(const Traps&) = delete;
   Traps& operator=(const Traps&) = delete;
   ~Traps();
 
- private:
-  std::vector<std::byte> stack_;  ///< The kernel's own may be full.
-  stack_t previous_stack_{};
+  /// Tells it whose kernel runs on this thread from now on, or null, and gives whose did.
+  static void* watch(void* owner);
 };
 
 }  // namespace aivsim::native

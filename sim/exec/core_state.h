@@ -34,7 +34,7 @@ struct CoreState {
   SparseVector<VReg> vectors;
   SparseVector<Mask> masks;
   SparseVector<AlignReg> aligns;
-  std::vector<VReg> ub;
+  SparseVector<VReg> ub;
   VectorSpecials specials;
 };
 

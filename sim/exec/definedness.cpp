@@ -104,11 +104,11 @@ void Definedness::before(const Context& real) {
   for (const RegId result : inst.out) clear(result);
 }
 
-void Definedness::after(const Context& real, std::span<const Span> spans) {
+void Definedness::after(const Context& real, std::span<const Span> spans, StagedWrites* staged) {
   const OpInfo& info = *real.form().info;
   if (moved_) return;
   if (info.role != Role::kLoad) {
-    if (!follow_gm(real, spans)) follow_spans(real, spans);
+    if (!follow_gm(real, spans, staged)) follow_spans(real, spans);
     return;
   }
   const Inst& inst = *real.inst;
@@ -319,7 +319,7 @@ void Definedness::check_reduction(const Context& real) {
 
 /// A thread's variables are not followed, so it is told where it reads.
 void Definedness::after_warp(const Context& real, std::span<const Span> spans, const ThreadAt& thread_at) {
-  follow_gm(real, spans);
+  follow_gm(real, spans, nullptr);
   for (const Span& span : spans) {
     for (size_t row = 0; span.space == Space::kUb && row < span.rows; ++row) {
       const uint64_t address = span.address + row * span.stride;

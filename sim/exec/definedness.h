@@ -7,6 +7,7 @@
 #include "sim/exec/provenance.h"
 #include "sim/exec/shadow_ub.h"
 #include "sim/stream/buffers.h"
+#include "sim/stream/staged_writes.h"
 
 namespace aivsim {
 
@@ -36,7 +37,8 @@ class Definedness {
   }
   /// Call around each instruction that it concerns; `real` is the context that runs it.
   void before(const Context& real);
-  void after(const Context& real, std::span<const Span> spans);
+  /// `staged` has its writes to GM, if those have not been made yet.
+  void after(const Context& real, std::span<const Span> spans, StagedWrites* staged = nullptr);
 
   /// By register_bit(), those that may hold something undefined. An ordinary instruction that has none of
   /// them needs only this call after it, and only if it is a load or store.
@@ -79,9 +81,9 @@ class Definedness {
 
   // unwritten_gm.cpp
   /// Gives true if it has settled the shadow of UB too.
-  bool follow_gm(const Context& real, std::span<const Span> spans);
+  bool follow_gm(const Context& real, std::span<const Span> spans, StagedWrites* staged);
   void copy_in_unwritten(const Context& real, const Buffers::Buffer& buffer);
-  void copy_out(const Span& read, const Span& written, const Buffers::Buffer& buffer);
+  void copy_out(const Span& read, const Span& written, const Buffers::Buffer& buffer, StagedWrites* staged);
 
   void report(const Inst& inst, Severity severity, Provenance::Id origin,
               const std::function<std::string()>& describe);

@@ -1,41 +1,35 @@
 #include "sim/exec/dropped_lanes.h"
 
+#include <map>
 #include <utility>
 
 namespace aivsim {
+namespace {
 
-DroppedLanes::DroppedLanes(const Code& code)
-    : uses_(code.insts.size()), live_(code.insts.size()), used_(code.vector_slots) {
-  for (const VectorFunction& function : code.functions) {
-    const uint32_t first = function.begin + 1;
-    const auto body = std::span(code.insts).subspan(first, code.insts[function.begin].target - first);
-    for (const Inst& inst : body) {
-      if (inst.step == Step::kRun && !inst.folded) uses_[inst.id] = LaneUse(inst);
-    }
-    find_live_registers(body);
-  }
+constexpr uint32_t kNoMask = LaneUse::kNoMask;
+
+using Live = std::map<uint32_t, uint32_t>;
+
+void add_read(Live& live, uint32_t reg, uint32_t mask) {
+  uint32_t& known = live.try_emplace(reg, mask).first->second;
+  if (known != mask) known = kNoMask;
 }
 
-void DroppedLanes::make_live_before(const Inst& inst, Live& live) const {
+void make_live_before(const Inst& inst, const LaneUse& use, Live& live) {
   for_each_vector(inst, true, [&](uint32_t reg) { live.erase(reg); });
   for (const RegId result : inst.out) {
     for (auto& entry : live) {
       if (result == RegId{entry.second, RegFile::kMask}) entry.second = kNoMask;
     }
   }
-  uint32_t mask = uses_[inst.id].mask;
+  uint32_t mask = use.mask;
   for_each_vector(inst, false, [&](uint32_t reg) {
     add_read(live, reg, mask);
-    if (uses_[inst.id].rule == LaneUse::Rule::kSelect) mask = kNoMask;
+    if (use.rule == LaneUse::Rule::kSelect) mask = kNoMask;
   });
 }
 
-void DroppedLanes::add_read(Live& live, uint32_t reg, uint32_t mask) {
-  uint32_t& known = live.try_emplace(reg, mask).first->second;
-  if (known != mask) known = kNoMask;
-}
-
-void DroppedLanes::find_live_registers(std::span<const Inst> body) {
+void find_live_registers(std::span<const Inst> body, LiveLanes& lanes) {
   // Every jump lands just after a step that ends a basic block.
   std::map<uint32_t, Live> at_start;
   for (bool changed = true; changed;) {
@@ -44,7 +38,7 @@ void DroppedLanes::find_live_registers(std::span<const Inst> body) {
     for (size_t index = body.size(); index-- != 0;) {
       const Inst& inst = body[index];
       if (inst.step == Step::kRun) {
-        make_live_before(inst, live);
+        make_live_before(inst, lanes.uses[inst.id], live);
         continue;
       }
       changed = std::exchange(at_start[inst.id + 1], live) != live || changed;
@@ -52,8 +46,21 @@ void DroppedLanes::find_live_registers(std::span<const Inst> body) {
       if (inst.step != Step::kEndFunction) {
         for (const auto& [reg, mask] : at_start[inst.target]) add_read(live, reg, mask);
       }
-      live_[inst.id].assign(live.begin(), live.end());
+      lanes.live[inst.id].assign(live.begin(), live.end());
     }
+  }
+}
+
+}  // namespace
+
+LiveLanes::LiveLanes(const Code& code) : uses(code.insts.size()), live(code.insts.size()) {
+  for (const VectorFunction& function : code.functions) {
+    const uint32_t first = function.begin + 1;
+    const auto body = std::span(code.insts).subspan(first, code.insts[function.begin].target - first);
+    for (const Inst& inst : body) {
+      if (inst.step == Step::kRun && !inst.folded) uses[inst.id] = LaneUse(inst);
+    }
+    find_live_registers(body, *this);
   }
 }
 

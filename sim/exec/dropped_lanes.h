@@ -4,18 +4,26 @@
 // unless every later use is under one mask that exists by then.
 #pragma once
 
-#include <map>
-
 #include "isa/lower/code.h"
 #include "sim/exec/lane_use.h"
 #include "sim/stream/piece.h"
 
 namespace aivsim {
 
-/// Nothing is kept from one piece to the next, so all the executors of a launch can share one of these.
+/// What the executors of a launch share of this.
+struct LiveLanes {
+  explicit LiveLanes(const Code& code);
+
+  std::vector<LaneUse> uses;  ///< By Inst::id.
+  /// By the Inst::id of a step that ends a basic block: the vector registers and stack slots that will be
+  /// read, each with the mask that all those reads are under.
+  std::vector<std::vector<std::pair<uint32_t, uint32_t>>> live;
+};
+
 class DroppedLanes {
  public:
-  explicit DroppedLanes(const Code& code);
+  DroppedLanes(const LiveLanes& lanes, size_t vector_slots)
+      : uses_(lanes.uses), live_(lanes.live), used_(vector_slots) {}
 
   /// Call before each Step::kRun of a vector function. It is about to become the piece's next event.
   void before(const Context& x, const Piece& piece) {
@@ -36,8 +44,6 @@ class DroppedLanes {
   }
 
  private:
-  static constexpr uint32_t kNoMask = LaneUse::kNoMask;
-
   struct ShortMask {
     size_t event;
     uint32_t bytes;
@@ -49,17 +55,10 @@ class DroppedLanes {
     size_t end_span;
   };
 
-  /// Vector registers and stack slots that will be read, each with the mask that all those reads are under.
-  using Live = std::map<uint32_t, uint32_t>;
-
-  static void add_read(Live& live, uint32_t reg, uint32_t mask);
-  void find_live_registers(std::span<const Inst> body);
-  void make_live_before(const Inst& inst, Live& live) const;
   void trace_back(const BasicBlock& block, Piece& piece);
 
-  std::vector<LaneUse> uses_;  ///< By Inst::id.
-  /// By the Inst::id of a step that ends a basic block.
-  std::vector<std::vector<std::pair<uint32_t, uint32_t>>> live_;
+  std::span<const LaneUse> uses_;
+  std::span<const std::vector<std::pair<uint32_t, uint32_t>>> live_;
   std::vector<ShortMask> short_masks_;
   std::vector<BasicBlock> blocks_;
   UsedLanes used_;

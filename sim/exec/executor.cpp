@@ -7,6 +7,7 @@ namespace {
 /// recognised. One pass over a tile of UB fits.
 constexpr uint64_t kStepsPerCall = 1 << 16;
 constexpr size_t kSpansPerCall = 1 << 17;
+constexpr size_t kStackBytes = 256 << 10;
 
 std::vector<uint64_t> initial_scalars(const Code& code, const std::vector<uint64_t>& arguments) {
   std::vector<uint64_t> scalars(code.values.size());
@@ -17,26 +18,67 @@ std::vector<uint64_t> initial_scalars(const Code& code, const std::vector<uint64
 
 }  // namespace
 
-Executor::Executor(Executable& executable)
+Executor::Executor(const Executable& executable)
     : executable_(executable),
       launch_(executable.launch),
       insts_(launch_.code.insts),
       state_(launch_.code, launch_.ub_bytes),
-      core_(launch_, initial_scalars(launch_.code, executable.arguments)) {
+      core_(launch_, initial_scalars(launch_.code, executable.arguments), [this] { wait(); }) {
+  if (executable.lanes) dropped_lanes_.emplace(*executable.lanes, launch_.code.vector_slots);
   state_.attach(core_.x);
   core_.x.index_vectors = core_.x.vectors;
   core_.x.control_masks = core_.x.masks;
+}
+
+Executor::~Executor() {
+  is_abandoned_ = true;
+  if (is_waiting_) coroutine_.resume();
 }
 
 void Executor::start(uint64_t block) {
   state_.reset(kPoison);
   core_.start(block);
   pc_ = 0;
+  earlier_steps_ = 0;
 }
 
-void Executor::pull(Piece& piece) {
-  core_.begin_piece(piece);
-  piece_ = &piece;
+bool Executor::pull(Piece& piece, Turn& turn) {
+  if (!std::exchange(is_waiting_, false)) {
+    core_.begin_piece(piece, turn);
+    piece_ = &piece;
+    if (!turn.is_ahead()) {
+      fill_piece();
+      return true;
+    }
+    if (stack_.empty()) {
+      stack_.resize(kStackBytes);
+      coroutine_.start(stack_, [this] { fill_pieces_ahead(); });
+    }
+  }
+  coroutine_.resume();
+  if (error_) std::rethrow_exception(error_);
+  return !is_waiting_;
+}
+
+void Executor::fill_pieces_ahead() {
+  for (;; coroutine_.pause()) {
+    try {
+      fill_piece();
+    } catch (...) {
+      error_ = std::current_exception();
+    }
+  }
+}
+
+void Executor::wait() {
+  is_waiting_ = true;
+  coroutine_.pause();
+  // The launch has ended without this piece, and the stack must be unwound.
+  if (is_abandoned_) throw std::exception();
+}
+
+void Executor::fill_piece() {
+  Piece& piece = *piece_;
   steps_ = 0;
   try {
     while (piece.progress == Progress::kMore && steps_ < kStepsPerPiece &&
@@ -44,13 +86,14 @@ void Executor::pull(Piece& piece) {
       if (function_pc_ == 0) step_scalar();
       if (function_pc_ != 0) run_function();
     }
-    launch_.steps += steps_;
-    if (launch_.steps > launch_.step_limit && core_.x.inst != nullptr)
-      refuse_more_instructions(launch_.step_limit);
+    earlier_steps_ += steps_;
+    if (earlier_steps_ > launch_.step_limit && core_.x.inst != nullptr)
+      throw too_many_instructions(launch_.step_limit);
   } catch (const KernelFault& fault) {
     core_.fault(fault);
-    if (executable_.dropped_lanes) executable_.dropped_lanes->forget();
+    if (dropped_lanes_) dropped_lanes_->forget();
   }
+  piece.steps = steps_;
   core_.end_piece();
 }
 
@@ -107,7 +150,7 @@ void Executor::run_basic_block() {
       next->exec(x);
       continue;
     }
-    if constexpr (Checked) executable_.dropped_lanes->before(x, piece);
+    if constexpr (Checked) dropped_lanes_->before(x, piece);
     if (next->kind == Kind::kNone) {
       core_.execute(EventKind::kInstruction, Pipe::kVector);
     } else {
@@ -120,9 +163,9 @@ void Executor::run_basic_block() {
 
 /// Stops only at a loop edge or branch.
 void Executor::run_function() {
-  DroppedLanes* const dropped = executable_.dropped_lanes.get();
+  DroppedLanes* const dropped = dropped_lanes_ ? &*dropped_lanes_ : nullptr;
   const bool begins = !piece_->events.empty() && piece_->events.back().kind == EventKind::kBeginFunction;
-  const uint64_t budget = launch_.step_limit - std::min(launch_.steps, launch_.step_limit);
+  const uint64_t budget = launch_.step_limit - std::min(earlier_steps_, launch_.step_limit);
   const uint64_t last_step = begins ? std::clamp(budget, kStepsPerPiece, kStepsPerCall) : kStepsPerPiece;
   while (steps_ < last_step && piece_->spans.size() < kSpansPerCall) {
     const size_t first_event = piece_->events.size();

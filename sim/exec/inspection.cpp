@@ -37,8 +37,12 @@ uint32_t digest_of(const Context& x, std::span<const Span> spans, const Buffers&
   }
   for (const Span& span : spans) {
     if (!span.write || span.dirtied || x.inst->from_allocator) continue;
-    const uint8_t* first = span.space == Space::kUb ? x.ub + span.address : memory.resolve_overrun(span);
-    for (size_t row = 0; row < span.rows; ++row) add(first + row * span.stride, span.bytes);
+    // A copy to GM may not have landed yet. Its source comes just before it.
+    const bool copies_out =
+        span.space == Space::kGm && !span.atomic && x.form().info->role == Role::kTransfer;
+    const Span& held = copies_out ? *(&span - 1) : span;
+    const uint8_t* first = held.space == Space::kUb ? x.ub + held.address : memory.resolve_overrun(held);
+    for (size_t row = 0; row < span.rows; ++row) add(first + row * held.stride, span.bytes);
   }
   return crc;
 }

@@ -21,15 +21,16 @@ constexpr size_t kMaxQueued = 1 << 16;
 
 }  // namespace
 
-void refuse_more_instructions(uint64_t limit) {
-  throw KernelFault(kinds::kInstructionLimit,
-                    "the launch has run more than {} instructions; if it does end, raise --max-instructions",
-                    limit);
+KernelFault too_many_instructions(uint64_t limit) {
+  return {kinds::kInstructionLimit,
+          "the launch has run more than {} instructions; if it does end, raise --max-instructions", limit};
 }
 
-Interpreter::Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scalars)
+Interpreter::Interpreter(const LaunchState& launch, std::vector<uint64_t> initial_scalars,
+                         std::function<void()> wait)
     : scalars(std::move(initial_scalars)),
       launch_(launch),
+      wait_(std::move(wait)),
       queued_scalars_(scalars),
       protocols_(launch.compiled) {
   x.blocks = launch.blocks;
@@ -49,7 +50,8 @@ void Interpreter::start(uint64_t block, bool resets_ub) {
   trespassers_.clear();
 }
 
-void Interpreter::begin_piece(Piece& piece) {
+void Interpreter::begin_piece(Piece& piece, Turn& turn) {
+  turn_ = &turn;
   piece.block = x.block;
   piece.events.clear();
   piece.spans.clear();
@@ -116,6 +118,17 @@ void Interpreter::report_trespass(const KernelFault& error) {
 }
 
 uint8_t* Interpreter::global(const Span& span) {
+  while (!turn_->admits(span)) wait_();
+  return resolve(span);
+}
+
+bool Interpreter::stage(const Span& dest, const uint8_t* from, uint64_t stride) {
+  while (turn_->is_ahead() && !turn_->may_stage(dest)) wait_();
+  if (turn_->is_ahead()) turn_->staged()->add(resolve(dest), dest, from, stride);
+  return turn_->is_ahead();
+}
+
+uint8_t* Interpreter::resolve(const Span& span) {
   try {
     return launch_.memory.resolve(span);
   } catch (const KernelFault& error) {
@@ -159,7 +172,7 @@ size_t Interpreter::run() {
   if (in_protocol) protocols_.after(x);
   const std::span<const Span> spans = std::span(*x.spans).subspan(first_span);
   if (launch_.check && !spans.empty()) check_reserved(spans);
-  if (tracked) definedness_->after(x, spans);
+  if (tracked) definedness_->after(x, spans, turn_->staged());
   if (launch_.inspects()) inspect(spans);
   return spans.size();
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <set>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "sim/exec/protocols.h"
 #include "sim/exec/shortcuts.h"
 #include "sim/exec/sync_state.h"
+#include "sim/stream/block_source.h"
 
 namespace aivsim {
 
@@ -22,19 +24,24 @@ namespace aivsim {
 inline constexpr uint64_t kStepsPerPiece = 2048;
 inline constexpr size_t kSpansPerPiece = 8192;
 
-/// Throws the KernelFault of a launch that has used up its budget.
-[[noreturn]] void refuse_more_instructions(uint64_t limit);
+/// Of a launch that has used up its budget.
+KernelFault too_many_instructions(uint64_t limit);
 
 class Interpreter final : private Environment {
  public:
-  /// The owner points `x` at its registers and its UB.
-  Interpreter(LaunchState& launch, std::vector<uint64_t> initial_scalars);
+  /// The owner points `x` at its registers and its UB. `wait` makes its pull() give false, and returns in the
+  /// next.
+  Interpreter(const LaunchState& launch, std::vector<uint64_t> initial_scalars, std::function<void()> wait);
 
   /// Unless `resets_ub`, the owner sees to the shadow of UB.
   void start(uint64_t block, bool resets_ub = true);
   /// Empties `piece`, which takes what follows.
-  void begin_piece(Piece& piece);
+  void begin_piece(Piece& piece, Turn& turn);
   void end_piece();
+  Turn& turn() const { return *turn_; }
+  void wait_for_turn() const {
+    while (turn_->is_ahead()) wait_();
+  }
 
   /// Makes `inst` the instruction at hand, on the scalar unit's own registers.
   void select(const Inst& inst) {
@@ -97,9 +104,11 @@ class Interpreter final : private Environment {
   };
 
   uint8_t* global(const Span& span) override;
+  bool stage(const Span& dest, const uint8_t* from, uint64_t stride) override;
   bool is_in_buffer(uint64_t gm_address) const override;
   void warn(const char* kind, const Inst& inst, std::string message) override;
 
+  uint8_t* resolve(const Span& span);
   void end_line();
   void report_trespass(const KernelFault& error);
   void check_reserved(std::span<const Span> spans);
@@ -110,7 +119,9 @@ class Interpreter final : private Environment {
   void run_command(Pipe pipe, const SyncRequest& request);
   bool run_first_queued();
 
-  LaunchState& launch_;
+  const LaunchState& launch_;
+  std::function<void()> wait_;
+  Turn* turn_ = nullptr;
   std::unique_ptr<Definedness> definedness_;
   std::vector<uint64_t> queued_scalars_;
   ScalarSpecials queued_specials_;

@@ -30,9 +30,10 @@ struct LaunchState {
   bool compiled = false;
   /// The reserved top of UB is an error only where spilled registers are.
   bool lends_reserved_ub = false;
-  uint64_t steps = 0;
 
   bool inspects() const { return digests || watched_line != 0 || breakpoint != nullptr; }
+  /// A piece that is never pulled must not pass the breakpoint, and GM's data is that of a piece's turn.
+  bool may_run_ahead() const { return breakpoint == nullptr && !gm_data; }
 };
 
 }  // namespace aivsim

@@ -8,11 +8,12 @@ uint64_t offset_of(const Buffers::Buffer& buffer, const Span& span, size_t row) 
   return buffer.written.offset + (span.address - buffer.address) + row * span.stride;
 }
 
-/// Null if all of the span's buffer is written.
-const Buffers::Buffer* incomplete_buffer(const Buffers& memory, const Span& span) {
+/// Null if all of the span's buffer is written. For a write that is staged, that is too early to tell.
+const Buffers::Buffer* incomplete_buffer(const Buffers& memory, const Span& span, bool is_staged) {
   if (span.space != Space::kGm || span.flushes) return nullptr;
   const Buffers::Buffer* const buffer = memory.nearest(span.address);
-  return buffer->written.bytes == nullptr || buffer->written.bytes->is_complete() ? nullptr : buffer;
+  const WrittenBytes* const written = buffer->written.bytes;
+  return written != nullptr && (is_staged || !written->is_complete()) ? buffer : nullptr;
 }
 
 /// The rows if there is none.
@@ -52,10 +53,10 @@ class ShadowGm final : public Environment {
 
 }  // namespace
 
-bool Definedness::follow_gm(const Context& real, std::span<const Span> spans) {
+bool Definedness::follow_gm(const Context& real, std::span<const Span> spans, StagedWrites* staged) {
   const bool is_copy = real.form().info->role == Role::kTransfer;
   for (const Span& span : spans) {
-    const Buffers::Buffer* const buffer = incomplete_buffer(memory_, span);
+    const Buffers::Buffer* const buffer = incomplete_buffer(memory_, span, span.write && staged != nullptr);
     if (buffer == nullptr) continue;
     const size_t row = span.write && !span.atomic ? span.rows : first_unwritten_row(*buffer, span);
     if (row != span.rows && !span.write && is_copy) {
@@ -72,7 +73,7 @@ bool Definedness::follow_gm(const Context& real, std::span<const Span> spans) {
       });
     }
     if (span.write && is_copy && !span.atomic) {
-      copy_out(*(&span - 1), span, *buffer);
+      copy_out(*(&span - 1), span, *buffer, staged);
       continue;
     }
     for (size_t i = 0; span.write && i < span.rows; ++i)
@@ -90,19 +91,24 @@ void Definedness::copy_in_unwritten(const Context& real, const Buffers::Buffer& 
 }
 
 /// Bytes that are only passed on stay unwritten. Those that were computed have had their warning.
-void Definedness::copy_out(const Span& read, const Span& written, const Buffers::Buffer& buffer) {
+void Definedness::copy_out(const Span& read, const Span& written, const Buffers::Buffer& buffer,
+                           StagedWrites* staged) {
+  WrittenBytes& bytes = *buffer.written.bytes;
+  const auto add = [&](uint64_t offset, uint64_t count) {
+    staged != nullptr ? staged->add_written(bytes, offset, count) : bytes.add(offset, count);
+  };
   for (size_t row = 0; row < written.rows; ++row) {
     const uint64_t address = read.address + row * read.stride;
     const uint64_t offset = offset_of(buffer, written, row);
     if (ub_.is_defined(address, written.bytes)) {
-      buffer.written.bytes->add(offset, written.bytes);
+      add(offset, written.bytes);
       continue;
     }
     const uint8_t* const begin = ub_.at(address);
     const uint8_t* const end = begin + written.bytes;
     for (const uint8_t* first = begin; first != end;) {
       const uint8_t* const last = std::find(first, end, kUnwritten);
-      buffer.written.bytes->add(offset + (first - begin), last - first);
+      add(offset + (first - begin), last - first);
       first = std::find_if(last, end, [](uint8_t byte) { return byte != kUnwritten; });
     }
   }

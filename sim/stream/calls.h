@@ -25,10 +25,12 @@ class CallMemo {
     return found == known_.end() ? nullptr : &found->second;
   }
 
+  /// Whether the next addition starts it again.
+  bool is_full() const { return bytes_ > kMostBytes; }
   /// `bytes` is what `outcome` holds outside itself.
   void add(const FunctionCall& call, T outcome, size_t bytes) { add(call.digest, std::move(outcome), bytes); }
   void add(const FunctionCall::Digest& digest, T outcome, size_t bytes) {
-    if (bytes_ > kMostBytes) {
+    if (is_full()) {
       known_.clear();
       bytes_ = 0;
     }

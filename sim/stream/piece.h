@@ -102,8 +102,12 @@ struct Piece {
   Progress progress = Progress::kMore;
   /// What comes next may wait for another block or release one, so the other cores should catch up first.
   bool ends_turn = false;
-  /// Traces do not keep these.
+  // Traces do not keep the rest.
   std::vector<Declaration> declarations;
+  /// What it takes from the launch's budget of instructions.
+  uint64_t steps = 0;
+  /// The core should take its next piece at once, while its UB is in the host's cache.
+  bool leads_on = false;
 
   /// Calls `visit(event, its spans)` in order.
   template <class Visitor>
@@ -130,19 +134,6 @@ struct Piece {
     }
     visit(std::span(events).subspan(event), span, nullptr);
   }
-};
-
-/// A front end, as one core sees it.
-class BlockSource {
- public:
-  virtual ~BlockSource() = default;
-  virtual void start(uint64_t block) = 0;
-  /// Replaces `piece` with the block's next.
-  virtual void pull(Piece& piece) = 0;
-  /// As for Stream. Without timing it is never called.
-  virtual void set_cycle(uint64_t /*cycle*/) {}
-  /// Roughly how much of the block is done, from 0 to 1.
-  virtual double share_done() const = 0;
 };
 
 /// The blocks of one launch, as the cores draw on them.

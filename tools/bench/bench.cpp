@@ -1,5 +1,5 @@
 // The simulator's own speed and memory. docs/speed.md gives the method and the figures.
-#include <ctime>
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <sstream>
@@ -22,14 +22,15 @@ using benchmark::State;
 constexpr int kRounds = 3;
 constexpr int64_t kRows = 8192;
 
-/// The least CPU time of each job. They run in turn, so that a busy host slows all alike.
+/// The least time of each job. They run in turn, so that a busy host slows all alike.
 std::vector<double> best_seconds(State& state, const std::vector<std::function<void()>>& jobs) {
   std::vector<double> best(jobs.size(), 1e9);
   while (state.KeepRunning()) {
     for (size_t i = 0; i < jobs.size(); ++i) {
-      const std::clock_t start = std::clock();
+      const auto start = std::chrono::steady_clock::now();
       jobs[i]();
-      best[i] = std::min(best[i], static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+      best[i] =
+          std::min(best[i], std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
   }
   return best;
@@ -50,20 +51,23 @@ void rates(State& state, const Workload& workload, const std::string& peer) {
   const std::unique_ptr<Prepared> prepared = Prepared::make(workload);
   const bool is_f32 = workload.specs[0].starts_with("rand:f32");
   uint64_t instructions = 0;
-  std::vector<std::function<void()>> jobs{[&] { instructions = prepared->run(true, true); },
-                                          [&] { prepared->run(true, false); },
-                                          [&] { prepared->run(false, false); }};
+  std::vector<std::function<void()>> jobs{
+      [&] { instructions = prepared->run({.threads = 1}); }, [&] { prepared->run({.threads = 2}); },
+      [&] { prepared->run({.check = false, .threads = 1}); },
+      [&] { prepared->run({.check = false, .timing = false, .threads = 1}); }};
   if (is_f32 && !workload.is_kernel()) jobs.push_back(host_job(workload.subject));
   const std::vector<double> seconds = best_seconds(state, jobs);
   const auto rate = [&](size_t job) { return static_cast<double>(instructions) / seconds[job]; };
   state.counters = {{"all_on_s", seconds[0]},
                     {"all_on", rate(0) / 1e6},
-                    {"no_check", rate(1) / 1e6},
-                    {"values_only", rate(2) / 1e6}};
-  if (seconds.size() > 3) state.counters["values_over_host_loop"] = seconds[2] / seconds[3];
+                    {"two_threads", rate(1) / 1e6},
+                    {"no_check", rate(2) / 1e6},
+                    {"values_only", rate(3) / 1e6}};
+  if (seconds.size() > 4) state.counters["values_over_host_loop"] = seconds[3] / seconds[4];
   if (peer.empty() || !is_f32) return;
   state.counters["peer_per_s"] = peer_rate(peer, prepared->code());
   state.counters["times_peer"] = rate(0) / state.counters["peer_per_s"];
+  state.counters["two_threads_times_peer"] = rate(1) / state.counters["peer_per_s"];
 }
 
 void cost_of_cores(State& state, Workload workload) {
@@ -72,8 +76,8 @@ void cost_of_cores(State& state, Workload workload) {
   workload.settings = {"chip.cores=1"};
   const std::unique_ptr<Prepared> one = Prepared::make(workload);
   const std::vector<double> seconds =
-      best_seconds(state, {[&] { instructions[0] = static_cast<double>(many->run(true, true)); },
-                           [&] { instructions[1] = static_cast<double>(one->run(true, true)); }});
+      best_seconds(state, {[&] { instructions[0] = static_cast<double>(many->run({.threads = 1})); },
+                           [&] { instructions[1] = static_cast<double>(one->run({.threads = 1})); }});
   state.counters["72_over_1"] = (seconds[0] / instructions[0]) / (seconds[1] / instructions[1]);
 }
 

@@ -20,9 +20,10 @@ class PreparedKernel final : public Prepared {
         code_(lower_kernel_file(workload.command()[1], {}, config_)),
         arguments_(code_, workload.specs) {}
 
-  uint64_t run(bool timing, bool check) override {
-    return vector_instructions_of(run_kernel(code_, config_, arguments_.values(),
-                                             {.blocks = blocks_, .check = check, .timing = timing}));
+  uint64_t run(const LaunchOptions& launch) override {
+    LaunchOptions options = launch;
+    options.blocks = blocks_;
+    return vector_instructions_of(run_kernel(code_, config_, arguments_.values(), options));
   }
   Code code() const override { return code_; }
 
@@ -39,10 +40,9 @@ class PreparedOperator final : public Prepared {
       : config_(load_config(kDefaultConfig, workload.settings)),
         specified_({workload.subject, workload.specs}) {}
 
-  uint64_t run(bool timing, bool check) override {
+  uint64_t run(const LaunchOptions& launch) override {
     RuntimeOptions options;
-    options.launch.timing = timing;
-    options.launch.check = check;
+    options.launch = launch;
     restart_runtime(options, config_);
     specified_.call.run(&programs_);
     return vector_instructions_of(total_cost().sum);

@@ -3,8 +3,7 @@
 
 #include <memory>
 
-#include "isa/lower/code.h"
-#include "sim/config/config.h"
+#include "sim/launch.h"
 
 namespace aivsim {
 
@@ -34,7 +33,7 @@ class Prepared {
   virtual ~Prepared() = default;
 
   /// Returns the number of vector instructions.
-  virtual uint64_t run(bool timing, bool check) = 0;
+  virtual uint64_t run(const LaunchOptions& launch) = 0;
   /// Of the last run.
   virtual Code code() const = 0;
 };

@@ -140,8 +140,8 @@ std::string work_hook(const Step& step) {
 
 }  // namespace
 
-void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly::Function& function,
-               bool has_threads, LineEdits& edits) {
+void add_hooks(const Assembly& assembly, const Authors& authors, const HostState& host_state,
+               const Assembly::Function& function, bool has_threads, LineEdits& edits) {
   check_inline_assembly(assembly, function);
   std::vector<Step> steps = steps_of(assembly, function);
   const auto prologue_end = std::find_if(steps.begin(), steps.end(), sets_frame_pointer);
@@ -184,6 +184,7 @@ void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly:
         step.place.line != assembly.place(step.at).line)
       text += "\t.loc\t" + std::to_string(step.place.file) + ' ' + std::to_string(step.place.line) + '\n';
     if (has_work) text += work_hook(step);
+    if (host_state.is_used_by(step.instruction)) text += "\tpushq\t$0\n\tcall\t*aivsim_turn@GOTPCREL(%rip)\n";
     if (needs_frame && step.instruction.is(" ret ")) {
       text += "\t.cfi_remember_state\n\tpopq\t%rbp\n\t.cfi_def_cfa 7, 8\n" + step.text +
               "\n\t.cfi_restore_state\n";

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/driver/authors.h"
-#include "tools/driver/instruction.h"
+#include "tools/driver/host_state.h"
 
 namespace aivsim::driver {
 
@@ -10,8 +10,8 @@ namespace aivsim::driver {
 using LineEdits = std::map<size_t, std::string>;
 
 /// Throws SourceError.
-void add_hooks(const Assembly& assembly, const Authors& authors, const Assembly::Function& function,
-               bool has_threads, LineEdits& edits);
+void add_hooks(const Assembly& assembly, const Authors& authors, const HostState& host_state,
+               const Assembly::Function& function, bool has_threads, LineEdits& edits);
 
 /// What threads need to know of a step. runtime/native/threads/sites.h is the other side.
 struct ThreadMarks {

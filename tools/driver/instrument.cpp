@@ -101,12 +101,13 @@ std::string instrument(std::string_view assembly, const UnitNotes& notes) {
   for (const AssemblyFunction* function : found) {
     if (!function->group.empty()) groups.insert(function->group);
   }
+  const HostState host_state(lines);
   LineEdits edits;
   keep_apart(lines, authors, groups, edits);
   for (const AssemblyFunction& function : lines.functions()) {
     const bool starts_threads = function.name.starts_with("_ZN6aivsim6native10run_thread");
     if (!starts_threads && (found.contains(&function) || groups.contains(function.group)))
-      add_hooks(lines, authors, function, notes.has_threads, edits);
+      add_hooks(lines, authors, host_state, function, notes.has_threads, edits);
   }
 
   std::string text;

@@ -192,8 +192,8 @@ Outcome Programs::run(const Workload& workload, const Words& options, const fs::
   }
   const Workspace workspace;
   const fs::path report = workspace.path() / "aivsim-report.json";
-  return outcome_of(run_child(command, workspace, options_text(options) + options_text({"--report", report})),
-                    report);
+  const Words own{"--report", report, "--threads", std::to_string(default_threads())};
+  return outcome_of(run_child(command, workspace, options_text(options) + options_text(own)), report);
 }
 
 }  // namespace aivsim::sweep

@@ -14,6 +14,7 @@
 
 #include "isa/base/diagnostic.h"
 #include "isa/base/strings.h"
+#include "sim/launch.h"
 
 namespace aivsim::sweep {
 namespace {
@@ -77,12 +78,16 @@ bool send_all(int socket, std::string_view bytes) {
 
 class Worker {
  public:
-  explicit Worker(const Work& work) {
+  /// It is one of `workers`.
+  Worker(const Work& work, size_t workers) {
     std::array<int, 2> ends{};
     const pid_t parent = getpid();
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) fail();
     pid_ = fork();
-    if (pid_ == 0) serve(ends[1], parent, work);
+    if (pid_ == 0) {
+      share_host_cores(workers);
+      serve(ends[1], parent, work);
+    }
     close(ends[1]);
     socket_ = ends[0];
     if (pid_ > 0) return;
@@ -158,7 +163,7 @@ int run_tasks(std::span<const size_t> tasks, const Work& work) {
   size_t next = 0;
   while (stop_signal == 0 && (next < tasks.size() || !workers.empty())) {
     while (workers.size() < work.workers && next < tasks.size())
-      workers.emplace_back(work).give(tasks[next++]);
+      workers.emplace_back(work, std::min(work.workers, tasks.size())).give(tasks[next++]);
     std::vector<pollfd> sockets;
     for (const Worker& worker : workers) sockets.push_back({worker.socket(), POLLIN, 0});
     poll(sockets.data(), sockets.size(), kTickMilliseconds);

@@ -22,8 +22,15 @@ class RecordedFunctions {
   RecordedFunctions(const Nodes& nodes, GrowingCode& code, const Target& target)
       : nodes_(nodes), code_(code), target_(target) {}
 
-  /// The one that begins there. It has no `instance` if it is new.
-  RecordedFunction& at(const Site& site) { return functions_[&site]; }
+  /// The one that begins there, or null.
+  RecordedFunction* find(const Site& site) {
+    const auto found = functions_.find(&site);
+    return found == functions_.end() ? nullptr : &found->second;
+  }
+  /// Gives the one that is there already, if there is one.
+  RecordedFunction& add(const Site& site, RecordedFunction function) {
+    return functions_.try_emplace(&site, std::move(function)).first->second;
+  }
 
   /// They are in `function.begin`'s code, and valid until the next call. Throws InputError or KernelFault if
   /// the chip cannot run the function.

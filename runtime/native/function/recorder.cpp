@@ -65,7 +65,7 @@ void Recorder::add_excess_work() {
     const Hook& hook = hooks_[i];
     const uint32_t count = take(excess.linear, hook.work.linear) + take(excess.other, hook.work.other);
     if (count == 0) continue;
-    const Node& node = nodes_.work_in_function(hook.return_address, scope_);
+    const Node& node = finder_.work_in_function(hook.return_address);
     new_token() = {node.id, static_cast<uint16_t>(count), 0, Token::kWork};
     work_ += count;
   }

@@ -5,14 +5,13 @@
 #pragma once
 
 #include "runtime/native/function/tape.h"
-#include "runtime/native/nodes.h"
+#include "runtime/native/node_finder.h"
 
 namespace aivsim::native {
 
 class Recorder {
  public:
-  /// The cores may share `tape`, since they take turns only when it is not in use.
-  Recorder(Tape& tape, Nodes& nodes, const Scope& scope) : tape_(tape), nodes_(nodes), scope_(scope) {}
+  Recorder(Tape& tape, NodeFinder& finder) : tape_(tape), finder_(finder) {}
 
   /// Starts a tape, which goes on with the loops that are open.
   void begin_tape();
@@ -105,8 +104,7 @@ class Recorder {
   bool cut(const OpenLoop& loop);
 
   Tape& tape_;
-  Nodes& nodes_;
-  const Scope& scope_;
+  NodeFinder& finder_;
   std::vector<OpenLoop> loops_;
   size_t loops_in_trip_ = 0;
   Trip trip_;

@@ -46,6 +46,12 @@ struct Tape {
     is_resumed = is_cut = false;
   }
 
+  /// Gives back the room of a long call, since each core has a tape. It must not be in use.
+  void shrink() {
+    constexpr size_t kKeptTokens = 1 << 14;
+    if (tokens.capacity() > kKeptTokens) *this = {};
+  }
+
   /// Calls with the same tokens have the same events.
   std::vector<Token> tokens;
   /// For each node that may be hoisted, a hash of its scalar operands.

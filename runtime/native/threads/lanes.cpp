@@ -43,6 +43,7 @@ void Lanes::bring_in() {
 void Lanes::put_away() {
   registers_->are_live = false;
   aivsim_thread_log.frame = 1;
+  aivsim_thread_log.stack.store(0, std::memory_order_relaxed);
   aivsim_thread_log.next = aivsim_thread_log.end = nullptr;
   for (const uintptr_t site : permitted_) aivsim_thread_log.permit_of(site).site = 0;
   permitted_.clear();
@@ -83,6 +84,7 @@ void Lanes::select(uint32_t lane) {
   registers_->lane = lane;
   next_[lane] = aivsim_thread_log.next = logs_[lane].data();
   aivsim_thread_log.end = logs_[lane].data() + kTurnRecords;
+  aivsim_thread_log.stack.store(address_of(__builtin_frame_address(0)), std::memory_order_relaxed);
 }
 
 void Lanes::close_log() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 
 namespace aivsim::native {
@@ -34,6 +35,8 @@ struct ThreadLog {
   ThreadRecord* end = nullptr;
   /// The address of a division that the host has trapped on, until that is reported.
   uintptr_t bad_division = 0;
+  /// An address on the stack of the block whose threads run, or 0. Other blocks may be running ahead.
+  std::atomic<uintptr_t> stack = 0;
   std::array<Permit, 256> permits{};
 };
 

@@ -41,8 +41,8 @@ void ThreadBlock::run(BlockRunner& runner, const Frame* frame, const Dim3* threa
   if ((address_of(frame) & Fiber::kStackMask) < kThreadStackBytes + Fiber::kReservedBytes)
     throw KernelFault(kinds::kStackOverflow, "the kernel's own variables leave no stack for its threads");
 
-  function_ = &kernel.thread_functions[&kernel.nodes.site(frame, runner.scope_,
-                                                          reinterpret_cast<const void*>(function), 0)];
+  function_ =
+      &kernel.thread_functions[&runner.finder_.site(frame, reinterpret_cast<const void*>(function), 0)];
   if (function_->callers.empty()) function_->callers = return_addresses(frame, runner.stack_end_);
   const auto index = static_cast<uint32_t>(block.index);
   lanes_.begin({function,
@@ -151,7 +151,7 @@ void ThreadBlock::wait_for_other_blocks() {
       std::find_if(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.polls != 0; });
   runner_->core_.emit(*function_->yield, EventKind::kWarp,
                       {.pipe = Pipe::kVector, .id = static_cast<uint8_t>(poller - warps_.begin())});
-  runner_->launch_.steps += kSteps;
+  runner_->steps_ += kSteps;
   update_free_ub();
   runner_->end_turn();
 }
@@ -194,7 +194,7 @@ void ThreadBlock::take_turn(uint32_t number) {
     if (idle != 0) {
       if (turn_records_ >= Lanes::kTurnRecords) break;
       lanes_.run(idle);
-      runner_->launch_.steps += std::popcount(idle);
+      runner_->steps_ += std::popcount(idle);
       if (!has_begun_) begin_stream();
       if (aivsim_thread_log.bad_division != 0) report_division();
     }
@@ -208,8 +208,7 @@ void ThreadBlock::take_turn(uint32_t number) {
   if (lanes.at_barrier != 0 && (lanes.ready | lanes.unread) == 0)
     emit(*warp.barrier, ThreadWork::kBarrier, warp.all);
   report_races();
-  if (runner_->launch_.steps > runner_->launch_.step_limit)
-    refuse_more_instructions(runner_->launch_.step_limit);
+  if (runner_->steps_ > runner_->launch_.step_limit) throw too_many_instructions(runner_->launch_.step_limit);
 }
 
 void ThreadBlock::report_division() {
@@ -235,13 +234,13 @@ void ThreadBlock::emit(ThreadSite& site, ThreadWork work, uint32_t group, uint32
                     {.pipe = Pipe::kVector, .id = static_cast<uint8_t>(warp_)}};
   std::vector<Event>& events = runner_->piece_->events;
   for (uint32_t i = 0; i < count; ++i) events.push_back(event);
-  runner_->launch_.steps += count;
+  runner_->steps_ += count;
 }
 
 void ThreadBlock::issue(ThreadSite& site, uint32_t group) {
   Warp& warp = warps_[warp_];
   // The host runs each lane, so the budget counts them too.
-  runner_->launch_.steps += 1 + std::popcount(group) / (site.blocks() ? 1 : 4);
+  runner_->steps_ += 1 + std::popcount(group) / (site.blocks() ? 1 : 4);
   if (is_arithmetic(site.work)) {
     emit(site, ThreadWork::kInteger, group, site.more_integers);
     emit(site, site.work, group, site.count);

@@ -42,10 +42,7 @@ bool Core::start_block() {
 
 Progress Core::pull(Cycle now) {
   signals_.launch->stream.set_cycle(context_.index, now);
-  // A core that streams data takes several pieces in a row, while its UB is in the host's cache.
-  constexpr size_t kMostPieces = 16;
-  constexpr ptrdiff_t kStreamingSpans = 256;
-  for (size_t pieces = 1;; ++pieces) {
+  for (;;) {
     const Piece& piece = signals_.launch->stream.pull(context_.index);
     signals_.launch->code.catch_up();
     piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
@@ -53,10 +50,7 @@ Progress Core::pull(Cycle now) {
       if (call != nullptr && vector_.may_reuse()) return route_call(piece, *call, events, spans);
       route(piece, events, spans);
     });
-    const auto accesses_ub = [](const Span& span) { return span.space == Space::kUb; };
-    if (piece.progress != Progress::kMore || piece.ends_turn || pieces == kMostPieces || !has_room() ||
-        std::count_if(piece.spans.begin(), piece.spans.end(), accesses_ub) < kStreamingSpans)
-      return piece.progress;
+    if (!piece.leads_on || !has_room()) return piece.progress;
   }
 }
 

@@ -142,8 +142,10 @@ void note_library_files(const char* const* paths, size_t count) {
 
 void note_source_files(const char* /*folder*/, const char* const* /*names_and_digests*/, size_t /*count*/) {}
 
+void wait_for_turn() {}
+
 void abort_kernel(const void* /*frame*/, const std::string& why) {
-  running_stack = 0;
+  aivsim_stacks.bytes = 0;
   std::printf("fault: %s\n", why.c_str());
   std::exit(0);
 }
@@ -181,8 +183,9 @@ int main(int count, char** words) {
   inside.uc_stack = {stack, 0, kStackBytes};
   inside.uc_link = &outside;
   makecontext(&inside, run_and_print, 0);
-  aivsim::native::running_stack = reinterpret_cast<uintptr_t>(stack);
+  aivsim::native::aivsim_stacks.begin = reinterpret_cast<uintptr_t>(stack);
+  aivsim::native::aivsim_stacks.bytes = kStackBytes;
   swapcontext(&outside, &inside);
-  aivsim::native::running_stack = 0;
+  aivsim::native::aivsim_stacks.bytes = 0;
   std::free(stack);
 }

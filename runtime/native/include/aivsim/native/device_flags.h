@@ -10,6 +10,8 @@ struct DeviceFlags {
   /// A kernel may touch the bytes all the same, unless its spilled registers are there.
   bool lends_reserved = false;
   bool fuses_functions = true;
+  /// The driver compiled it, so the runtime sees all that it shares with other blocks.
+  bool has_hooks = false;
 };
 
 constexpr DeviceFlags kDeviceFlags{
@@ -24,6 +26,9 @@ constexpr DeviceFlags kDeviceFlags{
 #endif
 #ifdef AIVSIM_NO_FUSION
     .fuses_functions = false,
+#endif
+#ifdef __AIVSIM__
+    .has_hooks = true,
 #endif
 };
 
