@@ -73,30 +73,18 @@ const Piece& Blocks::pull(size_t core) {
 
 void Blocks::finish(Piece& piece, PieceTotals& totals, const BlockSource& source) const {
   if (options_.shortcuts && (options_.timing || options_.check)) find_calls(piece);
-  uint64_t vector_instructions = 0;
-  uint64_t others = 0;
-  for (const Event& event : piece.events) {
-    if ((event.kind == EventKind::kInstruction && event.on.pipe == Pipe::kVector) || is_of_warp(event.kind)) {
-      ++vector_instructions;
-    } else if (event.kind <= EventKind::kBeginFunction || event.kind == EventKind::kBeginThreads ||
-               (event.on.pipe == Pipe::kScalar && event.kind < EventKind::kEnqueue)) {
-      ++others;
-    }
+  StreamCounts& counts = totals.counts;
+  counts = counts_of(piece.events, piece.spans, std::min(usable_ub_bytes_, code_.ub_arrays_begin));
+  for (const FunctionCall& call : piece.calls) {
+    if (call.body == nullptr) continue;
+    counts.instructions += call.body->counts.instructions;
+    counts.vector_instructions += call.body->counts.vector_instructions;
+    counts.ub_accesses += call.body->counts.ub_accesses;
+    counts.ub_end = std::max(counts.ub_end, call.body->counts.ub_end);
   }
-  totals.vector_instructions = vector_instructions;
-  totals.instructions = vector_instructions + others;
   totals.gm_accesses.clear();
-  const uint64_t below = std::min(usable_ub_bytes_, code_.ub_arrays_begin);
-  uint64_t ub_end = 0;
-  for (const Span& span : piece.spans) {
-    if (span.space == Space::kGm) {
-      totals.gm_accesses.push_back(span);
-    } else if (span.write && span.address < below) {
-      ub_end = std::max(ub_end, span.end());
-    }
-  }
-  totals.ub_end = ub_end;
-  totals.ub_accesses = piece.spans.size() - totals.gm_accesses.size();
+  std::copy_if(piece.spans.begin(), piece.spans.end(), std::back_inserter(totals.gm_accesses),
+               [](const Span& span) { return span.space == Space::kGm; });
   if (options_.progress) totals.share_done = piece.progress == Progress::kFinished ? 1 : source.share_done();
 }
 
@@ -122,9 +110,9 @@ void Blocks::add_new_costs() {
 }
 
 void Blocks::add_totals(const PieceTotals& totals) {
-  result_.vector_instructions += totals.vector_instructions;
-  result_.instructions += totals.instructions;
-  result_.ub_peak_bytes = std::max(result_.ub_peak_bytes, totals.ub_end);
+  result_.vector_instructions += totals.counts.vector_instructions;
+  result_.instructions += totals.counts.instructions;
+  result_.ub_peak_bytes = std::max(result_.ub_peak_bytes, totals.counts.ub_end);
   for (const Span& span : totals.gm_accesses) {
     if (span.flushes) continue;
     (span.write ? result_.bytes_out : result_.bytes_in) += uint64_t{span.bytes} * span.rows;

@@ -121,7 +121,8 @@ void warm_up(const LaunchOptions& options, ChipHistory& history,
 
 LaunchState launch_state(const Code& code, const Config& config, const Buffers& memory,
                          const LaunchOptions& options) {
-  const bool masks = needs_masks(options, std::min<uint64_t>(options.blocks, config.chip.cores));
+  const uint64_t cores = std::min<uint64_t>(options.blocks, config.chip.cores);
+  const bool masks = needs_masks(options, cores);
   return {.code = code,
           .memory = memory,
           .blocks = options.blocks,
@@ -136,7 +137,9 @@ LaunchState launch_state(const Code& code, const Config& config, const Buffers& 
           .watched_line = options.watched_line,
           .watched_block = options.watched_block,
           .breakpoint = breakpoint_of(options),
-          .use_shortcuts = options.shortcuts};
+          .use_shortcuts = options.shortcuts,
+          .shares_bodies = !any_needs(options, Listener::Needs::kEvents) && !options.report_needless_sync,
+          .ubs = std::make_shared<UbPool>(2 * cores, config.ub.bytes)};
 }
 
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,

@@ -100,29 +100,47 @@ float fused_to_odd(float a, float b, float c) {
   return from_bits(truncated | (std::fabs(error) > 0 ? 1U : 0U));
 }
 
-/// Within 0.91 ULP for every input. e^x = 2^n * e^r, with a minimax polynomial for (e^r - 1 - r) / r^2.
+/// The steps of exp(). e^x = 2^n * e^r, with a minimax polynomial for (e^r - 1 - r) / r^2.
+struct ExpParts {
+  /// Adding this rounds to a whole number, and leaves in the low bits the sum of two biased exponents.
+  static constexpr float kRoundToWhole = 0x1.8p23F + 2 * 127;
+  /// Up to this magnitude of x, 2^n and the result are normal floats.
+  static constexpr float kMostOrdinary = 80;
+
+  static ExpParts of(float x) {
+    const float sum = x * std::numbers::log2e_v<float> + kRoundToWhole;
+    const float n = sum - kRoundToWhole;
+    // ln 2 is in two parts, so that `high` is exact.
+    return {sum, x - n * 0x1.62e4p-1F, n * 0x1.7f7d1cp-20F};
+  }
+
+  float reduced() const {
+    const float r = high - low;
+    const float r2 = r * r;
+    const float series = (0x1.fffffcp-2F + r * 0x1.555492p-3F) +
+                         r2 * ((0x1.5558acp-5F + r * 0x1.123978p-7F) + r2 * 0x1.6a509ep-10F);
+    return 1 + (high + (r2 * series - low));
+  }
+  /// The bits of exp() for an ordinary x.
+  uint32_t ordinary_result() const { return bits(reduced()) + ((bits(shifted) - 2 * 127) << 23U); }
+
+  float shifted;
+  float high;
+  float low;
+};
+
+/// Within 0.91 ULP for every input.
 inline float exp(float x) {
-  // Adding this rounds to a whole number, and leaves in the low bits the sum of two biased exponents.
-  constexpr float kRoundToWhole = 0x1.8p23F + 2 * 127;
   // Limits x to [-110, 90] by a signed and an unsigned minimum, which is cheaper than comparing floats.
   constexpr auto kMost = std::bit_cast<int32_t>(90.0F);
   constexpr auto kLeast = std::bit_cast<uint32_t>(-110.0F);
   const auto pattern = std::bit_cast<int32_t>(x);
   const uint32_t capped = pattern < kMost ? pattern : kMost;
-  const float clamped = from_bits(capped < kLeast ? capped : kLeast);
-  const float shifted = clamped * std::numbers::log2e_v<float> + kRoundToWhole;
-  const float n = shifted - kRoundToWhole;
-  // ln 2 is in two parts, so that `high` is exact.
-  const float high = clamped - n * 0x1.62e4p-1F;
-  const float low = n * 0x1.7f7d1cp-20F;
-  const float r = high - low;
-  const float r2 = r * r;
-  const float series = (0x1.fffffcp-2F + r * 0x1.555492p-3F) +
-                       r2 * ((0x1.5558acp-5F + r * 0x1.123978p-7F) + r2 * 0x1.6a509ep-10F);
-  const float reduced = 1 + (high + (r2 * series - low));
+  const ExpParts parts = ExpParts::of(from_bits(capped < kLeast ? capped : kLeast));
   // 2^n may be no float, so it is applied in two halves.
-  const uint32_t half = bits(shifted) >> 1U;
-  const float result = reduced * from_bits(half << 23U) * from_bits((bits(shifted) - half) << 23U);
+  const uint32_t half = bits(parts.shifted) >> 1U;
+  const float result =
+      parts.reduced() * from_bits(half << 23U) * from_bits((bits(parts.shifted) - half) << 23U);
   return from_bits(bits(result) | all_if(is_nan(x)) >> 1U);
 }
 

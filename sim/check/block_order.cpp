@@ -14,9 +14,10 @@ void BlockOrder::consume(const Piece& piece) {
   if (!piece.tails.empty()) launch_.shortened = piece.spans;
   for (const Tail& tail : piece.tails) launch_.shortened[tail.span].bytes = tail.used_bytes;
   const Span* const spans = piece.tails.empty() ? piece.spans.data() : launch_.shortened.data();
-  piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
-    call != nullptr ? follow_call(*call, events, spans + span) : follow(events, spans + span);
-  });
+  piece.for_each_part(spans, true,
+                      [&](std::span<const Event> events, const Span* first, const FunctionCall* call) {
+                        call != nullptr ? follow_call(*call, events, first) : follow(events, first);
+                      });
 }
 
 void BlockOrder::follow_call(const FunctionCall& call, std::span<const Event> events, const Span* span) {

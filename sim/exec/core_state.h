@@ -10,31 +10,28 @@
 namespace aivsim {
 
 struct CoreState {
-  CoreState(const Code& code, size_t ub_bytes)
-      : vectors(code.vector_slots),
-        masks(code.mask_slots),
-        aligns(code.align_slots),
-        ub(ub_bytes / kVectorBytes) {}
+  CoreState(const Code& code, std::span<uint8_t> own_ub)
+      : vectors(code.vector_slots), masks(code.mask_slots), aligns(code.align_slots), ub(own_ub) {}
 
   /// Points `x` at this state.
   void attach(Context& x) {
     x.vectors = vectors.data();
     x.masks = masks.data();
     x.aligns = aligns.data();
-    x.ub = reinterpret_cast<uint8_t*>(ub.data());
-    x.ub_bytes = ub.size() * kVectorBytes;
+    x.ub = ub.data();
+    x.ub_bytes = ub.size();
     x.vector_specials = &specials;
   }
 
   void reset(uint8_t ub_fill) {
-    std::memset(ub.data(), ub_fill, ub.size() * kVectorBytes);
+    std::memset(ub.data(), ub_fill, ub.size());
     specials = {};
   }
 
   SparseVector<VReg> vectors;
   SparseVector<Mask> masks;
   SparseVector<AlignReg> aligns;
-  SparseVector<VReg> ub;
+  std::span<uint8_t> ub;
   VectorSpecials specials;
 };
 

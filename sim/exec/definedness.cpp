@@ -7,21 +7,21 @@
 
 namespace aivsim {
 
-Definedness::Definedness(const Code& code, size_t ub_bytes, const Buffers& memory)
-    : shadow_(code, ub_bytes),
-      ub_(shadow_.ub.front().data(), ub_bytes),
+Definedness::Definedness(const Code& code, std::span<uint8_t> shadow_ub, const Buffers& memory)
+    : shadow_(code, shadow_ub),
+      ub_(shadow_ub.data(), shadow_ub.size()),
       memory_(memory),
-      provenance_(code, ub_bytes),
+      provenance_(code, shadow_ub.size()),
       tainted_vectors_(code.vector_slots),
       tainted_masks_(code.mask_slots) {}
 
 void Definedness::reset() {
-  ub_.fill(0, shadow_.ub.size() * kVectorBytes, kUnwritten);
+  ub_.fill(0, shadow_.ub.size(), kUnwritten);
   provenance_.reset();
 }
 
 void Definedness::forget(uint64_t address, uint64_t bytes, const SourceLoc& loc) {
-  if (bytes == 0 || address + bytes > shadow_.ub.size() * kVectorBytes) return;
+  if (bytes == 0 || address + bytes > shadow_.ub.size()) return;
   ub_.fill(address, bytes, kUnwritten);
   provenance_.set_ub(address, bytes, provenance_.add(Provenance::Cause::kAllocated, loc));
 }
@@ -218,21 +218,26 @@ void Definedness::spread_lanewise(const Context& real) {
   const bool changes_type = form.info->syntax.results[0].kind == Class::kOtherVector;
   const Placement place(form.type, changes_type ? form.type2 : form.type, form.attr("part"));
   const size_t mask = inst.in.size() - 1;
+  // Those of all its operands together.
+  VReg of_vectors{};
+  Mask of_masks;
+  for (const RegId reg : std::span(inst.in).first(mask)) {
+    if (!is_tainted(reg)) continue;
+    for (size_t w = 0; reg.file == RegFile::kMask && w < 4; ++w)
+      of_masks.words[w] |= shadow_.masks[reg.index].words[w];
+    for (size_t w = 0; reg.file == RegFile::kVector && w < kVectorBytes / 8; ++w)
+      of_vectors.set(w, of_vectors.get<uint64_t>(w) | shadow_.vectors[reg.index].get<uint64_t>(w));
+  }
+  const Mask active = real.mask(mask);
+  const Mask doubtful = shadow_.masks[inst.in[mask].index];
   VReg lanes{};
   Mask bits;
   for (size_t slot = 0; slot < kVectorBytes; slot += place.slot_bytes) {
     const size_t source = slot + place.source_offset;
-    bool undefined = false;
-    for (size_t i = 0; i < mask && real.mask(mask).bit(source); ++i) {
-      const RegId reg = inst.in[i];
-      if (!is_tainted(reg)) continue;
-      undefined =
-          undefined || (reg.file == RegFile::kMask
-                            ? shadow_.masks[reg.index].bit(source)
-                            : any_set(shadow_.vectors[reg.index].data() + source, place.source_bytes));
-    }
-    if (!undefined && !shadow_.masks[inst.in[mask].index].bit(source)) continue;
-    std::memset(lanes.data() + slot + place.dest_offset, kComputed, place.dest_bytes);
+    const bool undefined =
+        load_bits(of_vectors.data() + source, place.source_bytes) != 0 || of_masks.bit(source);
+    if (!(undefined && active.bit(source)) && !doubtful.bit(source)) continue;
+    store_bits(lanes.data() + slot + place.dest_offset, place.dest_bytes, kComputed * 0x0101'0101'0101'0101);
     bits.set_bit(source);
   }
   for (const RegId result : inst.out) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "sim/exec/call_script.h"
 #include "sim/exec/provenance.h"
 #include "sim/exec/shadow_ub.h"
 #include "sim/stream/buffers.h"
@@ -18,7 +19,7 @@ inline constexpr uint8_t kComputed = 0x7f;
 
 class Definedness {
  public:
-  Definedness(const Code& code, size_t ub_bytes, const Buffers& memory);
+  Definedness(const Code& code, std::span<uint8_t> shadow_ub, const Buffers& memory);
 
   void reset();
   /// The same if only these bytes of UB have been written since.
@@ -48,6 +49,15 @@ class Definedness {
     if (spans.size() == 1 && spans[0].write && ub_.define_vector(spans[0].address, spans[0].bytes)) return;
     moved_ = false;
     after(real, spans);
+  }
+
+  /// If so, its lines need only the second call, after them all.
+  bool is_all_defined(const CallScript::Section& section) const {
+    const auto is_defined = [&](const auto& bytes) { return ub_.is_defined(bytes.address, bytes.count); };
+    return (tainted_bits_ & section.registers) == 0 && std::ranges::all_of(section.reads, is_defined);
+  }
+  void define_writes(const CallScript::Section& section) {
+    for (const auto& [address, count] : section.writes) ub_.fill(address, count, 0);
   }
 
   /// For an access of a warp. `thread_at` names the thread that has an address of a span.

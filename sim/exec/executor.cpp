@@ -18,11 +18,22 @@ std::vector<uint64_t> initial_scalars(const Code& code, const std::vector<uint64
 
 }  // namespace
 
+std::vector<bool> scriptable_functions(const LaunchState& launch) {
+  const std::vector<Inst>& insts = launch.code.insts;
+  std::vector<bool> scriptable(insts.size());
+  for (const VectorFunction& function : launch.code.functions) {
+    scriptable[function.begin] =
+        launch.uses_scripts() && std::all_of(insts.begin() + function.begin,
+                                             insts.begin() + insts[function.begin].target, is_scriptable);
+  }
+  return scriptable;
+}
+
 Executor::Executor(const Executable& executable)
     : executable_(executable),
       launch_(executable.launch),
       insts_(launch_.code.insts),
-      state_(launch_.code, launch_.ub_bytes),
+      state_(launch_.code, launch_.ubs->take()),
       core_(launch_, initial_scalars(launch_.code, executable.arguments), [this] { wait(); }) {
   if (executable.lanes) dropped_lanes_.emplace(*executable.lanes, launch_.code.vector_slots);
   state_.attach(core_.x);
@@ -82,7 +93,7 @@ void Executor::fill_piece() {
   steps_ = 0;
   try {
     while (piece.progress == Progress::kMore && steps_ < kStepsPerPiece &&
-           piece.spans.size() < kSpansPerPiece) {
+           core_.piece_spans() < kSpansPerPiece) {
       if (function_pc_ == 0) step_scalar();
       if (function_pc_ != 0) run_function();
     }
@@ -150,24 +161,64 @@ void Executor::run_basic_block() {
       next->exec(x);
       continue;
     }
+    const bool is_written = script_ && inst->form.info->role != Role::kScalar;
+    if (is_written) [[unlikely]]
+      script_->before(x, *next);
     if constexpr (Checked) dropped_lanes_->before(x, piece);
     if (next->kind == Kind::kNone) {
       core_.execute(EventKind::kInstruction, Pipe::kVector);
     } else {
-      const size_t spans = core_.run<Checked>(*next);
-      piece.events.emplace_back(next->event).spans = spans;
+      core_.emit(*inst, EventKind::kInstruction, {.pipe = Pipe::kVector}, core_.run<Checked>(*next));
     }
+    if (is_written) [[unlikely]]
+      script_->after(x);
   }
   steps_ += inst - first;
 }
 
-/// Stops only at a loop edge or branch.
 void Executor::run_function() {
-  DroppedLanes* const dropped = dropped_lanes_ ? &*dropped_lanes_ : nullptr;
-  const bool begins = !piece_->events.empty() && piece_->events.back().kind == EventKind::kBeginFunction;
+  if (piece_->events.empty() || piece_->events.back().kind != EventKind::kBeginFunction) {
+    run_until(kStepsPerPiece);
+    return;
+  }
+  const Inst& begin = *piece_->events.back().inst;
   const uint64_t budget = launch_.step_limit - std::min(earlier_steps_, launch_.step_limit);
-  const uint64_t last_step = begins ? std::clamp(budget, kStepsPerPiece, kStepsPerCall) : kStepsPerPiece;
-  while (steps_ < last_step && piece_->spans.size() < kSpansPerCall) {
+  const uint64_t last_step = std::clamp(budget, kStepsPerPiece, kStepsPerCall);
+  CallScripts::Key key{};
+  if (executable_.scriptable[begin.id]) {
+    key_words_.assign({begin.id});
+    for (const RegId captured : begin.in) key_words_.push_back(core_.x.scalars[captured.index]);
+    key = CallScripts::key_of(key_words_, *core_.x.specials);
+    const auto [script, is_wanted] = executable_.scripts.find(key);
+    if (script != nullptr && run_script(*script, last_step)) return;
+    if (is_wanted) script_ = core_.new_script();
+  }
+  const size_t first_event = piece_->events.size() - 1;
+  const size_t first_span = piece_->spans.size();
+  const uint64_t first_step = steps_;
+  if (run_until(last_step) && script_) {
+    executable_.scripts.add(
+        key, std::move(*script_).finish(core_.body_of_call(first_event, first_span), steps_ - first_step));
+  }
+  script_.reset();
+}
+
+/// The piece must end where it would without the script.
+bool Executor::run_script(const CallScript& script, uint64_t last_step) {
+  if (steps_ + script.steps >= last_step || core_.piece_spans() + script.body.spans.size() >= kSpansPerCall)
+    return false;
+  core_.run(script);
+  core_.x.inst = script.body.events.back().inst;
+  core_.end_function();
+  steps_ += script.steps;
+  function_pc_ = 0;
+  return true;
+}
+
+/// Stops only at a loop edge or branch.
+bool Executor::run_until(uint64_t last_step) {
+  DroppedLanes* const dropped = dropped_lanes_ ? &*dropped_lanes_ : nullptr;
+  while (steps_ < last_step && core_.piece_spans() < kSpansPerCall) {
     const size_t first_event = piece_->events.size();
     core_.x.inst = &insts_[function_pc_];
     dropped != nullptr ? run_basic_block<true>() : run_basic_block<false>();
@@ -183,6 +234,7 @@ void Executor::run_function() {
     ++steps_;
   }
   if (dropped != nullptr) dropped->settle(core_.x.masks, *piece_);
+  return function_pc_ == 0;
 }
 
 void Executor::step_scalar() {

@@ -10,12 +10,17 @@
 
 namespace aivsim {
 
+std::vector<bool> scriptable_functions(const LaunchState& launch);
+
 /// What the executors of one launch share.
 struct Executable {
   LaunchState launch;
   std::vector<uint64_t> arguments;
   std::vector<Shortcut> shortcuts = shortcuts_of(launch.code, launch.use_shortcuts && !launch.inspects());
   std::optional<LiveLanes> lanes = launch.check ? std::optional<LiveLanes>(launch.code) : std::nullopt;
+  /// By the Inst::id of its beginning, whether a function's calls may have scripts.
+  std::vector<bool> scriptable = scriptable_functions(launch);
+  mutable CallScripts scripts{};
 };
 
 class Executor final : public BlockSource {
@@ -34,6 +39,9 @@ class Executor final : public BlockSource {
   void wait();
   void step_scalar();
   void run_function();
+  /// Each gives whether the call has ended.
+  bool run_script(const CallScript& script, uint64_t last_step);
+  bool run_until(uint64_t last_step);
   /// Runs from the instruction at hand up to the next loop edge, branch or end.
   template <bool Checked>
   void run_basic_block();
@@ -52,6 +60,9 @@ class Executor final : public BlockSource {
   uint64_t earlier_steps_ = 0;  ///< In the block's pieces before it.
   Piece* piece_ = nullptr;
   std::optional<DroppedLanes> dropped_lanes_;
+  std::vector<uint64_t> key_words_;
+  /// While a call is being written down.
+  std::optional<ScriptWriter> script_;
 
   // A piece that begins ahead of its turn is made on a stack of its own, so that it can wait.
   SparseVector<uint8_t> stack_;

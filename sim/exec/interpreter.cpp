@@ -31,11 +31,14 @@ Interpreter::Interpreter(const LaunchState& launch, std::vector<uint64_t> initia
     : scalars(std::move(initial_scalars)),
       launch_(launch),
       wait_(std::move(wait)),
-      queued_scalars_(scalars),
       protocols_(launch.compiled) {
+  // The spare one of scripts.
+  scalars.push_back(0);
+  queued_scalars_ = scalars;
   x.blocks = launch.blocks;
   x.environment = this;
-  if (launch.check) definedness_ = std::make_unique<Definedness>(launch.code, launch.ub_bytes, launch.memory);
+  if (launch.check)
+    definedness_ = std::make_unique<Definedness>(launch.code, launch.ubs->take(), launch.memory);
 }
 
 void Interpreter::start(uint64_t block, bool resets_ub) {
@@ -56,6 +59,8 @@ void Interpreter::begin_piece(Piece& piece, Turn& turn) {
   piece.events.clear();
   piece.spans.clear();
   piece.tails.clear();
+  piece.calls.clear();
+  spans_in_bodies_ = 0;
   piece.declarations.clear();
   piece.digests.clear();
   piece.masks.clear();
@@ -175,6 +180,36 @@ size_t Interpreter::run() {
   if (tracked) definedness_->after(x, spans, turn_->staged());
   if (launch_.inspects()) inspect(spans);
   return spans.size();
+}
+
+void Interpreter::run(const CallScript::Section& section) {
+  const auto for_each_line = [&, registers = x.scalars](const auto& run_line) {
+    for (const CallScript::Line& line : section.lines) {
+      registers[line.slots[0]] = line.values[0];
+      registers[line.slots[1]] = line.values[1];
+      x.inst = line.shortcut->inst;
+      run_line(*line.shortcut);
+    }
+  };
+  if (section.is_plain && (!definedness_ || definedness_->is_all_defined(section))) {
+    for_each_line([&](const Shortcut& shortcut) { shortcut.exec(x); });
+    if (definedness_) definedness_->define_writes(section);
+  } else {
+    for_each_line(
+        [&](const Shortcut& shortcut) { definedness_ ? run<true>(shortcut) : run<false>(shortcut); });
+  }
+}
+
+/// Only addresses and scalars make an instruction fault, and these did not before.
+void Interpreter::run(const CallScript& script) {
+  const size_t spans = piece_->spans.size();
+  for (const CallScript::Section& section : script.sections) {
+    run(section);
+    piece_->spans.resize(spans);
+  }
+  piece_->calls.push_back({piece_->events.size() - 1, 2, 0, script.body.digest, &script.body});
+  piece_->events.push_back(script.body.events.back());
+  spans_in_bodies_ += script.body.spans.size();
 }
 
 void Interpreter::execute(EventKind kind, Pipe pipe) {

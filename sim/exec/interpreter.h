@@ -11,6 +11,7 @@
 #include <set>
 #include <utility>
 
+#include "sim/exec/call_script.h"
 #include "sim/exec/definedness.h"
 #include "sim/exec/launch_state.h"
 #include "sim/exec/protocols.h"
@@ -54,6 +55,15 @@ class Interpreter final : private Environment {
   size_t run();
   template <bool Checked>
   size_t run(const Shortcut& shortcut);
+  /// Does the rest of the call whose beginning is the piece's last event.
+  void run(const CallScript& script);
+  ScriptWriter new_script() const { return ScriptWriter(static_cast<uint32_t>(scalars.size() - 1)); }
+  /// Of the call that has just ended, which began at these places in the piece.
+  CallBody body_of_call(size_t first_event, size_t first_span) const {
+    return body_of_last_call(*piece_, first_event, first_span, launch_.ub_limit());
+  }
+  /// With those that its calls' bodies hold.
+  size_t piece_spans() const { return piece_->spans.size() + spans_in_bodies_; }
   /// Of what the last one produced, if the launch wants digests.
   uint32_t digest() const { return digest_; }
   const EventMask& mask() const { return mask_; }
@@ -61,7 +71,8 @@ class Interpreter final : private Environment {
   /// Runs `x.inst` with its event.
   void execute(EventKind kind, Pipe pipe);
   void emit(const Inst& inst, EventKind kind, Sync on, size_t spans = 0) {
-    piece_->events.push_back({&inst, static_cast<uint32_t>(spans), kind, on});
+    // In place: a copy would wait for the stores of its fields.
+    piece_->events.emplace_back() = {&inst, static_cast<uint32_t>(spans), kind, on};
   }
 
   /// Each takes `x.inst` from the scalar unit: a Step::kSync, or a command for `pipe`.
@@ -108,6 +119,7 @@ class Interpreter final : private Environment {
   bool is_in_buffer(uint64_t gm_address) const override;
   void warn(const char* kind, const Inst& inst, std::string message) override;
 
+  void run(const CallScript::Section& section);
   uint8_t* resolve(const Span& span);
   void end_line();
   void report_trespass(const KernelFault& error);
@@ -134,6 +146,7 @@ class Interpreter final : private Environment {
   std::optional<Diagnostic> open_line_;
   const Inst* begun_ = nullptr;
   Piece* piece_ = nullptr;
+  size_t spans_in_bodies_ = 0;
   uint32_t digest_ = 0;
   EventMask mask_;
   uint64_t watched_ = 0;  ///< Times that this block has shown registers.

@@ -1,9 +1,11 @@
 // What the cores of one launch share while they compute its values.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "isa/lower/code.h"
+#include "sim/exec/ub_pool.h"
 #include "sim/stream/breakpoint.h"
 #include "sim/stream/buffers.h"
 
@@ -30,8 +32,14 @@ struct LaunchState {
   bool compiled = false;
   /// The reserved top of UB is an error only where spilled registers are.
   bool lends_reserved_ub = false;
+  /// Nobody needs each call's events in its piece.
+  bool shares_bodies = false;
+  std::shared_ptr<UbPool> ubs{};
 
   bool inspects() const { return digests || watched_line != 0 || breakpoint != nullptr; }
+  bool uses_scripts() const { return use_shortcuts && shares_bodies && !inspects(); }
+  /// As for counts_of().
+  uint64_t ub_limit() const { return std::min<uint64_t>(usable_ub_bytes, code.ub_arrays_begin); }
   /// A piece that is never pulled must not pass the breakpoint, and GM's data is that of a piece's turn.
   bool may_run_ahead() const { return breakpoint == nullptr && !gm_data; }
 };

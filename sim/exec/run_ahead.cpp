@@ -7,23 +7,25 @@ namespace aivsim {
 namespace {
 
 /// A core that streams data makes this many pieces in a row, while its UB is in the host's cache.
-constexpr size_t kMostInRow = 16;
+size_t kMostInRow = getenv("ROW") ? atoi(getenv("ROW")) : 16;
 constexpr uint64_t kStreamingAccesses = 256;
 /// A core that has this much ahead begins no other piece.
-constexpr size_t kBytesOfCore = 1 << 20;
+constexpr uint64_t kStepsOfCore = 1 << 16;
+constexpr size_t kStagedBytesOfCore = 1 << 20;
 /// A piece that has staged this much makes its other writes in its turn.
 constexpr size_t kMostStagedBytes = 1 << 20;
-/// Of all that is ahead.
+/// Of all that is ahead, for each core and each thread.
+constexpr size_t kBytesOfCore = 1 << 20;
 constexpr size_t kBytesOfThread = 4 << 20;
-/// A launch whose pieces have fewer is over before a thread would be of use.
-constexpr size_t kBytesBeforeThreads = 16 << 10;
+/// A launch with fewer is over before a thread would be of use.
+constexpr uint64_t kStepsBeforeThreads = 2048;
 
 size_t bytes_of(const RunAhead::Made& made) {
   return sizeof made + std::span(made.piece.events).size_bytes() + std::span(made.piece.spans).size_bytes() +
          made.writes.bytes();
 }
 
-bool streams(const RunAhead::Made& made) { return made.totals.ub_accesses >= kStreamingAccesses; }
+bool streams(const RunAhead::Made& made) { return made.totals.counts.ub_accesses >= kStreamingAccesses; }
 
 /// Whether what follows may depend on the other blocks.
 bool ends_run(const Piece& piece) { return piece.progress != Progress::kMore || piece.ends_turn; }
@@ -63,7 +65,7 @@ class RunAhead::Core final : public Turn {
 
   /// A pull never makes this false, so no thread can be further on than a flush would take it.
   bool has_room() const {
-    return open || (goes_on && ready_bytes < kBytesOfCore &&
+    return open || (goes_on && ready_steps < kStepsOfCore && ready_staged_bytes < kStagedBytesOfCore &&
                     ready.size() < (ready.empty() || streams(*ready.back()) ? kMostInRow : 2));
   }
   bool can_run_ahead() const { return !is_running && !is_stuck && has_room(); }
@@ -71,7 +73,8 @@ class RunAhead::Core final : public Turn {
   const std::unique_ptr<BlockSource> source;
   std::optional<uint64_t> next_block;
   std::deque<std::unique_ptr<Made>> ready;
-  size_t ready_bytes = 0;
+  uint64_t ready_steps = 0;
+  size_t ready_staged_bytes = 0;
   /// The piece after those, if it has had to wait.
   std::unique_ptr<Made> open;
   /// Whether the next piece may begin ahead of its turn.
@@ -88,7 +91,7 @@ class RunAhead::Core final : public Turn {
 
 RunAhead::RunAhead(size_t cores, size_t threads, const Buffers& memory, MakeSource make_source, Finish finish)
     : most_workers_(std::min(threads - 1, cores)),
-      budget_bytes_((most_workers_ + 1) * kBytesOfThread),
+      budget_bytes_(cores * kBytesOfCore + (most_workers_ + 1) * kBytesOfThread),
       make_source_(std::move(make_source)),
       finish_(std::move(finish)),
       uses_(memory),
@@ -135,9 +138,10 @@ RunAhead::Made& RunAhead::pull(size_t core) {
   pulled_ = std::move(own.ready.front());
   own.ready.pop_front();
   Made& made = *pulled_;
-  own.ready_bytes -= made.bytes;
+  own.ready_steps -= made.piece.steps;
+  own.ready_staged_bytes -= made.writes.bytes();
   bytes_ahead_ -= made.bytes;
-  pulled_bytes_ += made.bytes;
+  pulled_steps_ += made.piece.steps;
   made.piece.leads_on = !ends_run(made.piece) && streams(made) && own.pulled_in_row + 1 < kMostInRow;
   own.pulled_in_row = made.piece.leads_on ? own.pulled_in_row + 1 : 0;
   // Its next turn comes after those of the others, unless there are too few to keep the threads busy.
@@ -172,7 +176,8 @@ void RunAhead::make_piece(Core& core, bool is_ahead, Lock& lock) {
   bytes_ahead_ += made->bytes;
   if (is_whole) {
     core.goes_on = !ends_run(made->piece) && core.source->may_run_ahead();
-    core.ready_bytes += made->bytes;
+    core.ready_steps += made->piece.steps;
+    core.ready_staged_bytes += made->writes.bytes();
     core.ready.push_back(std::move(made));
   } else {
     core.open = std::move(made);
@@ -190,7 +195,7 @@ bool RunAhead::has_job() const { return !offered_.empty() && !is_held_ && bytes_
 void RunAhead::wake_worker() {
   if (!has_job()) return;
   if (idle_workers_ != 0) return job_offered_.notify_one();
-  if (workers_.size() == most_workers_ || pulled_bytes_ < kBytesBeforeThreads) return;
+  if (workers_.size() == most_workers_ || pulled_steps_ < kStepsBeforeThreads) return;
   try {
     workers_.emplace_back(&RunAhead::work, this);
   } catch (const std::system_error&) {

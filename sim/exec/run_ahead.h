@@ -17,11 +17,7 @@ namespace aivsim {
 
 /// What the launch's thread would otherwise have to go through all of a piece for.
 struct PieceTotals {
-  uint64_t instructions = 0;
-  uint64_t vector_instructions = 0;
-  /// Of what it wrote below the static arrays and the reserved bytes.
-  uint64_t ub_end = 0;
-  uint64_t ub_accesses = 0;
+  StreamCounts counts;
   std::vector<Span> gm_accesses;
   double share_done = 0;
 };
@@ -73,7 +69,7 @@ class RunAhead {
   BufferUses uses_;
   std::vector<std::unique_ptr<Core>> cores_;
   std::unique_ptr<Made> pulled_;
-  size_t pulled_bytes_ = 0;
+  uint64_t pulled_steps_ = 0;
 
   /// Guards what follows, and the cores but for their sources.
   std::mutex mutex_;

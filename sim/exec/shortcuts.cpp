@@ -19,8 +19,7 @@ Shortcut::Kind kind_of(const Inst& inst) {
 Shortcut shortcut_of(const Inst& inst, bool enabled) {
   if (inst.step != Step::kRun) return {.kind = Shortcut::Kind::kControl};
   if (!enabled) return {};
-  Shortcut shortcut{
-      kind_of(inst), inst.binding.exec, 0, {&inst, 0, EventKind::kInstruction, {.pipe = Pipe::kVector}}};
+  Shortcut shortcut{kind_of(inst), inst.binding.exec, 0, &inst};
   for (const std::vector<RegId>* registers : {&inst.in, &inst.out}) {
     for (const RegId reg : *registers) shortcut.registers |= register_bit(reg);
   }

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "isa/lower/code.h"
-#include "sim/stream/piece.h"
 
 namespace aivsim {
 
@@ -27,7 +26,7 @@ struct Shortcut {
   ExecFn exec = nullptr;
   /// All that it reads or writes, by register_bit().
   uint64_t registers = 0;
-  Event event{};
+  const Inst* inst = nullptr;
 };
 
 /// Unless `enabled`, it is kNone or kControl.

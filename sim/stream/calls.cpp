@@ -14,6 +14,19 @@ XXH128_hash_t hash_of(std::span<const T> items) {
   return XXH3_128bits(items.data(), items.size_bytes());
 }
 
+/// Tails are in no order within a call, but those of an earlier one come first. Advances `tail`.
+FunctionCall::Digest digest_of_call(const Piece& piece, const FunctionCall& call, size_t first_span,
+                                    size_t& tail) {
+  const XXH128_hash_t of_events = hash_of(std::span(piece.events).subspan(call.first_event, call.events));
+  const XXH128_hash_t of_spans = hash_of(std::span(piece.spans).subspan(first_span, call.spans));
+  std::vector<uint64_t> words{of_events.low64, of_events.high64, of_spans.low64, of_spans.high64};
+  for (; tail < piece.tails.size() && piece.tails[tail].span < first_span + call.spans; ++tail) {
+    const auto [span, used_bytes] = piece.tails[tail];
+    if (span >= first_span) words.insert(words.end(), {span - first_span, used_bytes});
+  }
+  return digest_of(std::as_bytes(std::span(words)));
+}
+
 }  // namespace
 
 FunctionCall::Digest digest_of(std::span<const std::byte> bytes) {
@@ -22,9 +35,9 @@ FunctionCall::Digest digest_of(std::span<const std::byte> bytes) {
 }
 
 void find_calls(Piece& piece) {
-  piece.calls.clear();
   const std::span<const Event> events = piece.events;
-  auto tail = piece.tails.begin();
+  size_t calls = 0;
+  size_t tail = 0;
   size_t span = 0;
   for (size_t at = 0; at < events.size(); ++at) {
     span += events[at].spans;
@@ -33,17 +46,26 @@ void find_calls(Piece& piece) {
     const size_t first_span = span;
     for (; at < events.size() && events[at].kind != EventKind::kEndFunction; ++at) span += events[at].spans;
     if (at == events.size()) return;
-    FunctionCall& call = piece.calls.emplace_back(FunctionCall{first, at + 1 - first, span - first_span});
-    const XXH128_hash_t of_events = hash_of(events.subspan(first, call.events));
-    const XXH128_hash_t of_spans =
-        hash_of(std::span<const Span>(piece.spans).subspan(first_span, call.spans));
-    std::vector<uint64_t> words{of_events.low64, of_events.high64, of_spans.low64, of_spans.high64};
-    // Tails are in no order within a call, but those of an earlier one come first.
-    for (; tail != piece.tails.end() && tail->span < span; ++tail) {
-      if (tail->span >= first_span) words.insert(words.end(), {tail->span - first_span, tail->used_bytes});
-    }
-    call.digest = digest_of(std::as_bytes(std::span(words)));
+    const auto place = piece.calls.begin() + static_cast<ptrdiff_t>(calls++);
+    if (place != piece.calls.end() && place->first_event == first) continue;
+    FunctionCall& call = *piece.calls.insert(place, {first, at + 1 - first, span - first_span});
+    call.digest = digest_of_call(piece, call, first_span, tail);
   }
+}
+
+CallBody body_of_last_call(const Piece& piece, size_t first_event, size_t first_span, uint64_t ub_limit) {
+  const std::span events = std::span(piece.events).subspan(first_event);
+  const std::span spans = std::span(piece.spans).subspan(first_span);
+  size_t first_tail = 0;
+  CallBody body{{events.begin(), events.end()},
+                {spans.begin(), spans.end()},
+                {spans.begin(), spans.end()},
+                digest_of_call(piece, {first_event, events.size(), spans.size()}, first_span, first_tail),
+                counts_of(events.subspan(1), spans, ub_limit)};
+  for (const Tail& tail : piece.tails) {
+    if (tail.span >= first_span) body.used_spans[tail.span - first_span].bytes = tail.used_bytes;
+  }
+  return body;
 }
 
 }  // namespace aivsim

@@ -10,10 +10,16 @@
 
 namespace aivsim {
 
-/// Fills `piece.calls`.
+/// Adds to `piece.calls` those that have no body.
 void find_calls(Piece& piece);
+/// Of the call that ends the piece so far, from these on. `ub_limit` is as for counts_of().
+CallBody body_of_last_call(const Piece& piece, size_t first_event, size_t first_span, uint64_t ub_limit);
 
 FunctionCall::Digest digest_of(std::span<const std::byte> bytes);
+
+struct HashOfDigest {
+  size_t operator()(const FunctionCall::Digest& digest) const { return digest[0]; }
+};
 
 /// What was made of earlier calls. When it has grown large, it starts again.
 template <class T>
@@ -41,11 +47,8 @@ class CallMemo {
  private:
   static constexpr size_t kMostBytes = 4 << 20;
   static constexpr size_t kBytesPerEntry = 64;
-  struct FirstWord {
-    size_t operator()(const FunctionCall::Digest& digest) const { return digest[0]; }
-  };
 
-  std::unordered_map<FunctionCall::Digest, T, FirstWord> known_;
+  std::unordered_map<FunctionCall::Digest, T, HashOfDigest> known_;
   size_t bytes_ = 0;
 };
 

@@ -56,6 +56,17 @@ struct Declaration {
   uint32_t buffer = 0;  ///< In Code::ub_buffers.
 };
 
+/// What reports say of a stretch of the stream.
+struct StreamCounts {
+  uint64_t instructions = 0;
+  uint64_t vector_instructions = 0;
+  uint64_t ub_accesses = 0;
+  /// Of what it wrote below the static arrays and the reserved bytes.
+  uint64_t ub_end = 0;
+};
+
+struct CallBody;
+
 /// A call of a vector function that lies wholly in one piece.
 struct FunctionCall {
   using Digest = std::array<uint64_t, 2>;
@@ -66,6 +77,19 @@ struct FunctionCall {
   size_t spans = 0;
   /// Of its events, spans and tails.
   Digest digest{};
+  /// If not null, the piece has only the first and the last of its events.
+  const CallBody* body = nullptr;
+};
+
+/// A call that comes again and again, kept once for the whole launch. It touches only UB.
+struct CallBody {
+  std::vector<Event> events;
+  std::vector<Span> spans;
+  /// The same without their tails.
+  std::vector<Span> used_spans;
+  FunctionCall::Digest digest{};
+  /// Of all but its first event.
+  StreamCounts counts{};
 };
 
 struct MaskSpr {
@@ -89,7 +113,8 @@ struct Piece {
   std::vector<Event> events;
   std::vector<Span> spans;
   std::vector<Tail> tails;
-  /// Consumers may use these to save work. A front end leaves them to find_calls().
+  /// Consumers may use these to save work. A front end adds those that have a body, if the launch allows any,
+  /// and leaves the rest to find_calls().
   std::vector<FunctionCall> calls;
   /// If asked for, one for each event: of the values that it produced.
   std::vector<uint32_t> digests;
@@ -120,19 +145,22 @@ struct Piece {
   }
 
   /// Cuts the events into the calls and what lies between them. Calls `visit(events, first span, call)` for
-  /// each part, with a span's place in `spans`, and null for what is no call.
+  /// each part, with null for what is no call. `own` is `spans`, or a copy without tails if `drops_tails`.
   template <class Visitor>
-  void for_each_part(const Visitor& visit) const {
+  void for_each_part(const Span* own, bool drops_tails, const Visitor& visit) const {
     size_t event = 0;
-    size_t span = 0;
     for (const FunctionCall& call : calls) {
-      visit(std::span(events).subspan(event, call.first_event - event), span, nullptr);
-      for (; event < call.first_event; ++event) span += events[event].spans;
-      visit(std::span(events).subspan(event, call.events), span, &call);
+      visit(std::span(events).subspan(event, call.first_event - event), own, nullptr);
+      for (; event < call.first_event; ++event) own += events[event].spans;
+      if (const CallBody* const body = call.body) {
+        visit(std::span(body->events), (drops_tails ? body->used_spans : body->spans).data(), &call);
+      } else {
+        visit(std::span(events).subspan(event, call.events), own, &call);
+      }
       event += call.events;
-      span += call.spans;
+      own += call.spans;
     }
-    visit(std::span(events).subspan(event), span, nullptr);
+    visit(std::span(events).subspan(event), own, nullptr);
   }
 };
 
@@ -147,6 +175,9 @@ class Stream {
   /// Tells the block on `core` the cycle at which its next piece will begin.
   virtual void set_cycle(size_t core, uint64_t cycle) = 0;
 };
+
+/// `ub_limit` is where the static arrays or the reserved bytes begin.
+StreamCounts counts_of(std::span<const Event> events, std::span<const Span> spans, uint64_t ub_limit);
 
 /// Such as `flag PIPE_MTE2 -> PIPE_V id 0` or `buffer 3`: what a wait, set, acquire or release is about.
 std::string subject_of(const Sync& sync);

@@ -19,7 +19,7 @@ namespace {
 
 using benchmark::State;
 
-constexpr int kRounds = 3;
+constexpr int kRounds = 5;
 constexpr int64_t kRows = 8192;
 
 /// The least time of each job. They run in turn, so that a busy host slows all alike.
@@ -56,6 +56,10 @@ void rates(State& state, const Workload& workload, const std::string& peer) {
       [&] { prepared->run({.check = false, .threads = 1}); },
       [&] { prepared->run({.check = false, .timing = false, .threads = 1}); }};
   if (is_f32 && !workload.is_kernel()) jobs.push_back(host_job(workload.subject));
+  const bool has_host_loop = jobs.size() > 4;
+  double of_peer = 0;
+  if (is_f32 && !peer.empty())
+    jobs.emplace_back([&] { of_peer = std::max(of_peer, peer_rate(peer, prepared->code())); });
   const std::vector<double> seconds = best_seconds(state, jobs);
   const auto rate = [&](size_t job) { return static_cast<double>(instructions) / seconds[job]; };
   state.counters = {{"all_on_s", seconds[0]},
@@ -63,11 +67,11 @@ void rates(State& state, const Workload& workload, const std::string& peer) {
                     {"two_threads", rate(1) / 1e6},
                     {"no_check", rate(2) / 1e6},
                     {"values_only", rate(3) / 1e6}};
-  if (seconds.size() > 4) state.counters["values_over_host_loop"] = seconds[3] / seconds[4];
-  if (peer.empty() || !is_f32) return;
-  state.counters["peer_per_s"] = peer_rate(peer, prepared->code());
-  state.counters["times_peer"] = rate(0) / state.counters["peer_per_s"];
-  state.counters["two_threads_times_peer"] = rate(1) / state.counters["peer_per_s"];
+  if (has_host_loop) state.counters["values_over_host_loop"] = seconds[3] / seconds[4];
+  if (of_peer == 0) return;
+  state.counters["peer_per_s"] = of_peer;
+  state.counters["times_peer"] = rate(0) / of_peer;
+  state.counters["two_threads_times_peer"] = rate(1) / of_peer;
 }
 
 void cost_of_cores(State& state, Workload workload) {

@@ -27,6 +27,47 @@ constexpr auto kModulo = []<class T>(T a, T b) -> T {
   return rest != 0 && (rest > 0) != (b > 0) ? static_cast<T>(rest + b) : rest;
 };
 
+/// Sets each f32 lane to e to the `power_at(lane)`, with denormals flushed. Ordinary powers take under half
+/// the time, and less still in two loops, whose chains of dependent steps are short enough for the host to
+/// overlap.
+template <class PowerAt>
+void set_to_exp(VReg& out, PowerAt power_at) {
+  constexpr size_t kLanes = kLanesOf<F32Lane>;
+  std::array<float, kLanes> shifted;
+  std::array<float, kLanes> high;
+  std::array<float, kLanes> low;
+  uint32_t largest = 0;
+  for (size_t i = 0; i < kLanes; ++i) {
+    const float power = power_at(i);
+    largest = std::max(largest, lane::bits(power) & ~lane::kSignBit);
+    const lane::ExpParts parts = lane::ExpParts::of(power);
+    shifted[i] = parts.shifted;
+    high[i] = parts.high;
+    low[i] = parts.low;
+  }
+  if (largest > lane::bits(lane::ExpParts::kMostOrdinary))
+    return Values<Flushing<F32Lane>>::store(out, [&](size_t i) { return lane::exp(power_at(i)); });
+  set_each<uint32_t>(out, [&](size_t i) {
+    return lane::ExpParts{shifted[i], high[i], low[i]}.ordinary_result();
+  });
+}
+
+/// A denormal power gives 1, flushed or not.
+void exp_of_singles(Context& x) {
+  const Values<F32Lane> powers(x.v(0));
+  set_to_exp(x.out_v(), [&](size_t i) { return powers[i]; });
+  zero_inactive(x.out_v(), x.mask(1), sizeof(float));
+}
+
+OpInfo with_quick_singles(OpInfo exp) {
+  exp.bind = [](const Form& form) {
+    return form.type == DType::kF32
+               ? simd::dispatch<exp_of_singles>()
+               : bind_lanewise<set_of(DType::kF16), Numerics::kFlushing, decltype(kExp)>(form);
+  };
+  return exp;
+}
+
 template <bool Widens>
 void exp_of_difference(Context& x) {
   const size_t part = Widens ? x.attr(0) : 0;
@@ -38,7 +79,7 @@ void exp_of_difference(Context& x) {
   std::array<VReg, 2> spares;
   const Values<F32Lane> a(operand(0, spares[0]));
   const Values<F32Lane> b(operand(1, spares[1]));
-  Values<Flushing<F32Lane>>::store(x.out_v(), [&](size_t i) { return lane::exp(a[i] - b[i]); });
+  set_to_exp(x.out_v(), [&](size_t i) { return a[i] - b[i]; });
   zero_inactive_slots(x.out_v(), x.mask(2), 2 * part, 4);
 }
 
@@ -62,7 +103,8 @@ OpList transcendental_ops() {
       lanewise<sets::kInts & ~sets::kInt8>("aiv.vmod", kBinary, "vmod", kModulo,
                                            "The remainder with the sign of rhs; all ones for a zero divisor",
                                            Accuracy::kInferred),
-      lanewise<kTypes, kFlushing>("pto.vexp", kUnary, "vexp", kExp, "e to the input; denormals flush", kUlp),
+      with_quick_singles(lanewise<kTypes, kFlushing>("pto.vexp", kUnary, "vexp", kExp,
+                                                     "e to the input; denormals flush", kUlp)),
       lanewise<kTypes, kFlushing>("pto.vln", kUnary, "vln", kLn, "Natural logarithm; denormals flush", kUlp),
       lanewise<kTypes, kFlushing>("pto.vsqrt", kUnary, "vsqrt", kSqrt, "Square root; denormals flush", kUlp),
       {.name = "pto.vexpdif",

@@ -7,6 +7,7 @@
 
 #include "aivsim/native/structure.h"
 #include "runtime/native/node.h"
+#include "sim/stream/piece.h"
 
 namespace aivsim::native {
 

@@ -120,6 +120,7 @@ Spool::Chunk Spool::write(const Piece& piece) {
 void Spool::read(const Chunk& chunk, Piece& piece) {
   parts_->packed.resize(chunk.bytes);
   read(chunk, parts_->packed.data());
+  piece.calls.clear();
   Unpacker unpacker{parts_->packed.data()};
   visit_piece(unpacker, piece);
 }

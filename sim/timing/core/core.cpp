@@ -45,11 +45,12 @@ Progress Core::pull(Cycle now) {
   for (;;) {
     const Piece& piece = signals_.launch->stream.pull(context_.index);
     signals_.launch->code.catch_up();
-    piece.for_each_part([&](std::span<const Event> events, size_t span, const FunctionCall* call) {
-      const Span* const spans = piece.spans.data() + span;
-      if (call != nullptr && vector_.may_reuse()) return route_call(piece, *call, events, spans);
-      route(piece, events, spans);
-    });
+    piece.for_each_part(piece.spans.data(), false,
+                        [&](std::span<const Event> events, const Span* spans, const FunctionCall* call) {
+                          if (call != nullptr && vector_.may_reuse())
+                            return route_call(piece, *call, events, spans);
+                          route(piece, events, spans);
+                        });
     if (!piece.leads_on || !has_room()) return piece.progress;
   }
 }
@@ -98,13 +99,12 @@ void Core::route(const Piece& piece, const Event& event, std::span<const Span> s
     if (event.on.kind == SyncKind::kRelease) ++releases_[event.on.id];
     pipes_[index_of(pipe)]->push({event, releases_[event.on.id]});
   } else if (event.kind == EventKind::kTransfer) {
-    Command command{event};
+    Command::Details& details = pipes_[index_of(pipe)]->push({event}).add_details();
     for (size_t i = 0; i < spans.size(); ++i) {
       if (pipe != Pipe::kVector && spans[i].space != Space::kGm) continue;
-      command.spans.push_back(spans[i]);
-      if (!piece.gm_data.empty()) command.data.push_back(data()[i]);
+      details.spans.push_back(spans[i]);
+      if (!piece.gm_data.empty()) details.data.push_back(data()[i]);
     }
-    pipes_[index_of(pipe)]->push(std::move(command));
   } else if (pipe == Pipe::kScalar || event.kind >= EventKind::kEnqueue) {
     scalar_.decode(event, spans, data(), std::get_if<MaskSpr>(mask));
   } else {
@@ -135,10 +135,9 @@ void Core::end_launch() {
   result.on_core.whole += mean(done_at() - std::min(done_at(), scalar_.started_at()));
   context_.counters.add_to(result.counters);
   add_assumed_cycles(result);
-  // The pipes go back to waiting for a launch.
   signals_.launch = nullptr;
   context_.probe = nullptr;
-  signals_.changed.notify();
+  for (PipeUnit* pipe : pipes_) pipe->end_launch();
 }
 
 void Core::add_assumed_cycles(LaunchResult& result) const {

@@ -27,7 +27,7 @@ bool DmaEngine::advance() {
 
 /// Whole bursts if they are small, and otherwise a part of one.
 void DmaEngine::ask_for_chunk(const Command& command) {
-  const Span& whole = command.spans[position_.span];
+  const Span& whole = command.details->spans[position_.span];
   chunk_ = whole;
   chunk_.address += position_.row * whole.stride + position_.offset;
   chunk_.bytes = std::min(whole.bytes - position_.offset, config_.dma.chunk_bytes);
@@ -37,8 +37,8 @@ void DmaEngine::ask_for_chunk(const Command& command) {
   asked_at_ = now_;
 
   std::span<const uint8_t> data;
-  if (!command.data.empty()) {
-    data = std::span(command.data[position_.span])
+  if (!command.details->data.empty()) {
+    data = std::span(command.details->data[position_.span])
                .subspan(size_t{position_.row} * whole.bytes + position_.offset,
                         size_t{chunk_.rows} * chunk_.bytes);
   }
@@ -70,17 +70,17 @@ void DmaEngine::move_chunk() {
 
 bool DmaEngine::run(const Command& command, Cycle arrival) {
   if (copies_.empty() || copies_.back().left_at != kNever) {
-    copies_.push_back({command.event, arrival, free_at_, {&signals_.changed}});
+    copies_.push_back({command.event, arrival, free_at_, {&changed_}});
     if (copy_count_++ == 0 && signals_.launch->is_first) free_at_ += config_.dma.first_launch_cycles;
     return false;
   }
   Copy& copy = copies_.back();
-  if (is_stalled_ || position_.span < command.spans.size()) {
+  if (is_stalled_ || position_.span < command.details->spans.size()) {
     if (!is_stalled_) ask_for_chunk(command);
     is_stalled_ = copy.ticket.unaccepted != 0;
     if (is_stalled_) return false;
     move_chunk();
-    if (position_.span < command.spans.size()) return false;
+    if (position_.span < command.details->spans.size()) return false;
   }
   if (inward_) free_at_ = std::max(free_at_, copy.started_at + config_.dma.command_cycles);
   copy.left_at = free_at_;

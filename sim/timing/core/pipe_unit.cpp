@@ -2,9 +2,14 @@
 
 namespace aivsim {
 
+void CoreSignals::announce() const {
+  for (PipeUnit* pipe : pipes) pipe->wake();
+}
+
 PipeUnit::PipeUnit(const sc_core::sc_module_name& name, CoreSignals& signals, Pipe pipe)
     : sc_module(name), config_(signals.context.config), signals_(signals), pipe_(pipe) {
   using SC_CURRENT_USER_MODULE [[maybe_unused]] = PipeUnit;
+  signals.pipes.push_back(this);
   SC_METHOD(process);
   sensitive << start_;
   dont_initialize();
@@ -20,19 +25,35 @@ void PipeUnit::begin_launch() {
 }
 
 void PipeUnit::process() {
+  is_waiting_ = false;
   if (signals_.launch == nullptr) return;
   ChipSignals& chip = signals_.chip;
   ++chip.wakeups;
   if (std::exchange(is_asleep_, false)) --chip.sleepers;
   now_ = chip.clock.now();
-  while (free_at_ <= now_) {
-    if (advance()) continue;
+  bool is_blocked = false;
+  while (!is_blocked && (free_at_ <= now_ || may_run_early())) is_blocked = !advance();
+  // It need not wake only to find that it must wait.
+  is_waiting_ = is_blocked || !may_advance();
+  if (is_waiting_) {
     if (chip.sleepers == 0) chip.quiet.notify(sc_core::SC_ZERO_TIME);
-    return next_trigger(signals_.changed);
+    return next_trigger(changed_);
   }
   is_asleep_ = true;
   ++chip.sleepers;
   next_trigger(chip.clock.until(free_at_));
+}
+
+bool PipeUnit::may_advance() const {
+  if (awaits_memory()) return true;
+  return !commands_.empty() && !arrivals_.empty() && may_pass(commands_.front());
+}
+
+bool PipeUnit::may_pass(const Command& sync) const {
+  const Sync& on = sync.event.on;
+  if (sync.event.kind != EventKind::kSync) return true;
+  if (on.kind == SyncKind::kAcquire) return signals_.releases[on.id].first >= sync.count;
+  return on.kind != SyncKind::kWait || !signals_.flags[subject_index(on)].empty();
 }
 
 void PipeUnit::arrive(Cycle at) {
@@ -85,6 +106,7 @@ void PipeUnit::show_sync(const Sync& sync, Cycle signalled) const {
 }
 
 bool PipeUnit::run_sync(const Command& command) {
+  if (!may_pass(command)) return false;
   const Sync& sync = command.event.on;
   const Cycle signalled = done_at() + config_.scalar.flag_cycles;
   auto& [releases, released_at] = signals_.releases[sync.id];
@@ -96,11 +118,9 @@ bool PipeUnit::run_sync(const Command& command) {
     released_at = std::max(released_at, signalled);
   } else if (sync.kind == SyncKind::kWait) {
     Fifo<Cycle>& sets = signals_.flags[subject_index(sync)];
-    if (sets.empty()) return false;
     passes = sets.front();
     sets.pop_front();
   } else if (sync.kind == SyncKind::kAcquire) {
-    if (releases < command.count) return false;
     passes = released_at;
   } else if (sync.kind == SyncKind::kBarrier) {
     free_at_ = done_at();

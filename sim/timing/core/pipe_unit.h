@@ -13,17 +13,26 @@ struct Command {
     std::optional<MaskSpr> spr{};
   };
 
+  /// Few commands have any, and the queues of all cores should stay in the host's cache.
+  struct Details {
+    std::vector<Span> spans{};
+    /// For each span, as in Piece::gm_data.
+    std::vector<std::vector<uint8_t>> data{};
+    std::vector<Step> steps{};
+    FunctionRun run{};
+  };
+
+  Details& add_details() { return *(details ? details : details = std::make_unique<Details>()); }
+  std::span<const Span> spans() const { return details ? details->spans : std::span<const Span>(); }
+  std::span<const Step> steps() const { return details ? details->steps : std::span<const Step>(); }
+
   Event event;
   /// For an acquire, the releases before it; for scalar instructions, how many; for threads, the free UB.
   uint64_t count = 0;
-  std::vector<Span> spans{};
-  /// For each span, as in Piece::gm_data.
-  std::vector<std::vector<uint8_t>> data{};
-  std::vector<Step> steps{};
-  FunctionRun run{};
   /// For the scalar unit: each instruction's Decoded::scalar_cycles, and whether the first must be fetched.
   uint32_t scalar_cycles = 0;
   bool is_new = false;
+  std::unique_ptr<Details> details{};
 };
 
 class PipeUnit : public sc_core::sc_module {
@@ -34,9 +43,19 @@ class PipeUnit : public sc_core::sc_module {
   virtual void begin_launch();
 
   /// The stream delivers commands ahead of time; the scalar unit says when each one really arrives.
-  void push(Command command) { commands_.push_back(std::move(command)); }
+  Command& push(Command command) {
+    commands_.push_back(std::move(command));
+    return commands_.back();
+  }
   void arrive(Cycle at);
   size_t backlog() const { return arrivals_.size(); }
+
+  /// If it waits for something that may have happened.
+  void wake() {
+    if (is_waiting_ && may_advance()) changed_.notify(sc_core::SC_ZERO_TIME);
+  }
+  /// It goes back to waiting for a launch.
+  void end_launch() { changed_.notify(); }
 
   /// Until memory has answered, done_at() is not known.
   virtual bool awaits_memory() const { return false; }
@@ -47,6 +66,11 @@ class PipeUnit : public sc_core::sc_module {
  protected:
   /// Does the next thing if it can be done now; false if the pipe must wait for another.
   virtual bool advance();
+  /// False only if advance() would surely do nothing until another pipe has moved.
+  virtual bool may_advance() const;
+  /// Whether advance() would do the same now as at `free_at_`, for all that the other pipes can tell.
+  virtual bool may_run_early() const { return false; }
+  bool may_pass(const Command& sync) const;
   /// Works on a command other than a sync, which is in the pipe from `arrival`. True once it is through.
   virtual bool run(const Command& command, Cycle arrival) = 0;
   bool run_sync(const Command& command);
@@ -76,6 +100,7 @@ class PipeUnit : public sc_core::sc_module {
   Cycle done_at_ = 0;
   /// It has a command under way, which waits for memory or for the stream.
   bool is_stalled_ = false;
+  sc_core::sc_event changed_;
 
  private:
   struct Account {
@@ -93,6 +118,7 @@ class PipeUnit : public sc_core::sc_module {
 
   sc_core::sc_event start_;
   bool is_asleep_ = false;
+  bool is_waiting_ = false;
   Fifo<Cycle> arrivals_;
   Account account_;
 };

@@ -30,10 +30,11 @@ void ScalarUnit::decode(const Event& event, std::span<const Span> spans,
       commands_.back().scalar_cycles == more) {
     ++commands_.back().count;
   } else {
-    push({event, 1, {spans.begin(), spans.end()}, {data.begin(), data.end()}, {}, {}, more, is_new});
+    Command& command = push({event, 1, more, is_new});
+    if (!spans.empty()) command.add_details() = {{spans.begin(), spans.end()}, {data.begin(), data.end()}};
   }
   if (spr != nullptr || probe() != nullptr || (event.inst->form.info->writes & state::kMaskSpr) != 0) {
-    commands_.back().steps.push_back(
+    commands_.back().add_details().steps.push_back(
         {commands_.back().count - 1, event.inst, spr != nullptr ? std::optional(*spr) : std::nullopt});
   }
 }
@@ -49,6 +50,23 @@ void ScalarUnit::spend(uint64_t instructions, Cycle more_for_each) {
 void ScalarUnit::wait_until(std::string_view what, Cycle time) {
   charge_wait(what, free_at_, time);
   free_at_ = std::max(free_at_, time);
+}
+
+bool ScalarUnit::is_full(const Event& event) const {
+  // A command that waits for a later set is let into a full queue, or neither unit could ever go on.
+  return event.kind == EventKind::kEnqueue &&
+         pipes_[index_of(event.on.pipe)]->backlog() >= config_.scalar.queue_depth;
+}
+
+bool ScalarUnit::may_advance() const {
+  if (commands_.empty() || commands_.front().is_new) return true;
+  return !is_full(commands_.front().event) && may_pass(commands_.front());
+}
+
+bool ScalarUnit::may_run_early() const {
+  if (commands_.empty() || commands_.front().details) return false;
+  const EventKind kind = commands_.front().event.kind;
+  return kind != EventKind::kSync && kind < EventKind::kEnqueue;
 }
 
 bool ScalarUnit::advance() {
@@ -70,14 +88,14 @@ bool ScalarUnit::advance() {
   if (!run(command, began)) return false;
   const auto count = static_cast<Cycle>(command.event.kind == EventKind::kSync ? 1 : command.count);
   const auto start_of = [&](Cycle position) { return began + (free_at_ - began) * position / count; };
-  for (const Command::Step& step : command.steps) {
+  for (const Command::Step& step : command.steps()) {
     const auto position = static_cast<Cycle>(step.position);
     take_step(step, start_of(position), start_of(position + 1));
   }
   for (Cycle i = 0; signals_.sink != nullptr && i < count; ++i) {
     const Cycle start = start_of(i);
     const Cycle end = start_of(i + 1);
-    record({start, command.spans.empty() ? std::max(start, end - 1) : start, end});
+    record({start, command.spans().empty() ? std::max(start, end - 1) : start, end});
   }
   if (probe() != nullptr && command.event.kind == EventKind::kSync)
     show(*command.event.inst, began, free_at_);
@@ -123,7 +141,7 @@ bool ScalarUnit::run(const Command& command, Cycle /*arrival*/) {
       return false;
     signals_.announce();
     spend(1);
-  } else if (command.spans.empty()) {
+  } else if (command.spans().empty()) {
     spend(command.count, command.scalar_cycles);
   } else {
     return access(command);
@@ -133,11 +151,11 @@ bool ScalarUnit::run(const Command& command, Cycle /*arrival*/) {
 
 /// A platform's memory sees every access, as if the cache wrote through. The unit waits for its answer.
 bool ScalarUnit::access(const Command& command) {
-  const Span& span = command.spans.front();
-  if (span.space == Space::kGm && !command.data.empty() && !is_stalled_) {
-    ticket_ = {&signals_.changed};
+  const Span& span = command.spans().front();
+  if (span.space == Space::kGm && !command.details->data.empty() && !is_stalled_) {
+    ticket_ = {&changed_};
     asked_at_ = now_;
-    memory->submit({span, command.data.front()}, ticket_);
+    memory->submit({span, command.details->data.front()}, ticket_);
   }
   is_stalled_ = ticket_.unfinished != 0;
   if (is_stalled_) return false;
@@ -154,8 +172,7 @@ bool ScalarUnit::access(const Command& command) {
 bool ScalarUnit::hand_over(const Command& command) {
   const Event& event = command.event;
   PipeUnit& pipe = *pipes_[index_of(event.on.pipe)];
-  // A command that waits for a later set is let into a full queue, or neither unit could ever go on.
-  if (event.kind == EventKind::kEnqueue && pipe.backlog() >= config_.scalar.queue_depth) return false;
+  if (is_full(event)) return false;
   static const std::array<std::string, kPipeCount> rooms = [] {
     std::array<std::string, kPipeCount> names;
     for (const Pipe each : kPipes) names[index_of(each)] = fmt::format("room in the {} queue", name_of(each));
@@ -164,7 +181,7 @@ bool ScalarUnit::hand_over(const Command& command) {
   if (free_at_ < now_) wait_until(rooms[index_of(event.on.pipe)], now_);
   spend(1, command.scalar_cycles);
   pipe.arrive(free_at_);
-  signals_.announce();
+  pipe.wake();
   return true;
 }
 

@@ -42,6 +42,10 @@ class ScalarUnit final : public PipeUnit {
   }
 
  private:
+  /// Whether it hands a command to a pipe that has no room.
+  bool is_full(const Event& event) const;
+  bool may_advance() const override;
+  bool may_run_early() const override;
   bool advance() override;
   bool run(const Command& command, Cycle arrival) override;
   bool next_block();

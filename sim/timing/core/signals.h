@@ -10,6 +10,7 @@
 namespace aivsim {
 
 struct CoreSignals;
+class PipeUnit;
 
 /// The barrier across the cores of a chip.
 struct AllCoresBarrier {
@@ -55,13 +56,14 @@ struct CoreSignals {
   LaunchSignals* launch = nullptr;
   /// Null unless someone wants the time of every event.
   TimesSink* sink = nullptr;
-  sc_core::sc_event changed{};
+  std::vector<PipeUnit*> pipes{};
   /// For each flag, when each set that no wait has taken yet arrives.
   std::map<size_t, Fifo<Cycle>> flags{};
   /// For each buffer, how many releases have happened, and when the latest arrives.
   std::array<std::pair<uint64_t, Cycle>, kBufferIds> releases{};
 
-  void announce() { changed.notify(sc_core::SC_ZERO_TIME); }
+  /// Tells the pipes that something has changed which one of them may be waiting for.
+  void announce() const;
 };
 
 }  // namespace aivsim

@@ -26,7 +26,7 @@ void VectorUnit::begin_launch() {
   long_call_.reset();
   function_cycles_ = scalar_cycles_ = branch_cycles_ = fused_cycles_ = 0;
   threads_.begin_launch(
-      {*memory[0], signals_.changed, signals_.launch->atomics, signals_.launch->result.insts, signals_.sink});
+      {*memory[0], changed_, signals_.launch->atomics, signals_.launch->result.insts, signals_.sink});
   has_run_threads_ = is_stalled_ = false;
   threads_start_.reset();
   counters_.clear();
@@ -78,7 +78,7 @@ TimedCall VectorUnit::measure_tallies(const Inst& function, const std::function<
 
 TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& deliver) {
   TimedCall call = measure_tallies(*begin.inst, deliver);
-  call.run = commands_.back().run;
+  call.run = commands_.back().details->run;
   return call;
 }
 
@@ -102,7 +102,7 @@ TimedCall VectorUnit::measure_segment(const Segment& segment) {
 
 void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
   add_tallies(*begin.inst, call);
-  push({.event = begin, .run = call.run});
+  push({begin}).add_details().run = call.run;
   fusion_.reset();
 }
 
@@ -159,9 +159,9 @@ FunctionRun VectorUnit::end_long_call() {
 void VectorUnit::end_function() {
   const FunctionRun skipped = end_long_call();
   order_.flush();
-  push({.event = begun_, .run = pipeline->end_function()});
-  commands_.back().run.add(skipped);
-  commands_.back().run.is_fused = fusion_ && fusion_->is_fused;
+  FunctionRun& run = push({begun_}).add_details().run = pipeline->end_function();
+  run.add(skipped);
+  run.is_fused = fusion_ && fusion_->is_fused;
   fusion_.reset();
   if (probe() != nullptr) probe()->end_function();
 }
@@ -235,7 +235,7 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
   }
   const Decoded& decoded = code()[*command.event.inst];
   uint64_t written = 0;
-  for (const Span& span : command.spans)
+  for (const Span& span : command.spans())
     written += span.write ? round_up(span.bytes, kVectorBytes) / kVectorBytes * span.rows : 0;
   const Cycle cycles = decoded.latency + static_cast<Cycle>(written) * decoded.interval;
   transfer_cycles_[decoded.row] += static_cast<double>(cycles);
@@ -250,8 +250,8 @@ bool VectorUnit::run(const Command& command, Cycle arrival) {
 void VectorUnit::run_function(const Command& command, Cycle arrival) {
   const Decoded& begin = code()[*command.event.inst];
   // A fused function's launch is hidden, as far as the scalar unit was that early with it.
-  Cycle start = fetch(begin, arrival, command.run.is_fused ? arrival : free_at_);
-  FunctionRun run = command.run;
+  FunctionRun run = command.details->run;
+  Cycle start = fetch(begin, arrival, run.is_fused ? arrival : free_at_);
   const Cycle contention = ub->dma_contention(now_, run.indexed_cycles);
   run.causes[static_cast<size_t>(Cause::kBankConflict)] += contention;
   uint64_t& launch_cycles = run.causes[static_cast<size_t>(Cause::kLaunch)];
