@@ -33,7 +33,7 @@ namespace {
 
 [[gnu::flatten]] void issue_words(const char* name, const ArgTag* tags, const ArgWords* words,
                                   uint64_t keys) {
-  running_block().issue(AIVSIM_FRAME, {name, tags, words, keys});
+  issuing_block().issue(AIVSIM_FRAME, {name, tags, words, keys});
 }
 
 void copy_register(ArgKind kind, void* to, const void* from, size_t bytes) {
@@ -43,24 +43,38 @@ void copy_register(ArgKind kind, void* to, const void* from, size_t bytes) {
     return;
   }
   const std::array<ArgWords, 2> words{{{address_of(from)}, {address_of(to)}}};
-  running_block().issue(AIVSIM_FRAME, {nullptr, &kTags[static_cast<size_t>(kind)], words.data(),
+  issuing_block().issue(AIVSIM_FRAME, {nullptr, &kTags[static_cast<size_t>(kind)], words.data(),
                                        hash_with_key(hash_with_key(0, words[0].value), words[1].value)});
 }
 
-VectorScope::VectorScope(const char* instance, uint32_t line) {
-  running_block().begin_function(AIVSIM_FRAME, instance, line, address_of(this));
+void new_register(void* variable, size_t bytes) {
+  std::memset(variable, 0, bytes);
+  if (BlockRunner* const running = BlockRunner::running())
+    running->note_new_register(address_of(variable), bytes);
 }
 
-VectorScope::~VectorScope() { running_block().end_function(AIVSIM_FRAME); }
+bool repeat_call(const uint64_t* words, size_t count) {
+  return in_kernel() && issuing_block().repeat_call(AIVSIM_FRAME, {words, count});
+}
+
+void end_call() {
+  if (in_kernel()) issuing_block().end_call();
+}
+
+VectorScope::VectorScope(const char* instance, uint32_t line) {
+  issuing_block().begin_function(AIVSIM_FRAME, instance, line, address_of(this));
+}
+
+VectorScope::~VectorScope() { issuing_block().end_function(AIVSIM_FRAME); }
 
 bool Loop::open(bool counted, uint32_t unroll) {
   if (!in_vector_function()) return false;
-  running_block().begin_loop(AIVSIM_FRAME, counted, unroll);
+  issuing_block().begin_loop(AIVSIM_FRAME, counted, unroll);
   return true;
 }
 
-[[gnu::flatten]] void Loop::begin_trip() { running_block().begin_trip(AIVSIM_FRAME); }
-void Loop::close() { running_block().end_loop(AIVSIM_FRAME); }
+[[gnu::flatten]] void Loop::begin_trip() { issuing_block().begin_trip(AIVSIM_FRAME); }
+void Loop::close() { issuing_block().end_loop(AIVSIM_FRAME); }
 
 bool Loop::count_whiles(int change) {
   if (in_kernel()) running_block().storage().open_whiles += change;
@@ -120,7 +134,7 @@ void refuse_unsupported(const char* message) {
   running_block().fault(AIVSIM_FRAME, kinds::kUnsupported, message);
 }
 uint64_t nanoseconds() { return running_block().nanoseconds(AIVSIM_FRAME); }
-uint32_t hardware_loop_trip(size_t level) { return running_block().hardware_loop_trip(AIVSIM_FRAME, level); }
+uint32_t hardware_loop_trip(size_t level) { return issuing_block().hardware_loop_trip(AIVSIM_FRAME, level); }
 void warn(const char* kind, const std::string& message) { running_block().warn(AIVSIM_FRAME, kind, message); }
 
 void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
@@ -131,7 +145,7 @@ void warn_of_cut(const char* name, int64_t given, uint64_t kept, size_t bits) {
 }
 
 [[gnu::flatten]] void count_work(const void* frame, uint32_t linear, uint32_t other, uint8_t kind) {
-  running_block().count_work(static_cast<const Frame*>(frame), linear, other, kind);
+  issuing_block().count_work(static_cast<const Frame*>(frame), linear, other, kind);
 }
 
 uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAccess access, LineKind line) {
@@ -140,7 +154,12 @@ uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAc
 
 void wait_for_turn() { running_block().wait_for_turn(); }
 void hold_other_blocks() { running_block().own_turn().hold_others(); }
-void flush_other_blocks() { running_block().own_turn().flush_others(); }
+
+void flush_other_blocks() {
+  BlockRunner& running = running_block();
+  running.own_turn().flush_others();
+  ++running.kernel().flushes;
+}
 
 void abort_kernel(const void* frame, const std::string& why) {
   running_block().fault(static_cast<const Frame*>(frame), kinds::kAborted, why);

@@ -25,9 +25,7 @@ BlockRunner::BlockRunner(Kernel& kernel)
       finder_(kernel.nodes),
       recorder_(tape_, finder_) {
   Context& x = core_.x;
-  x.index_vectors = x.vectors = reinterpret_cast<VReg*>(fiber_.stack());
-  x.control_masks = x.masks = reinterpret_cast<Mask*>(fiber_.stack());
-  x.aligns = reinterpret_cast<AlignReg*>(fiber_.stack());
+  use_registers(fiber_.stack());
   x.ub = fiber_.ub();
   x.ub_bytes = launch_.ub_bytes;
   x.vector_specials = &vector_specials_;
@@ -110,6 +108,7 @@ void BlockRunner::enter() {
 
 [[gnu::noinline]] void BlockRunner::pause() {
   if (piece_->progress == Progress::kFaulted) stop();
+  draft_.reset();
   fiber_.pause();
 }
 

@@ -75,6 +75,16 @@ class BlockRunner final : public BlockSource {
     return core_.turn();
   }
 
+  // repeated_calls.cpp
+  bool repeat_call(const Frame* frame, std::span<const uint64_t> words);
+  void end_call();
+  void note_new_register(uintptr_t variable, size_t bytes);
+  /// The call under way, if there is one, gets no script.
+  void drop_draft() {
+    draft_.reset();
+    finished_.reset();
+  }
+
   // thread_calls.cpp
   void start_threads(const Frame* frame, const Dim3* threads, void (*function)(const void*),
                      const void* body);
@@ -107,6 +117,20 @@ class BlockRunner final : public BlockSource {
     size_t place;
   };
 
+  /// The script of the call under way, from these places in the piece and the budget on.
+  struct Draft {
+    CallScripts::Key key;
+    ScriptWriter writer;
+    size_t first_event;
+    size_t first_span;
+    uint64_t first_step;
+  };
+  struct FinishedDraft {
+    CallScripts::Key key;
+    CallScript script;
+    uint64_t last_step;
+  };
+
   static void enter();
   void resume();
   /// Runs `step`, and faults if it throws.
@@ -119,7 +143,7 @@ class BlockRunner final : public BlockSource {
   void end_turn();
   bool is_piece_done() const {
     return piece_->progress != Progress::kMore || piece_->ends_turn ||
-           piece_->events.size() >= kStepsPerPiece || piece_->spans.size() >= kSpansPerPiece;
+           core_.piece_events() >= kStepsPerPiece || core_.piece_spans() >= kSpansPerPiece;
   }
   void spend(const Frame* frame, uint64_t steps) {
     if ((steps_ += steps) > launch_.step_limit ||
@@ -152,6 +176,16 @@ class BlockRunner final : public BlockSource {
   void begin_tape();
   void send_tape();
   void restore_pointers(const Frame* frame);
+  void leave_function();
+
+  // repeated_calls.cpp
+  std::optional<CallScripts::Key> key_of_call(const Frame* frame, std::span<const uint64_t> words);
+  void run_script(const CallScript& script);
+  /// A register is as far from `base` as its variable is from the bottom of the stack.
+  void use_registers(uint8_t* base);
+  /// As Interpreter::run().
+  size_t run_for_draft(const Node& node);
+  void finish_draft();
 
   // raw_access.cpp
   /// Nothing for memory of the host that a kernel may use. Throws KernelFault for a wild pointer.
@@ -206,15 +240,27 @@ class BlockRunner final : public BlockSource {
   const Inst* begun_ = nullptr;
   /// Work for the scalar unit that must wait until the call is over.
   std::map<const Inst*, uint64_t> later_work_;
+
+  std::optional<Draft> draft_;
+  std::optional<FinishedDraft> finished_;
+  std::vector<uint64_t> key_words_;
+  SparseVector<uint8_t> spare_registers_;
 };
 
 [[noreturn]] void refuse_host_call();
 
-/// On the host it ends the program.
-inline BlockRunner& running_block() {
+/// For what a script can stand for. On the host it ends the program.
+inline BlockRunner& issuing_block() {
   BlockRunner* const running = BlockRunner::running();
   if (running == nullptr) refuse_host_call();
   return *running;
+}
+
+/// For all else.
+inline BlockRunner& running_block() {
+  BlockRunner& running = issuing_block();
+  running.drop_draft();
+  return running;
 }
 
 template <class Action>

@@ -95,6 +95,12 @@ void BlockRunner::restore_pointers(const Frame* frame) {
   }
 }
 
+void BlockRunner::leave_function() {
+  core_.end_function();
+  // The next function's variables take the same places on the stack.
+  if (Definedness* definedness = core_.definedness()) definedness->clear_registers();
+}
+
 void BlockRunner::end_function(const Frame* frame) {
   if (inner_functions_ != 0) {
     --inner_functions_;
@@ -103,9 +109,9 @@ void BlockRunner::end_function(const Frame* frame) {
   restore_pointers(frame);
   guarded(frame, [&] {
     send_tape();
-    core_.end_function();
-    // The next function's variables take the same places on the stack.
-    if (Definedness* definedness = core_.definedness()) definedness->clear_registers();
+    leave_function();
+    if (!later_work_.empty()) drop_draft();
+    if (draft_) finish_draft();
     function_ = nullptr;
     quick_steps_ = 0;
     finder_.scope = {stack_end_};

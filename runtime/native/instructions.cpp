@@ -75,12 +75,11 @@ void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
     tape_.scalars.push_back(hash);
   }
   uint64_t* const left = node.scalar_result ? &note_reset(*node.scalar_result, words) : nullptr;
-  if (launch_.check) {
-    const uint32_t active = node.lanes.active_bytes(x);
-    recorder_.add(node, core_.run<true>(node.shortcut), active);
-  } else {
-    recorder_.add(node, core_.run<false>(node.shortcut), kVectorBytes);
-  }
+  const uint32_t active = launch_.check ? node.lanes.active_bytes(x) : kVectorBytes;
+  const size_t spans = draft_          ? run_for_draft(node)
+                       : launch_.check ? core_.run<true>(node.shortcut)
+                                       : core_.run<false>(node.shortcut);
+  recorder_.add(node, spans, active);
   if (left == nullptr) return;
   give_result(*node.scalar_result, words);
   *left = value_of(*node.scalar_result, words);
@@ -88,6 +87,7 @@ void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
 
 void BlockRunner::run_on_scalar_unit(const Node& node, const ArgWords* words) {
   const Inst& inst = *node.listed;
+  drop_draft();
   core_.select(inst);
   bind_scalars(node, words);
   if (launch_.blocks > 1 && raw_frame_ == nullptr && may_signal(core_.x)) end_turn();
@@ -146,7 +146,7 @@ void BlockRunner::add_work(const Inst& inst, uint64_t count) {
     const Inst& inst = finder_.work(frame, kind);
     // The scalar unit works out what a function needs before it starts it. But no piece can end within a
     // call.
-    if (in_function() && (begun_ != nullptr || piece_->events.size() >= 8 * kStepsPerPiece)) {
+    if (in_function() && (begun_ != nullptr || core_.piece_events() >= 8 * kStepsPerPiece)) {
       later_work_[&inst] += count;
     } else {
       add_work(inst, count);

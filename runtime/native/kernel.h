@@ -9,6 +9,7 @@
 #include "runtime/native/function/recorded_functions.h"
 #include "runtime/native/images.h"
 #include "runtime/native/threads/thread_block.h"
+#include "sim/exec/call_script.h"
 #include "sim/launch.h"
 
 namespace aivsim::native {
@@ -50,6 +51,9 @@ struct Kernel {
   std::map<const Site*, ThreadFunction> thread_functions;
   /// Most calls end within their piece, so that one of these serves all cores.
   std::vector<std::unique_ptr<ThreadBlock>> idle_threads;
+  CallScripts scripts;
+  /// How often what the blocks share has changed, which may outdate any script.
+  uint64_t flushes = 0;
   Images images;
   uint64_t cores = 0;  ///< That have begun a block.
 };

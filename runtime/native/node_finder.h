@@ -13,6 +13,11 @@ class NodeFinder {
   explicit NodeFinder(Nodes& nodes) : nodes_(nodes) {}
 
   /// `what` and `detail` tell apart the things that are done at one place.
+  uint64_t hash_of(const Frame* frame, const void* what, uintptr_t detail) const {
+    uint64_t hash = mix(mix(address_of(scope.function), address_of(what)), detail);
+    for_each_frame(frame, scope.end, [&](uintptr_t address) { hash = mix(hash, address); });
+    return hash;
+  }
   Site& site(const Frame* frame, const void* what, uintptr_t detail) {
     return nodes_.site(hash_of(frame, what, detail), frame, scope, what, detail);
   }
@@ -56,11 +61,6 @@ class NodeFinder {
   static constexpr char kLoopMark = 0;
   static constexpr char kWorkMark = 0;
 
-  uint64_t hash_of(const Frame* frame, const void* what, uintptr_t detail) const {
-    uint64_t hash = mix(mix(address_of(scope.function), address_of(what)), detail);
-    for_each_frame(frame, scope.end, [&](uintptr_t address) { hash = mix(hash, address); });
-    return hash;
-  }
   uint64_t hash_of(const Frame* frame, const Issued& issued) const {
     return mix(hash_of(frame, issued.name, address_of(issued.tags)), issued.keys);
   }

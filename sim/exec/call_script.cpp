@@ -10,6 +10,7 @@ constexpr size_t kMostScriptBytes = 16 << 20;
 /// Calls whose arguments never repeat must not fill memory.
 constexpr size_t kMostKeys = 1 << 14;
 
+constexpr uint64_t kMostTries = 8;
 /// So that a few undefined lanes do not slow all of a call.
 constexpr size_t kLinesInSection = 128;
 
@@ -46,13 +47,22 @@ bool is_scriptable(const Inst& inst) {
   return !(has_register(inst.out, RegFile::kScalar) && reads_data && info.role == Role::kCompute);
 }
 
-void ScriptWriter::before(const Context& x, const Shortcut& shortcut) {
-  const bool is_plain = shortcut.kind != Shortcut::Kind::kNone;
+CallScript::Section& ScriptWriter::section_for(bool is_plain) {
   if (sections_.empty() || !is_plain || !sections_.back().is_plain ||
       sections_.back().lines.size() >= kLinesInSection)
     sections_.push_back({.is_plain = is_plain});
-  sections_.back().registers |= shortcut.registers;
-  std::vector<CallScript::Line>& lines = sections_.back().lines;
+  return sections_.back();
+}
+
+void ScriptWriter::add(const CallScript::Line& line) {
+  section_for(true).lines.push_back(line);
+  for (const uint32_t slot : line.slots) known_.erase(slot);
+}
+
+void ScriptWriter::before(const Context& x, const Shortcut& shortcut) {
+  CallScript::Section& section = section_for(shortcut.kind != Shortcut::Kind::kNone);
+  section.registers |= shortcut.registers;
+  std::vector<CallScript::Line>& lines = section.lines;
   const CallScript::Line empty{&kOnlySets, {spare_slot_, spare_slot_}};
   lines.push_back(empty);
   size_t used = 0;
@@ -88,16 +98,19 @@ CallScripts::Key CallScripts::key_of(std::vector<uint64_t>& words, const ScalarS
 
 CallScripts::Found CallScripts::find(const Key& key) {
   const std::lock_guard lock(mutex_);
-  if (scripts_.size() >= kMostKeys) std::erase_if(scripts_, [](const auto& entry) { return !entry.second; });
-  const auto [entry, is_new] = scripts_.try_emplace(key);
-  return {entry->second.get(), !is_new && !entry->second && bytes_ < kMostScriptBytes};
+  if (scripts_.size() >= kMostKeys)
+    std::erase_if(scripts_, [](const auto& entry) { return !entry.second.script; });
+  Entry& entry = scripts_[key];
+  ++entry.calls;
+  return {entry.script.get(),
+          !entry.script && entry.calls > 1 && entry.calls <= kMostTries && bytes_ < kMostScriptBytes};
 }
 
 void CallScripts::add(const Key& key, CallScript script) {
   // So few are kept that their keys are a small part of kMostKeys.
   constexpr size_t kLeastBytes = 4 * kMostScriptBytes / kMostKeys;
   const std::lock_guard lock(mutex_);
-  std::unique_ptr<const CallScript>& entry = scripts_[key];
+  std::unique_ptr<const CallScript>& entry = scripts_[key].script;
   if (entry) return;
   size_t bytes = std::span(script.body.events).size_bytes() + 2 * std::span(script.body.spans).size_bytes();
   for (const CallScript::Section& section : script.sections)

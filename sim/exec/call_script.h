@@ -41,6 +41,8 @@ struct CallScript {
   CallBody body;
   /// What the call takes from the budget of instructions.
   uint64_t steps = 0;
+  /// Of a compiled kernel: the events that lead up to the call, and its first.
+  std::vector<Event> prologue{};
 };
 
 class ScriptWriter {
@@ -51,11 +53,15 @@ class ScriptWriter {
   /// Call around each instruction of the call but its scalar arithmetic. `shortcut` must outlive the script.
   void before(const Context& x, const Shortcut& shortcut);
   void after(const Context& x);
+  /// A line that is no instruction, and touches no memory.
+  void add(const CallScript::Line& line);
   CallScript finish(CallBody body, uint64_t steps) && {
     return {std::move(sections_), std::move(body), steps};
   }
 
  private:
+  CallScript::Section& section_for(bool is_plain);
+
   uint32_t spare_slot_;
   std::vector<CallScript::Section> sections_;
   size_t first_span_ = 0;  ///< Of the instruction at hand.
@@ -70,7 +76,7 @@ class CallScripts {
   struct Found {
     /// It lasts as long as the launch.
     const CallScript* script = nullptr;
-    /// There is none, but the call has come before.
+    /// There is none, but the call has come before, and has not failed to give one too often.
     bool is_wanted = false;
   };
 
@@ -80,8 +86,13 @@ class CallScripts {
   void add(const Key& key, CallScript script);
 
  private:
+  struct Entry {
+    std::unique_ptr<const CallScript> script;
+    uint64_t calls = 0;
+  };
+
   std::mutex mutex_;
-  std::unordered_map<Key, std::unique_ptr<const CallScript>, HashOfDigest> scripts_;
+  std::unordered_map<Key, Entry, HashOfDigest> scripts_;
   size_t bytes_ = 0;
 };
 

@@ -60,7 +60,7 @@ void Interpreter::begin_piece(Piece& piece, Turn& turn) {
   piece.spans.clear();
   piece.tails.clear();
   piece.calls.clear();
-  spans_in_bodies_ = 0;
+  events_in_bodies_ = spans_in_bodies_ = 0;
   piece.declarations.clear();
   piece.digests.clear();
   piece.masks.clear();
@@ -209,6 +209,7 @@ void Interpreter::run(const CallScript& script) {
   }
   piece_->calls.push_back({piece_->events.size() - 1, 2, 0, script.body.digest, &script.body});
   piece_->events.push_back(script.body.events.back());
+  events_in_bodies_ += script.body.events.size() - 2;
   spans_in_bodies_ += script.body.spans.size();
 }
 

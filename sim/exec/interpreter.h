@@ -63,6 +63,7 @@ class Interpreter final : private Environment {
     return body_of_last_call(*piece_, first_event, first_span, launch_.ub_limit());
   }
   /// With those that its calls' bodies hold.
+  size_t piece_events() const { return piece_->events.size() + events_in_bodies_; }
   size_t piece_spans() const { return piece_->spans.size() + spans_in_bodies_; }
   /// Of what the last one produced, if the launch wants digests.
   uint32_t digest() const { return digest_; }
@@ -146,6 +147,7 @@ class Interpreter final : private Environment {
   std::optional<Diagnostic> open_line_;
   const Inst* begun_ = nullptr;
   Piece* piece_ = nullptr;
+  size_t events_in_bodies_ = 0;
   size_t spans_in_bodies_ = 0;
   uint32_t digest_ = 0;
   EventMask mask_;

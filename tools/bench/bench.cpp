@@ -177,7 +177,9 @@ void ascendc_run(State& state) {
   const std::string figures = scratch_file("benchmark-twins.txt");
   wall_seconds_of(compilation_of("tools/bench/twins.asc", "benchmark-twins"));
   while (state.KeepRunning()) {
-    for (const auto& [name, options] : {std::pair{"all_on", ""}, {"values_only", "--no-timing --no-check"}}) {
+    for (const auto& [name, options] : {std::pair{"all_on", "--threads 1"},
+                                        {"two_threads", "--threads 2"},
+                                        {"values_only", "--threads 1 --no-timing --no-check"}}) {
       wall_seconds_of(
           {"env", fmt::format("AIVSIM_OPTIONS={}", options), scratch_file("benchmark-twins"), pto, figures});
       double native = 0;

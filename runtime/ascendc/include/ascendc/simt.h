@@ -11,8 +11,8 @@ namespace aivsim::ascendc {
 
 constexpr ROUND thread_rounding(AscendC::RoundMode mode) {
   // By RoundMode.
-  constexpr std::array kRounds{ROUND::R, ROUND::R, ROUND::F, ROUND::C, ROUND::A,
-                               ROUND::Z, ROUND::O, ROUND::H, ROUND::R, ROUND::Z};
+  constexpr auto kRounds = std::array{ROUND::R, ROUND::R, ROUND::F, ROUND::C, ROUND::A,
+                                      ROUND::Z, ROUND::O, ROUND::H, ROUND::R, ROUND::Z};
   return kRounds[static_cast<size_t>(mode)];
 }
 

@@ -34,8 +34,16 @@ enum KernelMetaType : uint8_t {
 
 /// The function marks itself as a vector function, so this is a plain call.
 template <auto Function, class... Args>
-void asc_vf_call(Args&&... args) {
+requires(!aivsim::native::Repeatable<Function, std::decay_t<Args>...>) void asc_vf_call(Args&&... args) {
   Function(args...);
+}
+
+template <auto Function, class... Args>
+requires aivsim::native::Repeatable<Function, Args...>
+void asc_vf_call(Args... args) {
+  if (aivsim::native::repeat_call_with(args...)) return;
+  Function(args...);
+  aivsim::native::end_call();
 }
 
 namespace AscendC {
@@ -78,7 +86,7 @@ using ::asc_vf_call;
 
 template <auto Function, class... Args>
 void VF_CALL(Args&&... args) {
-  Function(args...);
+  asc_vf_call<Function>(args...);
 }
 
 template <EngineType Engine, auto Function, class... Args>

@@ -92,8 +92,8 @@ constexpr unsigned cast_modes(DType from, DType to) {
   }
 }
 
-inline constexpr std::array kRoundingNames{"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-                                           "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
+inline constexpr auto kRoundingNames = std::array{"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                                  "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 
 /// Faults on a mode that is not among `modes`, with which the device would do nothing.
 inline ROUND checked_rounding(const Call& call, RoundMode mode, unsigned modes) {

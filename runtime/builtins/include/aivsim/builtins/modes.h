@@ -92,28 +92,30 @@ inline constexpr auto kNotGiven = static_cast<Enum>(-1);
 
 // The table's tokens, by a mode's value. The table refuses those that stand for no mode.
 inline constexpr const char* kNoSuchMode = "this mode";
-inline constexpr std::array kRoundings{"R", "A", "F", "C", "Z", "O", "H"};
-inline constexpr std::array kSaturations{"NOSAT", "SAT"};
-inline constexpr std::array kParts{"EVEN", "ODD", "P2", "P3"};
-inline constexpr std::array kHalves{"LOWER", "HIGHER"};
-inline constexpr std::array kPositions{"LOWEST", "HIGHEST"};
-inline constexpr std::array kOrders{"ASC", "DESC"};
-inline constexpr std::array kPatterns{"PAT_ALL",  "PAT_VL1",  "PAT_VL2",   "PAT_VL3",   "PAT_VL4", "PAT_VL8",
-                                      "PAT_VL16", "PAT_VL32", "PAT_VL64",  "PAT_VL128", "PAT_M3",  "PAT_M4",
-                                      "PAT_H",    "PAT_Q",    kNoSuchMode, "PAT_ALLF"};
-inline constexpr std::array kLoads{"NORM",      "BRC_B8",    "BRC_B16",     "BRC_B32",      kNoSuchMode,
-                                   kNoSuchMode, "US_B8",     "US_B16",      "DS_B8",        "DS_B16",
-                                   "BDINTLV",   "DINTLV_B8", "DINTLV_B16",  "UNPK_B8",      "UNPK_B16",
-                                   "BRC_BLK",   "E2B_B16",   "E2B_B32",     "UNPK_B32",     "DINTLV_B32",
-                                   "UNPK4",     "SPLT4CHN",  "SPLT2CHN_B8", "SPLT2CHN_B16", "BRC"};
-inline constexpr std::array kStores{"NORM_B8",     "NORM_B16",  "NORM_B32", "1PT_B8",     "1PT_B16",
-                                    "1PT_B32",     "PK_B16",    "PK_B32",   "INTLV_B8",   "INTLV_B16",
-                                    "PK_B64",      "INTLV_B32", "PK4_B32",  "MRG4CHN_B8", "MRG2CHN_B8",
-                                    "MRG2CHN_B16", "NORM"};
-inline constexpr std::array kMaskLoads{"NORM", "US", "DS"};
-inline constexpr std::array kMaskStores{"NORM", "PK"};
-inline constexpr std::array kBarriers{"VV_ALL", "VST_VLD", "VLD_VST", "VST_VST", "VS_ALL", "VST_LD",
-                                      "VLD_ST", "VST_ST",  "SV_ALL",  "ST_VLD",  "LD_VST", "ST_VST"};
+// g++ 12 takes `constexpr std::array name{...}` for a variable, and would look each token up as the kernel
+// runs.
+inline constexpr auto kRoundings = std::array{"R", "A", "F", "C", "Z", "O", "H"};
+inline constexpr auto kSaturations = std::array{"NOSAT", "SAT"};
+inline constexpr auto kParts = std::array{"EVEN", "ODD", "P2", "P3"};
+inline constexpr auto kHalves = std::array{"LOWER", "HIGHER"};
+inline constexpr auto kPositions = std::array{"LOWEST", "HIGHEST"};
+inline constexpr auto kOrders = std::array{"ASC", "DESC"};
+inline constexpr auto kPatterns =
+    std::array{"PAT_ALL",  "PAT_VL1",   "PAT_VL2", "PAT_VL3", "PAT_VL4", "PAT_VL8", "PAT_VL16",  "PAT_VL32",
+               "PAT_VL64", "PAT_VL128", "PAT_M3",  "PAT_M4",  "PAT_H",   "PAT_Q",   kNoSuchMode, "PAT_ALLF"};
+inline constexpr auto kLoads =
+    std::array{"NORM",     "BRC_B8",      "BRC_B16",      "BRC_B32", kNoSuchMode, kNoSuchMode,  "US_B8",
+               "US_B16",   "DS_B8",       "DS_B16",       "BDINTLV", "DINTLV_B8", "DINTLV_B16", "UNPK_B8",
+               "UNPK_B16", "BRC_BLK",     "E2B_B16",      "E2B_B32", "UNPK_B32",  "DINTLV_B32", "UNPK4",
+               "SPLT4CHN", "SPLT2CHN_B8", "SPLT2CHN_B16", "BRC"};
+inline constexpr auto kStores =
+    std::array{"NORM_B8", "NORM_B16",   "NORM_B32",   "1PT_B8",      "1PT_B16", "1PT_B32",
+               "PK_B16",  "PK_B32",     "INTLV_B8",   "INTLV_B16",   "PK_B64",  "INTLV_B32",
+               "PK4_B32", "MRG4CHN_B8", "MRG2CHN_B8", "MRG2CHN_B16", "NORM"};
+inline constexpr auto kMaskLoads = std::array{"NORM", "US", "DS"};
+inline constexpr auto kMaskStores = std::array{"NORM", "PK"};
+inline constexpr auto kBarriers = std::array{"VV_ALL", "VST_VLD", "VLD_VST", "VST_VST", "VS_ALL", "VST_LD",
+                                             "VLD_ST", "VST_ST",  "SV_ALL",  "ST_VLD",  "LD_VST", "ST_VST"};
 
 template <size_t Count, class Enum>
 [[gnu::always_inline]] inline auto mode_attr(const char* name, const std::array<const char*, Count>& tokens,

@@ -65,19 +65,21 @@ inline constexpr uintptr_t kKeyBits = (uintptr_t{1} << 23) - 1;
 void issue_words(const char* name, const ArgTag* tags, const ArgWords* words, uint64_t keys);
 /// The assignment of one register variable to another, which costs nothing unless a loop needs a move for it.
 void copy_register(ArgKind kind, void* to, const void* from, size_t bytes);
+/// Makes it zeros.
+void new_register(void* variable, size_t bytes);
 
 /// A register variable. It must be a local one, since its place on the block's stack is its name.
 template <ArgKind Kind, size_t Bytes>
 struct alignas(Bytes) Register {
-  Register() = default;
-  Register(const Register& other) { copy_register(Kind, this, &other, Bytes); }
+  Register() { new_register(this, Bytes); }
+  Register(const Register& other) : Register() { copy_register(Kind, this, &other, Bytes); }
   Register& operator=(const Register& other) {
     if (this != &other) copy_register(Kind, this, &other, Bytes);
     return *this;
   }
   ~Register() = default;
 
-  std::array<uint8_t, Bytes> bytes{};
+  std::array<uint8_t, Bytes> bytes;
 };
 
 using Vector = Register<ArgKind::kVector, 256>;

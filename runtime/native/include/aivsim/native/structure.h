@@ -17,6 +17,34 @@ class VectorScope {
   ~VectorScope();
 };
 
+/// Around a call of a vector function that takes only these `words`, by value:
+///
+///     if (!repeat_call(words, count)) { function(...); end_call(); }
+///
+/// True if the runtime has done what the call would, as it has seen one with the same words.
+bool repeat_call(const uint64_t* words, size_t count);
+void end_call();
+
+template <class... Parameters>
+constexpr bool takes_values(void (* /*function*/)(Parameters...), size_t count) {
+  return sizeof...(Parameters) == count && (!std::is_reference_v<Parameters> && ...);
+}
+
+/// Whether all that such a call is given is in the bytes of its arguments, and those are few.
+template <auto Function, class... Args>
+concept Repeatable = (takes_values(Function, sizeof...(Args))) &&
+                     (std::is_trivially_copyable_v<Args> && ...) && (sizeof(Args) + ... + 0) <= 256;
+
+template <class... Args>
+[[gnu::always_inline]] inline bool repeat_call_with(const Args&... args) {
+  std::array<uint64_t, (((sizeof(Args) + 7) / 8) + ... + 0)> words;
+  [[maybe_unused]] uint64_t* next = words.data();
+  ((next[(sizeof(Args) - 1) / 8] = 0, __builtin_memcpy(next, &args, sizeof(Args)),
+    next += (sizeof(Args) + 7) / 8),
+   ...);
+  return repeat_call(words.data(), words.size());
+}
+
 /// A loop, for as long as it lives: `for (Loop loop; loop.trip(i < n); ++i)`. Outside a vector function it
 /// is not recorded.
 class Loop {
