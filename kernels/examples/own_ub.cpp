@@ -6,6 +6,11 @@
 #include "sim/timing/memory/global_memory.h"
 #include "sim/timing/units/unified_buffer.h"
 
+// The folder of the example kernels.
+#ifndef KERNELS
+#define KERNELS "kernels"
+#endif
+
 namespace {
 
 using namespace aivsim;

@@ -12,6 +12,11 @@
 #include "sim/chip_module.h"
 #include "sim/config/load.h"
 
+// The folder of the example kernels.
+#ifndef KERNELS
+#define KERNELS "kernels"
+#endif
+
 namespace {
 
 using sc_core::sc_module_name;
