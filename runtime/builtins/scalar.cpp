@@ -5,7 +5,6 @@
 #include "aivsim/builtins/sort.h"
 #include "aivsim/builtins/streams.h"
 #include "isa/ops/context.h"
-#include "runtime/builtins/misuse.h"
 
 namespace aivsim::builtins {
 namespace {
@@ -32,9 +31,14 @@ int32_t saturated_word(float whole) {
 
 }  // namespace
 
-void set_mask_word(unsigned which, uint64_t bits) {
+std::array<uint64_t, 2> mask_words() {
   const auto [low, high] = specials().mask_complement;
-  which == 0 ? set_vector_mask(~high, bits) : set_vector_mask(bits, ~low);
+  return {~low, ~high};
+}
+
+void set_mask_word(unsigned which, uint64_t bits) {
+  const auto [low, high] = mask_words();
+  which == 0 ? set_vector_mask(high, bits) : set_vector_mask(bits, low);
 }
 
 void set_mask_length(uint32_t count) {

@@ -195,6 +195,8 @@ TEST(VectorMasks, ComeFromTheSpr) {
                       [](size_t, size_t) { return true; });
   check_strided<half>(with([] { SetMaskCount(), SetVectorMask<half, MaskMode::COUNTER>(200); }),
                       [](size_t repeat, size_t lane) { return 128 * repeat + lane < 200; });
+  check_strided<half>(with([] { set_mask_count(), set_vector_mask(0, 200); }),
+                      [](size_t repeat, size_t lane) { return 128 * repeat + lane < 200; });
 }
 
 TEST(VectorMasks, CounterModeIgnoresTheRepeats) {

@@ -57,22 +57,7 @@ constexpr bool is_one_of(DTypeSet types) {
 template <class T>
 constexpr uint32_t kLanes = 8 * VECTOR_REG_WIDTH / SizeOfBits<T>::value;
 
-/// The scalar unit cannot read the mask SPR, so the count that it was last given is kept here.
-struct SprCount {
-  uint64_t count;
-  bool given;
-};
-
 constexpr unsigned kCounterModeBit = 56;
-
-inline void set_counter_mode(bool on) {
-  aivsim::ascendc::write_ctrl(kCounterModeBit, kCounterModeBit, on ? 1 : 0);
-}
-
-inline void write_spr(uint64_t high, uint64_t low) {
-  set_vector_mask(high, low);
-  block_local<SprCount>() = {low, high == 0};
-}
 
 struct Extent {
   enum Masking : uint8_t {
@@ -125,12 +110,12 @@ inline Extent masked_extent(const Call& call, uint32_t lanes, bool set_mask, con
                             int64_t count, int64_t repeat_time) {
   const uint32_t repeats = checked(call, "repeatTime", repeat_time);
   if (aivsim::ascendc::read_ctrl(kCounterModeBit, kCounterModeBit) != 0) {
-    const SprCount spr = block_local<SprCount>();
-    if (!set_mask && !spr.given) {
+    const auto [low, high] = aivsim::builtins::mask_words();
+    if (!set_mask && high != 0) {
       call.refuse(
           "in counter mode the mask SPR must hold a count; call SetVectorMask<T, MaskMode::COUNTER> first");
     }
-    const auto elements = static_cast<int64_t>(!set_mask ? spr.count : bits != nullptr ? bits[0] : count);
+    const auto elements = static_cast<int64_t>(!set_mask ? low : bits != nullptr ? bits[0] : count);
     return {Extent::kCounted, checked(call, "the count", elements), repeats, true};
   }
   if (repeats == 0) {
@@ -138,7 +123,7 @@ inline Extent masked_extent(const Call& call, uint32_t lanes, bool set_mask, con
          call.name + std::string(": repeatTime is 0, and the device is not sure to do nothing; "
                                  "skip the call, or split it if 256 was meant"));
   }
-  if (set_mask && bits != nullptr) write_spr(bits[1], bits[0]);
+  if (set_mask && bits != nullptr) set_vector_mask(bits[1], bits[0]);
   if (!set_mask || bits != nullptr) return {Extent::kBySpr, 0, repeats, true};
   if (checked(call, "the mask", count) > lanes) {
     warn("invalid-operand",
@@ -165,13 +150,13 @@ Extent repeated(const Call& call, Mask mask, int64_t repeat_time) {
 
 namespace AscendC {
 
-inline void SetMaskCount() { memvec::set_counter_mode(true); }
-inline void SetMaskNorm() { memvec::set_counter_mode(false); }
-inline void ResetMask() { memvec::write_spr(FULL_MASK, FULL_MASK); }
+inline void SetMaskCount() { set_mask_count(); }
+inline void SetMaskNorm() { set_mask_norm(); }
+inline void ResetMask() { set_vector_mask(FULL_MASK, FULL_MASK); }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
 void SetVectorMask(uint64_t maskHigh, uint64_t maskLow) {
-  memvec::write_spr(maskHigh, maskLow);
+  set_vector_mask(maskHigh, maskLow);
 }
 
 template <class T, MaskMode mode = MaskMode::NORMAL>
@@ -179,10 +164,9 @@ void SetVectorMask(int32_t len) {
   const uint32_t count = memvec::checked(AIVSIM_THIS_CALL, "the length", len);
   if constexpr (mode == MaskMode::COUNTER) {
     aivsim::builtins::set_mask_length(count);
-    memvec::block_local<memvec::SprCount>() = {count, true};
   } else {
     const auto ones = [](uint32_t bits) { return bits >= 64 ? FULL_MASK : (uint64_t{1} << bits) - 1; };
-    memvec::write_spr(count > 64 ? ones(count - 64) : 0, ones(count));
+    set_vector_mask(count > 64 ? ones(count - 64) : 0, ones(count));
   }
 }
 

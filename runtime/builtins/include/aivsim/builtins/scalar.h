@@ -34,6 +34,8 @@ struct Variable {
   operator int64_t() const { return Read(); }
 };
 
+/// MASK0 and MASK1 as they were last written. No instruction reads them for the scalar unit.
+std::array<uint64_t, 2> mask_words();
 /// Writes MASK0 or MASK1 alone.
 void set_mask_word(unsigned which, uint64_t bits);
 /// The mask SPR as counter mode has it.
