@@ -6,6 +6,10 @@
 
 #include "isa/base/strings.h"
 #include "sim/output/report/writers.h"
+#include "sim/stream/calls.h"
+#include "sim/timing/simulation.h"
+#include "sim/timing/units/register_file.h"
+#include "sim/timing/units/unified_buffer.h"
 #include "tests/support/script.h"
 
 namespace aivsim::testing {
@@ -103,13 +107,11 @@ class RandomSweeps {
   std::vector<std::string> settings() {
     static const std::vector<std::string> keys = split(
         "vector.release_cycles vector.dispatch_width vector.fetch_ahead vector.compute_delay "
-        "vector.access_delay "
-        "vector.post_update_cycles vector.loop_setup_cycles vector.loop_fill_cycles vector.outer_loop_cycles "
-        "vector.shared_queue vector.shared_queue_cycles vector.load_queue vector.load_queue_cycles "
-        "vector.ports "
-        "vector.port_queue vector.early_wakeup_cycles vector.switch_cycles vector.barrier_queue_cycles "
-        "vector.barrier_retire_cycles ub.store_delay ub.store_buffer ub.ports timing.vadd.interval "
-        "timing.vlds.latency");
+        "vector.access_delay vector.post_update_cycles vector.loop_setup_cycles vector.loop_fill_cycles "
+        "vector.outer_loop_cycles vector.shared_queue vector.shared_queue_cycles vector.load_queue "
+        "vector.load_queue_cycles vector.ports vector.port_queue vector.early_wakeup_cycles "
+        "vector.switch_cycles vector.barrier_queue_cycles vector.barrier_retire_cycles ub.store_delay "
+        "ub.store_buffer ub.ports timing.vadd.interval timing.vlds.latency");
     std::vector<std::string> chosen;
     for (int count = pick(5); count > 0; --count)
       chosen.push_back(fmt::format("{}={}", any(keys), 2 + pick(14)));
@@ -148,10 +150,13 @@ class RandomSweeps {
   std::mt19937 random_;
 };
 
-TEST(LongCall, ChangesNoCycleOfRandomSweeps) {
+uint32_t seed_count(uint32_t usual) {
   const char* const wanted = std::getenv("AIVSIM_SEEDS");
-  for (uint32_t seed = 0; seed < parse_number<uint32_t>(wanted == nullptr ? "" : wanted).value_or(24);
-       ++seed) {
+  return parse_number<uint32_t>(wanted == nullptr ? "" : wanted).value_or(usual);
+}
+
+TEST(LongCall, ChangesNoCycleOfRandomSweeps) {
+  for (uint32_t seed = 0; seed < seed_count(24); ++seed) {
     RandomSweeps random(seed);
     const Script script = random.script();
     testing::Setup setup{.settings = random.settings(), .options = {.blocks = 1 + seed % 2, .check = false}};
@@ -164,6 +169,128 @@ TEST(LongCall, ChangesNoCycleOfRandomSweeps) {
     const Config& config = config_with(setup.settings);
     ASSERT_EQ(json_report(quick, config), json_report(plain, config)) << "seed " << seed;
   }
+}
+
+/// The pipeline with its UB and registers, which takes the events of one function in any order.
+class PipelineBench {
+ public:
+  using Digest = FunctionCall::Digest;
+
+  struct Input {
+    Event event;
+    std::vector<Span> spans{};
+  };
+
+  PipelineBench(const Code& code, const Config& config)
+      : core_{config}, decoded_(code, config), costs_(code.insts.size()) {
+    const auto is_begin = [](const Inst& inst) { return inst.step == Step::kBeginFunction; };
+    function_ = code.function_at(std::find_if(code.insts.begin(), code.insts.end(), is_begin)->id);
+    pipeline_.ub.bind(ub_);
+    pipeline_.registers.bind(registers_);
+    pipeline_.masks.bind(masks_);
+    sc_core::sc_start(1, sc_core::SC_NS);
+    pipeline_.begin_launch({decoded_, costs_});
+  }
+
+  /// So few that different sequences of them often lead to states that differ in one part only. The
+  /// first stands for a scalar instruction, which lets time pass.
+  std::vector<Input> few_inputs(std::mt19937& random) const {
+    std::vector<Input> inputs{{{&function_.front()}}};
+    for (const size_t count = 2 + random() % 3; inputs.size() < count;) {
+      const Inst& inst = function_[1 + random() % (function_.size() - 2)];
+      if (inst.folded) continue;
+      Event event{&inst};
+      if (inst.step == Step::kLoopEnter) event.kind = EventKind::kLoopEnter;
+      if (inst.step == Step::kLoopNext)
+        event.kind = random() % 2 == 0 ? EventKind::kLoopRepeat : EventKind::kLoopExit;
+      if (const UopKind kind = decoded_[inst].kind; kind == UopKind::kLoad || kind == UopKind::kStore) {
+        inputs.insert(inputs.end(), {{event, any_spans(random)}, {event, any_spans(random)}});
+      } else {
+        inputs.push_back({event});
+      }
+    }
+    return inputs;
+  }
+
+  void begin() {
+    pipeline_.begin_function(function_.front());
+    cost_up_to(pipeline_.run_so_far());
+  }
+  Digest state() const {
+    const StateWords state = pipeline_.state();
+    return digest_of(std::as_bytes(std::span(state.words)));
+  }
+  // Each gives all that it cost.
+  Digest feed(const Input& input) {
+    pipeline_.feed(input.event, input.spans, nullptr);
+    return cost_up_to(pipeline_.run_so_far());
+  }
+  Digest end() { return cost_up_to(pipeline_.end_function()); }
+
+ private:
+  /// Some collide with themselves.
+  static std::vector<Span> any_spans(std::mt19937& random) {
+    std::vector<Span> spans{{.address = 128 * (random() % 8), .bytes = kVectorBytes}};
+    if (random() % 3 == 0) spans.push_back({.address = spans[0].address + 1024, .bytes = kVectorBytes});
+    return spans;
+  }
+
+  Digest cost_up_to(const FunctionRun& run) {
+    std::vector<CauseCycles> costs{{static_cast<uint64_t>(run.cycles - std::exchange(now_, run.cycles))}};
+    for (const Inst& inst : function_) costs.push_back(std::exchange(costs_[inst.id].causes, {}));
+    return digest_of(std::as_bytes(std::span(costs)));
+  }
+
+  Simulation simulation_;
+  CoreContext core_;
+  UnifiedBuffer ub_{"ub", core_};
+  RegisterFile registers_{"registers", core_};
+  MaskUnit masks_{"masks", core_};
+  VectorPipeline pipeline_{"pipeline", core_};
+  DecodedCode decoded_;
+  std::vector<InstCost> costs_;
+  std::span<const Inst> function_;
+  Cycle now_ = 0;
+};
+
+TEST(LongCall, AStateAndAnEventDecideTheCostAndTheNextState) {
+  using Digest = PipelineBench::Digest;
+  size_t comparisons = 0;
+  for (uint32_t seed = 0; seed < seed_count(24); ++seed) {
+    RandomSweeps sweeps(seed);
+    const std::string text = kernel_of(sweeps.script());
+    std::vector<std::string> settings = sweeps.settings();
+    // With these, the units, UB and the free registers remember what the values no longer show.
+    if (seed % 2 != 0) {
+      settings.insert(settings.end(),
+                      {"timing.vadd_int.interval=12", "timing.vsts.interval=16", "vector.release_cycles=16",
+                       "vector.registers=8", "vector.physical_registers=10"});
+    }
+    const Code code = lower_text(text, settings);
+    PipelineBench bench(code, config_with(settings));
+    std::mt19937 random(seed);
+    for (int choice = 0; choice < 8; ++choice) {
+      const std::vector<PipelineBench::Input> inputs = bench.few_inputs(random);
+      std::map<std::pair<Digest, size_t>, std::pair<Digest, Digest>> outcomes;
+      const size_t idle_of_8 = random() % 7;
+      for (int call = 0; call < 60; ++call) {
+        bench.begin();
+        Digest state = bench.state();
+        for (size_t left = 1 + random() % 32; left-- > 0;) {
+          const size_t next = left == 0                  ? inputs.size()
+                              : random() % 8 < idle_of_8 ? 0
+                                                         : random() % inputs.size();
+          const Digest cost = left == 0 ? bench.end() : bench.feed(inputs[next]);
+          const std::pair outcome{cost, left == 0 ? Digest{} : bench.state()};
+          const auto [known, is_new] = outcomes.try_emplace({state, next}, outcome);
+          ASSERT_TRUE(known->second == outcome) << "seed " << seed << ": a describe() leaves something out";
+          comparisons += is_new ? 0 : 1;
+          state = outcome.second;
+        }
+      }
+    }
+  }
+  EXPECT_GT(comparisons, 500U * seed_count(24));
 }
 
 }  // namespace
