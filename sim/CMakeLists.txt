@@ -11,7 +11,7 @@ configure_file(config/presets.cpp.in presets.cpp @ONLY)
 include(output/views/page.cmake)
 set(page_parts page.html page.css report.css data.js dom.js lanes.js timeline.js roofline.js source.js ub.js sections.js main.js)
 list(TRANSFORM page_parts PREPEND output/views/page/)
-aivsim_embed_page(page.cpp aivsim::views kReportPage ${page_parts})
+aivsim_embed_page(page.cpp aivsim::views kReportPage report ${page_parts})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)

@@ -1,5 +1,5 @@
 set(shared ${PROJECT_SOURCE_DIR}/sim/output/views/page)
-aivsim_embed_page(page.cpp aivsim::compare kComparisonPage
+aivsim_embed_page(page.cpp aivsim::compare kComparisonPage comparison
   page/page.html ${shared}/page.css page/comparison.css ${shared}/dom.js page/main.js)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -1,5 +1,5 @@
 set(shared ${PROJECT_SOURCE_DIR}/sim/output/views/page)
-aivsim_embed_page(page.cpp aivsim::sweep kStudyPage
+aivsim_embed_page(page.cpp aivsim::sweep kStudyPage study
   page/page.html ${shared}/page.css page/study.css ${shared}/dom.js page/data.js page/chart.js
   page/curves.js page/heat.js page/points.js page/main.js)
 
