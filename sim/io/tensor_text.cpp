@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "isa/base/strings.h"
+#include <fmt/format.h>
+
 #include "isa/numerics/convert.h"
 #include "isa/text/printer.h"
 #include "isa/types/registers.h"
@@ -26,19 +27,17 @@ std::string value_text(const Tensor& tensor, uint64_t index, bool brief) {
   return type == DType::kF64 ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
 }
 
-std::string heading(const Tensor& tensor) {
-  std::vector<std::string> extents;
-  for (const uint64_t extent : tensor.shape) extents.push_back(std::to_string(extent));
-  return fmt::format("{}[{}]", name_of(tensor.type), join(extents, ","));
-}
-
 }  // namespace
+
+std::string type_and_shape(const Tensor& tensor) {
+  return fmt::format("{}[{}]", name_of(tensor.type), fmt::join(tensor.shape, ","));
+}
 
 std::string preview(const Tensor& tensor) {
   constexpr uint64_t kHead = 5;
   constexpr uint64_t kTail = 2;
   const uint64_t count = value_count(tensor);
-  std::string text = heading(tensor) + " =";
+  std::string text = type_and_shape(tensor) + " =";
   for (uint64_t i = 0; i < count; ++i) {
     if (i == kHead && count > kHead + kTail + 1) {
       text += " ...";
@@ -57,7 +56,7 @@ std::string listing(const Tensor& tensor, uint64_t limit) {
   for (uint64_t i = 0; i < count; ++i) width = std::max(width, value_text(tensor, i, false).size());
   const size_t columns = std::bit_floor(std::min(kMostInRow, kRowWidth / (width + 1)));
   const size_t index_width = std::to_string(count).size();
-  std::string text = heading(tensor);
+  std::string text = type_and_shape(tensor);
   for (uint64_t i = 0; i < count; ++i) {
     if (i % columns == 0) text += fmt::format("\n  {:>{}}:", i, index_width);
     text += fmt::format(" {:>{}}", value_text(tensor, i, false), width);

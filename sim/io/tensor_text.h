@@ -7,6 +7,8 @@
 
 namespace aivsim {
 
+/// Such as `f32[32,64]`.
+std::string type_and_shape(const Tensor& tensor);
 /// One line: the type and shape, then the first and last few elements, to four digits.
 std::string preview(const Tensor& tensor);
 

@@ -4,6 +4,7 @@
 #include "kernels/host/specs.h"
 #include "runtime/acl/session.h"
 #include "sim/arguments.h"
+#include "sim/io/tensor_text.h"
 #include "sim/output/report/profile.h"
 #include "sim/output/report/writers.h"
 #include "sim/output/trace/reader.h"
@@ -20,20 +21,14 @@ std::string unsaved(const std::string& spec) {
   return spec.starts_with("out:") && spec.rfind(':') > 3 ? "zero" + spec.substr(spec.rfind(':')) : spec;
 }
 
-std::string shape_of(const Tensor& tensor) {
-  std::vector<std::string> extents;
-  for (const uint64_t extent : tensor.shape) extents.push_back(std::to_string(extent));
-  return fmt::format("{}[{}]", name_of(tensor.type), join(extents, ","));
-}
-
 std::vector<std::string> input_shapes(const Call& call) {
   std::vector<std::string> shapes;
   for (size_t i = 0; i < call.values.size(); ++i) {
     if (!call.entry().reads(call.entry().parameters[i].name)) continue;
     if (const auto* tensor = std::get_if<HostTensor>(&call.values[i]))
-      shapes.push_back(shape_of(tensor->dense));
+      shapes.push_back(type_and_shape(tensor->dense));
     if (const auto* list = std::get_if<std::vector<HostTensor>>(&call.values[i])) {
-      for (const HostTensor& tensor : *list) shapes.push_back(shape_of(tensor.dense));
+      for (const HostTensor& tensor : *list) shapes.push_back(type_and_shape(tensor.dense));
     }
   }
   return shapes;
@@ -190,7 +185,7 @@ Job::Needs Job::check_with(const std::vector<std::string>& specs, const Config& 
   std::vector<std::string> shapes;
   std::vector<std::string> files{workload_.subject};
   for (const Arguments::Buffer& buffer : arguments.buffers()) {
-    shapes.push_back(shape_of(buffer.tensor));
+    shapes.push_back(type_and_shape(buffer.tensor));
     if (!buffer.path.empty()) files.push_back(buffer.path);
   }
   return {join(shapes, " "), files, compiled};

@@ -131,17 +131,17 @@ std::string short_place(const SourceLoc& loc) {
 }
 
 std::vector<LineCost> line_costs(const LaunchResult& result) {
-  std::map<std::tuple<std::string_view, uint32_t, Pipe>, std::pair<LineCost, uint64_t>> merged;
+  std::map<std::tuple<std::string_view, uint32_t, Pipe>, LineCost> merged;
   for (const InstCost& inst : result.insts) {
     if (inst.executions == 0) continue;
-    auto& [line, most] = merged[{inst.loc.file, inst.loc.line, inst.pipe}];
-    if (line.executions == 0 || inst.cycles > most) {
+    LineCost& line = merged[{inst.loc.file, inst.loc.line, inst.pipe}];
+    if (line.executions == 0 || inst.cycles > result.insts[line.costliest].cycles) {
+      line.costliest = &inst - result.insts.data();
       line.loc = {inst.loc.file, inst.loc.line, 0, inst.loc.stack};
       line.name = inst.name;
       line.executions = inst.executions;
       line.is_estimate = inst.estimated && !inst.is_simt;
     }
-    most = std::max(most, inst.cycles);
     if (inst.loc.stack != nullptr) line.parts.emplace_back(inst.loc, inst.cycles);
     line.estimated_cycles += inst.estimated ? inst.cycles : 0;
     line.pipe = inst.pipe;
@@ -150,7 +150,7 @@ std::vector<LineCost> line_costs(const LaunchResult& result) {
     for (size_t cause = 0; cause < line.causes.size(); ++cause) line.causes[cause] += inst.causes[cause];
   }
   std::vector<LineCost> lines;
-  for (auto& entry : merged) lines.push_back(std::move(entry.second.first));
+  for (auto& entry : merged) lines.push_back(std::move(entry.second));
   std::stable_sort(lines.begin(), lines.end(),
                    [](const LineCost& a, const LineCost& b) { return a.cycles > b.cycles; });
   return lines;

@@ -24,6 +24,8 @@ struct LineCost {
   uint64_t estimated_cycles = 0;
   /// In a compiled kernel, each instruction's place and cycles.
   std::vector<std::pair<SourceLoc, uint64_t>> parts{};
+  /// The id of its costliest instruction.
+  size_t costliest = 0;
 };
 
 /// The lines that ran, the costliest first.

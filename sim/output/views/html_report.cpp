@@ -53,9 +53,7 @@ class HtmlReport final : public Listener {
     ++launches_;
     const LaunchResult& result = launch.result;
     for (const Diagnostic& diagnostic : result.diagnostics) add(diagnostic);
-    const std::string& operands = launch.label.operands;
-    const std::string name =
-        clipped(name_of(launch) + (operands.empty() ? "" : " ") + operands, kLongestName);
+    const std::string name = clipped(name_with_operands(launch), kLongestName);
     current_ = take_in(name, result);
     run_.begin_launch(launch, name, 0);
     if (current_ == nullptr) return;

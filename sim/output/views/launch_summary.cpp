@@ -26,20 +26,6 @@ constexpr size_t kLongestFinding = 600;
 constexpr size_t kMostRegions = 200;
 constexpr uint32_t kContextLines = 2;
 
-/// The costliest instruction of each line and pipe.
-using Costliest = std::map<std::tuple<std::string_view, uint32_t, Pipe>, size_t>;
-
-Costliest costliest_of(const std::vector<InstCost>& insts) {
-  Costliest found;
-  for (size_t id = 0; id < insts.size(); ++id) {
-    const InstCost& inst = insts[id];
-    if (inst.executions == 0) continue;
-    size_t& best = found.try_emplace({inst.loc.file, inst.loc.line, inst.pipe}, id).first->second;
-    if (inst.cycles > insts[best].cycles) best = id;
-  }
-  return found;
-}
-
 /// Empty if no stack of the line has anything to say.
 Json calls_of(const LineCost& line) {
   Json calls = Json::array();
@@ -129,22 +115,22 @@ Json ub_json(Files& files, const LaunchDetail& detail) {
                     {"isDeclared", region.is_declared},
                     {"lifetime", region.has_lifetime() ? Json::array({region.from, region.until}) : Json()}});
   }
+  const UbPeak peak = peak_of(detail.ub);
   return {{"block", detail.ub_block ? Json(*detail.ub_block) : Json()},
-          {"sentence", ub_sentence(detail.ub)},
-          {"peakCycle", peak_of(detail.ub).cycle},
+          {"sentence", ub_sentence(detail.ub, peak)},
+          {"peakCycle", peak.cycle},
           {"regions", list},
           {"dropped", detail.ub.size() - regions.size()}};
 }
 
 void add_lines(Files& files, const RecordedLaunch& launch, std::span<const LineCost> lines) {
-  const Costliest costliest = costliest_of(launch.result.insts);
   for (const LineCost& line : lines) {
-    const Inst& inst = launch.code.insts[costliest.at({line.loc.file, line.loc.line, line.pipe})];
+    const Inst& inst = launch.code.insts[line.costliest];
     files.of(line.loc)["lines"].push_back(
         {{"line", line.loc.line},
          {"lane", lane_of(line.pipe, inst)},
          {"code", line.is_estimate ? "scalar code" : clipped(disassemble(launch.code, inst), kMostColumns)},
-         {"runs", launch.result.insts[inst.id].executions},
+         {"runs", line.executions},
          {"cycles", line.cycles},
          {"causes", line.causes},
          {"spillCycles", line.spill_cycles},

@@ -65,4 +65,8 @@ const std::string& name_of(const RecordedLaunch& launch) {
   return launch.label.operator_name.empty() ? launch.result.kernel : launch.label.operator_name;
 }
 
+std::string name_with_operands(const RecordedLaunch& launch) {
+  return name_of(launch) + (launch.label.operands.empty() ? "" : " ") + launch.label.operands;
+}
+
 }  // namespace aivsim::views

@@ -34,6 +34,7 @@ std::string name_of(const Event& event);
 std::string subject_of(const Event& event);
 /// The operator's name, or else the kernel's.
 const std::string& name_of(const RecordedLaunch& launch);
+std::string name_with_operands(const RecordedLaunch& launch);
 
 inline bool signals(const Event& event) {
   return event.kind == EventKind::kSync &&

@@ -24,7 +24,7 @@ class UbTable final : public Listener {
 
   void begin_launch(const RecordedLaunch& launch) override {
     constexpr size_t kMostKernelsMapped = 20;
-    name_ = printable(name_of(launch) + (launch.label.operands.empty() ? "" : " ") + launch.label.operands);
+    name_ = printable(name_with_operands(launch));
     block_.reset();
     if (mapped_.contains(name_)) return;
     if (mapped_.size() == kMostKernelsMapped) {
@@ -54,7 +54,8 @@ class UbTable final : public Listener {
  private:
   void add_table(uint64_t block, const std::vector<UbRegion>& regions) {
     constexpr std::string_view kRow = "{:>7} {:>9} {:>9} {:>11} {:>11}  {}\n";
-    text_ += fmt::format("\nUB of block {} of {}: {}\n", block, name_, ub_sentence(regions));
+    text_ +=
+        fmt::format("\nUB of block {} of {}: {}\n", block, name_, ub_sentence(regions, peak_of(regions)));
     if (!regions.empty())
       text_ += fmt::format(kRow, "address", "bytes", "used", "from cycle", "to cycle", "buffer");
     for (const UbRegion& region : regions) {

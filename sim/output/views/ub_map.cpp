@@ -150,7 +150,7 @@ std::vector<bool> UbMap::existing_buffers() const {
 
 std::vector<UbRegion> UbMap::declared_regions() const {
   const std::vector<UbBuffer>& all = launch_.code.ub_buffers;
-  const std::vector<bool> exists = exists_at_mark_.value_or(existing_buffers());
+  const std::vector<bool> exists = exists_at_mark_ ? *exists_at_mark_ : existing_buffers();
   const uint64_t ub_bytes = blocks_.size() * kBlockBytes;
   std::vector<UbRegion> regions;
   for (size_t at = 0; at < all.size(); ++at) {
@@ -245,8 +245,7 @@ UbPeak peak_of(const std::vector<UbRegion>& regions) {
   return peak;
 }
 
-std::string ub_sentence(const std::vector<UbRegion>& regions) {
-  const UbPeak peak = peak_of(regions);
+std::string ub_sentence(const std::vector<UbRegion>& regions, const UbPeak& peak) {
   return fmt::format("{} in {}", size_text(covered_bytes(regions, [](const UbRegion&) { return true; })),
                      counted(regions.size(), "buffer")) +
          (peak.bytes == 0 ? ""

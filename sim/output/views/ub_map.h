@@ -84,7 +84,7 @@ struct UbPeak {
 /// The most bytes whose regions are within their lifetimes at once. `regions` is by address.
 UbPeak peak_of(const std::vector<UbRegion>& regions);
 
-/// Such as `96 KiB in 3 buffers; at most 64 KiB are in use at once, from cycle 900`.
-std::string ub_sentence(const std::vector<UbRegion>& regions);
+/// Such as `96 KiB in 3 buffers; at most 64 KiB in use at once, from cycle 900`.
+std::string ub_sentence(const std::vector<UbRegion>& regions, const UbPeak& peak);
 
 }  // namespace aivsim::views

@@ -181,6 +181,9 @@ function showSource(launch) {
   if (first) box.scrollTop += first.getBoundingClientRect().top - box.getBoundingClientRect().top - 160;
 }
 
+/** @param {SourceFile} file @param {Line} line */
+const textOf = (file, {line, code}) => (file.text.find(([number]) => number === line) || [])[1] || code;
+
 /** @param {Launch} launch */
 function hottestOf({files, cycles, cores}) {
   const lines = files.flatMap((file) => file.lines.map((line) => ({file, line}))).filter(({line}) => line.cycles)
@@ -188,5 +191,5 @@ function hottestOf({files, cycles, cores}) {
   if (!lines.length) return [note('No line was timed.')];
   return [table(['~line', '#busy', '?', '?lane', '?causes', '>'], lines.map(({file, line}) =>
     [lineLink(file.name, line.line), percent(line.cycles, cycles * cores.length), costBar(line, cycles * cores.length),
-      report.lanes[line.lane], causesOf(line), withCauses(line, (new Map(file.text).get(line.line) || line.code).trim())]))];
+      report.lanes[line.lane], causesOf(line), withCauses(line, textOf(file, line).trim())]))];
 }
