@@ -79,8 +79,7 @@ SliceRows rows_of(const Slice& slice, uint32_t rank, uint64_t element_bytes) {
     if (info.startIndex > info.endIndex || info.endIndex >= size || info.burstLen == 0) {
       refuse(kinds::kInvalidOperand,
              "dimension {} of a slice runs from {} to {} in bursts of {}, and its size is {}; the size comes "
-             "from "
-             "shapeValue or from SetShapeInfo",
+             "from shapeValue or from SetShapeInfo",
              axis, info.startIndex, info.endIndex, info.burstLen, size);
     }
     const uint64_t step = (axis == 0 ? info.burstLen * ONE_BLK_SIZE / element_bytes : 1) + info.stride;

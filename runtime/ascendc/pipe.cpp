@@ -80,8 +80,7 @@ void Arena::give_ids(Buffer* first, uint32_t count) {
   if (count > static_cast<uint32_t>(std::popcount(free_ids_))) {
     refuse(kinds::kInvalidOperand,
            "the TBufPool has {} buffer ids left, and this needs {}; raise the second template argument of "
-           "the pool "
-           "that it came from",
+           "the pool that it came from",
            std::popcount(free_ids_), count);
   }
   for (uint32_t i = 0; i < count; ++i, free_ids_ &= free_ids_ - 1) first[i].id = std::countr_zero(free_ids_);

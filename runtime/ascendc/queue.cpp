@@ -48,8 +48,7 @@ Buffer& Queue::allocate(pipe_t producer) {
   if (!has_free_buffer()) {
     refuse(kinds::kDeadlock,
            "AllocTensor would wait for ever, since no buffer of the queue is free; call FreeTensor first, or "
-           "ask "
-           "InitBuffer for more than {}",
+           "ask InitBuffer for more than {}",
            count_);
   }
   while (!is_free(buffers_[cursor_])) cursor_ = (cursor_ + 1) % count_;

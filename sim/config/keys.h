@@ -27,8 +27,7 @@ std::vector<Key> row_keys(const std::string& name, InstructionTiming& row);
 std::vector<Key> all_keys(Config& config);
 /// With the retired ones, which readers of stored files may look for.
 std::vector<Key> reported_keys(Config& config);
-/// Those of earlier releases that have no effect, each with what stands in its place as its meaning. They are
-/// in none of the lists above.
+/// Those of earlier releases that have no effect, each with what stands in its place as its meaning.
 std::vector<Key> retired_keys(Config& config);
 
 /// The value as YAML spells it.
