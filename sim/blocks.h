@@ -36,6 +36,7 @@ class Blocks final : public Stream {
   bool start_block(size_t core) override;
   const Piece& pull(size_t core) override;
   void set_cycle(size_t core, uint64_t cycle) override { cores_.set_cycle(core, cycle); }
+  void expect_pull(size_t core) override { cores_.expect_pull(core); }
   /// Call after the last pull.
   void stop() { cores_.stop(); }
   bool has_stopped() const { return faulted_; }

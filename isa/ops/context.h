@@ -110,8 +110,8 @@ class Environment {
   virtual ~Environment() = default;
   /// The host address of `span.address`; throws KernelFault unless one buffer holds the whole span.
   virtual uint8_t* global(const Span& span) = 0;
-  /// May take a plain copy to GM, whose rows are at `from`, to be made later. Throws as global() does.
-  virtual bool stage(const Span& /*dest*/, const uint8_t* /*from*/, uint64_t /*stride*/) { return false; }
+  /// May take over a plain copy to GM, whose rows are at `from`, and make it later. Throws as global() does.
+  virtual bool copy_out(const Span& /*dest*/, const uint8_t* /*from*/, uint64_t /*stride*/) { return false; }
   virtual bool is_in_buffer(uint64_t /*gm_address*/) const { return false; }
   virtual void warn(const char* kind, const Inst& inst, std::string message) = 0;
 };

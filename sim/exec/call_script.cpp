@@ -12,7 +12,7 @@ constexpr size_t kMostKeys = 1 << 14;
 
 constexpr uint64_t kMostTries = 8;
 /// So that a few undefined lanes do not slow all of a call.
-constexpr size_t kLinesInSection = 128;
+constexpr size_t kLinesInSection = 64;
 
 void do_nothing(Context& /*x*/) {}
 const Shortcut kOnlySets{Shortcut::Kind::kCompute, do_nothing};

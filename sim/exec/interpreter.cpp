@@ -127,10 +127,14 @@ uint8_t* Interpreter::global(const Span& span) {
   return resolve(span);
 }
 
-bool Interpreter::stage(const Span& dest, const uint8_t* from, uint64_t stride) {
+bool Interpreter::copy_out(const Span& dest, const uint8_t* from, uint64_t stride) {
   while (turn_->is_ahead() && !turn_->may_stage(dest)) wait_();
-  if (turn_->is_ahead()) turn_->staged()->add(resolve(dest), dest, from, stride);
-  return turn_->is_ahead();
+  StagedWrites* const staged = turn_->staged();
+  uint8_t* const to = staged != nullptr ? resolve(dest) : global(dest);
+  const GmCopy copy{to, dest.stride, dest.bytes, dest.rows,
+                    launch_.memory.nearest(dest.address)->bytes.size()};
+  staged != nullptr ? staged->add(copy, from, stride) : copy.make(from, stride);
+  return true;
 }
 
 uint8_t* Interpreter::resolve(const Span& span) {

@@ -116,7 +116,7 @@ class Interpreter final : private Environment {
   };
 
   uint8_t* global(const Span& span) override;
-  bool stage(const Span& dest, const uint8_t* from, uint64_t stride) override;
+  bool copy_out(const Span& dest, const uint8_t* from, uint64_t stride) override;
   bool is_in_buffer(uint64_t gm_address) const override;
   void warn(const char* kind, const Inst& inst, std::string message) override;
 

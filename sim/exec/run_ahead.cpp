@@ -14,9 +14,8 @@ constexpr uint64_t kStepsOfCore = 1 << 16;
 constexpr size_t kStagedBytesOfCore = 1 << 20;
 /// A piece that has staged this much makes its other writes in its turn.
 constexpr size_t kMostStagedBytes = 1 << 20;
-/// Of all that is ahead, for each core and each thread.
-constexpr size_t kBytesOfCore = 1 << 20;
-constexpr size_t kBytesOfThread = 4 << 20;
+/// Of all that is ahead. More would leave the host's cache before its turn.
+size_t kBytesOfThread = (getenv("BUD") ? atoi(getenv("BUD")) : 6) << 20;
 /// A launch with fewer is over before a thread would be of use.
 constexpr uint64_t kStepsBeforeThreads = 2048;
 
@@ -91,7 +90,7 @@ class RunAhead::Core final : public Turn {
 
 RunAhead::RunAhead(size_t cores, size_t threads, const Buffers& memory, MakeSource make_source, Finish finish)
     : most_workers_(std::min(threads - 1, cores)),
-      budget_bytes_(cores * kBytesOfCore + (most_workers_ + 1) * kBytesOfThread),
+      budget_bytes_((most_workers_ + 1) * kBytesOfThread),
       make_source_(std::move(make_source)),
       finish_(std::move(finish)),
       uses_(memory),
@@ -110,7 +109,11 @@ void RunAhead::stop() {
 }
 
 void RunAhead::start(size_t core, uint64_t block) {
-  if (!cores_[core]) cores_[core] = std::make_unique<Core>(*this, make_source_());
+  if (!cores_[core]) {
+    cores_[core] = std::make_unique<Core>(*this, make_source_());
+    // First rows of all lengths, so that the cores do not all want their next at once.
+    cores_[core]->pulled_in_row = (cores_.size() - 1 - core) * kMostInRow / cores_.size();
+  }
   Core& own = *cores_[core];
   const Lock lock(mutex_);
   own.next_block = block;
@@ -119,6 +122,16 @@ void RunAhead::start(size_t core, uint64_t block) {
 }
 
 void RunAhead::set_cycle(size_t core, uint64_t cycle) { cores_[core]->source->set_cycle(cycle); }
+
+void RunAhead::expect_pull(size_t core) {
+  Core& own = *cores_[core];
+  const Lock lock(mutex_);
+  if (!own.is_offered) return;
+  withdraw(own);
+  own.is_offered = true;
+  offered_.insert(offered_.begin() + static_cast<ptrdiff_t>(urgent_++), &own);
+  wake_worker();
+}
 
 RunAhead::Made& RunAhead::pull(size_t core) {
   Core& own = *cores_[core];
@@ -145,6 +158,7 @@ RunAhead::Made& RunAhead::pull(size_t core) {
   made.piece.leads_on = !ends_run(made.piece) && streams(made) && own.pulled_in_row + 1 < kMostInRow;
   own.pulled_in_row = made.piece.leads_on ? own.pulled_in_row + 1 : 0;
   // Its next turn comes after those of the others, unless there are too few to keep the threads busy.
+  withdraw(own);
   if (!made.piece.leads_on || offered_.empty()) offer(own);
   wake_worker();
   lock.unlock();
@@ -190,7 +204,16 @@ void RunAhead::offer(Core& core) {
     offered_.push_back(&core);
 }
 
-bool RunAhead::has_job() const { return !offered_.empty() && !is_held_ && bytes_ahead_ < budget_bytes_; }
+void RunAhead::withdraw(Core& core) {
+  if (!std::exchange(core.is_offered, false)) return;
+  const auto place = std::find(offered_.begin(), offered_.end(), &core);
+  if (static_cast<size_t>(place - offered_.begin()) < urgent_) --urgent_;
+  offered_.erase(place);
+}
+
+bool RunAhead::has_job() const {
+  return !offered_.empty() && !is_held_ && (urgent_ != 0 || bytes_ahead_ < budget_bytes_);
+}
 
 void RunAhead::wake_worker() {
   if (!has_job()) return;
@@ -207,9 +230,12 @@ void RunAhead::wake_worker() {
 bool RunAhead::run_next_job(Lock& lock) {
   if (!has_job()) return false;
   Core& core = *offered_.front();
-  offered_.pop_front();
-  core.is_offered = false;
-  while (core.can_run_ahead() && !is_held_ && !is_stopped_) make_piece(core, true, lock);
+  withdraw(core);
+  // Only what its next turn will take, unless the threads have nothing else to do.
+  const auto is_needed = [&] {
+    return core.pulled_in_row + core.ready.size() < kMostInRow || offered_.empty();
+  };
+  while (core.can_run_ahead() && is_needed() && !is_held_ && !is_stopped_) make_piece(core, true, lock);
   return true;
 }
 

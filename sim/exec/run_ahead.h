@@ -45,6 +45,8 @@ class RunAhead {
   /// Its writes have taken effect. It is valid until the next call. Throws what the source threw.
   Made& pull(size_t core);
   void set_cycle(size_t core, uint64_t cycle);
+  /// As for Stream.
+  void expect_pull(size_t core);
   /// Ends the threads. What they have made and nobody has pulled has no effect.
   void stop();
 
@@ -56,6 +58,7 @@ class RunAhead {
   void make_piece(Core& core, bool is_ahead, Lock& lock);
   bool run_next_job(Lock& lock);
   void offer(Core& core);
+  void withdraw(Core& core);
   bool has_job() const;
   void wake_worker();
   void work();
@@ -79,6 +82,8 @@ class RunAhead {
   size_t idle_workers_ = 0;
   /// Cores that may be able to run ahead, in about the order of their next turns.
   std::deque<Core*> offered_;
+  /// So many of the first have their turns soon, and may run ahead beyond the budget.
+  size_t urgent_ = 0;
   size_t running_ahead_ = 0;
   size_t bytes_ahead_ = 0;
   std::vector<std::unique_ptr<Made>> spare_;

@@ -5,6 +5,9 @@
 #include <new>
 
 #include <sys/mman.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace aivsim {
 namespace {
@@ -39,6 +42,26 @@ void prefer_huge_pages(void* begin, uint64_t bytes) {
   size_t room = bytes;
   if (bytes >= 4 * kHugePage && std::align(kHugePage, kHugePage, begin, room) != nullptr)
     madvise(begin, room / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+void copy_past_cache(std::span<const uint8_t> bytes, uint8_t* to) {
+  size_t done = 0;
+#ifdef __SSE2__
+  constexpr size_t kLine = 64;
+  if (bytes.size() >= 64 * kLine) {
+    done = -reinterpret_cast<uintptr_t>(to) % kLine;
+    std::memcpy(to, bytes.data(), done);
+    for (; done + kLine <= bytes.size(); done += kLine) {
+      const auto* const source = reinterpret_cast<const __m128i*>(bytes.data() + done);
+      auto* const line = reinterpret_cast<__m128i*>(to + done);
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kLine / sizeof *line; ++i)
+        _mm_stream_si128(line + i, _mm_loadu_si128(source + i));
+    }
+    _mm_sfence();
+  }
+#endif
+  std::memcpy(to + done, bytes.data() + done, bytes.size() - done);
 }
 
 std::vector<uint8_t> zero_bytes(uint64_t count) {

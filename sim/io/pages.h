@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace aivsim {
@@ -10,6 +11,9 @@ namespace aivsim {
 void prefer_huge_pages(void* begin, uint64_t bytes);
 
 std::vector<uint8_t> zero_bytes(uint64_t count);
+
+/// For bytes that nothing will read soon.
+void copy_past_cache(std::span<const uint8_t> bytes, uint8_t* to);
 
 /// Zeros on a boundary of 64 bytes, which take no host memory until they are touched if there are many.
 /// Throws std::bad_alloc.

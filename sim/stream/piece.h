@@ -174,6 +174,8 @@ class Stream {
   virtual const Piece& pull(size_t core) = 0;
   /// Tells the block on `core` the cycle at which its next piece will begin.
   virtual void set_cycle(size_t core, uint64_t cycle) = 0;
+  /// A hint, which changes no result: `core` has nearly used up what it has pulled.
+  virtual void expect_pull(size_t /*core*/) {}
 };
 
 /// `ub_limit` is where the static arrays or the reserved bytes begin.

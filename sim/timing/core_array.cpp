@@ -28,6 +28,7 @@ class CoreArray::GuardedStream final : public Stream {
   }
 
   void set_cycle(size_t core, uint64_t cycle) override { stream_.set_cycle(core, cycle); }
+  void expect_pull(size_t core) override { stream_.expect_pull(core); }
 
   std::exception_ptr error;
 

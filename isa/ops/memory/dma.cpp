@@ -124,7 +124,7 @@ void copy_bursts(const Context& x, const Copy& copy, uint64_t from_address, uint
   if (copy.from == Space::kGm && copy.is_compact()) return fill_compact_row(x, copy, source, to_address);
   if (copy.from == Space::kGm) return fill_rows(x, copy, source, dest);
   const uint8_t* from = x.touch(source);
-  if (copy.to == Space::kGm && !dest.atomic && x.environment->stage(dest, from, source.stride))
+  if (copy.to == Space::kGm && !dest.atomic && x.environment->copy_out(dest, from, source.stride))
     return x.spans->push_back(dest);
   uint8_t* to = x.touch(dest);
   for (size_t row = 0; row < rows; ++row) {

@@ -24,6 +24,7 @@ class Core final : public sc_core::sc_module, private BlockSupply {
  private:
   bool start_block() override;
   Progress pull(Cycle now) override;
+  void expect_pull() override { signals_.launch->stream.expect_pull(context_.index); }
   bool has_room() const override { return vector_.has_room_for_threads(); }
   void route(const Piece& piece, std::span<const Event> events, const Span* spans);
   void route_call(const Piece& piece, const FunctionCall& call, std::span<const Event> events,

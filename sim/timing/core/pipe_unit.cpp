@@ -78,10 +78,19 @@ bool PipeUnit::advance() {
     probe()->set(signal_name("sync"), head, Sample::word(mnemonic(command.event.inst->form)),
                  std::max(free_at_, head + 1));
   }
-  commands_.pop_front();
+  pop_command();
   arrivals_.pop_front();
   signals_.announce();
   return true;
+}
+
+void PipeUnit::pop_command() {
+  commands_.pop_front();
+  // They were queued long ago, with those of all the other cores in between.
+  constexpr size_t kAhead = 3;
+  if (commands_.size() <= kAhead) return;
+  __builtin_prefetch(&commands_[kAhead]);
+  __builtin_prefetch(commands_[1].details.get());
 }
 
 void PipeUnit::show(const Inst& inst, Cycle from, Cycle to) const {
@@ -141,8 +150,10 @@ uint64_t PipeUnit::charge(Cycle from, Cycle to) {
 void PipeUnit::charge_wait(std::string_view what, Cycle from, Cycle to) {
   const uint64_t cycles = charge(from, to);
   if (cycles == 0) return;
-  const auto known = account_.waiting.find(what);
-  (known != account_.waiting.end() ? known->second : account_.waiting[std::string(what)]) += cycles;
+  auto& all = account_.waiting;
+  const auto known = std::find_if(all.begin(), all.end(),
+                                  [&](const auto& wait) { return wait.first.data() == what.data(); });
+  (known != all.end() ? *known : all.emplace_back(what, 0)).second += cycles;
 }
 
 void PipeUnit::add_time(PipeTime& time, Cycle total) const {
@@ -152,7 +163,7 @@ void PipeUnit::add_time(PipeTime& time, Cycle total) const {
     time.waiting[what] += cycles;
     time.idle -= cycles;
   };
-  for (const auto& [what, cycles] : account_.waiting) add(what, cycles);
+  for (const auto& [what, cycles] : account_.waiting) add(std::string(what), cycles);
   for (const auto& wait : account_.sync_waits) add(subject_of(wait.second.first), wait.second.second);
 }
 

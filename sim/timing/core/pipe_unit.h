@@ -1,6 +1,8 @@
 // What the four pipes of a core share: a queue of commands, flags and buffers, and an account of their time.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include "sim/timing/core/signals.h"
 
 namespace aivsim {
@@ -15,7 +17,7 @@ struct Command {
 
   /// Few commands have any, and the queues of all cores should stay in the host's cache.
   struct Details {
-    std::vector<Span> spans{};
+    boost::container::small_vector<Span, 1> spans{};
     /// For each span, as in Piece::gm_data.
     std::vector<std::vector<uint8_t>> data{};
     std::vector<Step> steps{};
@@ -23,7 +25,9 @@ struct Command {
   };
 
   Details& add_details() { return *(details ? details : details = std::make_unique<Details>()); }
-  std::span<const Span> spans() const { return details ? details->spans : std::span<const Span>(); }
+  std::span<const Span> spans() const {
+    return details ? std::span(details->spans.data(), details->spans.size()) : std::span<const Span>();
+  }
   std::span<const Step> steps() const { return details ? details->steps : std::span<const Step>(); }
 
   Event event;
@@ -74,6 +78,7 @@ class PipeUnit : public sc_core::sc_module {
   /// Works on a command other than a sync, which is in the pipe from `arrival`. True once it is through.
   virtual bool run(const Command& command, Cycle arrival) = 0;
   bool run_sync(const Command& command);
+  void pop_command();
 
   /// Returns the cycles that had not been charged before.
   uint64_t charge_busy(Cycle from, Cycle to) {
@@ -81,6 +86,7 @@ class PipeUnit : public sc_core::sc_module {
     account_.busy += cycles;
     return cycles;
   }
+  /// `what` must be static.
   void charge_wait(std::string_view what, Cycle from, Cycle to);
   InstCost& cost_of(const Event& event) const { return signals_.launch->result.insts[event.inst->id]; }
   void record(const Times& times) const {
@@ -106,7 +112,8 @@ class PipeUnit : public sc_core::sc_module {
   struct Account {
     Cycle charged_until = 0;
     uint64_t busy = 0;
-    std::map<std::string, uint64_t, std::less<>> waiting{};
+    /// By where its text lies, which is quicker to compare.
+    std::vector<std::pair<std::string_view, uint64_t>> waiting{};
     /// By subject_index(): a wait or acquire, and the cycles that all those like it took.
     std::map<size_t, std::pair<Sync, uint64_t>> sync_waits{};
   };

@@ -77,6 +77,7 @@ bool ScalarUnit::advance() {
     if (is_stalled_) return false;
     if (was_stalled) wait_until("the threads", now_);
     progress_ = supply_.pull(free_at_);
+    few_commands_ = commands_.size() / 6;
     signals_.announce();
     return true;
   }
@@ -99,7 +100,8 @@ bool ScalarUnit::advance() {
   }
   if (probe() != nullptr && command.event.kind == EventKind::kSync)
     show(*command.event.inst, began, free_at_);
-  commands_.pop_front();
+  pop_command();
+  if (commands_.size() == few_commands_ && few_commands_ != 0) supply_.expect_pull();
   return true;
 }
 

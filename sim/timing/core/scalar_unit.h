@@ -14,6 +14,8 @@ class BlockSupply {
   virtual bool start_block() = 0;
   /// Delivers the next piece of the stream to the pipes, and says what comes after it.
   virtual Progress pull(Cycle now) = 0;
+  /// As for Stream.
+  virtual void expect_pull() = 0;
   /// False while the pipes have all of the stream that they can hold.
   virtual bool has_room() const = 0;
 };
@@ -60,6 +62,8 @@ class ScalarUnit final : public PipeUnit {
   BlockSupply& supply_;
   std::array<PipeUnit*, kPipeCount> pipes_{};
   Progress progress_ = Progress::kFinished;
+  /// When so many commands are left, the next pull is near.
+  size_t few_commands_ = 0;
   uint64_t blocks_ = 0;
   bool at_barrier_ = false;
   uint64_t round_ = 0;

@@ -67,7 +67,7 @@ MemoryPort::Transaction& MemoryPort::add(tlm::tlm_command command, uint64_t addr
 
 void MemoryPort::free(tlm::tlm_generic_payload* payload) {
   payload->reset();
-  unused_.push_back(dynamic_cast<Transaction*>(payload));
+  unused_.push_back(static_cast<Transaction*>(payload));  // NOLINT(*-static-cast-downcast)
 }
 
 uint32_t MemoryPort::first_part(uint64_t address, uint64_t bytes) const {

@@ -1,0 +1,38 @@
+#include "sim/stream/staged_writes.h"
+
+#include "sim/io/pages.h"
+
+namespace aivsim {
+
+void GmCopy::make(const uint8_t* from, uint64_t from_stride) const {
+  // So large a buffer would only drive the simulator's own state out of the host's cache.
+  constexpr uint64_t kUncachedFrom = 16 << 20;
+  for (size_t row = 0; row < rows; ++row) {
+    const std::span source(from + row * from_stride, bytes);
+    if (buffer_bytes >= kUncachedFrom) {
+      copy_past_cache(source, to + row * stride);
+    } else {
+      std::copy(source.begin(), source.end(), to + row * stride);
+    }
+  }
+}
+
+void StagedWrites::add(const GmCopy& copy, const uint8_t* from, uint64_t from_stride) {
+  copies_.push_back(copy);
+  for (size_t row = 0; row < copy.rows; ++row, from += from_stride)
+    data_.insert(data_.end(), from, from + copy.bytes);
+}
+
+void StagedWrites::commit() {
+  const uint8_t* from = data_.data();
+  for (const GmCopy& copy : copies_) {
+    copy.make(from, copy.bytes);
+    from += size_t{copy.bytes} * copy.rows;
+  }
+  for (const Mark& mark : marks_) mark.written->add(mark.offset, mark.count);
+  data_.clear();
+  copies_.clear();
+  marks_.clear();
+}
+
+}  // namespace aivsim
