@@ -6,22 +6,28 @@
 namespace aivsim {
 namespace {
 
-/// A core that streams data makes this many pieces in a row, while its UB is in the host's cache.
-size_t kMostInRow = getenv("ROW") ? atoi(getenv("ROW")) : 16;
+/// A core that streams data makes pieces of this weight in a row, while its UB is in the host's cache. None
+/// is further ahead than a row.
+constexpr uint64_t kRowWeight = 1 << 20;
 constexpr uint64_t kStreamingAccesses = 256;
-/// A core that has this much ahead begins no other piece.
-constexpr uint64_t kStepsOfCore = 1 << 16;
-constexpr size_t kStagedBytesOfCore = 1 << 20;
 /// A piece that has staged this much makes its other writes in its turn.
 constexpr size_t kMostStagedBytes = 1 << 20;
 /// Of all that is ahead. More would leave the host's cache before its turn.
-size_t kBytesOfThread = (getenv("BUD") ? atoi(getenv("BUD")) : 6) << 20;
+constexpr size_t kBytesOfThread = 3 << 20;
 /// A launch with fewer is over before a thread would be of use.
 constexpr uint64_t kStepsBeforeThreads = 2048;
 
 size_t bytes_of(const RunAhead::Made& made) {
   return sizeof made + std::span(made.piece.events).size_bytes() + std::span(made.piece.spans).size_bytes() +
          made.writes.bytes();
+}
+
+/// About its bytes, but the same with scripts as without, and in its turn as ahead.
+uint64_t weight_of(const RunAhead::Made& made) {
+  uint64_t written = 0;
+  for (const Span& span : made.totals.gm_accesses)
+    written += span.write ? uint64_t{span.bytes} * span.rows : 0;
+  return std::max({made.piece.steps * sizeof(Span), made.totals.counts.ub_accesses * sizeof(Span), written});
 }
 
 bool streams(const RunAhead::Made& made) { return made.totals.counts.ub_accesses >= kStreamingAccesses; }
@@ -64,16 +70,14 @@ class RunAhead::Core final : public Turn {
 
   /// A pull never makes this false, so no thread can be further on than a flush would take it.
   bool has_room() const {
-    return open || (goes_on && ready_steps < kStepsOfCore && ready_staged_bytes < kStagedBytesOfCore &&
-                    ready.size() < (ready.empty() || streams(*ready.back()) ? kMostInRow : 2));
+    return open || (goes_on && ready_weight < kRowWeight && (ready.size() < 2 || streams(*ready.back())));
   }
   bool can_run_ahead() const { return !is_running && !is_stuck && has_room(); }
 
   const std::unique_ptr<BlockSource> source;
   std::optional<uint64_t> next_block;
   std::deque<std::unique_ptr<Made>> ready;
-  uint64_t ready_steps = 0;
-  size_t ready_staged_bytes = 0;
+  uint64_t ready_weight = 0;
   /// The piece after those, if it has had to wait.
   std::unique_ptr<Made> open;
   /// Whether the next piece may begin ahead of its turn.
@@ -82,7 +86,7 @@ class RunAhead::Core final : public Turn {
   /// Nothing has changed since `open` had to wait.
   bool is_stuck = false;
   bool is_offered = false;
-  size_t pulled_in_row = 0;
+  uint64_t pulled_in_row = 0;  ///< By weight.
 
  private:
   RunAhead& owner_;
@@ -112,7 +116,7 @@ void RunAhead::start(size_t core, uint64_t block) {
   if (!cores_[core]) {
     cores_[core] = std::make_unique<Core>(*this, make_source_());
     // First rows of all lengths, so that the cores do not all want their next at once.
-    cores_[core]->pulled_in_row = (cores_.size() - 1 - core) * kMostInRow / cores_.size();
+    cores_[core]->pulled_in_row = (cores_.size() - 1 - core) * kRowWeight / cores_.size();
   }
   Core& own = *cores_[core];
   const Lock lock(mutex_);
@@ -151,12 +155,12 @@ RunAhead::Made& RunAhead::pull(size_t core) {
   pulled_ = std::move(own.ready.front());
   own.ready.pop_front();
   Made& made = *pulled_;
-  own.ready_steps -= made.piece.steps;
-  own.ready_staged_bytes -= made.writes.bytes();
+  own.ready_weight -= made.weight;
   bytes_ahead_ -= made.bytes;
   pulled_steps_ += made.piece.steps;
-  made.piece.leads_on = !ends_run(made.piece) && streams(made) && own.pulled_in_row + 1 < kMostInRow;
-  own.pulled_in_row = made.piece.leads_on ? own.pulled_in_row + 1 : 0;
+  made.piece.leads_on =
+      !ends_run(made.piece) && streams(made) && own.pulled_in_row + made.weight < kRowWeight;
+  own.pulled_in_row = made.piece.leads_on ? own.pulled_in_row + made.weight : 0;
   // Its next turn comes after those of the others, unless there are too few to keep the threads busy.
   withdraw(own);
   if (!made.piece.leads_on || offered_.empty()) offer(own);
@@ -183,6 +187,7 @@ void RunAhead::make_piece(Core& core, bool is_ahead, Lock& lock) {
   lock.unlock();
   const bool is_whole = core.run(*made, is_ahead);
   made->bytes = bytes_of(*made);
+  made->weight = weight_of(*made);
   lock.lock();
   running_ahead_ -= is_ahead ? 1 : 0;
   core.is_running = false;
@@ -190,8 +195,7 @@ void RunAhead::make_piece(Core& core, bool is_ahead, Lock& lock) {
   bytes_ahead_ += made->bytes;
   if (is_whole) {
     core.goes_on = !ends_run(made->piece) && core.source->may_run_ahead();
-    core.ready_steps += made->piece.steps;
-    core.ready_staged_bytes += made->writes.bytes();
+    core.ready_weight += made->weight;
     core.ready.push_back(std::move(made));
   } else {
     core.open = std::move(made);
@@ -233,7 +237,7 @@ bool RunAhead::run_next_job(Lock& lock) {
   withdraw(core);
   // Only what its next turn will take, unless the threads have nothing else to do.
   const auto is_needed = [&] {
-    return core.pulled_in_row + core.ready.size() < kMostInRow || offered_.empty();
+    return core.pulled_in_row + core.ready_weight < kRowWeight || offered_.empty();
   };
   while (core.can_run_ahead() && is_needed() && !is_held_ && !is_stopped_) make_piece(core, true, lock);
   return true;

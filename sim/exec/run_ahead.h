@@ -30,6 +30,7 @@ class RunAhead {
     StagedWrites writes;
     std::exception_ptr error;
     size_t bytes = 0;  ///< As counted against the budget.
+    uint64_t weight = 0;
   };
   using MakeSource = std::function<std::unique_ptr<BlockSource>()>;
   /// Runs on the thread that made the piece, and fills in its totals.
