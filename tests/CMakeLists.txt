@@ -40,6 +40,30 @@ target_compile_options(ascendc_tests PRIVATE -fno-strict-aliasing -g1 -fno-omit-
   $<$<CXX_COMPILER_ID:Clang>:-fdebug-info-for-profiling>)
 # Each file opens other namespaces of the API, whose names overlap.
 set_target_properties(ascendc_tests PROPERTIES UNITY_BUILD OFF)
+# Only what the driver has compiled runs on workers.
+set(workers ${CMAKE_CURRENT_BINARY_DIR}/workers.o)
+add_custom_command(OUTPUT ${workers} DEPFILE ${workers}.d DEPENDS ascendc/programs/workers.asc aivsim-c++ VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E env AIVSIM_CXX=${CMAKE_CXX_COMPILER} $<TARGET_FILE:aivsim-c++>
+    -c ${CMAKE_CURRENT_SOURCE_DIR}/ascendc/programs/workers.asc -o ${workers} -MD -MF ${workers}.d)
+add_library(workers_kernels STATIC ${workers})
+set_target_properties(workers_kernels PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(workers_kernels PUBLIC aivsim_native)
+target_link_libraries(ascendc_tests PRIVATE workers_kernels)
+
+# For tools/sanitize. The instructions' arithmetic and the timing model are left out, as no two threads share theirs.
+get_target_property(sources aivsim_runtime SOURCES)
+file(GLOB more_sources CONFIGURE_DEPENDS ../sim/*.cpp ../sim/stream/*.cpp ../sim/exec/*.cpp
+  ../runtime/native/*.cpp ../runtime/native/function/*.cpp ../runtime/native/threads/*.cpp)
+list(FILTER more_sources EXCLUDE REGEX "chip_module")
+add_executable(tsan_tests EXCLUDE_FROM_ALL ${sources} ${more_sources} runtime/device.cpp runtime/threads_test.cpp
+  sim/exec/run_ahead_test.cpp ascendc/workers_test.cpp)
+aivsim_configure(tsan_tests)
+target_compile_options(tsan_tests PRIVATE -O0 -g1 -fsanitize=thread -fno-omit-frame-pointer)
+target_link_options(tsan_tests PRIVATE -fsanitize=thread)
+target_link_libraries(tsan_tests PRIVATE aivsim_test_support workers_kernels GTest::gtest_main Boost::program_options
+  nlohmann_json::nlohmann_json)
+set_target_properties(tsan_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 aivsim_tests(kernels aivsim_runtime aivsim_kernels)
 add_subdirectory(fuzz)
 aivsim_tests(tools aivsim_cli nlohmann_json::nlohmann_json yaml-cpp aivsim_accuracy)

@@ -9,14 +9,3 @@ add_dependencies(host_program aivsim_shared)
 
 target_compile_definitions(runtime_tests PRIVATE AIVSIM_HOST_PROGRAM="$<TARGET_FILE:host_program>")
 add_dependencies(runtime_tests host_program)
-
-# For tools/sanitize. Only runtime/ is instrumented, since the simulator runs under the runtime's lock.
-get_target_property(runtime_sources aivsim_runtime SOURCES)
-add_executable(runtime_tsan EXCLUDE_FROM_ALL ${runtime_sources} device.cpp threads_test.cpp)
-aivsim_configure(runtime_tsan)
-target_compile_options(runtime_tsan PRIVATE -O0 -g1 -fsanitize=thread)
-target_link_options(runtime_tsan PRIVATE -fsanitize=thread)
-target_include_directories(runtime_tsan PRIVATE $<TARGET_PROPERTY:aivsim_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(runtime_tsan PRIVATE
-  aivsim_test_support GTest::gtest_main Boost::program_options nlohmann_json::nlohmann_json)
-set_target_properties(runtime_tsan PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
