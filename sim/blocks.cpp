@@ -40,8 +40,7 @@ Blocks::Blocks(const Code& code, const Config& config, const Buffers& memory,
       findings_(findings),
       result_(result),
       shares_(result.cores),
-      cores_(result.cores, options.threads != 0 ? options.threads : default_threads(), memory, make_source,
-             std::bind_front(&Blocks::finish, this)) {
+      cores_(result.cores, threads_of(options), memory, make_source, std::bind_front(&Blocks::finish, this)) {
   after_fault_.progress = Progress::kFaulted;
 }
 

@@ -83,6 +83,10 @@ size_t default_threads() {
   return std::max<size_t>(cores / sharing_processes, 1);
 }
 
+size_t threads_of(const LaunchOptions& options) {
+  return options.threads != 0 ? options.threads : default_threads();
+}
+
 void share_host_cores(size_t processes) { sharing_processes = processes; }
 
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
@@ -182,7 +186,8 @@ LaunchResult launch(const Code& code, const Config& config, const Buffers& memor
   for (Diagnostic& note : config.notes()) result.diagnostics.push_back(std::move(note));
   result.ub_peak_bytes = ub_peak_of(code, result.ub_peak_bytes);
   result.tiling = options.label.tiling;
-  if (recording) recording->play({code, config, memory, options.label, result}, options.listeners);
+  if (recording)
+    recording->play({code, config, memory, options.label, result, threads_of(options)}, options.listeners);
   return result;
 }
 

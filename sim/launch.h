@@ -65,6 +65,8 @@ struct LaunchOptions {
   size_t threads = 0;
 };
 
+size_t threads_of(const LaunchOptions& options);
+
 /// Calls `run` with options that only time a launch and add it to `history`. Then puts `memory` back as it
 /// was.
 void warm_up(const LaunchOptions& options, ChipHistory& history,

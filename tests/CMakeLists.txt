@@ -54,12 +54,13 @@ target_link_libraries(ascendc_tests PRIVATE workers_kernels)
 get_target_property(sources aivsim_runtime SOURCES)
 file(GLOB more_sources CONFIGURE_DEPENDS ../sim/*.cpp ../sim/stream/*.cpp ../sim/exec/*.cpp
   ../runtime/native/*.cpp ../runtime/native/function/*.cpp ../runtime/native/threads/*.cpp)
-list(FILTER more_sources EXCLUDE REGEX "chip_module")
 add_executable(tsan_tests EXCLUDE_FROM_ALL ${sources} ${more_sources} runtime/device.cpp runtime/threads_test.cpp
   sim/exec/run_ahead_test.cpp ascendc/workers_test.cpp)
 aivsim_configure(tsan_tests)
 target_compile_options(tsan_tests PRIVATE -O0 -g1 -fsanitize=thread -fno-omit-frame-pointer)
-target_link_options(tsan_tests PRIVATE -fsanitize=thread)
+target_compile_definitions(tsan_tests PRIVATE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})
+# The libraries have the same code again, without the sanitizer. The linker keeps the first.
+target_link_options(tsan_tests PRIVATE -fsanitize=thread LINKER:--allow-multiple-definition)
 target_link_libraries(tsan_tests PRIVATE aivsim_test_support workers_kernels GTest::gtest_main Boost::program_options
   nlohmann_json::nlohmann_json)
 set_target_properties(tsan_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

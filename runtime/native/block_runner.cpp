@@ -80,7 +80,10 @@ void BlockRunner::resume() {
   // A flush runs the other blocks from within one.
   void* const outer = Traps::watch(this);
   if (has_turn) variables_.bring_in();
-  if (threads_) threads_->lanes().bring_in();
+  if (threads_) {
+    core_.turn().complete_writes();
+    threads_->lanes().bring_in();
+  }
   fiber_.resume();
   if (threads_) threads_->lanes().put_away();
   if (has_turn) variables_.put_away();

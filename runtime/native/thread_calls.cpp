@@ -10,7 +10,7 @@ void BlockRunner::start_threads(const Frame* frame, const Dim3* threads, void (*
   if (in_function()) fault(frame, kinds::kInvalidOperand, "a vector function cannot start threads");
   prepare_call(frame);
   // They share one log, and touch GM directly.
-  wait_for_turn();
+  own_turn().complete_writes();
   guarded(frame, [&] {
     std::vector<std::unique_ptr<ThreadBlock>>& idle = kernel_.idle_threads;
     if (idle.empty()) idle.push_back(std::make_unique<ThreadBlock>(launch_.ub_bytes));

@@ -5,10 +5,8 @@ namespace {
 
 /// Whether a write to one can change what a read of the other finds.
 bool are_aliases(const Buffers::Buffer& a, const Buffers::Buffer& b) {
-  const auto begins_before_end = [](const Buffers::Buffer& one, const Buffers::Buffer& other) {
-    return std::less<>()(one.bytes.data(), other.bytes.data() + other.bytes.size() + other.red_zone);
-  };
-  return (begins_before_end(a, b) && begins_before_end(b, a)) ||
+  return overlap({a.bytes.data(), a.bytes.size() + a.red_zone},
+                 {b.bytes.data(), b.bytes.size() + b.red_zone}) ||
          (a.written.bytes != nullptr && a.written.bytes == b.written.bytes &&
           !a.written.bytes->is_complete());
 }

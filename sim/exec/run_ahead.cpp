@@ -44,19 +44,24 @@ class RunAhead::Core final : public Turn {
   bool admits(const Span& span) override {
     if (is_ahead()) return !span.write && owner_.uses_.is_read_only(span);
     owner_.uses_.add(span, *this);
+    if (const uint8_t* const first = owner_.memory_.resolve_overrun(span);
+        first != nullptr && !owner_.uses_.is_read_only(span))
+      owner_.writes_.complete({first, span.end() - span.address});
     return true;
   }
   bool may_stage(const Span& span) const override {
     return staged_->bytes() + uint64_t{span.bytes} * span.rows <= kMostStagedBytes &&
            owner_.uses_.is_written(span);
   }
+  void complete_writes() override { owner_.writes_.complete_all(); }
   void hold_others() override { owner_.hold(false); }
   void flush_others() override { owner_.hold(true); }
 
   /// Gives false if the piece must wait for its turn.
   bool run(Made& made, bool ahead) {
     staged_ = ahead ? &made.writes : nullptr;
-    if (!ahead) made.writes.commit();
+    made.maker = std::this_thread::get_id();
+    if (!ahead) owner_.writes_.add(made.writes, made.maker);
     try {
       if (next_block) source->start(*std::exchange(next_block, std::nullopt));
       if (!source->pull(made.piece, *this)) return false;
@@ -97,6 +102,7 @@ RunAhead::RunAhead(size_t cores, size_t threads, const Buffers& memory, MakeSour
       budget_bytes_((most_workers_ + 1) * kBytesOfThread),
       make_source_(std::move(make_source)),
       finish_(std::move(finish)),
+      memory_(memory),
       uses_(memory),
       cores_(cores) {}
 
@@ -110,6 +116,7 @@ void RunAhead::stop() {
   job_offered_.notify_all();
   for (std::thread& worker : workers_) worker.join();
   workers_.clear();
+  writes_.complete_all();
 }
 
 void RunAhead::start(size_t core, uint64_t block) {
@@ -166,7 +173,7 @@ RunAhead::Made& RunAhead::pull(size_t core) {
   if (!made.piece.leads_on || offered_.empty()) offer(own);
   wake_worker();
   lock.unlock();
-  made.writes.commit();
+  writes_.add(made.writes, made.maker);
   if (made.error) std::rethrow_exception(std::exchange(made.error, nullptr));
   return made;
 }
@@ -185,6 +192,7 @@ void RunAhead::make_piece(Core& core, bool is_ahead, Lock& lock) {
   core.is_running = true;
   running_ahead_ += is_ahead ? 1 : 0;
   lock.unlock();
+  if (is_ahead) writes_.make_own();
   const bool is_whole = core.run(*made, is_ahead);
   made->bytes = bytes_of(*made);
   made->weight = weight_of(*made);

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "sim/exec/buffer_uses.h"
+#include "sim/exec/write_queue.h"
 
 namespace aivsim {
 
@@ -28,6 +29,7 @@ class RunAhead {
     Piece piece;
     PieceTotals totals;
     StagedWrites writes;
+    std::thread::id maker;
     std::exception_ptr error;
     size_t bytes = 0;  ///< As counted against the budget.
     uint64_t weight = 0;
@@ -43,12 +45,12 @@ class RunAhead {
   ~RunAhead();
 
   void start(size_t core, uint64_t block);
-  /// Its writes have taken effect. It is valid until the next call. Throws what the source threw.
+  /// Later turns see its writes. It is valid until the next call. Throws what the source threw.
   Made& pull(size_t core);
   void set_cycle(size_t core, uint64_t cycle);
   /// As for Stream.
   void expect_pull(size_t core);
-  /// Ends the threads. What they have made and nobody has pulled has no effect.
+  /// Ends the threads, and completes the writes. What they have made and nobody has pulled has no effect.
   void stop();
 
  private:
@@ -70,7 +72,9 @@ class RunAhead {
   size_t budget_bytes_;
   MakeSource make_source_;
   Finish finish_;
+  const Buffers& memory_;
   BufferUses uses_;
+  WriteQueue writes_;
   std::vector<std::unique_ptr<Core>> cores_;
   std::unique_ptr<Made> pulled_;
   uint64_t pulled_steps_ = 0;

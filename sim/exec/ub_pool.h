@@ -3,18 +3,20 @@
 
 #include <span>
 
-#include "isa/types/registers.h"
 #include "sim/io/pages.h"
 
 namespace aivsim {
 
+/// The last one's memory is kept for the next, since the host takes as long to clear it as a small launch
+/// runs.
 class UbPool {
  public:
-  UbPool(size_t count, size_t ub_bytes) : ub_bytes_(ub_bytes), bytes_(count * ub_bytes) {
-    prefer_huge_pages(bytes_.data(), bytes_.size());
-  }
+  UbPool(size_t count, size_t ub_bytes);
+  UbPool(const UbPool&) = delete;
+  UbPool& operator=(const UbPool&) = delete;
+  ~UbPool();
 
-  /// It lasts as long as the pool.
+  /// It may hold anything, and lasts as long as the pool.
   std::span<uint8_t> take() { return std::span(bytes_).subspan(taken_++ * ub_bytes_, ub_bytes_); }
 
  private:

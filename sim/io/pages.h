@@ -29,6 +29,7 @@ struct ZerosAllocator {
   T* allocate(size_t count) { return static_cast<T*>(allocate_zeros(count * sizeof(T))); }
   void deallocate(T* begin, size_t count) { free_zeros(begin, count * sizeof(T)); }
   void construct(T* /*zeros*/) {}
+  bool operator==(const ZerosAllocator&) const = default;
 };
 
 /// Of a fixed size, of which little may ever be used.

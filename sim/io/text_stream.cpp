@@ -1,6 +1,7 @@
 #include "sim/io/text_stream.h"
 
 #include <cerrno>
+#include <future>
 #include <utility>
 
 #include <boost/iostreams/filter/zstd.hpp>
@@ -70,18 +71,29 @@ struct TextWriter::Parts {
   }
 
   void flush() {
-    if (compressor) {
-      compressor->write(sink, pending.data(), std::ssize(pending));
-    } else {
-      sink.write(pending.data(), std::ssize(pending));
-    }
+    wait();
+    std::swap(pending, leaving);
     pending.clear();
+    written = std::async(has_thread ? std::launch::async : std::launch::deferred, [this] {
+      if (compressor) {
+        compressor->write(sink, leaving.data(), std::ssize(leaving));
+      } else {
+        sink.write(leaving.data(), std::ssize(leaving));
+      }
+    });
+  }
+  void wait() {
+    if (written.valid()) written.get();
   }
 
   FileBatch batch;
   FileSink sink;
   std::optional<io::zstd_compressor> compressor;
   std::string pending;
+  std::string leaving;
+  bool has_thread = false;
+  /// Last, since its end waits for the thread.
+  std::future<void> written;
 };
 
 TextWriter::TextWriter(const std::string& path) : parts_(std::make_unique<Parts>(path)) {}
@@ -93,9 +105,15 @@ void TextWriter::write(std::string_view text) {
   if (parts_->pending.size() >= kBufferBytes) parts_->flush();
 }
 
+void TextWriter::use_thread(bool uses) {
+  parts_->wait();
+  parts_->has_thread = uses;
+}
+
 void TextWriter::commit() {
   FileSink& sink = parts_->sink;
   parts_->flush();
+  parts_->wait();
   if (parts_->compressor) parts_->compressor->close(sink, std::ios::out);
   if (std::fclose(sink.file.release()) != 0) fail_on(sink.path, "write", errno);
   parts_->batch.commit();

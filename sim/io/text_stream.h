@@ -16,6 +16,8 @@ class TextWriter {
   ~TextWriter();
 
   void write(std::string_view text);
+  /// Whether another thread compresses and writes, which changes no byte.
+  void use_thread(bool uses);
   void commit();
 
  private:

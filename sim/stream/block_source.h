@@ -22,6 +22,9 @@ class Turn {
   /// Whether a plain write to GM may be staged, while it is ahead.
   virtual bool may_stage(const Span& span) const = 0;
 
+  /// In its turn, before it may touch GM in ways that it does not tell of: the writes of earlier turns land.
+  virtual void complete_writes() = 0;
+
   // In its turn a source may change what the sources share, after one of these. They hold until the piece
   // ends.
   /// No other source runs. That is enough for an addition which the others would have waited for.

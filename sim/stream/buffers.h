@@ -17,6 +17,10 @@ struct WrittenPart {
   uint64_t offset = 0;  ///< Of the buffer in them.
 };
 
+inline bool overlap(std::span<const uint8_t> a, std::span<const uint8_t> b) {
+  return std::less<>()(a.data(), b.data() + b.size()) && std::less<>()(b.data(), a.data() + a.size());
+}
+
 class Buffers {
  public:
   /// Returns the buffer's address in GM, which is `skew` bytes past a boundary of every alignment. The bytes

@@ -31,6 +31,8 @@ struct RecordedLaunch {
   const Buffers& memory;
   const LaunchLabel& label;
   const LaunchResult& result;
+  /// Of the host, which the listeners may use.
+  size_t threads = 1;
 };
 
 /// Hears of each launch when it is over, so the result is known from the start. Blocks come one after

@@ -1,6 +1,9 @@
 #include "sim/stream/staged_writes.h"
 
+#include <algorithm>
+
 #include "sim/io/pages.h"
+#include "sim/stream/buffers.h"
 
 namespace aivsim {
 
@@ -23,16 +26,27 @@ void StagedWrites::add(const GmCopy& copy, const uint8_t* from, uint64_t from_st
     data_.insert(data_.end(), from, from + copy.bytes);
 }
 
-void StagedWrites::commit() {
+bool StagedWrites::overlaps(std::span<const uint8_t> bytes) const {
+  return std::any_of(copies_.begin(), copies_.end(),
+                     [&](const GmCopy& copy) { return overlap(copy.hull(), bytes); });
+}
+
+void StagedWrites::make_copies() const {
   const uint8_t* from = data_.data();
   for (const GmCopy& copy : copies_) {
     copy.make(from, copy.bytes);
     from += size_t{copy.bytes} * copy.rows;
   }
+}
+
+void StagedWrites::commit_marks() {
   for (const Mark& mark : marks_) mark.written->add(mark.offset, mark.count);
+  marks_.clear();
+}
+
+void StagedWrites::clear() {
   data_.clear();
   copies_.clear();
-  marks_.clear();
 }
 
 }  // namespace aivsim

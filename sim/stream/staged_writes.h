@@ -11,6 +11,8 @@ namespace aivsim {
 /// Where rows go in the host's memory.
 struct GmCopy {
   void make(const uint8_t* from, uint64_t from_stride) const;
+  /// From its first byte to its last.
+  std::span<const uint8_t> hull() const { return {to, stride * (rows - 1) + bytes}; }
 
   uint8_t* to;
   uint64_t stride;
@@ -28,8 +30,18 @@ class StagedWrites {
     marks_.push_back({&written, offset, count});
   }
   size_t bytes() const { return data_.size() + std::span(marks_).size_bytes(); }
-  /// Leaves it empty.
-  void commit();
+  std::span<const GmCopy> copies() const { return copies_; }
+  bool overlaps(std::span<const uint8_t> bytes) const;
+
+  void commit() {
+    commit_marks();
+    make_copies();
+    clear();
+  }
+  // Its steps. Only the last two change it.
+  void make_copies() const;
+  void commit_marks();
+  void clear();
 
  private:
   struct Mark {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "isa/ops/op_info.h"
 #include "sim/stream/cycle.h"
@@ -37,6 +38,10 @@ class TimesSink {
  public:
   virtual ~TimesSink() = default;
   virtual void add(size_t track, const Times& times) = 0;
+  /// Those of a call that may come again.
+  virtual void add_call(std::span<const Times> all) {
+    for (const Times& times : all) add(kFunctionTrack, times);
+  }
 };
 
 }  // namespace aivsim

@@ -131,6 +131,25 @@ void sweep_rates(State& state) {
       {"one_worker_s", seconds[0]}, {"two_workers_s", seconds[1]}, {"ratio", seconds[0] / seconds[1]}};
 }
 
+/// From start to exit, in millions of vector instructions a second.
+void trace_rates(State& state) {
+  const Workload many = long_function(2500, 1);
+  const auto instructions = static_cast<double>(Prepared::make(many)->run({}));
+  const std::string trace = scratch_file("benchmark.trace.zst");
+  const auto recording = [&](const char* threads) {
+    Words words = aivsim_with(many.command());
+    words.insert(words.end(), {"--trace", trace, "--threads", threads});
+    return [=] { wall_seconds_of(words); };
+  };
+  const std::vector<double> seconds =
+      best_seconds(state, {recording("1"), recording("2"), [&] {
+                             wall_seconds_of(aivsim_with({"trace", "replay", trace}));
+                           }});
+  state.counters = {{"record", instructions / seconds[0] / 1e6},
+                    {"record_on_two_threads", instructions / seconds[1] / 1e6},
+                    {"replay", instructions / seconds[2] / 1e6}};
+}
+
 void ascendc_compile(State& state) {
   double best = 1e9;
   while (state.KeepRunning())
@@ -257,6 +276,7 @@ void add_all(const std::string& peer) {
   }
   add("start_to_exit", start_to_exit)->UseRealTime();
   add("text_to_cycles", text_to_cycles)->Arg(50)->Arg(10'000)->Arg(100'000);
+  add("trace", trace_rates)->Iterations(kRounds)->UseRealTime();
   add("sweep", sweep_rates)->Iterations(kRounds)->UseRealTime();
   add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
   add("builtins/compile", builtins_compile)->Iterations(kRounds)->UseRealTime();

@@ -57,6 +57,8 @@ const ThreadBlock::Window* ThreadBlock::window_for(uintptr_t& address, size_t by
     const Buffers& memory = runner_->launch_.memory;
     if (memory.resolve_overrun(*span) == nullptr) memory.resolve(*span);
     const Buffers::Buffer& buffer = *memory.nearest(span->address);
+    // The lanes may now do as they like in it, with no word to anyone.
+    runner_->core_.turn().admits({.address = buffer.address, .space = Space::kGm, .write = true});
     window = {address_of(buffer.bytes.data()), buffer.bytes.size(), buffer.address, Space::kGm};
     if (span->end() - buffer.address > window.bytes) {
       window.bytes += buffer.red_zone;

@@ -22,9 +22,22 @@ void Recording::add(size_t core, const Piece& piece) {
 void Recording::CoreTimes::add(size_t track, const Times& times) {
   std::vector<Times>& newest = tracks_[track].newest;
   newest.push_back(times);
-  if (newest.size() < kTimesPerChunk) return;
+  if (newest.size() >= kTimesPerChunk) spool_newest(track);
+}
+
+/// One that is long enough has a chunk to itself, which the spool then has only once.
+void Recording::CoreTimes::add_call(std::span<const Times> all) {
+  if (all.size() < kTimesPerChunk / 4) return TimesSink::add_call(all);
+  spool_newest(kFunctionTrack);
+  tracks_[kFunctionTrack].newest.assign(all.begin(), all.end());
+  spool_newest(kFunctionTrack);
+}
+
+void Recording::CoreTimes::spool_newest(size_t track) {
+  std::vector<Times>& newest = tracks_[track].newest;
   try {
-    if (!error) tracks_[track].spooled.push_back(spool_.write(newest.data(), newest.size() * sizeof(Times)));
+    if (!error && !newest.empty())
+      tracks_[track].spooled.push_back(spool_.write_once(std::as_bytes(std::span(newest))));
   } catch (const InputError&) {
     error = std::current_exception();
   }
@@ -38,7 +51,7 @@ Times Recording::CoreTimes::take(size_t track) {
     if (queue.spooled.empty()) {
       queue.oldest = std::exchange(queue.newest, {});
     } else {
-      queue.oldest.resize(kTimesPerChunk);
+      queue.oldest.resize(queue.spooled.front().bytes / sizeof(Times));
       spool_.read(queue.spooled.front(), queue.oldest.data());
       queue.spooled.pop_front();
     }

@@ -34,6 +34,7 @@ class Recording {
    public:
     explicit CoreTimes(Spool& spool) : spool_(spool) {}
     void add(size_t track, const Times& times) override;
+    void add_call(std::span<const Times> all) override;
     Times take(size_t track);
     Times of(const Event& event);
 
@@ -41,6 +42,8 @@ class Recording {
     std::exception_ptr error;
 
    private:
+    void spool_newest(size_t track);
+
     Spool& spool_;
     std::array<Track, kTracks> tracks_;
     Times function_;

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "sim/stream/calls.h"
+
 namespace aivsim {
 namespace {
 
@@ -76,6 +78,7 @@ struct Spool::Parts {
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> decompressor{ZSTD_createDCtx(), ZSTD_freeDCtx};
   std::string stored;
   std::string packed;
+  CallMemo<Chunk> written;
 };
 
 Spool::Spool() : parts_(std::make_unique<Parts>()) {
@@ -98,6 +101,14 @@ Spool::Chunk Spool::write(const void* data, size_t bytes) {
   if (written != static_cast<ssize_t>(size)) fail(written < 0 ? errno : ENOSPC);
   parts_->end += size;
   return {parts_->end - size, size, bytes};
+}
+
+Spool::Chunk Spool::write_once(std::span<const std::byte> bytes) {
+  const FunctionCall::Digest digest = digest_of(bytes);
+  if (const Chunk* known = parts_->written.find(digest)) return *known;
+  const Chunk chunk = write(bytes.data(), bytes.size());
+  parts_->written.add(digest, chunk, 0);
+  return chunk;
 }
 
 void Spool::read(const Chunk& chunk, void* data) {

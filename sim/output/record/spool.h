@@ -22,7 +22,8 @@ class Spool {
   Spool& operator=(const Spool&) = delete;
   ~Spool();
 
-  Chunk write(const void* data, size_t bytes);
+  /// Bytes that were written lately give the same chunk again.
+  Chunk write_once(std::span<const std::byte> bytes);
   /// `data` has room for `chunk.bytes`.
   void read(const Chunk& chunk, void* data);
 
@@ -31,6 +32,8 @@ class Spool {
   void read(const Chunk& chunk, Piece& piece);
 
  private:
+  Chunk write(const void* data, size_t bytes);
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };

@@ -57,6 +57,7 @@ class TraceWriter final : public Listener {
 
   void begin_launch(const RecordedLaunch& launch) override {
     launch_ = &launch;
+    file_.use_thread(launch.threads > 1);
     for (const std::string& line : header_lines(launch, excerpt_.is_everything())) put_summed(line);
     put("end header " + checksum_.take());
     spellings_.clear();
@@ -89,6 +90,7 @@ class TraceWriter final : public Listener {
     end_block();
     const LaunchResult& result = launch_->result;
     put("end launch " + (result.timed ? std::to_string(result.cycles) : "-"));
+    file_.use_thread(false);
   }
 
   std::string finish() override {

@@ -73,7 +73,7 @@ void Core::route_call(const Piece& piece, const FunctionCall& call, std::span<co
   const FunctionCall::Digest digest = vector_.prepare(call, events, spans);
   if (const TimedCall* known = calls.find(digest)) return vector_.repeat(events.front(), *known);
   TimedCall timed = vector_.measure(events.front(), [&] { route(piece, events, spans); });
-  const size_t bytes = timed.tallies.size() * sizeof timed.tallies[0];
+  const size_t bytes = std::span(timed.tallies).size_bytes() + std::span(timed.times).size_bytes();
   calls.add(digest, std::move(timed), bytes);
 }
 

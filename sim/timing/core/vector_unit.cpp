@@ -16,8 +16,9 @@ constexpr int64_t kEventsOfLongCall = 1 << 13;
 
 void VectorUnit::begin_launch() {
   PipeUnit::begin_launch();
-  pipeline->begin_launch(
-      {code(), signals_.launch->result.insts, order_.begin_launch(*pipeline[0], signals_.sink)});
+  tap_.sink = signals_.sink;
+  pipeline->begin_launch({code(), signals_.launch->result.insts,
+                          order_.begin_launch(*pipeline[0], tap_.sink != nullptr ? &tap_ : nullptr)});
   row_uses_.assign(code().most_rows(), 0);
   transfer_cycles_.assign(code().most_rows(), 0);
   fetched_.clear();
@@ -77,7 +78,12 @@ TimedCall VectorUnit::measure_tallies(const Inst& function, const std::function<
 }
 
 TimedCall VectorUnit::measure(const Event& begin, const std::function<void()>& deliver) {
+  std::vector<Times> times;
+  tap_.kept = &times;
   TimedCall call = measure_tallies(*begin.inst, deliver);
+  tap_.kept = nullptr;
+  call.times = std::move(times);
+  if (tap_.sink != nullptr) tap_.sink->add_call(call.times);
   call.run = commands_.back().details->run;
   return call;
 }
@@ -102,6 +108,7 @@ TimedCall VectorUnit::measure_segment(const Segment& segment) {
 
 void VectorUnit::repeat(const Event& begin, const TimedCall& call) {
   add_tallies(*begin.inst, call);
+  if (tap_.sink != nullptr) tap_.sink->add_call(call.times);
   push({begin}).add_details().run = call.run;
   fusion_.reset();
 }
@@ -138,9 +145,10 @@ void VectorUnit::hold(const Event& event, std::span<const Span> spans, const Mas
 
 void VectorUnit::begin_function(const Event& begin, const Fusion& fusion) {
   begun_ = begin;
-  // What fusion omits is in no state.
-  events_until_long_ =
-      may_reuse() && signals_.launch->segments && !fusion.is_fused ? kEventsOfLongCall : INT64_MAX;
+  // What fusion omits is in no state, and nor are the times of events.
+  events_until_long_ = may_reuse() && tap_.sink == nullptr && signals_.launch->segments && !fusion.is_fused
+                           ? kEventsOfLongCall
+                           : INT64_MAX;
   const Inst& function = *begin.inst;
   std::vector<bool> omitted;
   for (uint32_t id = function.id; fusion.is_fused && id < function.target; ++id)

@@ -23,10 +23,8 @@ class VectorUnit final : public PipeUnit, private SegmentRunner {
   sc_core::sc_port<MemoryInterface> memory{"memory"};
 
   void begin_launch() override;
-  /// Whether the outcome of a call, or of a segment of one, may stand for running it again.
-  bool may_reuse() const {
-    return has_usual_parts_ && signals_.sink == nullptr && signals_.context.probe == nullptr;
-  }
+  /// Whether the outcome of a call may stand for running it again.
+  bool may_reuse() const { return has_usual_parts_ && signals_.context.probe == nullptr; }
 
   /// Takes the stream's events from a function's beginning to its end.
   void decode(const Event& event, std::span<const Span> spans, const Mask* mask);
@@ -56,6 +54,16 @@ class VectorUnit final : public PipeUnit, private SegmentRunner {
   Cycle fused_cycles() const { return fused_cycles_; }
 
  private:
+  /// Passes on the times within functions, and keeps those of a call that is being measured.
+  struct TimesTap final : TimesSink {
+    void add(size_t track, const Times& times) override {
+      kept != nullptr ? kept->push_back(times) : sink->add(track, times);
+    }
+
+    TimesSink* sink = nullptr;
+    std::vector<Times>* kept = nullptr;
+  };
+
   void hold(const Event& event, std::span<const Span> spans, const Mask* mask);
   void begin_function(const Event& begin, const Fusion& fusion);
   void feed(const Event& event, std::span<const Span> spans, const Mask* mask);
@@ -82,6 +90,7 @@ class VectorUnit final : public PipeUnit, private SegmentRunner {
   const DecodedCode& code() const { return signals_.launch->code; }
 
   bool has_usual_parts_;
+  TimesTap tap_;
   DeviceOrder order_;
   FusedCalls fused_;
   /// Of the call that is under way, once that is known.

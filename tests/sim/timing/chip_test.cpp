@@ -1,4 +1,7 @@
 // The pipes, the DMA engines and the memory that cores share, against formulas.
+#include <deque>
+#include <random>
+
 #include <gtest/gtest.h>
 
 #include "sim/timing/memory/l2_cache.h"
@@ -265,6 +268,37 @@ TEST(Chip, EveryPipesTimeAddsUpAndNamesItsFlags) {
   EXPECT_NEAR(static_cast<double>(waits.at("flag PIPE_MTE2 -> PIPE_V id 0")), 3 * 6 * (kTile / 64.0 + 500),
               100);
   EXPECT_EQ(busy(result, Pipe::kVector), result.functions.at(0).cycles);
+}
+
+TEST(L2Cache, IsAQueueOfLines) {
+  std::mt19937 random(1);
+  for (const uint64_t capacity : {1, 50, 64, 700, 3000}) {
+    L2Cache cache(capacity);
+    L2Cache::Traffic traffic;
+    L2Cache::Traffic expected;
+    std::deque<uint64_t> queue;
+    std::map<uint64_t, bool> is_dirty;
+    for (int access = 0; access < 600; ++access) {
+      const uint64_t first = random() % 4000;
+      const uint64_t last = first + random() % (access % 3 == 0 ? 300 : 8);
+      const bool write = random() % 2 == 0;
+      const bool allocate = random() % 4 != 0;
+      cache.access(first, last, write, allocate, traffic);
+      for (uint64_t line = first; line <= last; ++line) {
+        const bool hits = is_dirty.contains(line);
+        expected.hits += hits ? 1 : 0;
+        expected.memory_reads += !hits && !write ? 1 : 0;
+        expected.memory_writes += !hits && write && !allocate ? 1 : 0;
+        if (hits || allocate) is_dirty[line] |= write;
+        if (!hits && allocate) queue.push_back(line);
+        if (queue.size() <= capacity) continue;
+        expected.memory_writes += is_dirty.extract(queue.front()).mapped() ? 1 : 0;
+        queue.pop_front();
+      }
+      ASSERT_EQ(std::tie(traffic.hits, traffic.memory_reads, traffic.memory_writes),
+                std::tie(expected.hits, expected.memory_reads, expected.memory_writes));
+    }
+  }
 }
 
 TEST(L2Cache, BypassingReadsHitButDoNotAllocate) {
