@@ -8,6 +8,7 @@
 
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
+#include "sim/io/json_depth.h"
 #include "tools/sweep/results.h"
 
 namespace aivsim::sweep {
@@ -29,7 +30,7 @@ Rows read_rows(const fs::path& given) {
   const fs::path path = fs::is_directory(given) ? given / "results.json" : given;
   const SourceLoc file{intern(path.string())};
   try {
-    const nlohmann::json json = nlohmann::json::parse(read_text(path, kMaxResultsBytes));
+    const nlohmann::json json = nlohmann::json::parse(shallow_json(read_text(path, kMaxResultsBytes), file));
     if (json.at("schema") != kResultsVersion)
       throw InputError(file, "the results have format version {}, but this aivsim reads version {}",
                        printable(json.at("schema").dump()), kResultsVersion);

@@ -11,6 +11,7 @@
 #include "isa/ops/table.h"
 #include "isa/ops/threads.h"
 #include "sim/config/keys.h"
+#include "sim/io/json_depth.h"
 #include "sim/io/sources.h"
 #include "sim/stream/stacks.h"
 
@@ -237,7 +238,7 @@ VectorFunction function_from(const Json& json) {
 template <class Use>
 auto with_json(std::string_view text, const Use& use) {
   try {
-    return use(Json::parse(text));
+    return use(Json::parse(shallow_json(text)));
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw InputError({}, "{}", printable(message.substr(message.find("] ") + 2)));
