@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <span>
 
@@ -180,6 +181,41 @@ void match_edited(Lines before, Lines after) {
   }
 }
 
+/// A file that only one version has, listed once for all the files that it is tried against.
+struct LoneFile {
+  std::string name;
+  std::vector<ListedLine> instructions;
+  std::optional<std::vector<ListedLine>> text{};
+};
+
+std::vector<LoneFile> listed(const Report& report, const std::set<std::string>& names) {
+  std::vector<LoneFile> files;
+  for (const std::string& name : names) {
+    files.push_back({name, listing_of(report, name, false)});
+    if (report.texts.contains(name)) files.back().text = listing_of(report, name, true);
+  }
+  return files;
+}
+
+/// Whether the two have one name, how many lines they share, and their paths. The likeliest come first.
+using Renamings = std::vector<std::tuple<bool, size_t, std::string, std::string>>;
+
+Renamings renamings(std::vector<LoneFile> old_files, std::vector<LoneFile> new_files) {
+  Renamings all;
+  for (LoneFile& was : old_files) {
+    for (LoneFile& now : new_files) {
+      const bool is_namesake =
+          std::filesystem::path(was.name).filename() == std::filesystem::path(now.name).filename();
+      const size_t shared = was.text && now.text
+                                ? unique_pairs({*was.text}, {*now.text}).size()
+                                : unique_pairs({was.instructions}, {now.instructions}).size();
+      if (is_namesake || shared != 0) all.emplace_back(is_namesake, shared, was.name, now.name);
+    }
+  }
+  std::sort(all.rbegin(), all.rend());
+  return all;
+}
+
 /// By path, then by name, and then by the lines that they share. An empty name stands for no file.
 std::vector<std::pair<std::string, std::string>> pair_files(const Report& before, const Report& after) {
   constexpr size_t kMostRenamed = 50;
@@ -196,20 +232,9 @@ std::vector<std::pair<std::string, std::string>> pair_files(const Report& before
   for (const std::string& file : std::set(old_files)) {
     if (new_files.contains(file)) take(file, file);
   }
-  std::vector<std::tuple<bool, size_t, std::string, std::string>> candidates;
-  for (const std::string& old_file :
-       old_files.size() + new_files.size() <= kMostRenamed ? old_files : std::set<std::string>()) {
-    for (const std::string& new_file : new_files) {
-      const bool with_text = before.texts.contains(old_file) && after.texts.contains(new_file);
-      std::vector<ListedLine> old_lines = listing_of(before, old_file, with_text);
-      std::vector<ListedLine> new_lines = listing_of(after, new_file, with_text);
-      const bool is_namesake =
-          std::filesystem::path(old_file).filename() == std::filesystem::path(new_file).filename();
-      const size_t shared = unique_pairs({old_lines}, {new_lines}).size();
-      if (is_namesake || shared != 0) candidates.emplace_back(is_namesake, shared, old_file, new_file);
-    }
-  }
-  std::sort(candidates.rbegin(), candidates.rend());
+  const Renamings candidates = old_files.size() + new_files.size() <= kMostRenamed
+                                   ? renamings(listed(before, old_files), listed(after, new_files))
+                                   : Renamings();
   for (const auto& [is_namesake, shared, old_file, new_file] : candidates) {
     if (old_files.contains(old_file) && new_files.contains(new_file)) take(old_file, new_file);
   }

@@ -1,10 +1,13 @@
 #include "tools/compare/report.h"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "isa/base/diagnostic.h"
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
+#include "sim/io/json_depth.h"
 
 namespace aivsim::compare {
 namespace {
@@ -12,7 +15,7 @@ namespace {
 using nlohmann::json;
 
 constexpr uint64_t kMaxReportBytes = uint64_t{1} << 30U;
-constexpr int kDeepestNesting = 32;
+constexpr int64_t kMostSourceLines = 2'000'000;
 constexpr int kReportVersion = 1;
 
 /// So that differences fit a signed number.
@@ -31,7 +34,12 @@ Cost cost_in(const json& object, const char* cycles = "cycles", const char* caus
   return cost;
 }
 
-Place place_in(const json& object) { return {object.at("file"), object.at("line")}; }
+Place place_in(const json& object) {
+  const json& line = object.at("line");
+  if (!line.is_number_unsigned() || line.get<uint64_t>() > UINT32_MAX)
+    throw InputError({}, "{} is no number of a line", printable(line.dump()));
+  return {object.at("file"), line};
+}
 
 void add_config(const json& node, const std::string& key, std::map<std::string, std::string>& config) {
   if (!node.is_object()) {
@@ -83,8 +91,12 @@ Report report_in(const json& all) {
     report.launches.push_back({row.at("operator"), row.at("operands"), cost_in(row), row.at("time_us")});
   if (report.launches.empty())
     report.launches.push_back({all.at("kernel"), "", {report.cycles, in_functions.causes}, report.time_us});
-  for (const json& source : all.value("sources", json::array()))
-    report.texts[source.at("file")] = source.at("text");
+  int64_t source_lines = 0;
+  for (const json& source : all.value("sources", json::array())) {
+    const std::string& text = report.texts[source.at("file")] = source.at("text");
+    if ((source_lines += std::count(text.begin(), text.end(), '\n')) > kMostSourceLines)
+      throw InputError({}, "its sources have more than {} lines", kMostSourceLines);
+  }
   return report;
 }
 
@@ -92,13 +104,8 @@ Report report_in(const json& all) {
 
 Report read_report(const std::string& path) {
   const std::string text = read_document(path, kMaxReportBytes);
-  const auto limit_depth = [](int depth, json::parse_event_t /*event*/, json& /*value*/) {
-    if (depth > kDeepestNesting)
-      throw InputError({}, "its JSON is nested more than {} deep", kDeepestNesting);
-    return true;
-  };
   try {
-    Report report = report_in(json::parse(text, limit_depth));
+    Report report = report_in(json::parse(shallow_json(text)));
     report.path = path;
     return report;
   } catch (const InputError& error) {
