@@ -12,7 +12,7 @@ namespace {
 
 using project::Json;
 
-constexpr uint64_t kMaxTableBytes = 256 << 20;
+constexpr uint64_t kMaxTableBytes = 64 << 20;
 
 Json parameters_json(const std::vector<project::Parameter>& parameters) {
   Json all = Json::array();

@@ -1,15 +1,18 @@
 """A table's types as numpy's, and the device's bytes of an array."""
 
 import importlib
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .case import Shape
+from .case import Shape, Tensor
 from .errors import InputError
 
 Array = NDArray[Any]
+
+MOST_GIB = 32
 
 # The types that numpy lacks, by the package that has them and their name there.
 BORROWED = {
@@ -41,6 +44,13 @@ def numpy_shape(name: str, shape: Shape) -> Shape:
     if name == "uint1" and shape:
         return shape[:-1] + ((shape[-1] + 7) // 8,)
     return shape + (2,) if name == "complex32" else shape
+
+
+def check_size(tensor: Tensor) -> None:
+    # numpy refuses huge extents beside a 0 too.
+    count = math.prod(filter(None, numpy_shape(tensor.type, tensor.shape)))
+    if count * numpy_type(tensor.type).itemsize > MOST_GIB << 30:
+        raise InputError(f"{tensor.name} is larger than the limit of {MOST_GIB} GiB")
 
 
 def is_integer(name: str) -> bool:

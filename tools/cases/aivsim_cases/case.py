@@ -1,6 +1,7 @@
 """What one row says, matched with the operator's parameters."""
 
 import math
+import sys
 from dataclasses import dataclass
 from typing import Any, Callable, Optional
 
@@ -8,6 +9,8 @@ from .errors import InvalidRow
 from .table import Cells, value_of
 
 Shape = tuple[int, ...]
+
+MOST_DIMENSIONS = 25
 
 TYPE_SYNONYMS = {
     "float": "float32",
@@ -52,8 +55,10 @@ def flat(groups: list[list[Any]]) -> list[Any]:
 
 
 def as_shape(value: Any, column: str) -> Shape:
-    if not is_sequence(value) or not all(isinstance(extent, int) and extent >= 0 for extent in value):
+    if not is_sequence(value) or not all(type(extent) is int and 0 <= extent < 2**63 for extent in value):
         raise InvalidRow(f"{column} has {value!r} where a shape must be")
+    if len(value) > MOST_DIMENSIONS:
+        raise InvalidRow(f"{column} has a shape of more than {MOST_DIMENSIONS} dimensions")
     return tuple(value)
 
 
@@ -61,7 +66,18 @@ def as_numbers(value: Any, column: str) -> tuple[Any, ...]:
     items = tuple(value) if is_sequence(value) else (value,)
     if not all(item is None or isinstance(item, (int, float)) for item in items):
         raise InvalidRow(f"{column} has {value!r} where numbers must be")
+    if any(isinstance(item, int) and abs(item) > sys.float_info.max for item in items):
+        raise InvalidRow(f"{column} has a number that no type can hold")
     return items
+
+
+def as_tolerances(value: Any, column: str, usual: tuple[float, ...]) -> list[float]:
+    """As many as `usual`, which has those that are not given."""
+    given = as_numbers(value, column) + (None,) * len(usual)
+    tolerances = [default if own is None else float(own) for default, own in zip(usual, given)]
+    if not all(tolerance >= 0 for tolerance in tolerances):
+        raise InvalidRow(f"{column} has {value!r}, but a tolerance is a number from 0 up")
+    return tolerances
 
 
 class Side:
@@ -142,13 +158,15 @@ class Case:
     def __init__(self, cells: Cells, settings: dict[str, Any]) -> None:
         if cells[""]:
             raise InvalidRow("it has more cells than the table has columns; quote a cell that has commas")
+        if cells.get("is_enabled", "").lower() not in ("", "true", "1", "false", "0"):
+            raise InvalidRow(f"is_enabled must be True or False, not {cells['is_enabled']!r}")
         for column in ("manual_input_binaries", "manual_golden_binaries"):
             if value_of(cells, column):
                 raise InvalidRow(f"{column} is not supported; give such files to --input and --expect")
         self.cells = cells
         self.name = cells.get("testcase_name", "")
         self.attributes = value_of(cells, "attributes") or {}
-        if not isinstance(self.attributes, dict):
+        if not isinstance(self.attributes, dict) or not all(isinstance(name, str) for name in self.attributes):
             raise InvalidRow("attributes must be a dictionary, such as {'axis': 1}")
         # The vendor's tables use either word for an attribute that has one of them as its name.
         for given, own in (("axes", "axis"), ("axis", "axes")):
@@ -167,16 +185,14 @@ class Case:
         pairs = outputs.spread("precision_tolerances", is_nested)
         for tensor, pair, absolute in zip(flat(self.outputs), pairs, outputs.spread("absolute_precision", is_sequence)):
             usual = 1e-3 if tensor.type in ("float16", "bfloat16", "complex32") else 1e-4
-            relative, share = (as_numbers(pair, "precision_tolerances") + (None, None))[:2]
-            tensor.relative = usual if relative is None else relative
-            tensor.share = usual if share is None else share
-            tensor.absolute = 1e-8 if absolute is None else as_numbers(absolute, "absolute_precision")[0]
+            tensor.relative, tensor.share = as_tolerances(pair, "precision_tolerances", (usual, usual))
+            (tensor.absolute,) = as_tolerances(absolute, "absolute_precision", (1e-8,))
 
     def read_indexes(self) -> None:
         inputs, outputs = flat(self.inputs), flat(self.outputs)
         column = "output_inplace_indexes"
         for tensor, index in zip(outputs, as_numbers(value_of(self.cells, column), column)):
-            if index is not None and not (isinstance(index, int) and 0 <= index < len(inputs)):
+            if index is not None and not (type(index) is int and 0 <= index < len(inputs)):
                 raise InvalidRow(f"{column} has {index}, but there are {len(inputs)} inputs")
             tensor.input = index
         column = "output_shape_unknown_indexes"

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import CodeType
 from typing import Any, Callable, Optional
 
 from .arrays import Array
@@ -15,6 +16,8 @@ from .errors import InputError
 
 Function = Callable[..., Any]
 Namespace = dict[str, Any]
+
+MOST_MIB = 64
 
 
 @contextmanager
@@ -30,10 +33,22 @@ def users_code(path: Path) -> Iterator[None]:
         raise InputError(f"{type(error).__name__}: {error}", *(own[-1] if own else (str(path), 0))) from error
 
 
+def compiled(path: Path) -> CodeType:
+    with users_code(path), path.open("rb") as file:
+        text = file.read((MOST_MIB << 20) + 1)
+    if len(text) > MOST_MIB << 20:
+        raise InputError(f"the script is larger than the limit of {MOST_MIB} MiB", str(path))
+    if b"\0" in text:
+        raise InputError("Python reads no script with zero bytes, as UTF-16 has; save it as UTF-8", str(path))
+    with users_code(path):
+        return compile(text, path, "exec")
+
+
 def load(path: Path) -> Namespace:
     namespace = {"__name__": path.stem, "__file__": str(path)}
+    code = compiled(path)
     with users_code(path):
-        exec(compile(path.read_bytes(), path, "exec"), namespace)
+        exec(code, namespace)
     return namespace
 
 

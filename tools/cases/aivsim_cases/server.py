@@ -1,5 +1,6 @@
 """The steps that aivsim asks for: reading a table, preparing a row, and judging its outputs."""
 
+import itertools
 import json
 import math
 from pathlib import Path
@@ -7,11 +8,11 @@ from typing import Any, Optional
 
 import numpy as np
 
-from .arrays import Array, converted, from_bytes, numpy_shape, to_bytes
+from .arrays import Array, check_size, converted, from_bytes, numpy_shape, to_bytes
 from .case import Case, Tensor, flat, is_sequence
 from .compare import compare
 from .errors import InputError, InvalidRow
-from .golden import Golden, users_code
+from .golden import Golden, compiled
 from .inputs import make_inputs
 from .table import read_rows, reason_to_skip
 
@@ -19,6 +20,7 @@ Message = dict[str, Any]
 
 # What tables and scripts add to an attribute whose name means something else in Python, such as `nan`.
 ESCAPE = "_in__"
+MOST_ROWS = 100_000
 
 
 def described(tensor: Tensor) -> Message:
@@ -28,7 +30,7 @@ def described(tensor: Tensor) -> Message:
 
 def attribute_text(value: Any) -> str:
     """As --attr takes it."""
-    return value if isinstance(value, str) else json.dumps(value, default=str)
+    return value if isinstance(value, str) else json.dumps(value, default=str, skipkeys=True)
 
 
 def as_tensor(value: Any, tensor: Tensor, source: str) -> Array:
@@ -60,12 +62,14 @@ class Server:
 
     def read(self, request: Message) -> Message:
         if self.settings["golden"]:
-            script = Path(self.settings["golden"])
-            with users_code(script):
-                compile(script.read_bytes(), script, "exec")
+            compiled(Path(self.settings["golden"]))
         rows = []
         # Only remarks have more than ASCII, and they may be in any encoding.
-        for line, cells in read_rows(Path(request["text"]).read_text("utf-8", "replace"), request["table"]):
+        text = Path(request["text"]).read_text("utf-8", "replace")
+        found = list(itertools.islice(read_rows(text, request["table"]), MOST_ROWS + 1))
+        if len(found) > MOST_ROWS:
+            raise InputError(f"the table has more than {MOST_ROWS} cases", request["table"], found[-1][0])
+        for line, cells in found:
             row: Message = {"name": cells.get("testcase_name") or f"line {line}", "line": line, "cells": cells}
             if reason_to_skip(cells):
                 row["skipped"] = reason_to_skip(cells)
@@ -80,10 +84,15 @@ class Server:
 
     def prepare(self, request: Message) -> Message:
         case = Case(request["cells"], self.settings)
+        for tensor in flat(case.inputs + case.outputs):
+            check_size(tensor)
         inputs = make_inputs(case)
         if self.settings["golden"]:
             self.golden = self.golden or Golden(self.settings["golden"], self.settings)
-            self.run_golden(self.golden, case, inputs)
+            try:
+                self.run_golden(self.golden, case, inputs)
+            except (TypeError, ValueError, OverflowError, RuntimeError) as error:
+                raise InputError(f"its result is no array of numbers: {error}", str(self.golden.path)) from error
         answer: Message = {
             "inputs": [[described(tensor) for tensor in group] for group in case.inputs],
             "outputs": [[described(tensor) for tensor in group] for group in case.outputs],
@@ -117,13 +126,10 @@ class Server:
             results = [result for result, group in zip(results, case.outputs) if group]
         if all(result is None for result in results):
             raise InputError(f"it gives {len(results)} results for {len(outputs)} outputs", str(golden.path))
-        try:
-            self.expected = [
-                (tensor, None if result is None else as_tensor(result, tensor, "the golden"))
-                for tensor, result in zip(outputs, results + [None] * len(outputs))
-            ]
-        except (TypeError, ValueError, RuntimeError) as error:
-            raise InputError(f"its result is no array of numbers: {error}", str(golden.path)) from error
+        self.expected = [
+            (tensor, None if result is None else as_tensor(result, tensor, "the golden"))
+            for tensor, result in zip(outputs, results + [None] * len(outputs))
+        ]
 
     def judge(self, request: Message) -> Message:
         comparisons = [
