@@ -1,5 +1,7 @@
 """Faults and refusals name the user's lines."""
 
+import runpy
+
 import numpy as np
 import pytest
 from harness import line_of
@@ -117,7 +119,7 @@ def recurses(x):
         (leaves_the_function, "vector_function"),
         (asks_numpy, "np.sqrt cannot take"),
         (misspells, "no pl.lod"),
-        (recurses, "cannot call itself"),
+        (recurses, "more than 25 deep.*cannot call itself"),
     ],
 )
 def test_what_is_refused_names_its_line(function, cause):
@@ -146,6 +148,26 @@ def test_a_wrong_argument_names_the_launch(argument, cause):
     with pytest.raises(aivsim.InputError, match=cause) as error:
         reads_on(argument, 0)  # the launch
     assert (error.value.file, error.value.line) == here("the launch")
+
+
+def test_the_limits_of_a_kernel_are_named(monkeypatch, tmp_path):
+    @pl.jit()
+    def endless(x: Row):
+        x[0, 0] = sum([1 for _ in range(10**12)])  # the endless sum
+
+    (tmp_path / "deep.py").write_text("def deep(x):\n    x[0, 0] = x[0, 0]" + " + 1" * 600)
+    deep = runpy.run_path(str(tmp_path / "deep.py"))["deep"]
+
+    @pl.jit()
+    def nested(x: Row):
+        deep(x)
+
+    with pytest.raises(aivsim.InputError, match="deep.py:2.*recursion limit of 1000"):
+        nested(row())
+    monkeypatch.setattr("pypto_pro.compiler.expressions._MOST_STEPS", 1000)
+    with pytest.raises(aivsim.InputError, match="more than 1000 statements") as error:
+        endless(row())
+    assert (error.value.file, error.value.line) == here("the endless sum")
 
 
 @pl.jit()

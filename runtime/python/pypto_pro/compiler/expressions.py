@@ -6,6 +6,7 @@ import abc
 import ast
 import builtins
 import operator
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -22,6 +23,7 @@ from .source import Source
 from .state import state
 from .values import UNDEFINED, Object, Range, Tensor, Tile, describe, is_on_device, usable
 
+_MOST_STEPS = 2_000_000
 _BINARY = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -108,11 +110,17 @@ class Expressions(abc.ABC):
         current, frame = builder(), self.source.frame(node)
         outer, current.place = current.place, Place((frame, *self.callers), called)
         try:
+            state().steps += 1
+            if state().steps > _MOST_STEPS:
+                raise NotSupported(f"the kernel takes more than {_MOST_STEPS} statements and expressions to compile")
             yield
         except PyptoProError as error:
             if error.file:
                 raise
             raise type(error)(f"{called}: {error.cause}" if called else error.cause, *frame[1:]) from None
+        except RecursionError:
+            cause = f"the code is nested too deeply for Python's recursion limit of {sys.getrecursionlimit()}"
+            raise NotSupported(cause, *frame[1:]) from None
         except Exception as error:
             raise InvalidVal(f"{type(error).__name__}: {error}", *frame[1:]) from error
         finally:

@@ -44,6 +44,8 @@ class State:
         """What the names that the current call is assigned to hold so far."""
         self.first_argument: ast.expr | None = None
         """Of the current call, as it is written."""
+        self.steps = 0
+        """The statements and expressions evaluated so far."""
         self.auto_mutex = True
         self.uses_ctrl = False
         self.file_texts: dict[str, set[str]] = {}

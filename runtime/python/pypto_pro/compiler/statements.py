@@ -19,7 +19,7 @@ from .source import DeviceFunction, Source
 from .state import state
 from .values import UNDEFINED, Conflict, Object, Range, Record, Tensor, Tile, describe, is_on_device, is_same, usable
 
-_DEEPEST_CALL = 24
+_DEEPEST_CALL = 25
 # Besides its variables, a call has these in the State. No jump has skipped the current statement; the innermost loop
 # has been left; the function has been left; and what it gives.
 _RUNS, _BROKE, _RETURNED, _RESULT = "runs?", "broke?", "returned?", "result?"
@@ -249,8 +249,10 @@ class Call(Expressions):
     def _inline(
         self, node: ast.Call, source: Source, is_vector: bool, arguments: Sequence[Object], named: Mapping[str, Object]
     ) -> Object:
-        if len(self.callers) > _DEEPEST_CALL:
-            raise NotSupported("calls are inlined, so a function cannot call itself")
+        if len(self.callers) >= _DEEPEST_CALL:
+            raise NotSupported(
+                f"calls are nested more than {_DEEPEST_CALL} deep; they are inlined, so a function cannot call itself"
+            )
         try:
             bound = source.signature.bind(*arguments, **named)
         except TypeError as error:
