@@ -50,6 +50,8 @@ fs::path find_prefix() {
   throw UsageError("cannot find include/aivsim in " + folder.string() + " or in the folder above it");
 }
 
+bool suggests_utf16(std::string_view messages) { return messages.find("<U+0000>") != std::string_view::npos; }
+
 Compiler::Compiler(const CommandLine& line) : line_(line) {
   const char* chosen = std::getenv("AIVSIM_CXX");
   program_ = chosen == nullptr || *chosen == 0 ? "g++" : chosen;
@@ -142,7 +144,9 @@ bool Compiler::run(const Words& command, const MemoryFile* output) const {
                                    output, &errors) == 0;
   const std::string messages = errors.contents();
   std::fputs(messages.c_str(), stderr);
-  if (!is_done && !devkit_ && may_need_devkit(messages)) {
+  if (!is_done && suggests_utf16(messages)) {
+    std::fprintf(stderr, "aivsim-c++: %s\n", kUtf16Note);
+  } else if (!is_done && !devkit_ && may_need_devkit(messages)) {
     std::fputs(
         "aivsim-c++: note: if this is Ascend C's high-level API, which comes from the vendor's headers, give "
         "--asc-devkit=FOLDER with a copy of asc-devkit\n",

@@ -16,6 +16,10 @@ inline Words operator+(Words first, const Words& second) {
 /// The folder with include/ and lib/: the program's own in a build, and the one above once it is installed.
 std::filesystem::path find_prefix();
 
+/// Whether g++'s messages are those for a header in UTF-16, which it takes for bytes.
+bool suggests_utf16(std::string_view messages);
+inline constexpr const char* kUtf16Note = "note: a header seems to be UTF-16; save it as UTF-8";
+
 /// A method that gives nothing has failed, and the host's compiler has said why. Each may throw UsageError,
 /// SourceError or std::system_error.
 class Compiler {

@@ -32,7 +32,8 @@ class Macros {
  private:
   std::string expand(std::string_view text, Place place) {
     if (++expansions_ > kMostExpansions)
-      source_.fail(place, "the count of '#pragma unroll' has too many macros");
+      source_.fail(place, "the count of '#pragma unroll' has more than " + std::to_string(kMostExpansions) +
+                              " macros");
     std::string result;
     const char* end = nullptr;
     for (const Token& token : lex(text, source_.file(place), place.line).tokens) {

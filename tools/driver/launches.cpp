@@ -91,13 +91,14 @@ std::string_view name_of(const Source& source, Span parameter) {
 
 }  // namespace
 
-bool launches_threads(const Source& source) {
+std::vector<size_t> thread_launches(const Source& source) {
+  std::vector<size_t> offsets;
   for (size_t at = 0; at < source.size(); ++at) {
     if (starts_launch(source[at - 1], source[at], source[at + 1]) &&
         source.split({at + 2, end_of_configuration(source, at)}, ",").size() == kMostValues)
-      return true;
+      offsets.push_back(source[at].data() - source.text().data());
   }
-  return false;
+  return offsets;
 }
 
 std::vector<std::string_view> parameter_names(const Source& source, const Function& function) {

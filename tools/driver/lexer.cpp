@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "isa/base/strings.h"
+
 namespace aivsim::driver {
 namespace {
 
@@ -136,6 +138,7 @@ class Lexer {
   }
 
   void token() {
+    if (is_utf16(text_.substr(at_))) fail("this file is UTF-16; save it as UTF-8");
     const char c = text_[at_];
     Token::Kind kind = Token::Kind::kPunctuation;
     size_t end = at_ + 1;

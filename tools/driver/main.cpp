@@ -22,6 +22,8 @@ using Goal = CommandLine::Goal;
 using Kind = Argument::Kind;
 
 constexpr size_t kMostResponseFiles = 1000;
+constexpr size_t kMostResponseMib = 16;
+constexpr size_t kMostSourceMib = 64;
 
 constexpr const char* kUsage = R"(Usage: aivsim-c++ [FLAG]... FILE...
 
@@ -57,8 +59,10 @@ Words expanded(Words words) {
       ++word;
       continue;
     }
-    if (++files > kMostResponseFiles) throw UsageError("'" + *word + "' includes itself");
-    const Words inside = split_response_file(read_whole(word->substr(1)));
+    if (++files > kMostResponseFiles)
+      throw UsageError("there are more than " + std::to_string(kMostResponseFiles) + " response files; '" +
+                       *word + "' may include itself");
+    const Words inside = split_response_file(read_whole(word->substr(1), kMostResponseMib));
     word = words.insert(words.erase(word), inside.begin(), inside.end());
   }
   return words;
@@ -84,7 +88,7 @@ class Driver {
       std::error_code ignored;
       if (source != "-" && access(source.c_str(), R_OK) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot read " + source);
-      if (fs::is_regular_file(source) && is_utf16(read_whole(source)))
+      if (fs::is_regular_file(source) && is_utf16(read_whole(source, kMostSourceMib)))
         throw UsageError(source + " is UTF-16; save it as UTF-8");
       if (fs::is_regular_file(source) && fs::equivalent(source, line_.output, ignored))
         throw UsageError("the output would replace the input " + source);

@@ -41,7 +41,7 @@ class FunctionLines {
     }
   }
 
-  void add_to(std::vector<Place>& lines) const {
+  void add_to(std::vector<UnitNotes::Lines>& lines) const {
     for (size_t at = tokens_.begin; at < tokens_.end;) {
       const Place line = source_.place(at);
       bool has_pointer = false;
@@ -51,7 +51,7 @@ class FunctionLines {
         has_doubt =
             has_doubt || is_ub(source_, at) || doubtful_.contains(source_[at]) || follows_other_pointer(at);
       }
-      if (has_pointer && !has_doubt) lines.push_back(line);
+      if (has_pointer && !has_doubt) add_line(source_, line, lines);
     }
   }
 
@@ -80,11 +80,11 @@ class FunctionLines {
 
 }  // namespace
 
-std::vector<Place> lines_without_ub(const Source& source, const std::vector<Function>& functions) {
+std::vector<UnitNotes::Lines> lines_without_ub(const Source& source, const std::vector<Function>& functions) {
   const Names aliases = pointer_aliases(source);
   bool has_ub = false;
   for (size_t at = 0; at < source.size() && !has_ub; ++at) has_ub = is_ub(source, at);
-  std::vector<Place> lines;
+  std::vector<UnitNotes::Lines> lines;
   for (const Function& function : functions) {
     const Place first = source.place(function.start);
     if (function.body == Source::kNone || source.lexed().library_headers.contains(first.file)) continue;
@@ -92,7 +92,7 @@ std::vector<Place> lines_without_ub(const Source& source, const std::vector<Func
     if (has_ub) {
       FunctionLines(source, aliases, {function.start, end}).add_to(lines);
     } else {
-      for (Place line = first; line.line <= source.place(end).line; ++line.line) lines.push_back(line);
+      lines.push_back({source.file(first), first.line, source.place(end).line});
     }
   }
   return lines;

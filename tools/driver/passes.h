@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "tools/driver/declarations.h"
+#include "tools/driver/unit_notes.h"
 
 namespace aivsim::driver {
 
@@ -36,14 +37,22 @@ struct Function {
   } other_unit{};
 };
 
+/// Extends the last of the ranges, if the line continues that.
+inline void add_line(const Source& source, Place line, std::vector<UnitNotes::Lines>& ranges) {
+  if (ranges.empty() || line.line - ranges.back().last > 1 || ranges.back().file != source.file(line))
+    ranges.push_back({source.file(line), line.line});
+  ranges.back().last = line.line;
+}
+
 inline bool is_in_folders(const std::string& file, const std::vector<std::string>& folders) {
   return std::any_of(folders.begin(), folders.end(),
                      [&](const std::string& folder) { return file.starts_with(folder + '/'); });
 }
 
-/// The same text, with spaces in place of the unused declarations of device libraries.
-std::string pruned(std::string_view text, const std::string& file,
-                   const std::vector<std::string>& own_folders, bool is_simt);
+/// Its text, with spaces in place of the unused declarations of device libraries. Nothing if it includes no
+/// such library.
+std::optional<std::string> pruned(const Source& source, const std::vector<std::string>& own_folders,
+                                  bool is_simt);
 
 /// The qualifiers must be erased already.
 void separate_address_spaces(Source& source, const std::vector<Declaration>& declarations);
@@ -56,8 +65,8 @@ void refer_to_static_members(Source& source, const std::vector<Declaration>& dec
 /// run all that is not marked otherwise.
 std::vector<Function> take_qualifiers(Source& source, bool is_for_cube, bool is_simt);
 
-/// Whether it has a launch with four values, as only a SIMT kernel's has.
-bool launches_threads(const Source& source);
+/// Where in its text the launches with four values are, which only a SIMT kernel's has.
+std::vector<size_t> thread_launches(const Source& source);
 /// Those that aivsim has in the place of a library's, since they talk to the vendor's runtime.
 bool is_simt_service(std::string_view name);
 /// Keeps the SIMT functions apart from those of the C library with the same names.
@@ -72,7 +81,7 @@ void promote_choices(Source& source, const Function& function);
 std::string thread_prologue(const Source& source, const Function& entry,
                             const std::vector<Function>& functions);
 /// Those of device functions that may make a volatile access. The host's compiler does not say which do.
-std::vector<Place> volatile_lines(const Source& source, const std::vector<Function>& functions);
+std::vector<UnitNotes::Lines> volatile_lines(const Source& source, const std::vector<Function>& functions);
 
 void resolve_tiling(Source& source, const std::vector<Function>& functions);
 
@@ -89,7 +98,7 @@ void translate_assembly(Source& source, size_t keyword);
 void make_block_local(Source& source, size_t attribute);
 
 /// Of the user's own device functions.
-std::vector<Place> lines_without_ub(const Source& source, const std::vector<Function>& functions);
+std::vector<UnitNotes::Lines> lines_without_ub(const Source& source, const std::vector<Function>& functions);
 
 /// Renames, in the tokens that are aivsim's own, each built-in whose name the user's code declares. In a unit
 /// without threads, so it does their variables.

@@ -53,16 +53,19 @@ MemoryFile::~MemoryFile() { close(descriptor_); }
 
 std::string MemoryFile::contents() const { return read_whole(path()); }
 
-std::string read_whole(const std::string& path) {
+std::string read_whole(const std::string& path, size_t most_mib) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) fail("read " + path);
   std::string text;
   std::array<char, 1U << 16U> buffer{};
   ssize_t count = 0;
-  while ((count = read(descriptor, buffer.data(), buffer.size())) > 0) text.append(buffer.data(), count);
+  const auto fits = [&] { return text.size() <= most_mib << 20U; };
+  while (fits() && (count = read(descriptor, buffer.data(), buffer.size())) > 0)
+    text.append(buffer.data(), count);
   const int error = errno;
   close(descriptor);
   if (count < 0) fail("read " + path, error);
+  if (!fits()) throw UsageError(path + " is larger than the limit of " + std::to_string(most_mib) + " MiB");
   return text;
 }
 

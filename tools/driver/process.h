@@ -25,8 +25,8 @@ class MemoryFile {
   int descriptor_;
 };
 
-/// Throws std::system_error.
-std::string read_whole(const std::string& path);
+/// Throws std::system_error, or UsageError if it has more than `most_mib` MiB.
+std::string read_whole(const std::string& path, size_t most_mib = 1024);
 
 /// A program that has been started. It is killed with this object, unless it was waited for.
 class Process {

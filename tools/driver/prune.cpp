@@ -114,24 +114,22 @@ class Pruner {
 
 }  // namespace
 
-std::string pruned(std::string_view text, const std::string& file,
-                   const std::vector<std::string>& own_folders, bool is_simt) {
-  std::string result(text);
-  const Source source(text, file);
+std::optional<std::string> pruned(const Source& source, const std::vector<std::string>& own_folders,
+                                  bool is_simt) {
   std::vector<bool> is_prunable = device_library_files(source);
   for (size_t number = 0; number < is_prunable.size(); ++number) {
     if (is_in_folders(source.lexed().files[number], own_folders)) is_prunable[number] = false;
   }
-  if (std::find(is_prunable.begin(), is_prunable.end(), true) == is_prunable.end()) return result;
+  if (std::find(is_prunable.begin(), is_prunable.end(), true) == is_prunable.end()) return std::nullopt;
+  std::string result(source.text());
   const auto blank = [&](std::string_view part) {
-    const auto begin = result.begin() + (part.data() - text.data());
+    const auto begin = result.begin() + (part.data() - source.text().data());
     std::replace_if(
         begin, begin + std::ssize(part), [](char c) { return c != '\n'; }, ' ');
   };
   std::vector<bool> is_inside(source.size() + 1);
   const std::vector<Declaration> all = declarations_in(source);
-  for (const Span unused :
-       Pruner(source, std::move(is_prunable), is_simt || launches_threads(source)).unused(all)) {
+  for (const Span unused : Pruner(source, std::move(is_prunable), is_simt).unused(all)) {
     for (size_t at = unused.begin; at < unused.end; ++at) {
       blank(source[at]);
       is_inside[at] = at != unused.begin;

@@ -8,14 +8,15 @@
 namespace aivsim::driver {
 namespace {
 
+constexpr size_t kMostPreprocessedMib = 128;
+
 class Rewriter {
  public:
-  Rewriter(std::string_view text, const std::string& file, const RewriteOptions& options)
-      : source_(text, file),
+  Rewriter(Source source, const RewriteOptions& options, bool is_simt)
+      : source_(std::move(source)),
         options_(options),
         unrolls_(take_directives(source_)),
-        functions_(
-            take_qualifiers(source_, options.is_for_cube, options.is_simt || launches_threads(source_))),
+        functions_(take_qualifiers(source_, options.is_for_cube, is_simt)),
         has_threads_(std::any_of(functions_.begin(), functions_.end(), [&](const Function& function) {
           return function.is_simt_entry || (function.is_simt && !is_in_library(function.start));
         })) {}
@@ -69,9 +70,9 @@ class Rewriter {
       notes.device_code.push_back({source_.file(first), first.line,
                                    last.file == first.file ? last.line : source_.place(function.body).line});
     }
-    notes.without_ub = as_ranges(lines_without_ub(source_, functions_));
+    notes.without_ub = lines_without_ub(source_, functions_);
     notes.has_threads = has_threads_;
-    if (has_threads_) notes.with_volatile = as_ranges(volatile_lines(source_, functions_));
+    if (has_threads_) notes.with_volatile = volatile_lines(source_, functions_);
     const Lexed& lexed = source_.lexed();
     for (const uint32_t file : lexed.system_headers) notes.system_headers.push_back(lexed.files[file]);
     for (const uint32_t file : lexed.library_headers) notes.library_headers.push_back(lexed.files[file]);
@@ -79,16 +80,6 @@ class Rewriter {
       if (!lexed.library_headers.contains(file)) notes.users_files.push_back(lexed.files[file]);
     }
     return notes;
-  }
-
-  std::vector<UnitNotes::Lines> as_ranges(const std::vector<Place>& lines) const {
-    std::vector<UnitNotes::Lines> all;
-    for (const Place line : lines) {
-      if (all.empty() || line.line - all.back().last > 1 || all.back().file != source_.file(line))
-        all.push_back({source_.file(line), line.line});
-      all.back().last = line.line;
-    }
-    return all;
   }
 
   bool is_in_library(size_t at) const {
@@ -168,8 +159,19 @@ class Rewriter {
 }  // namespace
 
 Rewritten rewrite(std::string_view preprocessed, const std::string& file, const RewriteOptions& options) {
-  const std::string text = pruned(preprocessed, file, options.own_folders, options.is_simt);
-  return Rewriter(text, file, options).run();
+  if (preprocessed.size() > kMostPreprocessedMib << 20U)
+    throw SourceError(file, 1,
+                      "with its headers and macros, this is larger than the limit of " +
+                          std::to_string(kMostPreprocessedMib) + " MiB");
+  Source source(preprocessed, file);
+  std::vector<size_t> launches = thread_launches(source);
+  const std::optional<std::string> text =
+      pruned(source, options.own_folders, options.is_simt || !launches.empty());
+  if (text) {
+    source = Source(*text, file);
+    std::erase_if(launches, [&](size_t offset) { return (*text)[offset] == ' '; });
+  }
+  return Rewriter(std::move(source), options, options.is_simt || !launches.empty()).run();
 }
 
 }  // namespace aivsim::driver

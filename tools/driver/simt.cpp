@@ -134,7 +134,7 @@ std::string thread_prologue(const Source& source, const Function& entry,
          std::to_string(source.place(std::min(entry.name, entry.body)).line) + ");";
 }
 
-std::vector<Place> volatile_lines(const Source& source, const std::vector<Function>& functions) {
+std::vector<UnitNotes::Lines> volatile_lines(const Source& source, const std::vector<Function>& functions) {
   const auto is_users = [&](size_t at) {
     return !source.lexed().system_headers.contains(source.place(at).file);
   };
@@ -146,7 +146,7 @@ std::vector<Place> volatile_lines(const Source& source, const std::vector<Functi
       at = std::max(at, tokens_of(source, *next).end);
     if (source[at] == "volatile" && is_users(at)) add_volatile_names(source, {at, at + 1}, everywhere);
   }
-  std::vector<Place> lines;
+  std::vector<UnitNotes::Lines> lines;
   for (const Function& function : functions) {
     if (function.body == Source::kNone) continue;
     const Span tokens = tokens_of(source, function);
@@ -154,7 +154,7 @@ std::vector<Place> volatile_lines(const Source& source, const std::vector<Functi
     add_volatile_names(source, tokens, names);
     for (size_t at = function.body; at < tokens.end; ++at) {
       if (source[at] == "volatile" || (!names.empty() && names.contains(source[at])))
-        lines.push_back(source.place(at));
+        add_line(source, source.place(at), lines);
     }
   }
   return lines;

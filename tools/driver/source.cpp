@@ -7,6 +7,8 @@ namespace {
 
 /// Of statements without braces, which bounds the recursion.
 constexpr size_t kDeepestNesting = 256;
+/// It bounds the recursion of the passes.
+constexpr size_t kDeepestBrackets = 1000;
 
 std::string quoted(std::string_view text) { return "'" + std::string(text) + "'"; }
 
@@ -24,6 +26,8 @@ void Source::pair_brackets() {
   for (size_t at = 0; at < size(); ++at) {
     const char c = (*this)[at][0];
     if (kOpeners.find(c) != std::string_view::npos) open.push_back(at);
+    if (open.size() > kDeepestBrackets)
+      fail(at, "brackets are nested more than " + std::to_string(kDeepestBrackets) + " deep");
     const size_t kind = kClosers.find(c);
     if (kind == std::string_view::npos) continue;
     if (open.empty()) fail(at, "this " + quoted((*this)[at]) + " closes nothing");
@@ -77,7 +81,8 @@ size_t Source::after_parentheses(size_t keyword) const {
 }
 
 size_t Source::end_of_statement(size_t at, size_t depth) const {
-  if (depth > kDeepestNesting) fail(at, "statements are nested too deeply");
+  if (depth > kDeepestNesting)
+    fail(at, "statements are nested more than " + std::to_string(kDeepestNesting) + " deep");
   for (;;) {
     if (after_attribute(at) != at) {
       at = after_attribute(at);

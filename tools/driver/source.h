@@ -26,6 +26,7 @@ class Source {
   Source(std::string_view text, const std::string& file);
 
   size_t size() const { return lexed_.tokens.size(); }
+  std::string_view text() const { return text_; }
   const Lexed& lexed() const { return lexed_; }
   const std::vector<Directive>& directives() const { return lexed_.directives; }
   std::string_view operator[](size_t at) const { return at < size() ? lexed_.tokens[at].text : ""; }

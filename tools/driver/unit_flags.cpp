@@ -55,11 +55,9 @@ constexpr std::string_view kKeptFeatures =
     "math-errno rounding-math single-precision-constant fp-contract canonical-system-headers "
     "working-directory";
 
-Words words_in(std::string_view text) { return split_response_file(text); }
-
 bool shapes_code(std::string_view flag) {
   if (flag.starts_with("-f")) {
-    static const Words kept = words_in(kKeptFeatures);
+    static const Words kept = split_response_file(kKeptFeatures);
     const std::string_view feature = flag.substr(flag.starts_with("-fno-") ? 5 : 2);
     return std::none_of(kept.begin(), kept.end(),
                         [&](const std::string& start) { return feature.starts_with(start); });
@@ -89,7 +87,7 @@ Words unit_flags(const CommandLine& line, bool is_clang) {
     }
   }
   for (const std::string_view list : {kForBoth, is_clang ? kForClang : kForGcc}) {
-    for (const std::string& flag : words_in(list)) flags.push_back(flag);
+    for (const std::string& flag : split_response_file(list)) flags.push_back(flag);
   }
   flags.emplace_back(is_for_debugger ? "-g2" : "-g1");
   return flags;
