@@ -8,9 +8,15 @@
 #include "tools/project/operator.h"
 
 namespace aivsim::project {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Project, folder, type, include_dirs, sources, defines, devkit, auto_sync,
+                                   driver)
+
 namespace {
 
 using Side = AclnnParameter::Side;
+
+constexpr int kLibraryVersion = 1;
 
 constexpr const char* kLibraryStart = R"(#include "aclnn/acl_meta.h"
 extern "C" {
@@ -54,6 +60,8 @@ std::string attribute_type(const Definition& definition, const Attribute& attrib
 
 std::string functions_of(Project project, const Definition& definition) {
   project.type = definition.type;
+  nlohmann::json remembered = project;
+  remembered["version"] = kLibraryVersion;
   std::string addresses;
   for (const AclnnParameter& parameter : aclnn_parameters(definition))
     addresses += "&" + parameter.name + ", ";
@@ -64,11 +72,21 @@ std::string functions_of(Project project, const Definition& definition) {
       "  return aivsim_plan_project(\"aclnn{2}\", {3}, {4}, aivsim_arguments, workspaceSize, executor);\n}}\n"
       "{5} {{\n  return aivsim_queue_project(\"aclnn{2}\", workspace, workspaceSize, executor, "
       "stream);\n}}\n",
-      heads[0], addresses, definition.type, driver::string_literal(nlohmann::json(project).dump()),
+      heads[0], addresses, definition.type, driver::string_literal(remembered.dump()),
       driver::string_literal(join(split(declarations, "\n"), "")), heads[1]);
 }
 
 }  // namespace
+
+Project remembered_project(const std::string& text) {
+  const auto json = nlohmann::json::parse(text);
+  if (const int version = json.value("version", 1); version != kLibraryVersion)
+    throw InputError({},
+                     "its library has format version {}, but this aivsim reads version {}; run `aivsim op "
+                     "--emit-aclnn` again",
+                     version, kLibraryVersion);
+  return json;
+}
 
 std::vector<AclnnParameter> aclnn_parameters(const Definition& definition) {
   std::vector<AclnnParameter> all;

@@ -24,7 +24,7 @@ struct AclnnParameter {
 std::vector<AclnnParameter> aclnn_parameters(const Definition& definition);
 std::string aclnn_declarations(const Definition& definition);
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Project, folder, type, include_dirs, sources, defines, devkit, auto_sync,
-                                   driver)
+/// From the JSON by which such a library remembers its project. Throws InputError.
+Project remembered_project(const std::string& text);
 
 }  // namespace aivsim::project

@@ -174,7 +174,7 @@ const Operator& operator_of(const char* project) {
   static std::mutex mutex;
   static std::map<std::string, Operator> known;
   const std::lock_guard lock(mutex);
-  return known.try_emplace(project, nlohmann::json::parse(project).get<Project>()).first->second;
+  return known.try_emplace(project, remembered_project(project)).first->second;
 }
 
 }  // namespace

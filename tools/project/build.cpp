@@ -10,7 +10,7 @@
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
 #include "tools/driver/cache.h"
-#include "tools/driver/process.h"
+#include "tools/driver/compiler.h"
 
 namespace aivsim::project {
 namespace {
@@ -94,6 +94,8 @@ void refuse_build(const std::string& file, std::string_view failure, const std::
                            : says("undefined reference")
                                ? "\naivsim: note: name the file or the operator that defines it with --source"
                                : "";
+  if (driver::suggests_utf16(messages) && !says(driver::kUtf16Note))
+    throw InputError({intern(file)}, "{}\n{}\naivsim: {}", failure, messages, driver::kUtf16Note);
   throw InputError({intern(file)}, "{}\n{}{}", failure, messages, hint);
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "isa/base/strings.h"
+#include "sim/io/json_depth.h"
 
 namespace aivsim::project {
 namespace {
@@ -12,10 +13,10 @@ constexpr size_t kMostCombinationsShown = 12;
 std::vector<Parameter> parameters_from(const Json& list) {
   std::vector<Parameter> all;
   for (const Json& one : list) {
-    all.push_back({one["name"], one["is_optional"], one["is_list"], one["types"], one["takes_any"],
-                   one["is_read"], one["is_array"], one["is_scalar"], one["is_scalar_list"],
-                   one["has_computed_shape"], one["has_initial_value"], one["initial_bits"], one["type_from"],
-                   one["shape_from"]});
+    all.push_back({one.at("name"), one.at("is_optional"), one.at("is_list"), one.at("types"),
+                   one.at("takes_any"), one.at("is_read"), one.at("is_array"), one.at("is_scalar"),
+                   one.at("is_scalar_list"), one.at("has_computed_shape"), one.at("has_initial_value"),
+                   one.at("initial_bits"), one.at("type_from"), one.at("shape_from")});
   }
   return all;
 }
@@ -43,7 +44,7 @@ Json attribute_value(std::string_view kind, const std::string& text) {
     for (const std::string& item : split(text, "[](), ")) list.push_back(single_value(kind.substr(4), item));
     return list;
   }
-  const Json rows = Json::parse(text, nullptr, false);
+  const Json rows = Json::parse(shallow_json(text), nullptr, false);
   if (!rows.is_array())
     throw InputError({}, "'{}' is not a list of lists, such as [[1,2],[3,4]]", printable(text));
   for (const Json& row : rows) list.push_back(attribute_value("ListInt", row.dump()));
@@ -91,15 +92,15 @@ using Slots = std::vector<std::pair<const Parameter*, const std::vector<Operand>
 
 Definition definition_from(const Json& description) {
   std::vector<Attribute> attributes;
-  for (const Json& one : description["attributes"])
-    attributes.push_back({one["name"], one["kind"], one["is_required"], one["value"]});
-  return {description["type"],
-          description["file"],
-          description["is_for_this_chip"],
-          description["settings"],
-          description["tiling_file"],
-          parameters_from(description["inputs"]),
-          parameters_from(description["outputs"]),
+  for (const Json& one : description.at("attributes"))
+    attributes.push_back({one.at("name"), one.at("kind"), one.at("is_required"), one.at("value")});
+  return {description.at("type"),
+          description.at("file"),
+          description.at("is_for_this_chip"),
+          description.at("settings"),
+          description.at("tiling_file"),
+          parameters_from(description.at("inputs")),
+          parameters_from(description.at("outputs")),
           attributes};
 }
 

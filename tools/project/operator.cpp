@@ -10,6 +10,8 @@ namespace {
 
 /// The device's limit.
 constexpr uint64_t kMostBlocks = 65535;
+/// As many as a gert::Shape holds.
+constexpr size_t kMostDimensions = 25;
 
 Definition chosen(const Project& project, const std::vector<Definition>& all) {
   Words types;
@@ -122,6 +124,13 @@ void Operator::infer_shapes(Call& call, const Config& config) const {
 
 void Operator::infer(Call& call, const Config& config) const {
   definition_.check_presence(call);
+  for (const Operand* tensor : tensors_of(call)) {
+    const size_t rank =
+        std::max(tensor->shape.value_or(Dims()).size(), tensor->origin_shape.value_or(Dims()).size());
+    if (rank > kMostDimensions)
+      throw InputError({}, "a tensor has {} dimensions, but a project's may have at most {}", rank,
+                       kMostDimensions);
+  }
   join_in_place(definition_, call);
   infer_types(call, config);
   infer_shapes(call, config);

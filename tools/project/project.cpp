@@ -12,6 +12,8 @@ namespace aivsim::project {
 namespace {
 
 constexpr uint64_t kMaxBuildFileBytes = 1 << 20;
+constexpr size_t kMostHostSources = 1000;
+constexpr int kDeepestFolder = 16;
 
 std::string existing(const fs::path& path, bool is_folder, const SourceLoc& loc = {}) {
   std::error_code error;
@@ -104,7 +106,11 @@ fs::path devkit_around(fs::path folder) {
 
 /// Leaves out the code for other chips, and the hand-written aclnn functions, which need the vendor's
 /// framework.
-void add_sources(const fs::path& folder, std::set<std::string>& files) {
+void add_sources(const fs::path& folder, std::set<std::string>& files, int depth = 0) {
+  if (depth > kDeepestFolder)
+    throw InputError({intern(folder.string())},
+                     "folders of host code are nested more than {} deep; a link may lead back",
+                     kDeepestFolder);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     if (name.starts_with('.') || name.starts_with("aclnn_")) continue;
@@ -112,7 +118,7 @@ void add_sources(const fs::path& folder, std::set<std::string>& files) {
       if (driver::is_in(entry.path().extension().string(), " .cpp .cc .cxx ")) files.insert(entry.path());
     } else if (name == "arch35" ||
                !(name == "op_api" || (name.starts_with("arch") && parse_number<int>(name.substr(4))))) {
-      add_sources(entry.path(), files);
+      add_sources(entry.path(), files, depth + 1);
     }
   }
 }
@@ -164,6 +170,10 @@ Words host_sources(const Project& project) {
       files.insert(source);
     }
   }
+  if (files.size() > kMostHostSources)
+    throw InputError({intern(project.folder)},
+                     "its host code has {} sources, which is more than the limit of {}", files.size(),
+                     kMostHostSources);
   return {files.begin(), files.end()};
 }
 

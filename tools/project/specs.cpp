@@ -144,9 +144,9 @@ void add_outputs(Call& call, const Definition& definition, const Words& specs,
 
 }  // namespace
 
-SpecifiedCall::SpecifiedCall(const Operator& op, const CallSpec& spec, const Config& config)
-    : call{Operands(op.definition().inputs.size()), Operands(op.definition().outputs.size())} {
-  const Definition& definition = op.definition();
+SpecifiedCall::SpecifiedCall(const Definition& definition, const CallSpec& spec,
+                             const std::function<void(Call&)>& infer)
+    : call{Operands(definition.inputs.size()), Operands(definition.outputs.size())} {
   std::map<std::string, Words> paths;
   add_inputs(*this, definition, spec.inputs, spec.arrays, paths);
   add_outputs(call, definition, spec.outputs, paths);
@@ -157,7 +157,7 @@ SpecifiedCall::SpecifiedCall(const Operator& op, const CallSpec& spec, const Con
       definition.set_attribute(call, attribute.substr(0, equals), attribute.substr(equals + 1));
     });
   }
-  op.infer(call, config);
+  infer(call);
   for (size_t i = 0; i < call.outputs.size(); ++i) {
     const Parameter& parameter = definition.outputs[i];
     paths[parameter.name].resize(call.outputs[i].size());

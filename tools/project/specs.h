@@ -8,7 +8,9 @@ namespace aivsim::project {
 
 struct SpecifiedCall {
   /// Reads or makes the inputs, and infers the outputs. Throws InputError.
-  SpecifiedCall(const Operator& op, const CallSpec& spec, const Config& config);
+  SpecifiedCall(const Operator& op, const CallSpec& spec, const Config& config)
+      : SpecifiedCall(op.definition(), spec, [&](Call& made) { op.infer(made, config); }) {}
+  SpecifiedCall(const Definition& definition, const CallSpec& spec, const std::function<void(Call&)>& infer);
 
   Call call;
   Words input_paths;

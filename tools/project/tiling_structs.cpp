@@ -12,14 +12,15 @@ struct StructWriter {
   std::string add(const std::string& type) {
     std::string name = type.substr(type.rfind(':') + 1);
     if (!structs.contains(name)) return type;
-    const bool is_devkits = !devkit.empty() && fs::weakly_canonical(structs[name]["file"].get<std::string>())
-                                                   .string()
-                                                   .starts_with(devkit + "/include/");
+    const bool is_devkits =
+        !devkit.empty() && fs::weakly_canonical(structs[name].at("file").get<std::string>())
+                               .string()
+                               .starts_with(devkit + "/include/");
     if (is_devkits || !written.insert(name).second) return name;
     std::string fields;
-    for (const Json& field : structs[name]["fields"]) {
-      const size_t count = field["count"];
-      fields += fmt::format("  {} {}{};\n", add(field["type"]), field["name"].get<std::string>(),
+    for (const Json& field : structs[name].at("fields")) {
+      const size_t count = field.at("count");
+      fields += fmt::format("  {} {}{};\n", add(field.at("type")), field.at("name").get<std::string>(),
                             count == 0 ? "" : fmt::format("[{}]", count));
     }
     text += fmt::format("struct {} {{\n{}}};\n", name, fields);
@@ -36,8 +37,8 @@ struct StructWriter {
 
 std::string tiling_structs(const Json& description, const std::string& type, uint64_t key,
                            const std::string& devkit) {
-  StructWriter writer{description["structs"], devkit};
-  const Json& uses = description["uses"];
+  StructWriter writer{description.at("structs"), devkit};
+  const Json& uses = description.at("uses");
   for (const auto& [user, name] : uses.items()) {
     if (user == type || user.starts_with(type + "_")) writer.add(name);
   }
