@@ -2,6 +2,7 @@
 #include "sim/run.h"
 
 #include "isa/base/strings.h"
+#include "isa/ops/threads.h"
 #include "sim/arguments.h"
 #include "sim/io/files.h"
 #include "sim/io/tensor_text.h"
@@ -39,7 +40,8 @@ LaunchShape::Dims parse_dims(const char* flag, const std::string& text) {
   LaunchShape::Dims dims{1, 1, 1};
   for (size_t i = 0; i < std::min(parts.size(), dims.size()); ++i)
     dims[i] = parse_number<uint16_t>(parts[i]).value_or(0);
-  if (parts.empty() || parts.size() > dims.size() || std::count(dims.begin(), dims.end(), 0) != 0)
+  const bool has_gap = std::ssize(parts) != std::count(text.begin(), text.end(), ',') + 1;
+  if (has_gap || parts.size() > dims.size() || std::count(dims.begin(), dims.end(), 0) != 0)
     throw InputError({}, "{} needs one to three counts, as in 32,8, but got '{}'", flag, printable(text));
   return dims;
 }
@@ -82,7 +84,11 @@ void parse_run(Command& command, RunOptions& run) {
       throw InputError({}, "--grid-dim goes with --block-dim, and takes the place of --blocks");
     run.launch.blocks = uint64_t{(*shape.grid)[0]} * (*shape.grid)[1] * (*shape.grid)[2];
   }
-  if (shape.threads) run.compiler_flags.emplace_back("--enable-simt");
+  if (!shape.threads) return;
+  if (const auto [x, y, z] = *shape.threads; uint64_t{x} * y * z > kMostThreads)
+    throw InputError({}, "--block-dim asks for more than {} threads, which a block has at most",
+                     kMostThreads);
+  run.compiler_flags.emplace_back("--enable-simt");
 }
 
 void check_outputs(const RunOptions& run, const Arguments& arguments) {

@@ -2,8 +2,6 @@
 #include <set>
 #include <sstream>
 
-#include <unistd.h>
-
 #include "isa/base/strings.h"
 #include "sim/config/yaml.h"
 #include "sim/io/files.h"
@@ -11,6 +9,7 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/command.h"
 #include "tools/cli/junit.h"
+#include "tools/sweep/child.h"
 
 namespace aivsim {
 namespace {
@@ -160,17 +159,12 @@ int check_command(Command& command) {
   const Tolerance tolerance(tolerance_text);
   if (!junit_path.empty()) require_writable(junit_path);
 
-  std::string folder = fs::temp_directory_path() / "aivsim-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) fail_on(folder, "make a folder", errno);
-  const std::unique_ptr<std::string, void (*)(std::string*)> cleanup(&folder, [](std::string* path) {
-    std::error_code ignored;
-    fs::remove_all(*path, ignored);
-  });
+  const sweep::Workspace workspace;
   std::vector<Verdict> verdicts;
   std::array<size_t, 4> counts{};
   for (const Case& test : cases) {
     const Verdict& verdict =
-        verdicts.emplace_back(judge(test, tolerance, update, fs::path(folder) / "new.trace.zst"));
+        verdicts.emplace_back(judge(test, tolerance, update, workspace.path() / "new.trace.zst"));
     const auto kind = static_cast<size_t>(verdict.kind);
     ++counts[kind];
     command.out << fmt::format("{:8}{}{}{}\n{}", kWords[kind], printable(verdict.name),

@@ -12,7 +12,9 @@ namespace aivsim {
 namespace fs = std::filesystem;
 
 bool is_compiled_source(const std::string& path) {
-  return driver::is_in(fs::path(path).extension().string(), " .asc .cce .cpp .cc .cxx ");
+  std::string extension = fs::path(path).extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return driver::is_in(extension, " .asc .cce .cpp .cc .cxx ");
 }
 
 std::string driver_program() {
