@@ -1,7 +1,7 @@
-add_library(aivsim_fuzz_targets STATIC targets.cpp fuzzer.cpp)
+add_library(aivsim_fuzz_targets STATIC targets.cpp $<TARGET_OBJECTS:aivsim_bridge>)
 aivsim_configure(aivsim_fuzz_targets)
 target_compile_options(aivsim_fuzz_targets PRIVATE -O0)
-target_link_libraries(aivsim_fuzz_targets PUBLIC aivsim_test_support aivsim_sweep aivsim_driver)
+target_link_libraries(aivsim_fuzz_targets PUBLIC aivsim_test_support aivsim_sweep aivsim_compare)
 
 add_executable(fuzz_tests cases_test.cpp)
 aivsim_configure(fuzz_tests)
@@ -11,7 +11,8 @@ gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS fuzz)
 
 # tools/fuzz asks for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(aivsim-fuzz $<TARGET_OBJECTS:aivsim_fuzz_targets>)
+  add_executable(aivsim-fuzz fuzzer.cpp)
+  aivsim_configure(aivsim-fuzz)
   target_link_libraries(aivsim-fuzz PRIVATE aivsim_fuzz_targets)
   target_link_options(aivsim-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,5 +1,5 @@
-// Inputs that once caused a fault. Each is in the folder of its target, and its name says what must become of
-// it.
+// Inputs that once caused a fault, and some that the fuzzer starts from. Each is in the folder of its target,
+// and its name says what must become of it.
 #include <gtest/gtest.h>
 
 #include "tests/fuzz/targets.h"

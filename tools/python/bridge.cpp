@@ -65,16 +65,16 @@ class Bridge {
 
  private:
   Json dispatch(const Json& request, const std::atomic<bool>& stop) {
-    const std::string action = request["action"];
+    const std::string action = request.at("action");
     if (action == "dtypes") return {{"dtypes", dtypes_json()}};
     if (action == "op") return call_operator(request, stop, outputs_);
     if (action == "open") {
       Session& session =
-          sessions_.try_emplace(++opened_, rt::options_from(request["options"].get<std::string>().c_str()))
+          sessions_.try_emplace(++opened_, rt::options_from(request.at("options").get<std::string>().c_str()))
               .first->second;
       return {{"session", opened_}, {"chip", session.chip()}};
     }
-    const uint64_t number = request["session"];
+    const uint64_t number = request.at("session");
     Session& session = sessions_.at(number);
     if (action == "load") return session.load(request);
     if (action == "launch") return session.launch(request, stop);

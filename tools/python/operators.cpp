@@ -6,11 +6,11 @@ namespace aivsim::python {
 namespace {
 
 CallSpec spec_from(const Json& request) {
-  CallSpec spec{request["name"], request["inputs"], request["outputs"], request["attributes"]};
-  for (const Json& array : request["arrays"]) {
+  CallSpec spec{request.at("name"), request.at("inputs"), request.at("outputs"), request.at("attributes")};
+  for (const Json& array : request.at("arrays")) {
     const std::span<uint8_t> bytes = bytes_in(array);
     spec.arrays.push_back(
-        {dtype_named(array["type"].get<std::string>()), array["shape"], {bytes.begin(), bytes.end()}});
+        {dtype_named(array.at("type").get<std::string>()), array.at("shape"), {bytes.begin(), bytes.end()}});
   }
   return spec;
 }
@@ -32,11 +32,11 @@ bool call_built_in(const CallSpec& spec, std::vector<Tensor>& outputs) {
 bool call_project(const CallSpec& spec, const Json& build, const Config& config,
                   std::vector<Tensor>& outputs) {
   const project::Operator built(project::resolved({.folder = spec.name,
-                                                   .include_dirs = build["include"],
-                                                   .sources = build["sources"],
-                                                   .defines = build["defines"],
-                                                   .driver = build["driver"]},
-                                                  build["file"]));
+                                                   .include_dirs = build.at("include"),
+                                                   .sources = build.at("sources"),
+                                                   .defines = build.at("defines"),
+                                                   .driver = build.at("driver")},
+                                                  build.at("file")));
   project::SpecifiedCall specified(built, spec, config);
   if (!built.launch(specified.call, built.tile(specified.call, config)).run(specified.call)) return false;
   for (std::vector<project::Operand>& list : specified.call.outputs) {
@@ -48,13 +48,13 @@ bool call_project(const CallSpec& spec, const Json& build, const Config& config,
 }  // namespace
 
 Json call_operator(const Json& request, const std::atomic<bool>& stop, std::vector<Tensor>& outputs) {
-  RuntimeOptions options = rt::options_from(request["options"].get<std::string>().c_str());
+  RuntimeOptions options = rt::options_from(request.at("options").get<std::string>().c_str());
   options.launch.stop = &stop;
   const Config config = options.config();
   const CallSpec spec = spec_from(request);
   restart_runtime(options, config);
   const bool is_clean = project::names_project(spec.name)
-                            ? call_project(spec, request["build"], config, outputs)
+                            ? call_project(spec, request.at("build"), config, outputs)
                             : call_built_in(spec, outputs);
   Json answer = summary_of(*rt::Locked());
   restart_runtime({}, config);

@@ -38,7 +38,7 @@ RunArgument argument_from(const Json& given, const KernelSignature::Parameter& p
   HostBuffer buffer{.bytes = bytes, .name = given.value("name", ""), .granule = given.value("granule", 1U)};
   if (given.contains("place"))
     buffer.placed_at =
-        rt::kFirstPlace + given["place"].get<uint64_t>() / rt::kDeviceAlignment * rt::kDeviceAlignment;
+        rt::kFirstPlace + given.at("place").get<uint64_t>() / rt::kDeviceAlignment * rt::kDeviceAlignment;
   return buffer;
 }
 
@@ -62,26 +62,26 @@ std::vector<RunArgument> arguments_from(const Json& given, const KernelSignature
 
 std::span<uint8_t> bytes_in(const Json& array) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return {reinterpret_cast<uint8_t*>(array["address"].get<uintptr_t>()), array["bytes"].get<size_t>()};
+  return {reinterpret_cast<uint8_t*>(array.at("address").get<uintptr_t>()), array.at("bytes").get<size_t>()};
 }
 
 Json Session::chip() { return {{"cores", state_.settings()->config.chip.cores}}; }
 
 Json Session::load(const Json& request) {
   const Config& config = state_.settings()->config;
-  const std::string path = request["path"];
+  const std::string path = request.at("path");
   const std::string entry = request.value("entry", "");
   const auto flags = request.value("flags", std::vector<std::string>());
   std::string warnings;
   if (request.contains("text")) {
-    Code code = lower_kernel(request["text"].get<std::string>(), path, entry, config);
+    Code code = lower_kernel(request.at("text").get<std::string>(), path, entry, config);
     const auto generators = std::make_shared<Sources>();
     for (const auto& [name, text] : request.value("sources", std::map<std::string, std::string>()))
       generators->files[name].text = std::make_shared<const std::string>(text);
     code.sources = merged(code.sources, generators);
     kernels_.emplace_back(std::move(code));
   } else if (is_compiled_source(path)) {
-    const CompiledKernel compiled = compile_kernel(path, entry, flags, request["driver"]);
+    const CompiledKernel compiled = compile_kernel(path, entry, flags, request.at("driver"));
     kernels_.emplace_back(compiled);
     warnings = compiled.warnings;
   } else if (flags.empty()) {
@@ -97,18 +97,18 @@ Json Session::load(const Json& request) {
 }
 
 Json Session::launch(const Json& request, const std::atomic<bool>& stop) {
-  const KernelFile& kernel = kernels_.at(request["kernel"]);
+  const KernelFile& kernel = kernels_.at(request.at("kernel"));
   const KernelSignature signature = kernel.signature();
-  const std::vector<RunArgument> arguments = arguments_from(request["arguments"], signature);
-  rt::check_blocks(request["blocks"], signature.loc);
-  rt::BoundLaunch bound{nullptr, request["blocks"]};
+  const std::vector<RunArgument> arguments = arguments_from(request.at("arguments"), signature);
+  rt::check_blocks(request.at("blocks"), signature.loc);
+  rt::BoundLaunch bound{nullptr, request.at("blocks")};
   bound.run = [&](const rt::Settings& settings, LaunchOptions options) {
     options.stop = &stop;
     return kernel.run(settings.config, arguments, options);
   };
   rt::Queue queue;
   const std::string name = signature.name.substr(signature.name.starts_with('@') ? 1 : 0);
-  rt::queue_call(state_, queue, {name, request["operands"], {bound}});
+  rt::queue_call(state_, queue, {name, request.at("operands"), {bound}});
   queue.run_all();
   if (queue.cost.launches == 0) throw InputError({}, "{}", queue.fault.message);
   return {{"faulted", queue.fault.status != ACL_SUCCESS},
