@@ -48,9 +48,7 @@ class AscendC : public CommandLine {
 
   /// Of the line of steps.asc that has the text.
   static std::string place_of(const std::string& text) {
-    const std::string source = contents("steps.asc");
-    return fmt::format("steps.asc:{}:",
-                       1 + std::count(source.begin(), source.begin() + source.find(text), '\n'));
+    return fmt::format("steps.asc:{}:", line_with("steps.asc", text));
   }
 
   /// Gives the rows.

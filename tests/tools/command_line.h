@@ -1,6 +1,7 @@
 // Runs the `aivsim` command, or another program, in a folder of the test's own.
 #pragma once
 
+#include <algorithm>
 #include <sstream>
 
 #include <gtest/gtest.h>
@@ -13,6 +14,20 @@
 namespace aivsim::testing {
 
 using Words = std::vector<std::string>;
+
+/// The line of the file on which `part` first begins.
+inline int line_with(const std::string& path, const std::string& part) {
+  const std::string text = contents(path);
+  const std::string before = text.substr(0, text.find(part));
+  return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
+}
+
+/// Only where it first occurs.
+inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+inline std::string times(int count, const std::string& text) { return join(std::vector(count, text), ""); }
 
 class CommandLine : public ::testing::Test {
  protected:
@@ -38,6 +53,9 @@ class CommandLine : public ::testing::Test {
     return status;
   }
   int execute(const std::string& line) { return execute(driver::split_response_file(line)); }
+
+  /// The program itself, which alone can load a kernel.
+  int aivsim(const std::string& line) { return execute((build / "aivsim").string() + " " + line); }
 
   const std::filesystem::path build =
       std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();

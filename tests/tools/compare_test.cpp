@@ -88,9 +88,8 @@ class Compare : public CommandLine {
   }
 
   const std::string add = contents(AIVSIM_SOURCE_DIR "/kernels/add.pto");
-  const std::string divide = "\n\n" + std::string(add).replace(add.find("pto.vadd"), 8, "pto.vdiv");
-  const int64_t line =
-      1 + std::count(add.begin(), add.begin() + static_cast<ptrdiff_t>(add.find("pto.vadd")), '\n');
+  const std::string divide = "\n\n" + replaced(add, "pto.vadd", "pto.vdiv");
+  const int line = line_with(AIVSIM_SOURCE_DIR "/kernels/add.pto", "pto.vadd");
 };
 
 TEST_F(Compare, LinesThatOnlyMovedHaveNotChanged) {
@@ -159,6 +158,12 @@ TEST_F(Compare, AFaultIsNoGain) {
 TEST_F(Compare, RefusesWhatIsNoTimedReport) {
   nlohmann::json json = report("a.json", add);
   report("untimed.json", add, "--no-timing");
+  json["sources"][0]["text"] = std::string(2'000'001, '\n');
+  replace_file("long.json", json.dump());
+  replace_file("huge.json", "");
+  std::filesystem::resize_file("huge.json", (1U << 30U) + 1);
+  json["lines"][0]["line"] = 1e300;
+  replace_file("line.json", json.dump());
   json["lines"][0]["cycles"] = -1;
   replace_file("negative.json", json.dump());
   json["schema"] = 2;
@@ -170,7 +175,10 @@ TEST_F(Compare, RefusesWhatIsNoTimedReport) {
            {"negative.json", "-1 is no number of cycles"},
            {"newer.json", "format version 2"},
            {"cut.json", "cut.json: error: this is not a report"},
-           {"deep.json", "nested more than"},
+           {"deep.json", "nested more than 32 deep"},
+           {"long.json", "more than 2000000 lines"},
+           {"huge.json", "larger than the limit"},
+           {"line.json", "1e+300 is no number of a line"},
            {"missing.json", "cannot read"},
            {AIVSIM_SOURCE_DIR "/tests/formats/1/results.json", "aivsim sweep compare"},
            {"a.json --html a.json", "would replace a report"},

@@ -4,8 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/config/yaml.h"
+#include "tests/support/kernel.h"
 #include "tests/tools/command_line.h"
-#include "tools/project/project.h"
+#include "tools/project/aclnn.h"
 #include "tools/sweep/study.h"
 
 namespace aivsim::testing {
@@ -16,7 +17,9 @@ using Json = nlohmann::json;
 
 class Version1 : public CommandLine {
  protected:
-  Version1() { fs::copy(AIVSIM_SOURCE_DIR "/tests/formats/1", "."); }
+  explicit Version1(const std::string& folder = "1") {
+    fs::copy(AIVSIM_SOURCE_DIR "/tests/formats/" + folder, ".", fs::copy_options::recursive);
+  }
 
   static Json json_in(const std::string& path) { return Json::parse(contents(path)); }
 
@@ -108,6 +111,96 @@ TEST_F(Version1, ANewerVersionIsRefusedByName) {
     EXPECT_EQ(run(command), 2) << file;
     EXPECT_THAT(out + err, ::testing::ContainsRegex("version '?91")) << file;
   }
+}
+
+/// Version 1 with the keys and records of compiled kernels, threads and projects.
+class Version1b : public Version1 {
+ protected:
+  Version1b() : Version1("1b") {}
+
+  /// Such as `inst copy_of`.
+  static std::set<std::string> header_keys(const std::string& trace) {
+    std::set<std::string> keys;
+    for (const std::string& line : split(contents(trace), "\n")) {
+      const size_t space = line.find(' ');
+      const Json record = Json::parse(line.substr(space + 1), nullptr, false);
+      if (!record.is_object()) continue;
+      for (const auto& item : record.items()) keys.insert(line.substr(0, space + 1) + item.key());
+    }
+    return keys;
+  }
+
+  /// With their scopes and types.
+  static std::set<std::string> signals_of(const std::string& waveform) {
+    std::set<std::string> signals;
+    Words scopes;
+    for (const std::string& line : split(contents(waveform), "\n")) {
+      const Words words = split(line);
+      if (words[0] == "$scope") scopes.push_back(words[2]);
+      if (words[0] == "$upscope") scopes.pop_back();
+      if (words[0] == "$var")
+        signals.insert(fmt::format("{}.{} {} {}", join(scopes, "."), words[4], words[1], words[2]));
+    }
+    return signals;
+  }
+
+  const std::string example = AIVSIM_SOURCE_DIR "/kernels/projects/scaled_add";
+};
+
+TEST_F(Version1b, TracesReplayWholeAndReportsCompare) {
+  for (const std::string name : {"threads", "project"}) {
+    ASSERT_EQ(run(fmt::format("trace replay {}.trace --report now.json --trace now.trace", name)), 0) << err;
+    for (const char* key : {"instructions", "bytes_in", "bytes_out", "ub_peak_bytes"})
+      EXPECT_EQ(json_in("now.json").at(key), json_in(name + "-report.json").at(key)) << name << key;
+    EXPECT_THAT(header_keys("now.trace"), ::testing::IsSupersetOf(header_keys(name + ".trace")));
+    EXPECT_EQ(run(fmt::format("compare {}-report.json now.json", name)), 0) << err;
+  }
+  EXPECT_EQ(run("trace replay op.trace.zst"), 0) << err;
+}
+
+TEST_F(Version1b, AKernelsFilesKeepTheirKeysSignalsAndNames) {
+  ASSERT_EQ(aivsim("run threads.asc --arg rand:f32[64] --arg zero:f32[64] --warm --report now.json "
+                   "--timeline now-timeline.json --vcd now.vcd --dump-ub 33 --dump-dir now"),
+            0)
+      << out;
+  expect_keys_of(json_in("threads-report.json"), json_in("now.json"), "");
+  expect_keys_of(json_in("timeline.json"), json_in("now-timeline.json"), "");
+  EXPECT_THAT(signals_of("now.vcd"), ::testing::IsSupersetOf(signals_of("threads.vcd")));
+  for (const fs::directory_entry& dump : fs::directory_iterator("ub_dump"))
+    EXPECT_EQ(contents("now" / dump.path().filename()), contents(dump)) << dump;
+}
+
+TEST_F(Version1b, AProjectKeepsItsReportAndItsTablesVerdicts) {
+  ASSERT_EQ(aivsim("op " + example +
+                   " --input rand:f32[300] --input rand:f32[300] --attr alpha=2 --report now.json"),
+            0)
+      << out;
+  expect_keys_of(json_in("project-report.json"), json_in("now.json"), "");
+  ASSERT_EQ(aivsim("op " + example +
+                   " --cases cases.csv --golden golden.py --python /usr/bin/python3 --junit now.xml"),
+            1)
+      << out;
+  // A row's messages follow its name and verdict.
+  for (const std::string& line : split(contents("junit.xml"), "\n"))
+    EXPECT_THAT(contents("now.xml"),
+                ::testing::HasSubstr(line.substr(0, std::min(line.find("message="), line.find("cycles:")))));
+}
+
+TEST_F(Version1b, AnAclnnLibraryKeepsItsProject) {
+  const std::string text = contents("aclnn-library.json");
+  const project::Project read = project::remembered_project(text);
+  EXPECT_THAT(project::driver_command(read),
+              ::testing::ElementsAre("/usr/bin/aivsim-c++", "--asc-devkit=/opt/asc-devkit", "-DTILE=2048",
+                                     "-I/opt/inc"));
+  EXPECT_EQ(read.type, "ScaledAdd");
+  EXPECT_THAT(input_error_of([&] { project::remembered_project(replaced(text, ":1}", ":2}")); }),
+              ::testing::HasSubstr("version 2"));
+}
+
+TEST_F(Version1b, ANewerBuildFileIsRefusedByName) {
+  replace_file("build.yaml", "version: 2\n");
+  EXPECT_EQ(run("op " + example + " --build build.yaml"), 2);
+  EXPECT_THAT(err, ::testing::HasSubstr("format version '2'"));
 }
 
 }  // namespace

@@ -35,8 +35,6 @@ std::string saved_as(std::string_view form, const std::string& text) {
   return bytes;
 }
 
-std::string times(int count, const std::string& text) { return join(std::vector(count, text), ""); }
-
 class Input : public CommandLine {
  protected:
   void expect_refused(const std::string& command, const std::string& text, const std::string& cause) {
@@ -116,6 +114,46 @@ TEST_F(Input, LimitsAreNamed) {
         fmt::format("pto.vsts %v{}, %p[%i], %m : !pto.vreg<64xf32>, !pto.ptr<f32, ub>, !pto.mask<b32>\n", i);
   }
   expect_refused("disasm", made + used + "return }", "more than 1024 values");
+}
+
+TEST_F(Input, AKernelFromWindowsRunsOrItsHeaderIsNamed) {
+  replace_file(
+      "K.ASC",
+      saved_as("BOM", "#include \"k.h\"\n__global__ __aicore__ void k(__gm__ int* x) { *x = kValue; }"));
+  replace_file("k.h", saved_as("GBK", "// ~~\nconstexpr int kValue = 7;"));
+  EXPECT_EQ(aivsim("run K.ASC --arg zero:i32[1]"), 0) << out;
+  EXPECT_THAT(out, HasSubstr("i32[1] = 7"));
+  for (const char* header : {"int a;", "\n// ~\n#pragma once"}) {
+    replace_file("k.h", saved_as("UTF-16LE", header));
+    EXPECT_EQ(aivsim("run K.ASC --arg zero:i32[1]"), 2);
+    EXPECT_THAT(out, HasSubstr("UTF-16; save it as UTF-8"));
+  }
+}
+
+TEST_F(Input, AWrongShapeOfThreadsIsRefused) {
+  for (const auto& [shape, cause] :
+       {std::pair("1,,2", "one to three counts"), {"64,33", "more than 2048 threads"}}) {
+    EXPECT_EQ(run(std::string("run k.asc --block-dim ") + shape), 2);
+    EXPECT_THAT(err, HasSubstr(cause));
+  }
+}
+
+TEST_F(Input, DeepJsonIsRefused) {
+  const std::string deep = times(33, "[") + times(33, "]");
+  expect_refused("trace replay", "aivsim-trace 1\nlaunch " + deep + "\nend trace\n", "more than 32 deep");
+  expect_refused("sweep compare a.case.yaml", deep, "more than 32 deep");
+}
+
+TEST_F(Input, TheDriversLimitsAreNamed) {
+  replace_file("large.asc", "");
+  std::filesystem::resize_file("large.asc", (64 << 20) + 1);
+  replace_file("again", "@again");
+  for (const auto& [argument, limit] : {std::pair("large.asc", "limit of 64 MiB"),
+                                        {"@large.asc", "limit of 16 MiB"},
+                                        {"@again", "more than 1000 response files"}}) {
+    EXPECT_EQ(execute({build / "aivsim-c++", argument}), 2) << argument;
+    EXPECT_THAT(out, HasSubstr(limit));
+  }
 }
 
 TEST_F(Input, AFullDiskLeavesTheEarlierFile) {

@@ -16,7 +16,7 @@ using ::testing::Not;
 
 class KernelFile : public CommandLine {
  protected:
-  /// The program itself, which alone can load a kernel.
+  /// With a cache of the test's own.
   int aivsim(const std::string& line) {
     return execute(fmt::format("env AIVSIM_CACHE={} {} {}", fs::absolute("cache").string(),
                                (build / "aivsim").string(), line));

@@ -5,6 +5,7 @@
 #include "sim/io/tensor_file.h"
 #include "tests/support/kernel.h"
 #include "tests/tools/command_line.h"
+#include "tools/project/definition.h"
 
 namespace aivsim::testing {
 namespace {
@@ -18,9 +19,6 @@ using ::testing::Not;
 
 class OperatorProject : public CommandLine {
  protected:
-  /// The program itself, which alone can load a kernel.
-  int aivsim(const std::string& line) { return execute((build / "aivsim").string() + " " + line); }
-
   int blend(const std::string& more) {
     return aivsim("op " + blend_folder +
                   " --input xs=i32:1,2,3 --input xs=i32:10,20,30 --input count=2 --input total=100 " + more);
@@ -36,8 +34,7 @@ class OperatorProject : public CommandLine {
     return fmt::format("{},\"((8,), (8,))\",\"{}\",\"{}\",\"('float32',)\"\n", name, inputs, output);
   }
   static void edit(const std::string& path, const std::string& old_text, const std::string& new_text) {
-    std::string text = contents(path);
-    replace_file(path, text.replace(text.find(old_text), old_text.size(), new_text));
+    replace_file(path, replaced(contents(path), old_text, new_text));
   }
 
   const std::string example = AIVSIM_SOURCE_DIR "/kernels/projects/scaled_add";
@@ -98,6 +95,36 @@ TEST_F(OperatorProject, NamesTheCauseAndTheFileOfEachMistake) {
   EXPECT_THAT(err, HasSubstr("this has no op_host"));
 }
 
+TEST_F(OperatorProject, LimitsAreNamed) {
+  const auto expect_refused = [&](int status, const char* limit) {
+    EXPECT_EQ(status, 2) << limit;
+    EXPECT_THAT(out, HasSubstr(limit));
+  };
+  expect_refused(blend("--attr weights=1 --input bias=zero:i32[1" + times(25, ",1") + "]"), "at most 25");
+  replace_file("large", "");
+  fs::resize_file("large", (64 << 20) + 1);
+  expect_refused(blend("--build large"), "limit of 1048576 bytes");
+  expect_refused(aivsim("op " + example + " --cases large --python /usr/bin/python3"),
+                 "limit of 67108864 bytes");
+  make_folder("many");
+  for (int i = 0; i < 1000; ++i) fs::create_symlink("../large", fmt::format("many/{}.cpp", i));
+  expect_refused(blend("--source many"), "limit of 1000");
+  make_folder("round");
+  fs::create_directory_symlink(".", "round/again");
+  expect_refused(blend("--source round"), "more than 16 deep");
+}
+
+TEST(OperatorDefinition, ReadsAListOfListsUnlessItIsTooDeep) {
+  project::Definition definition;
+  definition.attributes.push_back({"pads", "ListListInt", true, {}});
+  project::Call call;
+  definition.set_attribute(call, "pads", "[[1,2],[3]]");
+  EXPECT_EQ(call.attributes["pads"].dump(), "[[1,2],[3]]");
+  EXPECT_THAT(
+      input_error_of([&] { definition.set_attribute(call, "pads", times(33, "[") + times(33, "]")); }),
+      HasSubstr("more than 32 deep"));
+}
+
 TEST_F(OperatorProject, IsBuiltAgainWhenAHeaderChanges) {
   fs::copy(example, "my op", fs::copy_options::recursive);
   fs::create_directories("shared/inc/op_kernel");
@@ -154,7 +181,7 @@ TEST_F(OperatorProject, NamesRowsThatContradictThemselves) {
 
 TEST_F(OperatorProject, ReadsATableFromASpreadsheet) {
   ASSERT_EQ(table("\xef\xbb\xbftestcase_name;input_shapes;input_dtypes;output_shapes;output_dtypes;absolute_"
-                  "precision;is_enabled;remark;\r\n"
+                  "precision;Is_Enabled;remark;\r\n"
                   "on;((8,), (8,));('float32', "
                   "'float32');((8,),);('float32',);1,00E-08;TRUE;\"\xb2\xe2\r\n\xca\xd4\";\r\n"
                   "off;((8,), (8,));('float32', 'float32');((9,),);('float32',);;FALSE;;\r\n;;;;;;;;\r\n"),

@@ -183,6 +183,30 @@ TEST(Rewriter, SaysWhereInputIsMalformed) {
     EXPECT_THAT(error_of("# 7 \"a.h\"\n" + text), HasSubstr("a.h:7: error: " + message));
 }
 
+TEST(Rewriter, NamesItsLimits) {
+  EXPECT_THAT(error_of(std::string(1000, '{') + std::string(1000, '}')), HasSubstr("no error"));
+  EXPECT_THAT(error_of(std::string(1001, '{')),
+              HasSubstr("k.asc:1: error: brackets are nested more than 1000 deep"));
+  EXPECT_THAT(error_of("__aicore__ void f() { for (;;) " + join(Words(257, "if (a)"), " ") + "; }"),
+              HasSubstr("statements are nested more than 256 deep"));
+  EXPECT_THAT(error_of("#define A 1\n#pragma unroll " + join(Words(257, "A"), "+") + "\nfor (;;);"),
+              HasSubstr("more than 256 macros"));
+  EXPECT_THAT(error_of(std::string((128 << 20) + 1, ' ')), HasSubstr("limit of 128 MiB"));
+}
+
+TEST(Rewriter, OnlyALaunchThatIsKeptMakesKernelsThreads) {
+  const auto has_threads = [](const std::string& body) {
+    return rewrite(
+               "# 1 \"/lib/l.h\" 1 3\n__aicore__ void f();\nvoid start() { k<<<1, 2, 0, s>>>(); }\n"
+               "# 2 \"k.asc\" 2\n__global__ void k() {}\nint main() {" +
+                   body + "}",
+               "k.asc")
+        .notes.has_threads;
+  };
+  EXPECT_TRUE(has_threads("start();"));
+  EXPECT_FALSE(has_threads(""));
+}
+
 TEST(Rewriter, AnyTokensGiveTheSameLinesOrAnError) {
   const Words pieces = split(
       "k|i|0|for|while|do|if|else|try|<<<|>>>|<|>|::|;|;|,|=|:|++|*|\n|__aicore__|__simd_vf__|__global__|"

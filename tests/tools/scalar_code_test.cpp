@@ -45,11 +45,7 @@ class ScalarCode : public CommandLine {
     for (const std::string& text : texts) EXPECT_THAT(finding["message"], HasSubstr(text));
   }
 
-  static int line_of(const std::string& comment) {
-    const std::string source = contents(kSource);
-    return 1 + static_cast<int>(
-                   std::count(source.begin(), source.begin() + source.find("// " + comment + "\n"), '\n'));
-  }
+  static int line_of(const std::string& comment) { return line_with(kSource, "// " + comment + "\n"); }
 
   int64_t estimated_cycles(const std::string& comment, const std::string& pipe) const {
     int64_t cycles = 0;

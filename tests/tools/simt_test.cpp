@@ -49,8 +49,7 @@ class Simt : public CommandLine {
 
   /// Of the first that has the text.
   static int line_of(const std::string& text) {
-    const std::string source = contents(AIVSIM_SOURCE_DIR "/tests/tools/programs/threads.asc");
-    return 1 + static_cast<int>(std::count(source.begin(), source.begin() + source.find(text), '\n'));
+    return line_with(AIVSIM_SOURCE_DIR "/tests/tools/programs/threads.asc", text);
   }
 
   Json report;

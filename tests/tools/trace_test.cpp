@@ -24,10 +24,6 @@ const std::string kAdd =
     "90000 ";
 const std::string kScript = "run script.pto --arg rand:i32[2048] ";
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  return text.replace(text.find(from), from.size(), to);
-}
-
 /// The words of each event's line.
 std::vector<Words> events_in(const std::string& path) {
   std::vector<Words> events;

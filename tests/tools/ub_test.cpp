@@ -44,11 +44,6 @@ class Ub : public CommandLine {
     replace_file("x.bin", {reinterpret_cast<const char*>(ramp.data()), count * sizeof(float)});
   }
 
-  static int64_t line_with(const std::string& path, const std::string& part) {
-    const std::string text = contents(path);
-    return 1 + std::count(text.begin(), text.begin() + static_cast<ptrdiff_t>(text.find(part)), '\n');
-  }
-
   int add(const std::string& flags) {
     write_ramp(4096 + 100);
     return run("run " + pto + " --blocks 2 --arg in:x.bin --arg in:x.bin --arg zero:f32[4196] --arg 4196 " +
