@@ -9,10 +9,12 @@ target_compile_options(fuzz_tests PRIVATE -O0)
 target_link_libraries(fuzz_tests PRIVATE aivsim_fuzz_targets GTest::gtest_main)
 gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS fuzz)
 
+add_library(aivsim_fuzzer OBJECT fuzzer.cpp)
+aivsim_configure(aivsim_fuzzer)
+
 # tools/fuzz asks for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(aivsim-fuzz fuzzer.cpp)
-  aivsim_configure(aivsim-fuzz)
+  add_executable(aivsim-fuzz $<TARGET_OBJECTS:aivsim_fuzzer>)
   target_link_libraries(aivsim-fuzz PRIVATE aivsim_fuzz_targets)
   target_link_options(aivsim-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

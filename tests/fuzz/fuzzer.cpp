@@ -36,7 +36,8 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t mos
   std::string text(data, data + size);
   const auto any_word = [&] {
     const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    auto begin = std::find_if(text.begin() + static_cast<ptrdiff_t>(random() % size), text.end(), is_in_word);
+    auto begin =
+        std::find_if(text.begin() + static_cast<std::ptrdiff_t>(random() % size), text.end(), is_in_word);
     while (begin != text.begin() && is_in_word(begin[-1])) --begin;
     return std::pair(begin, std::find_if_not(begin, text.end(), is_in_word));
   };

@@ -80,10 +80,12 @@ std::string address_after_pushes(std::string_view operand, int pushed) {
 }  // namespace
 
 std::optional<std::string> with_saturation(const Instruction& instruction, LineKind line) {
-  if (!instruction.is(" cvttss2si ")) return std::nullopt;
-  const std::string_view source = instruction.operands.at(0);
-  const std::string result(instruction.operands.at(1));
-  const bool is_numbered = std::isdigit(static_cast<unsigned char>(result.at(2))) != 0;
+  if (!instruction.is(" cvttss2si ") || instruction.operands.size() != 2 ||
+      instruction.operands[1].size() < 3)
+    return std::nullopt;
+  const std::string_view source = instruction.operands[0];
+  const std::string result(instruction.operands[1]);
+  const bool is_numbered = std::isdigit(static_cast<unsigned char>(result[2])) != 0;
   const bool is_narrow = is_numbered ? result.ends_with('d') : result[1] == 'e';
   const std::string whole = is_numbered ? result.substr(0, result.find('d')) : "%r" + result.substr(2);
   const std::string move = (source.starts_with("%xmm") ? "movd\t" : "movl\t") + std::string(source) + ", " +

@@ -27,6 +27,8 @@ std::vector<Candidate> kernels_in(const Source& source, const std::vector<Functi
   std::vector<Candidate> kernels;
   for (const Function& function : functions) {
     if (!function.is_kernel || function.body == Source::kNone) continue;
+    if (function.name == Source::kNone)
+      source.fail(function.start, "expected the kernel's name and parameters");
     const auto declaration =
         std::find_if(declarations.begin(), declarations.end(),
                      [&](const Declaration& one) { return function.body < one.tokens.end; });
@@ -58,10 +60,11 @@ std::string arguments_from_key(const Source& source, const Candidate& kernel, co
   if (key.empty())
     source.fail(kernel.function->name,
                 "this kernel is a template, but no ASCENDC_TPL_ARGS_DECL gives its arguments");
+  const size_t end = source.after_template_arguments(kernel.first + 1);
+  if (end == Source::kNone) source.fail(kernel.first, "expected '<' and '>' after 'template'");
   std::string text;
   size_t index = 0;
-  for (const Span parameter :
-       source.split({kernel.first + 2, source.after_template_arguments(kernel.first + 1) - 1}, ",")) {
+  for (const Span parameter : source.split({kernel.first + 2, end - 1}, ",")) {
     const std::string value = key + "[" + std::to_string(index++) + "]";
     const Span declarator = source.split(parameter, "=").front();
     text += text.empty() ? "<" : ", ";

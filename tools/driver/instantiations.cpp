@@ -19,7 +19,8 @@ void instantiate_by_calls(Source& source, const std::vector<Declaration>& declar
       continue;
     const std::string name = one.scope + std::string(source[one.name]);
     if (source[first + 1] != "<" && source[one.name + 1] == "<") instantiations[name].push_back(&one);
-    if (source[first + 1] == "<" && source[first + 2] != ">" && one.body != Source::kNone)
+    if (source[first + 1] == "<" && source[first + 2] != ">" && one.body != Source::kNone &&
+        source.after_template_arguments(first + 1) != Source::kNone)
       templates[name].push_back(&one);
   }
   for (const auto& [name, all] : instantiations) {
