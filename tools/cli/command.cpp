@@ -7,7 +7,11 @@
 #include "sim/run.h"
 
 namespace aivsim {
+namespace {
+
 namespace po = boost::program_options;
+
+}  // namespace
 
 Command::Command(std::vector<std::string> words, std::string usage, std::ostream& output,
                  spdlog::logger& logger)
