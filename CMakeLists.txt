@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(aivsim VERSION 0.1.0 LANGUAGES CXX
+project(aivsim VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Cycle-approximate simulator of the Ascend 950 vector core")
 
 option(AIVSIM_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -1,5 +1,5 @@
 # Ascend 950 with 64 vector cores (the 958x parts). The other presets list their differences from this one.
-# `aivsim config show` explains each key, and docs/timing.md names the sources.
+# `aivsim config show` explains each key, and docs/accuracy.md names the sources.
 #
 # A tag gives the basis of a value, or of everything in a map:
 #   !documented  stated by the vendor or by the PTO specification

@@ -57,7 +57,7 @@ file(GLOB more_sources CONFIGURE_DEPENDS ../sim/*.cpp ../sim/stream/*.cpp ../sim
 add_executable(tsan_tests EXCLUDE_FROM_ALL ${sources} ${more_sources} runtime/device.cpp runtime/threads_test.cpp
   sim/exec/run_ahead_test.cpp ascendc/workers_test.cpp)
 aivsim_configure(tsan_tests)
-target_compile_options(tsan_tests PRIVATE -O0 -g1 -fsanitize=thread -fno-omit-frame-pointer)
+target_compile_options(tsan_tests PRIVATE -O1 -g1 -fsanitize=thread -fno-omit-frame-pointer)
 target_compile_definitions(tsan_tests PRIVATE SC_CPLUSPLUS=${AIVSIM_SYSTEMC_STANDARD})
 # The libraries have the same code again, without the sanitizer. The linker keeps the first.
 target_link_options(tsan_tests PRIVATE -fsanitize=thread LINKER:--allow-multiple-definition)

@@ -3,6 +3,7 @@
 namespace aivsim {
 
 uint8_t* Context::touch(const Span& span) const {
+  if (spans == nullptr) return ub + span.address;
   const bool in_ub = span.space == Space::kUb;
   if (in_ub && (span.address >= ub_bytes || span.end() > ub_bytes)) fault_outside_ub(span);
   uint8_t* host = in_ub ? ub + span.address : environment->global(span);

@@ -134,6 +134,7 @@ class Context {
   uint64_t block = 0;
   uint64_t blocks = 1;
   Environment* environment = nullptr;
+  /// Null for accesses to UB that have been checked and recorded before.
   std::vector<Span>* spans = nullptr;
   Sync sync;
 
@@ -185,6 +186,7 @@ class Context {
   /// The common case of touch(). It builds the span in place: a copy would wait for the stores of its fields.
   [[gnu::flatten, gnu::always_inline]] uint8_t* touch_ub(uint64_t address, uint32_t bytes, size_t alignment,
                                                          bool writes) const {
+    if (spans == nullptr) return ub + address;
     require_aligned(address, alignment);
     if (address >= ub_bytes || address + bytes > ub_bytes || spans->size() == spans->capacity()) [[unlikely]]
       return touch({.address = address, .bytes = bytes, .write = writes});

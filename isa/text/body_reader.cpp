@@ -161,8 +161,11 @@ void BodyReader::read_operation(Region& region) {
   size_t named = 0;
   for (const ResultName& result : names) named += result.count;
   if (named != 0 && named != results.size()) {
-    throw InputError(op.form.loc, "{}: {} result{} named, but there {} {}", op.info().name, named,
-                     named == 1 ? " is" : "s are", results.size() == 1 ? "is" : "are", results.size());
+    throw InputError(op.form.loc, "{}: {} result{} named, but there {} {}{}", op.info().name, named,
+                     named == 1 ? " is" : "s are", results.size() == 1 ? "is" : "are", results.size(),
+                     results.empty() && !op.info().syntax.results.empty()
+                         ? "; give the types, as in `: ... -> TYPE`"
+                         : "");
   }
   for (const Type& type : results) op.results.push_back(function_.add_value(type));
   named = 0;

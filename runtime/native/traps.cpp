@@ -70,6 +70,8 @@ void on_signal(int signal, siginfo_t* info, void* context) {
     trap.frame = registers[REG_RBP];
     trap.stack_pointer = registers[REG_RSP];
 #endif
+    // The handler does not return, so nothing else would unblock the signal.
+    pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
     trap_handler(watched, trap);
   }
   sigaction(signal, &previous_actions[std::find(kSignals.begin(), kSignals.end(), signal) - kSignals.begin()],
@@ -86,8 +88,7 @@ Traps::Traps(void (*handler)(void*, const Trap&)) {
   is_launcher = true;
   struct sigaction action {};
   action.sa_sigaction = on_signal;
-  // The handler does not return, so nothing would unblock the signal.
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &previous_actions[i]);
 }
 

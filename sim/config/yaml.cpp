@@ -99,6 +99,7 @@ std::string hint_for(const std::string& text, const YAML::Mark& refused) {
     if (line.find("\u00a0") < line.find('#')) return fmt::format("; line {} has a no-break space", number);
   }
   if (line.find('\t') < line.find_first_not_of(" \t")) return "; indent with spaces, not tabs";
+  if (line.find("[$") != std::string::npos) return "; quote a value that has brackets";
   return line.starts_with("```") ? "; remove the Markdown fence" : "";
 }
 

@@ -196,7 +196,9 @@ void Interpreter::run(const CallScript::Section& section) {
     }
   };
   if (section.is_plain && (!definedness_ || definedness_->is_all_defined(section))) {
+    x.spans = nullptr;
     for_each_line([&](const Shortcut& shortcut) { shortcut.exec(x); });
+    x.spans = &piece_->spans;
     if (definedness_) definedness_->define_writes(section);
   } else {
     for_each_line(

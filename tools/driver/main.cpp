@@ -183,6 +183,7 @@ class Driver {
   int link() {
     Words command = compiler_.plain() + line_.words_of(Kind::kDependencyFlag);
     Words objects;
+    bool may_have_main = !line_.words_of(Kind::kLinkerInput).empty();
     for (const Argument& argument : line_.arguments) {
       if (argument.kind == Kind::kLinkerInput) {
         command = command + argument.words;
@@ -190,6 +191,9 @@ class Driver {
       }
       if (argument.kind != Kind::kSource) continue;
       const bool is_unit = compiler_.is_unit(argument);
+      const std::optional<std::string> text = is_unit ? text_of(argument) : std::nullopt;
+      if (is_unit && !text) return 1;
+      may_have_main = may_have_main || !text || text->find("int main") != std::string::npos;
       // What an object lacks decides which parts of asc-devkit are linked.
       if (!is_unit && !compiler_.devkit()) {
         command = command + Compiler::as_it_is(argument);
@@ -197,15 +201,20 @@ class Driver {
       }
       const std::string& path = objects.emplace_back(objects_.emplace_back().path());
       const int status =
-          is_unit ? make_object(argument, path)
-                  : run_program(compiler_.plain() + Compiler::as_it_is(argument) + Words{"-c", "-o", path});
+          text ? (compiler_.make_object(*text, path) ? 0 : 1)
+               : run_program(compiler_.plain() + Compiler::as_it_is(argument) + Words{"-c", "-o", path});
       if (status != 0) return status;
       command.push_back(path);
     }
     const std::optional<Words> needed = compiler_.devkit_objects(objects);
     if (!needed) return 1;
     if (!line_.output.empty()) command = command + Words{"-o", line_.output};
-    become(command + *needed + compiler_.libraries());
+    command = command + *needed + compiler_.libraries();
+    if (may_have_main) become(command);
+    const int status = run_program(command);
+    if (status != 0)
+      std::fputs("aivsim-c++: note: there is no main(); `aivsim run` runs a kernel by itself\n", stderr);
+    return status;
   }
 
   CommandLine line_;

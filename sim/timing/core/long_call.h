@@ -20,7 +20,7 @@ struct TimedCall {
   /// What it adds to the counters, by their numbers in VectorUnit::tally().
   std::vector<std::pair<size_t, uint64_t>> tallies;
   /// Of the events within a whole call, if anyone wants them.
-  std::vector<Times> times;
+  std::vector<Times> times{};
 };
 
 struct Segment {

@@ -64,9 +64,10 @@ bool ScalarUnit::may_advance() const {
 }
 
 bool ScalarUnit::may_run_early() const {
-  if (commands_.empty() || commands_.front().details) return false;
-  const EventKind kind = commands_.front().event.kind;
-  return kind != EventKind::kSync && kind < EventKind::kEnqueue;
+  if (commands_.empty() || !commands_.front().spans().empty()) return false;
+  // Only this unit takes room in a queue.
+  const Event& event = commands_.front().event;
+  return event.kind != EventKind::kSync && !is_full(event);
 }
 
 bool ScalarUnit::advance() {
