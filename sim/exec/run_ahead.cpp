@@ -22,12 +22,13 @@ size_t bytes_of(const RunAhead::Made& made) {
          made.writes.bytes();
 }
 
-/// About its bytes, but the same with scripts as without, and in its turn as ahead.
+/// About its bytes, but the same with scripts as without, in its turn as ahead, and in a replay.
 uint64_t weight_of(const RunAhead::Made& made) {
   uint64_t written = 0;
   for (const Span& span : made.totals.gm_accesses)
     written += span.write ? uint64_t{span.bytes} * span.rows : 0;
-  return std::max({made.piece.steps * sizeof(Span), made.totals.counts.ub_accesses * sizeof(Span), written});
+  const StreamCounts& counts = made.totals.counts;
+  return std::max(written, (counts.instructions + counts.ub_accesses) * sizeof(Span));
 }
 
 bool streams(const RunAhead::Made& made) { return made.totals.counts.ub_accesses >= kStreamingAccesses; }

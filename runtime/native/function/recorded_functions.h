@@ -28,7 +28,7 @@ class RecordedFunctions {
     return found == functions_.end() ? nullptr : &found->second;
   }
   /// Gives the one that is there already, if there is one.
-  RecordedFunction& add(const Site& site, RecordedFunction function) {
+  RecordedFunction& add(const Site& site, RecordedFunction&& function) {
     return functions_.try_emplace(&site, std::move(function)).first->second;
   }
 
