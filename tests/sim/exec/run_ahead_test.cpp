@@ -54,7 +54,7 @@ std::string doubling_kernel(const Script& each_tile) {
 }
 
 std::string in_tile(int tile, const std::string& operations) {
-  return fmt::format("%is{0} = arith.cmpi eq, %tile, %x{0} : index scf.if %is{0} {{ {1} }}", tile,
+  return fmt::format("%in{0} = arith.cmpi eq, %tile, %x{0} : index scf.if %in{0} {{ {1} }}", tile,
                      operations);
 }
 
