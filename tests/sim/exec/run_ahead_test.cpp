@@ -84,7 +84,7 @@ Outcome same_on_any_threads(const Script& each_tile, LaunchOptions options) {
   return alone;
 }
 
-TEST(Threads, GiveEachBlocksValues) {
+TEST(RunAhead, GiveEachBlocksValues) {
   for (const auto& [blocks, timing] : {std::pair{1, true}, {6, true}, {9, true}, {9, false}}) {
     const Outcome outcome =
         same_on_any_threads({}, {.blocks = static_cast<uint64_t>(blocks), .timing = timing});
@@ -96,7 +96,7 @@ TEST(Threads, GiveEachBlocksValues) {
   }
 }
 
-TEST(Threads, KeepTheOrderOfAtomicUpdates) {
+TEST(RunAhead, KeepTheOrderOfAtomicUpdates) {
   // A sum of floats depends on the order. Small integers are denormals, so these start from 1.0.
   const Script sums{function(),
                     count_from("%lanes", 0x3f80'0000),
@@ -117,7 +117,7 @@ TEST(Threads, KeepTheOrderOfAtomicUpdates) {
   EXPECT_NEAR(values_from<float>(outcome.buffers[1]).at(6 * kBlockShare / 4), expected, 1e-3);
 }
 
-TEST(Threads, KeepWhatAPollWaitsFor) {
+TEST(RunAhead, KeepWhatAPollWaitsFor) {
   // The last block raises a flag half way, and the others wait for it near their end.
   const Script handshake{advance("%gflag", "%gout", "%x6", kBlockShare), only_block(5),
                          in_tile(5, store_direct("%w1", "%gflag")), kEnd, in_tile(10, spin_on("%gflag"))};
@@ -125,7 +125,7 @@ TEST(Threads, KeepWhatAPollWaitsFor) {
     EXPECT_FALSE(same_on_any_threads(handshake, {.blocks = 6, .timing = timing}).result.faulted());
 }
 
-TEST(Threads, DoNotRunPastABarrier) {
+TEST(RunAhead, DoNotRunPastABarrier) {
   // Each block overwrites the last tile of the next one's input, which that reads after the barrier.
   const Script exchange{advance("%gnext", "%gsource", "%x1", 2 * kBlockShare - kTileBytes),
                         in_tile(10, copy_out("%u0", "%gnext", {.bytes = kTileBytes}) + " " + kSyncAll)};
@@ -137,7 +137,7 @@ TEST(Threads, DoNotRunPastABarrier) {
   }
 }
 
-TEST(Threads, GiveARaceTheSameValues) {
+TEST(RunAhead, GiveARaceTheSameValues) {
   // The input has only been read, also ahead, when a block begins to overwrite the others' shares of it.
   std::mt19937 random(1);
   for (int round = 0; round < 6; ++round) {
@@ -151,7 +151,7 @@ TEST(Threads, GiveARaceTheSameValues) {
   }
 }
 
-TEST(Threads, LeaveNoTraceOfWhatRanAheadOfAFault) {
+TEST(RunAhead, LeaveNoTraceOfWhatRanAheadOfAFault) {
   const Script overrun{advance("%gfar", "%gout", "%x9", kBlockShare), only_block(1),
                        in_tile(3, copy_out("%u0", "%gfar")), kEnd};
   const Outcome outcome = same_on_any_threads(overrun, {.blocks = 6});
@@ -159,14 +159,14 @@ TEST(Threads, LeaveNoTraceOfWhatRanAheadOfAFault) {
   EXPECT_EQ(values_from<int32_t>(outcome.buffers[1]).at(2 * kBlockShare / 4 - 1), 0);
 }
 
-TEST(Threads, ShareOneBudgetOfInstructions) {
+TEST(RunAhead, ShareOneBudgetOfInstructions) {
   const uint64_t of_one = run_doubling({}, {}).result.instructions;
   EXPECT_FALSE(run_doubling({}, {.max_instructions = 3 * of_one}).result.faulted());
   const Outcome outcome = same_on_any_threads({}, {.blocks = 6, .max_instructions = 3 * of_one});
   EXPECT_TRUE(summary_of(outcome.result).starts_with("error instruction-limit"));
 }
 
-TEST(Threads, WriteTheSameTrace) {
+TEST(RunAhead, WriteTheSameTrace) {
   const Scratch scratch;
   for (const size_t threads : {1, 4}) {
     OutputOptions options;
@@ -179,7 +179,7 @@ TEST(Threads, WriteTheSameTrace) {
   EXPECT_TRUE(contents("1.trace.zst") == contents("4.trace.zst"));
 }
 
-TEST(Threads, SeeThatTwoParametersAreOneBuffer) {
+TEST(RunAhead, SeeThatTwoParametersAreOneBuffer) {
   const Code code = lower_text(doubling_kernel({}));
   for (const size_t threads : {1, 3}) {
     // Each tile's result is the next one's input.
@@ -217,7 +217,7 @@ class Rendezvous final : public BlockSource {
   int pieces_ = 0;
 };
 
-TEST(Threads, MakeTwoCoresPiecesAtOnce) {
+TEST(RunAhead, MakeTwoCoresPiecesAtOnce) {
   std::latch met(1);
   std::thread::id maker = std::this_thread::get_id();
   const Buffers memory;
