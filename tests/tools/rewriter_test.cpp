@@ -207,6 +207,18 @@ TEST(Rewriter, OnlyALaunchThatIsKeptMakesKernelsThreads) {
   EXPECT_FALSE(has_threads(""));
 }
 
+TEST(Rewriter, TheHostsPrintfIsNotALibrarysForTheDevice) {
+  const std::string library =
+      "# 1 \"/lib/l.h\" 1 3\ntemplate <class... A> __aicore__ void printf(const char*, A...);\n# 2 \"k.asc\" "
+      "2\n";
+  const std::string users =
+      "__aicore__ void k() { printf(a); }\nint main() { log.printf(b); return printf(c); }\n";
+  EXPECT_THAT(rewritten(library + users),
+              ::testing::EndsWith("{ printf(a); } int main() { log.printf(b); return ::printf(c); }"));
+  EXPECT_THAT(rewritten(users), Not(HasSubstr("::printf")));
+  EXPECT_THAT(rewritten(library + "struct Log { void printf(int); };\n" + users), Not(HasSubstr("::printf")));
+}
+
 TEST(Rewriter, AnyTokensGiveTheSameLinesOrAnError) {
   const Words pieces = split(
       "k|i|0|for|while|do|if|else|try|<<<|>>>|<|>|::|;|;|,|=|:|++|*|\n|__aicore__|__simd_vf__|__global__|"

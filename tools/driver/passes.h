@@ -37,6 +37,10 @@ struct Function {
   } other_unit{};
 };
 
+inline Span tokens_of(const Source& source, const Function& function) {
+  return {function.start, function.body == Source::kNone ? function.head_end : source.partner(function.body)};
+}
+
 /// Extends the last of the ranges, if the line continues that.
 inline void add_line(const Source& source, Place line, std::vector<UnitNotes::Lines>& ranges) {
   if (ranges.empty() || line.line - ranges.back().last > 1 || ranges.back().file != source.file(line))
@@ -82,6 +86,8 @@ std::string thread_prologue(const Source& source, const Function& entry,
                             const std::vector<Function>& functions);
 /// Those of device functions that may make a volatile access. The host's compiler does not say which do.
 std::vector<UnitNotes::Lines> volatile_lines(const Source& source, const std::vector<Function>& functions);
+
+void choose_host_printf(Source& source, const std::vector<Function>& functions);
 
 void resolve_tiling(Source& source, const std::vector<Function>& functions);
 

@@ -18,10 +18,6 @@ constexpr std::string_view kLibraryNames =
 
 using Names = std::unordered_set<std::string_view>;
 
-Span tokens_of(const Source& source, const Function& function) {
-  return {function.start, function.body == Source::kNone ? function.head_end : source.partner(function.body)};
-}
-
 /// The first token of a name with its scopes.
 size_t start_of_name(const Source& source, size_t at) {
   while (source[at - 1] == "::") at -= source.is_word(at - 2) && source[at - 2] != "return" ? 2 : 1;
