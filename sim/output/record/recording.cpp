@@ -51,8 +51,10 @@ Times Recording::CoreTimes::take(size_t track) {
     if (queue.spooled.empty()) {
       queue.oldest = std::exchange(queue.newest, {});
     } else {
-      queue.oldest.resize(queue.spooled.front().bytes / sizeof(Times));
-      spool_.read(queue.spooled.front(), queue.oldest.data());
+      const Spool::Chunk& chunk = queue.spooled.front();
+      queue.oldest.resize(chunk.bytes / sizeof(Times));
+      if (std::exchange(queue.oldest_offset, chunk.offset) != chunk.offset)
+        spool_.read(chunk, queue.oldest.data());
       queue.spooled.pop_front();
     }
   }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "sim/output/record/spool.h"
 #include "sim/stream/listener.h"
@@ -27,6 +28,8 @@ class Recording {
     std::deque<Spool::Chunk> spooled;
     std::vector<Times> newest;
     std::vector<Times> oldest;
+    /// Where the spool has `oldest`, which a call that comes again need not read again.
+    std::optional<uint64_t> oldest_offset;
     size_t taken = 0;
   };
 

@@ -1,6 +1,7 @@
 #include "sim/output/trace/writer.h"
 
 #include <charconv>
+#include <cstring>
 
 #include "sim/io/text_stream.h"
 #include "sim/output/trace/format.h"
@@ -10,42 +11,85 @@ namespace {
 
 using namespace trace;
 
-/// Builds a line several times quicker than a format would.
-class Line {
- public:
-  /// Room for the numbers and words of an event, or of one span.
-  static constexpr size_t kRoom = 256;
+/// Room for the numbers and words of an event, or of one span.
+constexpr size_t kRoom = 256;
+constexpr size_t kLongestNumber = 20;
 
-  void clear() { size_ = 0; }
-  /// Call before adding up to so many bytes.
-  void reserve(size_t bytes) {
-    if (size_ + bytes > bytes_.size()) bytes_.resize(2 * (size_ + bytes));
+// These build a line several times quicker than a format would. Each gives the end of what it wrote.
+char* put_one(char* at, char letter) {
+  *at = letter;
+  return at + 1;
+}
+char* put_one(char* at, std::string_view text) { return at + text.copy(at, text.size()); }
+char* put_one(char* at, std::integral auto number) {
+  return std::to_chars(at, at + kLongestNumber, number).ptr;
+}
+char* put_all(char* at, const auto&... parts) {
+  ((at = put_one(at, parts)), ...);
+  return at;
+}
+char* put_hex(char* at, uint64_t number) { return std::to_chars(at, at + kLongestNumber, number, 16).ptr; }
+
+template <size_t Base>
+char* put_two_digits(char* at, size_t number) {
+  static constexpr auto kPairs = [] {
+    constexpr std::string_view kDigits = "0123456789abcdef";
+    std::array<std::array<char, 2>, Base * Base> pairs{};
+    for (size_t i = 0; i < pairs.size(); ++i) pairs[i] = {kDigits[i / Base], kDigits[i % Base]};
+    return pairs;
+  }();
+  std::memcpy(at, kPairs[number].data(), 2);
+  return at + 2;
+}
+
+char* put_digest(char* at, uint32_t digest) {
+  for (const unsigned shift : {24U, 16U, 8U, 0U}) at = put_two_digits<16>(at, digest >> shift & 0xffU);
+  return at;
+}
+
+/// A cycle mostly differs from the one before only in its last four digits.
+class CycleWriter {
+ public:
+  char* put(char* at, Cycle cycle) {
+    if (cycle < kStep) return put_one(at, cycle);
+    if (cycle < first_ || cycle - first_ >= kStep) {
+      first_ = cycle / kStep * kStep;
+      length_ = put_one(leading_.data(), cycle / kStep) - leading_.data();
+    }
+    std::memcpy(at, leading_.data(), leading_.size());
+    const auto rest = static_cast<uint32_t>(cycle - first_);
+    return put_two_digits<10>(put_two_digits<10>(at + length_, rest / 100), rest % 100);
   }
-  template <class... Parts>
-  void add(const Parts&... parts) {
-    (add_one(parts), ...);
-  }
-  void add_hex(uint64_t number) {
-    size_ = std::to_chars(end(), end() + kLongestNumber, number, 16).ptr - bytes_.data();
-  }
-  void add_digest(uint32_t digest) {
-    for (int shift = 28; shift >= 0; shift -= 4) add_one("0123456789abcdef"[digest >> shift & 15U]);
-  }
-  std::string_view text() const { return {bytes_.data(), size_}; }
 
  private:
-  static constexpr size_t kLongestNumber = 20;
+  static constexpr Cycle kStep = 10'000;
 
-  char* end() { return bytes_.data() + size_; }
-  void add_one(char letter) { bytes_[size_++] = letter; }
-  void add_one(std::string_view text) { size_ += text.copy(end(), text.size()); }
-  void add_one(std::integral auto number) {
-    size_ = std::to_chars(end(), end() + kLongestNumber, number).ptr - bytes_.data();
-  }
-
-  std::string bytes_;
-  size_t size_ = 0;
+  Cycle first_ = 0;
+  std::array<char, kLongestNumber> leading_{};
+  size_t length_ = 0;
 };
+
+bool shows_id(EventKind kind) {
+  return kind == EventKind::kSync || kind == EventKind::kBeginThreads || is_of_warp(kind);
+}
+
+/// From the instruction's number to the spans, or to `on.id` if that is shown.
+std::string operation_of(const Event& event) {
+  const bool enqueues = event.kind >= EventKind::kEnqueue;
+  const std::string_view pipe = kPipeWords[index_of(event.on.pipe)];
+  const std::string_view word = kEventWords[static_cast<size_t>(event.kind)];
+  const std::string start = fmt::format("#{} {} ", event.inst->id, enqueues ? kPipeWords[0] : pipe);
+  if (event.kind < EventKind::kSync) return start + spelling_of(*event.inst);
+  if (event.kind == EventKind::kSync) {
+    return fmt::format("{}{} {}:{}:", start, mnemonic(event.inst->form),
+                       kSyncWords[static_cast<size_t>(event.on.kind)], kPipeWords[index_of(event.on.peer)]);
+  }
+  if (is_of_warp(event.kind)) {
+    return fmt::format("{}{} {}:", start, event.inst->form.info->name,
+                       kWarpWords[event.kind == EventKind::kWarp ? 0 : 1]);
+  }
+  return fmt::format("{}{} {}", start, word, enqueues ? pipe : shows_id(event.kind) ? "" : "-");
+}
 
 class TraceWriter final : public Listener {
  public:
@@ -60,8 +104,7 @@ class TraceWriter final : public Listener {
     file_.use_thread(launch.threads > 1);
     for (const std::string& line : header_lines(launch, excerpt_.is_everything())) put_summed(line);
     put("end header " + checksum_.take());
-    spellings_.clear();
-    for (const Inst& inst : launch.code.insts) spellings_.push_back(spelling_of(inst));
+    operations_.assign(launch.code.insts.size(), {});
   }
 
   void piece(size_t core, const Piece& piece, std::span<const Times> times) override {
@@ -77,12 +120,14 @@ class TraceWriter final : public Listener {
     std::vector<uint32_t> used(piece.spans.size(), UINT32_MAX);
     for (const Tail& tail : piece.tails) used[tail.span] = tail.used_bytes;
     size_t index = 0;
+    size_t size = 0;
     piece.for_each([&](const Event& event, std::span<const Span> spans) {
       if (excerpt_.has(times[index]))
-        put_event(core, event, spans, times[index], piece.digests[index],
-                  std::span(used).subspan(spans.data() - piece.spans.data()));
+        size = add_line(size, core, event, spans, times[index], piece.digests[index],
+                        std::span(used).subspan(spans.data() - piece.spans.data()));
       ++index;
     });
+    file_.write({lines_.data(), size});
     for (const Diagnostic& finding : piece.findings) put_summed(finding_line(finding));
   }
 
@@ -100,6 +145,14 @@ class TraceWriter final : public Listener {
   }
 
  private:
+  /// The text that all such events of one instruction have.
+  struct Operation {
+    std::tuple<EventKind, Pipe, SyncKind, Pipe> key;
+    /// From the space before its line of source, which the checksum leaves out.
+    std::string text;
+    size_t summed_from;
+  };
+
   void put(std::string_view line) {
     file_.write(line);
     file_.write("\n");
@@ -115,78 +168,68 @@ class TraceWriter final : public Listener {
     block_.reset();
   }
 
-  void add_span(const Span& span) {
-    line_.reserve(Line::kRoom);
-    line_.add(span.write ? " w:" : " r:");
+  char* put_span(char* at, const Span& span) const {
+    at = put_all(at, ' ', span.write ? 'w' : 'r');
     if (span.space == Space::kUb) {
-      line_.add("ub:0x");
-      line_.add_hex(span.address);
+      at = put_hex(put_one(at, ":ub:0x"), span.address);
     } else {
       const size_t buffer = launch_->memory.number_at(span.address);
-      line_.add("gm", buffer, ":0x");
-      line_.add_hex(span.address - launch_->memory.all()[buffer].address);
+      at = put_hex(put_all(at, ":gm", buffer, ":0x"), span.address - launch_->memory.all()[buffer].address);
     }
-    line_.add('+', span.bytes);
-    if (span.rows != 1) line_.add('*', span.rows, '/', span.stride);
-    if (span.atomic) line_.add(":atomic");
-    if (span.bypass_l2) line_.add(":bypass");
-    if (span.dirtied) line_.add(":dirtied");
-    if (span.flushes) line_.add(":flush");
+    at = put_all(at, '+', span.bytes);
+    if (span.rows != 1) at = put_all(at, '*', span.rows, '/', span.stride);
+    if (span.atomic) at = put_one(at, ":atomic");
+    if (span.bypass_l2) at = put_one(at, ":bypass");
+    if (span.dirtied) at = put_one(at, ":dirtied");
+    return span.flushes ? put_one(at, ":flush") : at;
   }
 
-  void add_operation(const Event& event) {
-    const bool enqueues = event.kind >= EventKind::kEnqueue;
-    const std::string_view pipe = kPipeWords[index_of(event.on.pipe)];
-    const std::string_view word = kEventWords[static_cast<size_t>(event.kind)];
-    const std::string& spelling = spellings_[event.inst->id];
-    line_.reserve(Line::kRoom + spelling.size());
-    line_.add('#', event.inst->id, ' ', enqueues ? kPipeWords[0] : pipe, ' ');
-    if (event.kind == EventKind::kSync) {
-      line_.add(mnemonic(event.inst->form), ' ', kSyncWords[static_cast<size_t>(event.on.kind)], ':',
-                kPipeWords[index_of(event.on.peer)], ':', event.on.id);
-    } else if (event.kind < EventKind::kSync) {
-      line_.add(spelling);
-    } else if (is_of_warp(event.kind)) {
-      line_.add(event.inst->form.info->name, ' ', kWarpWords[event.kind == EventKind::kWarp ? 0 : 1], ':',
-                event.on.id);
-    } else if (event.kind == EventKind::kBeginThreads) {
-      line_.add(word, ' ', event.on.id);
-    } else {
-      line_.add(word, ' ', enqueues ? pipe : "-");
+  const Operation& operation_for(const Event& event) {
+    const std::tuple key{EventKind{event.kind}, event.on.pipe, event.on.kind, event.on.peer};
+    std::vector<Operation>& known = operations_[event.inst->id];
+    for (const Operation& operation : known) {
+      if (operation.key == key) return operation;
     }
+    const std::string line = fmt::format(" {} ", event.inst->form.loc.line);
+    known.push_back({key, line + operation_of(event), line.size()});
+    return known.back();
   }
 
-  void put_event(size_t core, const Event& event, std::span<const Span> spans, const Times& times,
-                 uint32_t digest, std::span<const uint32_t> used) {
-    line_.clear();
-    line_.reserve(Line::kRoom);
+  /// After the first `size` bytes of `lines_`. Gives their new number.
+  size_t add_line(size_t size, size_t core, const Event& event, std::span<const Span> spans,
+                  const Times& times, uint32_t digest, std::span<const uint32_t> used) {
+    const Operation& operation = operation_for(event);
+    const size_t most = size + operation.text.size() + (1 + spans.size()) * kRoom;
+    if (most > lines_.size()) lines_.resize(2 * most);
+    char* at = put_all(&lines_[size], core, ' ');
     if (times.issue == kUntimed) {
-      line_.add(core, " - - - ");
+      at = put_one(at, "- - - ");
     } else {
-      line_.add(core, ' ', times.dispatch, ' ', times.issue, ' ', times.retire, ' ');
+      for (const Cycle cycle : {times.dispatch, times.issue, times.retire})
+        at = put_one(cycles_.put(at, cycle), ' ');
     }
-    line_.add_digest(digest);
-    line_.add(' ', event.inst->form.loc.line, ' ');
-    const size_t summed = line_.text().size();
-    add_operation(event);
-    for (const Span& span : spans) add_span(span);
+    at = put_digest(at, digest);
+    const char* const summed = at + operation.summed_from;
+    at = put_one(at, operation.text);
+    if (shows_id(event.kind)) at = put_one(at, event.on.id);
+    for (const Span& span : spans) at = put_span(at, span);
     for (size_t i = 0; i < spans.size(); ++i) {
-      line_.reserve(Line::kRoom);
-      if (used[i] != UINT32_MAX) line_.add(" used=", i, ':', used[i]);
+      if (used[i] != UINT32_MAX) at = put_all(at, " used=", i, ':', used[i]);
     }
-    checksum_.add(line_.text().substr(summed));
-    line_.add('\n');
-    file_.write(line_.text());
+    checksum_.add({summed, at});
+    return put_one(at, '\n') - lines_.data();
   }
 
   TextWriter file_;
   Excerpt excerpt_;
   Checksum checksum_;
   const RecordedLaunch* launch_ = nullptr;
-  std::vector<std::string> spellings_;
+  /// By instruction.
+  std::vector<std::vector<Operation>> operations_;
   std::optional<uint64_t> block_;
   Progress progress_ = Progress::kMore;
-  Line line_;
+  CycleWriter cycles_;
+  std::string lines_;
 };
 
 }  // namespace
