@@ -1,6 +1,8 @@
 #include "runtime/native/fiber.h"
 
 #include <new>
+#include <utility>
+#include <vector>
 
 #include <sys/mman.h>
 
@@ -27,7 +29,41 @@ uint8_t* reserve(uint64_t bytes, uint64_t alignment) {
   return begin;
 }
 
-bool allow(uint8_t* begin, uint64_t bytes) { return mprotect(begin, bytes, PROT_READ | PROT_WRITE) == 0; }
+void allow(uint8_t* begin, uint64_t bytes) {
+  if (mprotect(begin, bytes, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+}
+
+/// The UBs of the last launch, for the next, since the host takes longer to clear new pages than a small
+/// launch runs. One launch runs at a time.
+class SpareUbs {
+ public:
+  static SpareUbs& all() {
+    // A launch at exit still needs it.
+    static auto* const kept = new SpareUbs;
+    return *kept;
+  }
+
+  uint8_t* take(uint64_t ub_bytes) {
+    const uint64_t bytes = round_up(ub_bytes, Fiber::kGuardBytes);
+    if (bytes != bytes_) {
+      for (uint8_t* const ub : std::exchange(ubs_, {})) munmap(ub, bytes_ + kUbGuardBytes);
+      bytes_ = bytes;
+    }
+    if (!ubs_.empty()) {
+      uint8_t* const ub = ubs_.back();
+      ubs_.pop_back();
+      return ub;
+    }
+    uint8_t* const ub = reserve(bytes + kUbGuardBytes, kUbAlignment);
+    allow(ub, bytes);
+    return ub;
+  }
+  void give_back(uint8_t* ub) { ubs_.push_back(ub); }
+
+ private:
+  uint64_t bytes_ = 0;
+  std::vector<uint8_t*> ubs_;
+};
 
 }  // namespace
 
@@ -45,16 +81,11 @@ FiberStacks::~FiberStacks() {
 uint8_t* FiberStacks::of(size_t core) const { return begin_ + core * Fiber::kStackBytes; }
 
 Fiber::Fiber(uint8_t* stack, uint64_t ub_bytes, void* owner)
-    : ub_bytes_(round_up(ub_bytes, kGuardBytes) + kUbGuardBytes),
-      ub_(reserve(ub_bytes_, kUbAlignment)),
-      stack_(stack) {
-  if (!allow(ub_, ub_bytes_ - kUbGuardBytes) || !allow(stack_ + kGuardBytes, kStackBytes - kGuardBytes)) {
-    munmap(ub_, ub_bytes_);
-    throw std::bad_alloc();
-  }
+    : ub_(SpareUbs::all().take(ub_bytes)), stack_(stack) {
+  allow(stack_ + kGuardBytes, kStackBytes - kGuardBytes);
   store_as(stack_ + kStackBytes - kHeaderBytes, owner);
 }
 
-Fiber::~Fiber() { munmap(ub_, ub_bytes_); }
+Fiber::~Fiber() { SpareUbs::all().give_back(ub_); }
 
 }  // namespace aivsim::native

@@ -46,7 +46,7 @@ class Fiber {
     return *reinterpret_cast<void**>((address | kStackMask) + 1 - kHeaderBytes);
   }
 
-  /// On a boundary of 4 GiB, since kernels keep UB addresses in 32 bits.
+  /// On a boundary of 4 GiB, since kernels keep UB addresses in 32 bits. It may hold anything at first.
   uint8_t* ub() const { return ub_; }
   uint8_t* stack() const { return stack_; }
   bool is_on_stack(uintptr_t address) const {
@@ -62,7 +62,6 @@ class Fiber {
   /// At the top of the stack, for the owner's address.
   static constexpr uint64_t kHeaderBytes = 256;
 
-  uint64_t ub_bytes_;
   uint8_t* ub_;
   uint8_t* stack_;
   Coroutine coroutine_;
