@@ -56,6 +56,11 @@ function(aivsim_configure target)
   endforeach()
 endfunction()
 
+# For code that takes longer to optimise than it ever runs. A first build must stay under five minutes on two cores.
+function(aivsim_optimize target level)
+  target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:${level}>)
+endfunction()
+
 add_subdirectory(isa)
 add_subdirectory(sim)
 # For tools/sanitize: only these two run long enough to be worth optimising.

@@ -15,8 +15,7 @@ aivsim_configure(aivsim_kernels)
 target_link_libraries(aivsim_kernels PUBLIC aivsim_runtime)
 # Diagnostics name the operators' lines, wherever they were built.
 target_compile_options(aivsim_kernels PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-# This code only writes kernels, which takes less time than optimising it would.
-target_compile_options(aivsim_kernels PRIVATE $<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O1>)
+aivsim_optimize(aivsim_kernels -O1)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(examples)

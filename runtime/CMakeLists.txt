@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS acl/*.cpp acl/api/*.cpp)
 add_library(aivsim_runtime STATIC ${sources})
 aivsim_configure(aivsim_runtime)
+aivsim_optimize(aivsim_runtime -O1)
 target_include_directories(aivsim_runtime PUBLIC acl/include acl/include/aclnnop)
 target_link_libraries(aivsim_runtime PUBLIC aivsim_sim PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 

@@ -57,8 +57,10 @@ configure() {
   fi
 }
 
-# build TARGET [CMAKE_OPTION]...
+# build TARGETS [CMAKE_OPTION]...
 build() {
+  local wanted
+  read -ra wanted <<<"$1"
   configure "${@:2}"
-  cmake --build "$folder" --target "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+  cmake --build "$folder" --target "${wanted[@]}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
 }

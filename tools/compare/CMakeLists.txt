@@ -5,4 +5,5 @@ aivsim_embed_page(page.cpp aivsim::compare kComparisonPage comparison
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_compare STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 aivsim_configure(aivsim_compare)
+aivsim_optimize(aivsim_compare -Og)
 target_link_libraries(aivsim_compare PUBLIC aivsim_sim PRIVATE nlohmann_json::nlohmann_json)

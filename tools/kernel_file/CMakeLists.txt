@@ -1,3 +1,4 @@
 add_library(aivsim_kernel_file STATIC kernel_file.cpp)
 aivsim_configure(aivsim_kernel_file)
+aivsim_optimize(aivsim_kernel_file -Og)
 target_link_libraries(aivsim_kernel_file PUBLIC aivsim_native PRIVATE aivsim_driver)

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_project STATIC ${sources})
 aivsim_configure(aivsim_project)
+aivsim_optimize(aivsim_project -Og)
 target_link_libraries(aivsim_project PUBLIC aivsim_kernel_file aivsim_kernels aivsim_driver nlohmann_json::nlohmann_json
   PRIVATE yaml-cpp)
 

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(aivsim_bridge OBJECT ${sources})
 aivsim_configure(aivsim_bridge)
+aivsim_optimize(aivsim_bridge -Og)
 target_link_libraries(aivsim_bridge PRIVATE aivsim_project)
 add_library(aivsim_python SHARED $<TARGET_OBJECTS:aivsim_bridge>)
 target_link_libraries(aivsim_python PRIVATE aivsim_project_shared aivsim_shared fmt::fmt)
