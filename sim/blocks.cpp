@@ -73,7 +73,7 @@ const Piece& Blocks::pull(size_t core) {
 void Blocks::finish(Piece& piece, PieceTotals& totals, const BlockSource& source) const {
   if (options_.shortcuts && (options_.timing || options_.check)) find_calls(piece);
   StreamCounts& counts = totals.counts;
-  counts = counts_of(piece.events, piece.spans, std::min(usable_ub_bytes_, code_.ub_arrays_begin));
+  counts = counts_of(piece.events, piece.spans, ub_limit(code_, usable_ub_bytes_));
   for (const FunctionCall& call : piece.calls) {
     if (call.body == nullptr) continue;
     counts.instructions += call.body->counts.instructions;

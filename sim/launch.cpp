@@ -59,16 +59,7 @@ std::vector<FunctionCost> by_source(const std::vector<FunctionCost>& functions) 
   for (const FunctionCost& function : functions) {
     const auto [entry, added] =
         merged.try_emplace({function.loc.file, function.loc.line, function.loc.column}, function);
-    if (added) continue;
-    FunctionCost& sum = entry->second;
-    sum.vector_registers = std::max(sum.vector_registers, function.vector_registers);
-    sum.mask_registers = std::max(sum.mask_registers, function.mask_registers);
-    sum.spills = std::max(sum.spills, function.spills);
-    sum.reloads = std::max(sum.reloads, function.reloads);
-    sum.launches += function.launches;
-    sum.cycles += function.cycles;
-    sum.instructions += function.instructions;
-    for (size_t cause = 0; cause < sum.causes.size(); ++cause) sum.causes[cause] += function.causes[cause];
+    if (!added) entry->second.add(function);
   }
   std::vector<FunctionCost> result;
   for (const auto& entry : merged) result.push_back(entry.second);
@@ -85,6 +76,10 @@ size_t default_threads() {
 
 size_t threads_of(const LaunchOptions& options) {
   return options.threads != 0 ? options.threads : default_threads();
+}
+
+uint64_t cores_of(const Config& config, const LaunchOptions& options) {
+  return std::min<uint64_t>(options.blocks, config.chip.cores);
 }
 
 void share_host_cores(size_t processes) { sharing_processes = processes; }
@@ -125,7 +120,7 @@ void warm_up(const LaunchOptions& options, ChipHistory& history,
 
 LaunchState launch_state(const Code& code, const Config& config, const Buffers& memory,
                          const LaunchOptions& options) {
-  const uint64_t cores = std::min<uint64_t>(options.blocks, config.chip.cores);
+  const uint64_t cores = cores_of(config, options);
   const bool masks = needs_masks(options, cores);
   return {.code = code,
           .memory = memory,
@@ -149,12 +144,11 @@ LaunchState launch_state(const Code& code, const Config& config, const Buffers& 
 LaunchResult launch(const Code& code, const Config& config, const Buffers& memory,
                     const std::function<std::unique_ptr<BlockSource>()>& make_source,
                     const LaunchOptions& options) {
-  if (options.blocks < 1 || options.blocks > kMaxBlocks)
-    throw InputError({}, "the number of blocks must be from 1 to {}", kMaxBlocks);
+  require_block_count(options.blocks);
   LaunchResult result;
   result.kernel = code.name;
   result.blocks = options.blocks;
-  result.cores = std::min<uint64_t>(options.blocks, config.chip.cores);
+  result.cores = cores_of(config, options);
   Findings findings;
   std::optional<Checker> checker;
   if (options.check) checker.emplace(code, config, memory, findings);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "sim/check/silence.h"
 #include "sim/exec/launch_state.h"
@@ -20,6 +21,12 @@ inline constexpr uint64_t kMaxThreads = 1024;
 size_t default_threads();
 /// For one of so many processes that simulate at once.
 void share_host_cores(size_t processes);
+
+/// Throws InputError unless a launch may have so many.
+void require_block_count(std::integral auto blocks, const SourceLoc& loc = {}) {
+  if (blocks < 1 || std::cmp_greater(blocks, kMaxBlocks))
+    throw InputError(loc, "the number of blocks must be from 1 to {}, not {}", kMaxBlocks, blocks);
+}
 
 struct TimedLaunch;
 
@@ -66,6 +73,7 @@ struct LaunchOptions {
 };
 
 size_t threads_of(const LaunchOptions& options);
+uint64_t cores_of(const Config& config, const LaunchOptions& options);
 
 /// Calls `run` with options that only time a launch and add it to `history`. Then puts `memory` back as it
 /// was.

@@ -96,11 +96,6 @@ Code lower_kernel_file(const std::filesystem::path& path, std::string_view entry
   return lower_kernel(read_document(path, kMaxKernelBytes), path.string(), entry, config);
 }
 
-void require_block_count(uint64_t blocks) {
-  if (blocks < 1 || blocks > kMaxBlocks)
-    throw InputError({}, "blocks must be from 1 to {}, not {}", kMaxBlocks, blocks);
-}
-
 void require_suitable(const Code& code, const std::vector<RunArgument>& arguments) {
   if (arguments.size() != code.parameters.size())
     throw InputError(code.loc, "@{} takes {} arguments, but got {}", printable(code.name),

@@ -37,8 +37,6 @@ inline bool is_gm_pointer(const Type& type) {
 Code lower_kernel(std::string_view text, std::string_view file, std::string_view entry, const Config& config);
 Code lower_kernel_file(const std::filesystem::path& path, std::string_view entry, const Config& config);
 
-/// Throws InputError unless a launch may have so many.
-void require_block_count(uint64_t blocks);
 /// Throws InputError unless there is one of the right kind for each parameter.
 void require_suitable(const Code& code, const std::vector<RunArgument>& arguments);
 

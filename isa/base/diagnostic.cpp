@@ -14,15 +14,18 @@ std::string_view intern(std::string_view text) {
   return *pool.emplace(text).first;
 }
 
+size_t shown_frame(const std::vector<CallFrame>& frames) {
+  const auto is_users = [](const CallFrame& frame) { return !frame.in_library; };
+  return std::find_if(frames.begin(), std::prev(frames.end()), is_users) - frames.begin();
+}
+
 SourceLoc intern(const std::vector<CallFrame>& frames) {
   if (frames.empty()) return {};
   static std::mutex mutex;
   static std::map<std::vector<CallFrame>, CallStack> pool;
   const std::lock_guard lock(mutex);
   const CallStack& stack = pool.try_emplace(frames, CallStack{frames}).first->second;
-  const auto own =
-      std::find_if(frames.begin(), frames.end(), [](const CallFrame& f) { return !f.in_library; });
-  const CallFrame& shown = own == frames.end() ? frames.back() : *own;
+  const CallFrame& shown = frames[shown_frame(frames)];
   return {shown.file, shown.line, 0, &stack};  // Host compilers disagree on columns.
 }
 

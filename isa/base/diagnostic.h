@@ -43,6 +43,8 @@ struct CallStack {
   std::vector<CallFrame> frames;
 };
 
+/// The position of the frame that a place shows: the innermost in the user's code, or else the outermost.
+size_t shown_frame(const std::vector<CallFrame>& frames);
 /// The place to show for the frames, with the stack attached.
 SourceLoc intern(const std::vector<CallFrame>& frames);
 
@@ -106,6 +108,9 @@ inline constexpr const char* kStackOverflow = "stack-overflow";
 inline constexpr const char* kAborted = "aborted";
 inline constexpr const char* kUnsupported = "unsupported";
 inline constexpr const char* kLeftOver = "left-over";
+inline constexpr const char* kNeedlessSync = "needless-sync";
+inline constexpr const char* kMisuse = "misuse";
+inline constexpr const char* kLeak = "leak";
 }  // namespace kinds
 
 }  // namespace aivsim

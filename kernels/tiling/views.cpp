@@ -16,20 +16,6 @@ std::string text_of(DType type, const Dims& shape) {
   return fmt::format("{}[{}]", type == DType::kBool ? "bool" : name_of(type), fmt::join(shape, ","));
 }
 
-Dims row_major_strides(const Dims& shape) {
-  Dims strides(shape.size(), 1);
-  for (size_t i = shape.size(); i > 1; --i) strides[i - 2] = strides[i - 1] * shape[i - 1];
-  return strides;
-}
-
-bool is_contiguous(const View& view) {
-  const Dims dense = row_major_strides(view.shape);
-  for (size_t i = 0; i < dense.size(); ++i) {
-    if (view.shape[i] > 1 && view.strides[i] != dense[i]) return count_of(view.shape) == 0;
-  }
-  return true;
-}
-
 bool repeats_elements(const View& view) {
   for (size_t i = 0; i < view.shape.size(); ++i) {
     if (view.shape[i] > 1 && view.strides[i] == 0) return count_of(view.shape) != 0;

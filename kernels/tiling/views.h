@@ -10,8 +10,6 @@ inline constexpr size_t kMaxRank = 8;
 int64_t count_of(const Dims& shape);
 /// Such as `f16[4,8]`.
 std::string text_of(DType type, const Dims& shape);
-Dims row_major_strides(const Dims& shape);
-bool is_contiguous(const View& view);
 /// Whether a stride of 0 makes several elements one.
 bool repeats_elements(const View& view);
 

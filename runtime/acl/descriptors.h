@@ -55,8 +55,6 @@ struct AclType {
 /// Nothing for a value that aclDataType does not name.
 std::optional<AclType> find_acl_type(int64_t value);
 
-Dims contiguous_strides(const Dims& shape);
-
 /// The bytes of a view's storage from its first element to its last.
 struct Extent {
   uint64_t offset = 0;

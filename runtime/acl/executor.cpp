@@ -22,7 +22,7 @@ Range device_range(const State& state, const void* address, const Extent& extent
 }  // namespace
 
 View OpExecutor::temporary(DType type, const Dims& shape) {
-  View view{std::make_shared<Storage>(), type, shape, contiguous_strides(shape)};
+  View view{std::make_shared<Storage>(), type, shape, row_major_strides(shape)};
   const uint64_t bytes = extent_of(view, "a temporary").bytes;
   view.storage->workspace_offset = workspace_bytes_;
   view.storage->workspace_bytes = bytes;
@@ -121,7 +121,7 @@ void resize(State& state, const void* descriptor, const Dims& shape) {
   const auto tensor = state.handles.find<TensorState>(descriptor);
   if (!tensor) return;
   tensor->shape = shape;
-  tensor->strides = contiguous_strides(shape);
+  tensor->strides = row_major_strides(shape);
 }
 
 }  // namespace rt

@@ -98,13 +98,8 @@ void run_call(State& state, Queue& queue, const Call& call) {
 
 }  // namespace
 
-void check_blocks(int64_t blocks, const SourceLoc& loc) {
-  if (blocks < 1 || blocks > static_cast<int64_t>(kMaxBlocks))
-    throw InputError(loc, "the number of blocks must be from 1 to {}, not {}", kMaxBlocks, blocks);
-}
-
 void check_launch(const Code& code, uint64_t blocks, size_t arguments) {
-  check_blocks(static_cast<int64_t>(blocks));
+  require_block_count(blocks);
   if (arguments != code.parameters.size())
     throw InputError(code.loc, "@{} takes {} arguments, but got {}", printable(code.name),
                      code.parameters.size(), arguments);

@@ -30,8 +30,7 @@ struct Call {
   std::vector<std::function<void()>> afterwards{};
 };
 
-/// Each throws InputError unless a kernel can be launched so.
-void check_blocks(int64_t blocks, const SourceLoc& loc = {});
+/// Throws InputError unless a kernel can be launched so.
 void check_launch(const Code& code, uint64_t blocks, size_t arguments);
 
 void queue_call(State& state, Queue& queue, Call call);

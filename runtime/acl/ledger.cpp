@@ -35,11 +35,7 @@ void merge(LaunchResult& sum, const FunctionCost& added) {
   const auto known =
       std::find_if(sum.functions.begin(), sum.functions.end(),
                    [&](const FunctionCost& function) { return same_place(function.loc, added.loc); });
-  if (known == sum.functions.end()) return sum.functions.push_back(added);
-  known->launches += added.launches;
-  known->cycles += added.cycles;
-  known->instructions += added.instructions;
-  for (size_t cause = 0; cause < added.causes.size(); ++cause) known->causes[cause] += added.causes[cause];
+  known == sum.functions.end() ? sum.functions.push_back(added) : known->add(added);
 }
 
 /// Launches have instructions of their own, so the sum keeps one entry for each line, stack, pipe and name.

@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+#include "isa/types/registers.h"
 #include "sim/stream/buffers.h"
 
 namespace aivsim::rt {
@@ -22,7 +23,6 @@ inline constexpr uint64_t kDeviceAlignment = 512;
 inline constexpr uint64_t kFirstPlace = uint64_t{1} << 60;
 
 inline uint64_t number_of_address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
-constexpr uint64_t round_up(uint64_t bytes, uint64_t unit) { return (bytes + unit - 1) / unit * unit; }
 
 /// Zeros, which take no host memory until they are touched if there are many.
 class Allocation {

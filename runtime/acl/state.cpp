@@ -15,7 +15,6 @@ namespace aivsim::rt {
 namespace {
 
 constexpr const char* kFailureKind = "failed-call";
-constexpr const char* kLeakKind = "leak";
 
 // Nothing here is ever destroyed, because the destructors of a program's own statics may still call us.
 struct Shared {
@@ -145,7 +144,7 @@ void State::at_exit() {
     if (dropped != 0) {
       state.announce(
           {Severity::kWarning,
-           kMisuseKind,
+           kinds::kMisuse,
            fmt::format("the program ends with work that nothing waited for, so it never ran (tasks: {})",
                        dropped),
            {}});
@@ -298,7 +297,7 @@ void State::report(std::string_view when) {
                                 memory.bytes(side)));
   }
   if (!leaks.empty())
-    announce({Severity::kNote, kLeakKind, fmt::format("not released at {}: {}", when, join(leaks)), {}});
+    announce({Severity::kNote, kinds::kLeak, fmt::format("not released at {}: {}", when, join(leaks)), {}});
   if (wants_table_) {
     std::fflush(stdout);
     std::fputs(table_of(ledger, chosen.config).c_str(), stderr);

@@ -9,8 +9,6 @@
 
 namespace aivsim::rt {
 
-inline constexpr const char* kMisuseKind = "misuse";
-
 struct Settings {
   RuntimeOptions options;
   Config config;
@@ -33,7 +31,7 @@ class State {
   /// Prints a diagnostic, unless it repeats a warning, and keeps it for the report.
   void announce(const Diagnostic& diagnostic);
   /// For misuse that a device would let pass. Throws Refusal under --werror.
-  void warn(std::string_view call, const std::string& message, const char* kind = kMisuseKind);
+  void warn(std::string_view call, const std::string& message, const char* kind = kinds::kMisuse);
 
   aclrtContext create_context();
   void set_device();

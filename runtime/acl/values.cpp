@@ -38,14 +38,6 @@ uint64_t reach_of(const View& view) {
   return reach;
 }
 
-bool is_contiguous(const View& view) {
-  const Dims dense = contiguous_strides(view.shape);
-  for (size_t i = 0; i < dense.size(); ++i) {
-    if (view.shape[i] != 1 && view.strides[i] != dense[i]) return false;
-  }
-  return true;
-}
-
 View read_tensor(State& state, const aclTensor* handle, std::string_view name) {
   const auto tensor = state.handles.get<TensorState>(handle, name);
   View view{tensor->storage, dtype_of_acl(tensor->type, name), tensor->shape, tensor->strides, tensor->offset,
@@ -110,14 +102,6 @@ std::optional<AclType> find_acl_type(int64_t value) {
   return std::nullopt;
 }
 
-Dims contiguous_strides(const Dims& shape) {
-  Dims strides(shape.size(), 1);
-  for (size_t i = shape.size(); i > 1; --i)
-    strides[i - 2] =
-        static_cast<int64_t>(static_cast<uint64_t>(strides[i - 1]) * static_cast<uint64_t>(shape[i - 1]));
-  return strides;
-}
-
 Extent extent_of(const View& view, std::string_view name) {
   const auto refuse = [&](std::string_view why) {
     return Refusal(Refusal::kInvalid, "{} ({}) {}", name, view_text(view), why);
@@ -139,6 +123,22 @@ Extent extent_of(const View& view, std::string_view name) {
 }
 
 }  // namespace rt
+
+Dims row_major_strides(const Dims& shape) {
+  Dims strides(shape.size(), 1);
+  for (size_t i = shape.size(); i > 1; --i)
+    strides[i - 2] =
+        static_cast<int64_t>(static_cast<uint64_t>(strides[i - 1]) * static_cast<uint64_t>(shape[i - 1]));
+  return strides;
+}
+
+bool is_contiguous(const View& view) {
+  const Dims dense = row_major_strides(view.shape);
+  for (size_t i = 0; i < dense.size(); ++i) {
+    if (view.shape[i] > 1 && view.strides[i] != dense[i]) return rt::elements_in(view.shape) == 0;
+  }
+  return true;
+}
 
 DType dtype_of_acl(int64_t acl_type, std::string_view name) {
   const std::optional<rt::AclType> type = rt::find_acl_type(acl_type);

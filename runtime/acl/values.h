@@ -55,6 +55,9 @@ struct View {
   int format = 2;  ///< An aclFormat.
 };
 
+Dims row_major_strides(const Dims& shape);
+bool is_contiguous(const View& view);
+
 /// An aclScalar, or a number passed by value. Every integer of 64 bits is exact in it.
 struct Number {
   DType type = DType::kF64;

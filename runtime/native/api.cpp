@@ -152,7 +152,9 @@ uintptr_t check_access(const void* frame, uintptr_t address, size_t bytes, RawAc
   return running_block().check_access(static_cast<const Frame*>(frame), address, bytes, access, line);
 }
 
-void wait_for_turn() { running_block().own_turn().complete_writes(); }
+void admit_host_state() { running_block().own_turn().complete_writes(); }
+
+void wait_for_turn() { running_block().wait_for_turn(); }
 void hold_other_blocks() { running_block().own_turn().hold_others(); }
 
 void flush_other_blocks() {

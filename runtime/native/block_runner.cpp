@@ -145,8 +145,13 @@ void BlockRunner::end_turn() {
 
 [[gnu::noinline]] SourceLoc BlockRunner::place(const Frame* frame) const {
   wait_for_turn();
-  const SourceLoc loc = locate(return_addresses(raw_frame_ != nullptr ? raw_frame_ : frame, stack_end_));
-  return loc.file.empty() ? launch_.code.loc : loc;
+  return or_kernel(locate(return_addresses(raw_frame_ != nullptr ? raw_frame_ : frame, stack_end_)));
+}
+
+const SourceLoc& BlockRunner::or_kernel(const SourceLoc& loc) const {
+  const bool is_in_runtime = loc.stack != nullptr && !has_line_information(loc) &&
+                             loc.stack->frames[shown_frame(loc.stack->frames)].in_library;
+  return loc.file.empty() || is_in_runtime ? launch_.code.loc : loc;
 }
 
 void BlockRunner::fault(const Frame* frame, const char* kind, const std::string& message) {
@@ -196,7 +201,7 @@ const SourceLoc& BlockRunner::lasting_place(const Frame* frame) {
   static const char mark = 0;
   const SourceLoc* loc = nullptr;
   guarded(frame, [&] { loc = &finder_.site(frame, &mark, 0).loc; });
-  return loc->file.empty() ? launch_.code.loc : *loc;
+  return or_kernel(*loc);
 }
 
 void BlockRunner::declare_buffer(const Frame* frame, uint64_t offset, uint64_t bytes) {
@@ -233,8 +238,7 @@ void BlockRunner::report(const Trap& trap) {
     for_each_frame(reinterpret_cast<const Frame*>(trap.frame), stack_end_,
                    [&](uintptr_t address) { addresses.push_back(address); });
   // NOLINTEND(performance-no-int-to-ptr)
-  SourceLoc loc = locate(addresses);
-  if (loc.file.empty()) loc = launch_.code.loc;
+  const SourceLoc loc = or_kernel(locate(addresses));
 
   if (trap.signal == SIGFPE) {
     core_.fault(kinds::kInvalidOperand, "an integer is divided by zero, or the lowest one by -1", loc);

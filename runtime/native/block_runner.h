@@ -152,6 +152,8 @@ class BlockRunner final : public BlockSource {
   }
   [[noreturn]] void refuse_to_go_on(const Frame* frame);
   void report(const Trap& trap);
+  /// The kernel's own place stands in for one that names none of the user's code.
+  const SourceLoc& or_kernel(const SourceLoc& loc) const;
   /// As place(), but quick, and it stays where it is.
   const SourceLoc& lasting_place(const Frame* frame);
 

@@ -4,7 +4,6 @@
 
 #include "isa/types/registers.h"
 #include "runtime/acl/values.h"
-#include "runtime/native/hooks.h"
 #include "runtime/native/sharing.h"
 
 namespace aivsim::native {
@@ -65,8 +64,7 @@ bool DeviceMemory::is_near_argument(uintptr_t pointer) const {
     try {
       const rt::Range range =
           device_.range(rt::Side::kDevice, as_pointer, 0, 0, "memory that no argument names");
-      if (!has(range)) wait_for_turn();
-      if (!has(range)) flush_other_blocks();
+      if (!find_or_take_turn([&] { return has(range); })) flush_other_blocks();
       add(range);
       pointer = rt::number_of_address(range.begin);
     } catch (const Refusal& refusal) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runtime/native/fiber.h"
-#include "runtime/native/hooks.h"
 #include "runtime/native/sharing.h"
 
 namespace aivsim::native {
@@ -97,13 +96,13 @@ uint32_t GrowingCode::find_buffer(const UbBuffer& buffer) const {
 
 uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
   std::vector<UbBuffer>& known = code_.ub_buffers;
-  if (const uint32_t place = find_buffer(buffer); place < known.size()) return place;
-  // Another block may add it while this one waits.
-  wait_for_turn();
-  const uint32_t place = find_buffer(buffer);
-  if (place == known.size()) flush_other_blocks();
-  if (place == known.size() && place < kMostBuffers) known.push_back(buffer);
-  if (place < kMostBuffers) return place;
+  uint32_t place = 0;
+  if (find_or_take_turn([&] { return (place = find_buffer(buffer)) < known.size(); })) return place;
+  flush_other_blocks();
+  if (place < kMostBuffers) {
+    known.push_back(buffer);
+    return place;
+  }
   // The last one grows over all that follow, which can only hide an overrun.
   UbBuffer& last = known.back();
   const uint64_t end = std::max(last.end(), buffer.end());
@@ -114,14 +113,13 @@ uint32_t GrowingCode::add_buffer(const UbBuffer& buffer) {
 
 void GrowingCode::add_queue_buffer(const QueueBuffer& buffer) {
   std::vector<QueueBuffer>& known = code_.queue_buffers;
-  const auto is_new = [&] { return std::find(known.begin(), known.end(), buffer) == known.end(); };
-  if (is_new()) hold_other_blocks();
-  if (is_new()) known.push_back(buffer);
+  if (find_or_take_turn([&] { return std::ranges::find(known, buffer) != known.end(); })) return;
+  hold_other_blocks();
+  known.push_back(buffer);
 }
 
 void GrowingCode::add_static_array(uint64_t address) {
-  if (address < code_.ub_arrays_begin) wait_for_turn();
-  if (address >= code_.ub_arrays_begin) return;
+  if (find_or_take_turn([&] { return address >= code_.ub_arrays_begin; })) return;
   flush_other_blocks();
   code_.ub_arrays_begin = address;
 }

@@ -25,7 +25,7 @@ struct StackRange {
 extern "C" [[gnu::visibility("hidden")]] StackRange aivsim_stacks;
 
 /// Comes before code that may use what the host keeps for all blocks, such as a global variable.
-void wait_for_turn();
+void admit_host_state();
 
 /// `linear` instructions are those that address generation could absorb. `kind` is the ScalarWork of the
 /// others, or 3 for a float's division or root. Both counts are 0 where a loop of SIMT code begins a trip.

@@ -76,9 +76,7 @@ void BlockRunner::run_in_function(const Node& node, const ArgWords* words) {
   }
   uint64_t* const left = node.scalar_result ? &note_reset(*node.scalar_result, words) : nullptr;
   const uint32_t active = launch_.check ? node.lanes.active_bytes(x) : kVectorBytes;
-  const size_t spans = draft_          ? run_for_draft(node)
-                       : launch_.check ? core_.run<true>(node.shortcut)
-                                       : core_.run<false>(node.shortcut);
+  const size_t spans = draft_ ? run_for_draft(node) : core_.run(node.shortcut);
   recorder_.add(node, spans, active);
   if (left == nullptr) return;
   give_result(*node.scalar_result, words);

@@ -30,7 +30,7 @@ struct Kernel {
         functions(nodes, code, settings->target),
         shape(options.shape),
         has_hooks(flags.has_hooks),
-        stacks(std::min<uint64_t>(options.blocks, config.chip.cores)) {
+        stacks(cores_of(config, options)) {
     launch.compiled = true;
     launch.lends_reserved_ub = flags.lends_reserved;
   }

@@ -55,7 +55,7 @@ void Launch::queue(std::function<void()> body, const std::vector<Argument>& argu
   try {
     const rt::Locked state;
     queue = state->stream(stream_);
-    rt::check_blocks(blocks_, loc);
+    require_block_count(blocks_, loc);
     std::vector<rt::Range> ranges;
     std::vector<std::string> operands;
     for (size_t i = 0; i < arguments.size(); ++i) {

@@ -5,7 +5,6 @@
 #include "isa/lower/passes.h"
 #include "isa/lower/recorded.h"
 #include "runtime/native/decode.h"
-#include "runtime/native/hooks.h"
 #include "runtime/native/sharing.h"
 #include "runtime/native/symbols.h"
 
@@ -28,11 +27,18 @@ void require_place(const Form& form, bool in_function) {
     throw InputError(form.loc, "{} cannot stand inside a vector function; move it to the caller", info.name);
 }
 
+const Node* only_node_of(const Site& place) {
+  return find_or_take_turn([&] { return place.nodes.empty() ? nullptr : place.nodes.front(); });
+}
+
 }  // namespace
 
 Site& Nodes::site(uint64_t hash, const Frame* frame, const Scope& scope, const void* what, uintptr_t detail) {
-  if (!by_hash_.contains(hash)) wait_for_turn();
-  if (const auto known = by_hash_.find(hash); known != by_hash_.end()) return *known->second;
+  const auto find = [&] {
+    const auto found = by_hash_.find(hash);
+    return found == by_hash_.end() ? nullptr : found->second;
+  };
+  if (Site* const known = find_or_take_turn(find)) return *known;
   hold_other_blocks();
   if (by_hash_.size() == kMostHashes) {
     flush_other_blocks();
@@ -68,9 +74,8 @@ const Node& Nodes::instruction(Site& place, bool in_function, const Issued& issu
                                     [&](const Node* node) { return node->fits(issued.words); });
     return found == place.nodes.end() ? nullptr : *found;
   };
-  if (const Node* const known = find()) return *known;
+  if (const Node* const known = find_or_take_turn(find)) return *known;
   hold_other_blocks();
-  if (const Node* const known = find()) return *known;
   Node decoded = issued.name == nullptr ? decode_copy(place.loc, issued, fiber)
                                         : decode(place.loc, issued, fiber, target_);
   require_place(decoded.decoded.form, in_function);
@@ -88,14 +93,14 @@ const Node& Nodes::instruction(Site& place, bool in_function, const Issued& issu
 }
 
 const Node& Nodes::loop(Site& place, bool counted, uint32_t unroll) {
-  if (place.nodes.empty()) hold_other_blocks();
-  if (place.nodes.empty()) add(place, {.kind = Node::Kind::kLoop, .counted = counted, .unroll = unroll});
-  return *place.nodes.front();
+  if (const Node* const known = only_node_of(place)) return *known;
+  hold_other_blocks();
+  return add(place, {.kind = Node::Kind::kLoop, .counted = counted, .unroll = unroll});
 }
 
 const Node& Nodes::work(Site& place, bool in_function, ScalarWork kind) {
-  if (place.nodes.empty()) hold_other_blocks();
-  if (!place.nodes.empty()) return *place.nodes.front();
+  if (const Node* const known = only_node_of(place)) return *known;
+  hold_other_blocks();
   Node node{.kind = Node::Kind::kWork};
   node.decoded.form.info = &host_scalar_op(kind);
   node.decoded.form.loc = place.loc;

@@ -74,13 +74,10 @@ void BlockRunner::note_new_register(uintptr_t variable, size_t bytes) {
 }
 
 [[gnu::noinline]] size_t BlockRunner::run_for_draft(const Node& node) {
-  const auto run = [&] {
-    return launch_.check ? core_.run<true>(node.shortcut) : core_.run<false>(node.shortcut);
-  };
   if (!is_scriptable(node.decoded)) draft_.reset();
-  if (!draft_ || node.decoded.form.info->role == Role::kScalar) return run();
+  if (!draft_ || node.decoded.form.info->role == Role::kScalar) return core_.run(node.shortcut);
   draft_->writer.before(core_.x, node.shortcut);
-  const size_t spans = run();
+  const size_t spans = core_.run(node.shortcut);
   draft_->writer.after(core_.x);
   // Each block is told once of an access to the reserved bytes.
   const auto is_reserved = [&](const Span& span) { return span.end() > launch_.usable_ub_bytes; };

@@ -5,8 +5,17 @@
 
 namespace aivsim::native {
 
+void wait_for_turn();
 /// As in Turn.
 void hold_other_blocks();
 void flush_other_blocks();
+
+/// Gives what `find` does. If that is false or null, the block is in its turn, and nobody has added it.
+template <class Find>
+auto find_or_take_turn(const Find& find) {
+  if (const auto found = find()) return found;
+  wait_for_turn();
+  return find();
+}
 
 }  // namespace aivsim::native

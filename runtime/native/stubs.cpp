@@ -129,7 +129,7 @@ struct StubFrame {
                                 static_cast<LineKind>(frame->word >> 2U & 3U));
 }
 
-[[gnu::used, gnu::visibility("hidden")]] void aivsim_on_turn() { wait_for_turn(); }
+[[gnu::used, gnu::visibility("hidden")]] void aivsim_on_turn() { admit_host_state(); }
 
 }  // extern "C"
 

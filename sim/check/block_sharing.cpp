@@ -16,8 +16,8 @@ void BlockSharing::add(const Accessor& accessor, const Rows& rows, Time time) {
 }
 
 void BlockSharing::record(const Accessor& accessor, std::span<const Rows> touched) {
-  for (const Rows& rows : is_cut_ ? touched : touched.first(0))
-    add(accessor, rows, clocks_.now(accessor.pipe));
+  if (!is_cut_) return;
+  for (const Rows& rows : touched) add(accessor, rows, clocks_.now(accessor.pipe));
 }
 
 void BlockSharing::follow(const Event& event, std::span<const Span> spans) {

@@ -5,8 +5,6 @@
 namespace aivsim {
 namespace {
 
-constexpr const char* kNeedlessSync = "needless-sync";
-
 bool is_mem_bar(const Inst& inst) { return inst.form.info->role == Role::kMemBar && !inst.from_allocator; }
 
 bool holds_a_pipe(SyncKind kind) {
@@ -83,7 +81,7 @@ std::vector<Diagnostic> NeedlessSync::finish() {
     noted.insert(partners.begin(), partners.end());
     Diagnostic& note = notes.emplace_back(Diagnostic{
         Severity::kNote,
-        kNeedlessSync,
+        kinds::kNeedlessSync,
         subject + " orders nothing in this run that is not ordered without it; remove one such finding at a "
                   "time, as two may stand in for each other",
         {}});

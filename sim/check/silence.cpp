@@ -11,17 +11,10 @@ namespace aivsim {
 namespace {
 
 const std::vector<std::string>& silenceable_kinds() {
-  static const std::vector<std::string> all{kinds::kRace,
-                                            kinds::kDeadlock,
-                                            kinds::kMisaligned,
-                                            kinds::kOutOfBounds,
-                                            kinds::kUninitialized,
-                                            kinds::kInvalidOperand,
-                                            kinds::kLeftOver,
-                                            "needless-sync",
-                                            "misuse",
-                                            "leak",
-                                            kPrintKind};
+  static const std::vector<std::string> all{
+      kinds::kRace,          kinds::kDeadlock,       kinds::kMisaligned, kinds::kOutOfBounds,
+      kinds::kUninitialized, kinds::kInvalidOperand, kinds::kLeftOver,   kinds::kNeedlessSync,
+      kinds::kMisuse,        kinds::kLeak,           kPrintKind};
   return all;
 }
 

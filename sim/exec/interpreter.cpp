@@ -201,8 +201,7 @@ void Interpreter::run(const CallScript::Section& section) {
     x.spans = &piece_->spans;
     if (definedness_) definedness_->define_writes(section);
   } else {
-    for_each_line(
-        [&](const Shortcut& shortcut) { definedness_ ? run<true>(shortcut) : run<false>(shortcut); });
+    for_each_line([&](const Shortcut& shortcut) { run(shortcut); });
   }
 }
 

@@ -55,12 +55,14 @@ class Interpreter final : private Environment {
   size_t run();
   template <bool Checked>
   size_t run(const Shortcut& shortcut);
+  size_t run(const Shortcut& shortcut);
   /// Does the rest of the call whose beginning is the piece's last event.
   void run(const CallScript& script);
   ScriptWriter new_script() const { return ScriptWriter(static_cast<uint32_t>(scalars.size() - 1)); }
   /// Of the call that has just ended, which began at these places in the piece.
   CallBody body_of_call(size_t first_event, size_t first_span) const {
-    return body_of_last_call(*piece_, first_event, first_span, launch_.ub_limit());
+    return body_of_last_call(*piece_, first_event, first_span,
+                             ub_limit(launch_.code, launch_.usable_ub_bytes));
   }
   /// With those that its calls' bodies hold.
   size_t piece_events() const { return piece_->events.size() + events_in_bodies_; }
@@ -175,6 +177,10 @@ template <bool Checked>
     definedness_->after_clean_access(x, spans);
   }
   return spans.size();
+}
+
+[[gnu::always_inline]] inline size_t Interpreter::run(const Shortcut& shortcut) {
+  return launch_.check ? run<true>(shortcut) : run<false>(shortcut);
 }
 
 }  // namespace aivsim

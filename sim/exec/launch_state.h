@@ -11,6 +11,11 @@
 
 namespace aivsim {
 
+/// As for counts_of().
+inline uint64_t ub_limit(const Code& code, uint64_t usable_ub_bytes) {
+  return std::min(usable_ub_bytes, code.ub_arrays_begin);
+}
+
 struct LaunchState {
   const Code& code;
   const Buffers& memory;
@@ -38,8 +43,6 @@ struct LaunchState {
 
   bool inspects() const { return digests || watched_line != 0 || breakpoint != nullptr; }
   bool uses_scripts() const { return use_shortcuts && shares_bodies && !inspects(); }
-  /// As for counts_of().
-  uint64_t ub_limit() const { return std::min<uint64_t>(usable_ub_bytes, code.ub_arrays_begin); }
   /// A piece that is never pulled must not pass the breakpoint, and GM's data is that of a piece's turn.
   bool may_run_ahead() const { return breakpoint == nullptr && !gm_data; }
 };

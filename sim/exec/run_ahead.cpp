@@ -196,7 +196,7 @@ void RunAhead::make_piece(Core& core, bool is_ahead, Lock& lock) {
   if (is_ahead) writes_.make_own();
   const bool is_whole = core.run(*made, is_ahead);
   made->bytes = bytes_of(*made);
-  made->weight = weight_of(*made);
+  if (is_whole) made->weight = weight_of(*made);
   lock.lock();
   running_ahead_ -= is_ahead ? 1 : 0;
   core.is_running = false;
@@ -269,7 +269,8 @@ void RunAhead::hold(bool flushes) {
   is_held_ = true;
   has_flushed_ = flushes;
   piece_made_.wait(lock, [&] { return running_ahead_ == 0; });
-  for (const std::unique_ptr<Core>& core : std::span(cores_).first(flushes ? cores_.size() : 0)) {
+  if (!flushes) return;
+  for (const std::unique_ptr<Core>& core : cores_) {
     if (!core) continue;
     core->is_stuck = false;
     while (core->can_run_ahead()) make_piece(*core, true, lock);

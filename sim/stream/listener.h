@@ -53,8 +53,8 @@ class Listener {
   /// `launch` is valid until end_launch().
   virtual void begin_launch(const RecordedLaunch& launch) = 0;
   /// There is one Times for each event, in cycles from the start of the launch.
-  virtual void piece(size_t core, const Piece& piece, std::span<const Times> times) = 0;
-  virtual void end_launch() = 0;
+  virtual void piece(size_t /*core*/, const Piece& /*piece*/, std::span<const Times> /*times*/) {}
+  virtual void end_launch() {}
   /// After the last launch: completes its file, or gives text for standard output. Throws InputError.
   virtual std::string finish() = 0;
 };

@@ -1,6 +1,7 @@
 // What a launch cost, and what was found in it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -48,6 +49,18 @@ struct FunctionCost {
   uint32_t reloads = 0;
   /// Its instructions are those of warps, and are estimated.
   bool is_simt = false;
+
+  /// Takes in more launches of it, which may be of another copy of its code.
+  void add(const FunctionCost& more) {
+    launches += more.launches;
+    cycles += more.cycles;
+    instructions += more.instructions;
+    for (size_t cause = 0; cause < causes.size(); ++cause) causes[cause] += more.causes[cause];
+    vector_registers = std::max(vector_registers, more.vector_registers);
+    mask_registers = std::max(mask_registers, more.mask_registers);
+    spills = std::max(spills, more.spills);
+    reloads = std::max(reloads, more.reloads);
+  }
 };
 
 /// One machine instruction, summed over cores.

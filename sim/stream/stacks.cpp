@@ -1,7 +1,5 @@
 #include "sim/stream/stacks.h"
 
-#include <algorithm>
-
 namespace aivsim {
 namespace {
 
@@ -21,11 +19,6 @@ bool is_private(const CallFrame& frame) {
 bool has_source(const CallFrame& frame) { return !frame.file.starts_with('['); }
 
 }  // namespace
-
-size_t shown_frame(const std::vector<CallFrame>& frames) {
-  const auto is_users = [](const CallFrame& frame) { return !frame.in_library; };
-  return std::find_if(frames.begin(), std::prev(frames.end()), is_users) - frames.begin();
-}
 
 std::string_view called_function(const SourceLoc& loc) {
   const size_t shown = loc.stack == nullptr ? 0 : shown_frame(loc.stack->frames);

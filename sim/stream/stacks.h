@@ -5,9 +5,6 @@
 
 namespace aivsim {
 
-/// The position of the frame that a place shows: the innermost in the user's code, or else the outermost.
-size_t shown_frame(const std::vector<CallFrame>& frames);
-
 /// The library function that the user's line called, such as `DataCopy` or `Reg::Add`. Empty if there is
 /// none.
 std::string_view called_function(const SourceLoc& loc);

@@ -106,6 +106,7 @@ TEST(Reader, NamesTheLineAndCauseOfAMistake) {
       {"%a = arith.addi %n, %n : i32", "the type list has i32, but %n is i64"},
       {"%a = arith.addf %n, %n : i64", "does not take i64"},
       {"%a, %b = arith.addi %n, %n : i64", "2 results are named, but there is 1"},
+      {scoped("%y = pto.vlds %ub[%c0]"), "give the types, as in `: ... -> TYPE`"},
       {"%a = arith.constant 256 : i8", "256 is not a value of type i8"},
       {"%a = arith.constant 1 : i33", "unknown type 'i33'"},
       {"%a = arith.constant ; 1", "unexpected byte 0x3b"},

@@ -163,6 +163,15 @@ TEST_F(AscendC, WhatIsMissingOrMalformedIsNamedAtItsLine) {
   EXPECT_THAT(scratch.names(), ElementsAre("flags", "launch.cpp", "new.asc", "steps.asc", "tmp"));
 }
 
+TEST_F(AscendC, AKernelWithoutMainIsSentToAivsimRun) {
+  replace_file("alone.asc", "__global__ __aicore__ void put(__gm__ int* at) { *at = 1; }\n");
+  EXPECT_EQ(execute("aivsim-c++ alone.asc"), 1);
+  EXPECT_THAT(out, HasSubstr("there is no main(); `aivsim run`"));
+  replace_file("lacking.asc", "#include <cstdint>\nint absent();\nint32_t main() { return absent(); }\n");
+  EXPECT_EQ(execute("aivsim-c++ lacking.asc"), 1);
+  EXPECT_THAT(out, AllOf(HasSubstr("absent"), ::testing::Not(HasSubstr("no main"))));
+}
+
 TEST_F(AscendC, CMakeTakesTheDriverForEitherLanguage) {
   const std::vector<std::pair<std::string, std::string>> ways{
       {"find_package(ASC REQUIRED)\nproject(tiny LANGUAGES ASC)", "-DCMAKE_PREFIX_PATH=" + build.string()},

@@ -89,6 +89,8 @@ TEST_F(Input, WhatCannotBeReadIsNamed) {
   expect_refused("trace replay", saved_as("UTF-16LE", "aivsim-trace 1\n"), "in UTF-8");
   expect_refused("config show --config", "chip:\n\tcores: 2\n", "indent with spaces");
   expect_refused("config show --config", "chip: {cores: 2, cores: 3}", "given twice");
+  expect_refused("sweep --dry-run", "workloads: [{op: neg, inputs: [rand:f32[$n]]}]",
+                 "quote a value that has brackets");
   expect_refused("sweep --dry-run", "vary: {}\nvary: {}", "given twice");
   expect_refused("trace check", "command: a\ncommand: b", "given twice");
 }

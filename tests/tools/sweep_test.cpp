@@ -4,8 +4,10 @@
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <sched.h>
 #include <sys/wait.h>
 
+#include "sim/launch.h"
 #include "tests/support/script.h"
 #include "tests/tools/command_line.h"
 #include "tools/sweep/workers.h"
@@ -200,6 +202,19 @@ TEST(Workers, ACrashLosesOnlyItsOwnTask) {
                                                     {2, "its process exited with status 7"},
                                                     {3, "15000"},
                                                     {4, "20000"}}));
+}
+
+TEST(Workers, ShareTheHostsCores) {
+  cpu_set_t usable;
+  ASSERT_EQ(sched_getaffinity(0, sizeof usable, &usable), 0);
+  const size_t cores = CPU_COUNT(&usable);
+  for (const size_t workers : {1, 2, 5}) {
+    std::vector<std::string> threads;
+    const auto work = [](size_t) { return std::to_string(threads_of({})); };
+    const auto done = [&](size_t, sweep::Work::Ending, const std::string& text) { threads.push_back(text); };
+    sweep::run_tasks(std::array<size_t, 5>{0, 1, 2, 3, 4}, {workers, 600, work, done, [] {}});
+    EXPECT_EQ(threads, std::vector(5, std::to_string(std::max<size_t>(cores / workers, 1))));
+  }
 }
 
 TEST_F(Sweep, ResumesAfterAnInterruptOrAKill) {

@@ -169,7 +169,7 @@ class TableRun {
     };
     command_.out.flush();
     const int signal = sweep::run_tasks(
-        batch, {op_.cases.jobs != 0 ? op_.cases.jobs : driver::usable_processors(),
+        batch, {op_.cases.jobs != 0 ? op_.cases.jobs : default_threads(),
                 static_cast<double>(op_.cases.timeout_seconds), run, done, [&] { print_ready(); }});
     print_ready();
     return signal;

@@ -165,7 +165,7 @@ int sweep_command(Command& command) {
 
   PointsProgress progress(command.terminal, command.log);
   Run run = run_points(points, Cache(options.folders.cache()),
-                       {shard, options.jobs != 0 ? options.jobs : driver::usable_processors(),
+                       {shard, options.jobs != 0 ? options.jobs : default_threads(),
                         parse_number<double>(options.timeout).value_or(points.study().timeout_seconds),
                         [&](size_t done, size_t total) { progress.update(done, total); }});
   progress.clear();

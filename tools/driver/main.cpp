@@ -193,7 +193,7 @@ class Driver {
       const bool is_unit = compiler_.is_unit(argument);
       const std::optional<std::string> text = is_unit ? text_of(argument) : std::nullopt;
       if (is_unit && !text) return 1;
-      may_have_main = may_have_main || !text || text->find("int main") != std::string::npos;
+      may_have_main = may_have_main || !text || text->find(" main") != std::string::npos;
       // What an object lacks decides which parts of asc-devkit are linked.
       if (!is_unit && !compiler_.devkit()) {
         command = command + Compiler::as_it_is(argument);

@@ -11,7 +11,6 @@
 #include <boost/process/posix.hpp>
 #include <boost/process/search_path.hpp>
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -101,11 +100,6 @@ int run_program(const Words& command, const MemoryFile* output, const MemoryFile
   if (output != nullptr) setup.output = output->descriptor();
   if (errors != nullptr) setup.errors = errors->descriptor();
   return Process(command, setup).wait();
-}
-
-size_t usable_processors() {
-  cpu_set_t usable;
-  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
 }
 
 void become(const Words& command) {

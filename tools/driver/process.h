@@ -56,9 +56,6 @@ class Process {
 /// Gives what Process::wait() does. Without a file, a stream is this process's. Throws std::system_error.
 int run_program(const Words& command, const MemoryFile* output = nullptr, const MemoryFile* errors = nullptr);
 
-/// The processors that this process may use.
-size_t usable_processors();
-
 /// Replaces this process, so that signals reach the program itself. Throws std::system_error.
 [[noreturn]] void become(const Words& command);
 

@@ -9,6 +9,7 @@
 
 #include "isa/base/strings.h"
 #include "sim/io/files.h"
+#include "sim/launch.h"
 #include "tools/driver/cache.h"
 #include "tools/driver/compiler.h"
 
@@ -113,7 +114,7 @@ void in_parallel(size_t count, const std::function<void(size_t)>& step) {
     }
   };
   std::vector<std::jthread> threads;
-  while (threads.size() + 1 < std::min(count, driver::usable_processors())) threads.emplace_back(work);
+  while (threads.size() + 1 < std::min(count, default_threads())) threads.emplace_back(work);
   work();
   threads.clear();
   for (const std::exception_ptr& failure : failures) {

@@ -100,7 +100,7 @@ Json Session::launch(const Json& request, const std::atomic<bool>& stop) {
   const KernelFile& kernel = kernels_.at(request.at("kernel"));
   const KernelSignature signature = kernel.signature();
   const std::vector<RunArgument> arguments = arguments_from(request.at("arguments"), signature);
-  rt::check_blocks(request.at("blocks"), signature.loc);
+  require_block_count(request.at("blocks").get<int64_t>(), signature.loc);
   rt::BoundLaunch bound{nullptr, request.at("blocks")};
   bound.run = [&](const rt::Settings& settings, LaunchOptions options) {
     options.stop = &stop;

@@ -125,7 +125,7 @@ struct Layout {
     if (storage_dims != nullptr && storage_rank != 0)
       tensor.storage_shape = copy_of(storage_dims, storage_rank);
     if (address != nullptr) tensor.storage->address = address;
-    tensor.strides = strides != nullptr ? copy_of(strides, rank) : contiguous_strides(tensor.shape);
+    tensor.strides = strides != nullptr ? copy_of(strides, rank) : row_major_strides(tensor.shape);
     tensor.type = type;
     tensor.format = format;
     tensor.offset = offset;

@@ -1,7 +1,6 @@
 #include "runtime/native/function/recorded_functions.h"
 
 #include "runtime/native/function/program.h"
-#include "runtime/native/hooks.h"
 #include "runtime/native/sharing.h"
 
 namespace aivsim::native {
@@ -9,9 +8,7 @@ namespace aivsim::native {
 const CallEvents& RecordedFunctions::events_of(RecordedFunction& function, const Tape& tape) {
   const FunctionCall::Digest of_tape = digest_of(std::as_bytes(std::span(tape.tokens)));
   const auto key = [&] { return FunctionCall::Digest{of_tape[0] ^ address_of(function.begin), of_tape[1]}; };
-  if (const CallEvents* known = known_calls_.find(key())) return *known;
-  wait_for_turn();
-  if (const CallEvents* known = known_calls_.find(key())) return *known;
+  if (const CallEvents* known = find_or_take_turn([&] { return known_calls_.find(key()); })) return *known;
 
   Path path = follow(tape, nodes_, function.graph, function.unrolling);
   if (function.graph.has_changed) {

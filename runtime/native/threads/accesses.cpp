@@ -71,7 +71,7 @@ const ThreadBlock::Window* ThreadBlock::window_for(uintptr_t& address, size_t by
 }
 
 void ThreadBlock::require_aligned(const Window& window, uintptr_t address, uint32_t alignment) const {
-  const uint64_t on_device = window.device + (address - window.host);
+  const uint64_t on_device = window.on_device(address);
   if (on_device % alignment == 0) return;
   throw KernelFault(kinds::kMisaligned, "its access to {} needs an address that is a multiple of {}",
                     runner_->launch_.memory.describe(window.space, on_device, on_device + alignment),
@@ -98,7 +98,7 @@ void ThreadBlock::add_spans(const ThreadSite& site, ThreadWork work, uint32_t gr
     uint32_t rows = 1;
     for (; group != 0 && next() == first + rows * stride && window.holds(next(), bytes); group &= group - 1)
       ++rows;
-    Span span{.address = window.device + (first - window.host),
+    Span span{.address = window.on_device(first),
               .stride = rows == 1 ? 0 : stride,
               .bytes = bytes,
               .rows = rows,
@@ -123,7 +123,7 @@ void ThreadBlock::compare_threads(const Inst& inst, const ThreadSite& site, uint
   for_each_lane(group, [&](uint32_t lane) {
     const ThreadRecord& record = lanes_.head(lane);
     if (record.address - window.host >= window.bytes) window = window_at(record.address);
-    const uint64_t address = window.device + (record.address - window.host);
+    const uint64_t address = window.on_device(record.address);
     if (work == ThreadWork::kStore && is_silent(record, site.count)) {
       races_.share(window.space, address, site.count);
     } else {
@@ -140,10 +140,8 @@ void ThreadBlock::report_overrun(const ThreadSite& site, bool writes, uint32_t g
     const Window& window = window_at(address);
     if (window.space != Space::kGm) continue;
     try {
-      runner_->launch_.memory.resolve({.address = window.device + (address - window.host),
-                                       .bytes = site.count,
-                                       .space = Space::kGm,
-                                       .write = writes});
+      runner_->launch_.memory.resolve(
+          {.address = window.on_device(address), .bytes = site.count, .space = Space::kGm, .write = writes});
     } catch (const KernelFault& error) {
       return runner_->core_.add_error(
           error.kind(), fmt::format("{} {}", lanes_.name_of(warp_ * kWarpLanes + lane), error.what()),
@@ -171,8 +169,7 @@ void ThreadBlock::issue_access(ThreadSite& site, ThreadWork work, uint32_t group
       for_each_lane(group, [&](uint32_t lane) {
         const uintptr_t own = lanes_.head(lane).address;
         const Window& window = window_at(own);
-        if (thread == 0 && window.space == span.space &&
-            address - (window.device + (own - window.host)) < site.count)
+        if (thread == 0 && window.space == span.space && address - window.on_device(own) < site.count)
           thread = warp_ * kWarpLanes + lane + 1;
       });
       return lanes_.name_of(std::max(thread, 1U) - 1);
@@ -184,7 +181,7 @@ void ThreadBlock::issue_access(ThreadSite& site, ThreadWork work, uint32_t group
   // atomically.
   const bool has_fenced = std::exchange(warps_[warp_].has_fenced, false);
   const bool is_signal = work != ThreadWork::kLoad && (work != ThreadWork::kStore || has_fenced);
-  for (Span& span : is_signal ? spans : spans.first(0)) span.atomic = true;
+  for (Span& span : spans) span.atomic = span.atomic || is_signal;
   if (!runner_->launch_.check) return;
   if (work == ThreadWork::kAtomic || work == ThreadWork::kUncachedLoad) races_.acquire(warp_);
   if (!site.is_volatile) compare_threads(inst, site, group, is_signal);

@@ -42,6 +42,7 @@ class ThreadBlock {
     bool holds(uintptr_t address, uint64_t count) const {
       return address - host < bytes && count <= bytes - (address - host);
     }
+    uint64_t on_device(uintptr_t address) const { return device + (address - host); }
 
     uintptr_t host = 0;
     uint64_t bytes = 0;

@@ -21,8 +21,6 @@ class ExcerptReminder final : public Listener {
     cycles_ = std::max(cycles_, launch.result.cycles);
     cores_ = std::max(cores_, launch.result.cores);
   }
-  void piece(size_t /*core*/, const Piece& /*piece*/, std::span<const Times> /*times*/) override {}
-  void end_launch() override {}
 
   std::string finish() override {
     const auto is_unused = [&](uint64_t core) { return core >= cores_; };

@@ -17,8 +17,6 @@ class WatchReminder final : public Listener {
     found_ = found_ || can_watch(launch.code, choice_);
     if (!found_) files_.add(launch.code);
   }
-  void piece(size_t /*core*/, const Piece& /*piece*/, std::span<const Times> /*times*/) override {}
-  void end_launch() override {}
 
   std::string finish() override {
     if (found_) return {};

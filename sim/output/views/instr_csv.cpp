@@ -43,8 +43,6 @@ class InstrCsv final : public Listener {
       row.microseconds += microseconds(cost.cycles, launch.config);
     }
   }
-  void piece(size_t /*core*/, const Piece& /*piece*/, std::span<const Times> /*times*/) override {}
-  void end_launch() override {}
 
   std::string finish() override {
     std::vector<const Rows::value_type*> order;

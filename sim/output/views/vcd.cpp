@@ -35,8 +35,6 @@ class Vcd final : public Listener {
     end_ = time_of(last);
     start_ += std::llround(static_cast<double>(cycles) * 1e6 / launch.config.chip.clock_mhz);
   }
-  void piece(size_t /*core*/, const Piece& /*piece*/, std::span<const Times> /*times*/) override {}
-  void end_launch() override {}
 
   std::string finish() override {
     file_.write("$version aivsim $end\n$timescale 1ps $end\n");

@@ -22,8 +22,7 @@ constexpr int kTileBytes = 8192;
 constexpr int kTiles = 12;
 constexpr int kBlockShare = kTiles * kTileBytes;
 
-/// Each block doubles its tiles of `%gm` into `%gout`. `each_tile` comes after that, with `%tile`, `%gfrom`
-/// and
+/// Each block doubles its tiles of `%gm` into `%gout`. `each_tile` follows, with `%tile`, `%gfrom` and
 /// `%gto`.
 std::string doubling_kernel(const Script& each_tile) {
   Script script{advance("%gsource", "%gm", "%block", kBlockShare),

@@ -142,7 +142,7 @@ void note_library_files(const char* const* paths, size_t count) {
 
 void note_source_files(const char* /*folder*/, const char* const* /*names_and_digests*/, size_t /*count*/) {}
 
-void wait_for_turn() {}
+void admit_host_state() {}
 
 void abort_kernel(const void* /*frame*/, const std::string& why) {
   aivsim_stacks.bytes = 0;
