@@ -1,22 +1,12 @@
 // Shorthand for the tests of tensors, copies and queues.
 #pragma once
 
-#include <numeric>
-
 #include "ascendc/copy.h"
 #include "ascendc/pipe.h"
 #include "tests/ascendc/harness.h"
+#include "tests/support/values.h"
 
 namespace aivsim::testing {
-
-using Ints = std::vector<int32_t>;
-
-/// 0, 1, 2 and so on.
-inline Ints counting(size_t count) {
-  Ints values(count);
-  std::iota(values.begin(), values.end(), 0);
-  return values;
-}
 
 template <class T>
 AscendC::GlobalTensor<T> global(T* pointer) {

@@ -1,4 +1,6 @@
 // DataCopy and DataCopyPad in their forms.
+#include <numeric>
+
 #include "tests/ascendc/basic.h"
 
 namespace aivsim::testing {

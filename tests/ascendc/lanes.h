@@ -1,24 +1,16 @@
 // A small library of vector functions on 32-bit integers, written straight on issue().
 #pragma once
 
-#include <numeric>
-
 #include "aivsim/native/block.h"
 #include "aivsim/native/structure.h"
 #include "tests/ascendc/harness.h"
+#include "tests/support/values.h"
 
 namespace aivsim::testing::lanes {
 
 using namespace native;
-using Ints = std::vector<int32_t>;
 
 inline constexpr int kLanes = 64;
-
-inline Ints counting(size_t count) {
-  Ints values(count);
-  std::iota(values.begin(), values.end(), 0);
-  return values;
-}
 
 inline int32_t* in_ub(size_t index) { return reinterpret_cast<int32_t*>(block().ub) + index; }
 

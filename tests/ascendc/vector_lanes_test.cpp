@@ -1,6 +1,5 @@
 // The memory-based calls in which lanes meet: reductions, bits, gathers and rearrangements.
 #include <algorithm>
-#include <numeric>
 
 #include "tests/ascendc/vector_test.h"
 
@@ -355,8 +354,7 @@ TEST(VectorRearrange, Transposes) {
 TEST(VectorRearrange, SortsAndMerges) {
   Floats scores(128);
   for (size_t i = 0; i < 128; ++i) scores[i] = static_cast<float>(i * 37 % 128);
-  std::vector<uint32_t> indices(128);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::vector<uint32_t> indices = counting<uint32_t>(128);
   Floats d(GetSortLen<float>(3 * 128));
   std::array<uint16_t, 4> taken{};
   const auto run = [&](auto out, auto s, auto n) {

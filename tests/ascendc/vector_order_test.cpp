@@ -1,6 +1,5 @@
 // Sorts, transposes, and the operators on tensors.
 #include <algorithm>
-#include <numeric>
 
 #include "tests/ascendc/vector_test.h"
 
@@ -41,8 +40,7 @@ void sorts_fully(int repeats) {
   const size_t count = size_t{32} * repeats;
   std::vector<T> scores = scrambled<T>(count, -500, 500);
   const std::vector<T> given = scores;
-  std::vector<uint32_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::vector<uint32_t> indices = counting<uint32_t>(count);
   std::vector<uint32_t> expected = indices;
   std::stable_sort(expected.begin(), expected.end(),
                    [&](uint32_t a, uint32_t b) { return given[a] > given[b]; });
@@ -70,8 +68,7 @@ TEST(Sort, PutsANaNBeyondTheInfinityOfItsSign) {
   scores[1] = -INFINITY;
   scores[2] = INFINITY;
   scores[3] = NAN;
-  std::vector<uint32_t> indices(32);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::vector<uint32_t> indices = counting<uint32_t>(32);
   Floats records(64);
   const auto body = [](auto values, auto index, auto sorted) {
     Sort32(sorted, values, index, 1);

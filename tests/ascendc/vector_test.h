@@ -7,12 +7,12 @@
 
 #include "ascendc/vector.h"
 #include "tests/ascendc/harness.h"
+#include "tests/support/values.h"
 
 namespace aivsim::testing {
 
 using Floats = std::vector<float>;
 using Halves = std::vector<half>;
-using Bytes = std::vector<uint8_t>;
 using MaskWords = std::array<uint64_t, 2>;
 
 /// Copies each vector to UB, calls `body` with their addresses, and copies them back.

@@ -1,8 +1,6 @@
 // The kernel builder: the Programs that it makes, what they compute, and what it refuses.
 #include "isa/builder/builder.h"
 
-#include <numeric>
-
 #include <gmock/gmock.h>
 
 #include "isa/text/printer.h"
@@ -56,10 +54,8 @@ std::vector<int32_t> run_built(size_t count, const std::function<void(const pl::
                                uint64_t blocks = 1) {
   pl::Kernel kernel("built");
   body(kernel.pointer("data", D::kI32));
-  std::vector<int32_t> data(count);
-  std::iota(data.begin(), data.end(), 0);
   const Outcome outcome = run_text(print_program(kernel.finish()),
-                                   {.buffers = {bytes_from(data)}, .options = {.blocks = blocks}});
+                                   {.buffers = {bytes_from(counting(count))}, .options = {.blocks = blocks}});
   EXPECT_EQ(outcome.diagnostics(), "");
   return values_from<int32_t>(outcome.buffers[0]);
 }

@@ -32,10 +32,8 @@ Outcome run_example(const std::string& name, std::vector<Bytes> buffers, std::ve
 
 TEST(Examples, UnsqueezeOfAnAllTrueMaskNumbersTheLanes) {
   const Outcome outcome = run_example("unsqueeze", {Bytes(256, 0xff)});
-  std::vector<int32_t> expected(64);
-  std::iota(expected.begin(), expected.end(), 0);
   EXPECT_EQ(outcome.diagnostics(), "");
-  EXPECT_EQ(values_from<int32_t>(outcome.buffers[0]), expected);
+  EXPECT_EQ(values_from<int32_t>(outcome.buffers[0]), counting(64));
 }
 
 TEST(Examples, CompareThenUnsqueezeGivesRanksAndSelectGivesFlags) {

@@ -1,30 +1,14 @@
 // Runs `.pto` text in tests.
 #pragma once
 
-#include <cstring>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "sim/launch.h"
+#include "tests/support/values.h"
 
 namespace aivsim::testing {
-
-using Bytes = std::vector<uint8_t>;
-
-template <class T>
-Bytes bytes_from(const std::vector<T>& values) {
-  Bytes bytes(values.size() * sizeof(T));
-  if (!bytes.empty()) std::memcpy(bytes.data(), values.data(), bytes.size());
-  return bytes;
-}
-
-template <class T>
-std::vector<T> values_from(const Bytes& bytes) {
-  std::vector<T> values(bytes.size() / sizeof(T));
-  if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
-  return values;
-}
 
 struct Setup {
   /// One for each GM pointer parameter, in order.

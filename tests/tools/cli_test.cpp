@@ -32,10 +32,6 @@ constexpr std::string_view kBump = R"(func.func @bump(%data: !pto.ptr<f32, gm>, 
 }}
 )";
 
-std::string raw(const std::vector<float>& values) {
-  const Bytes bytes = bytes_from(values);
-  return {bytes.begin(), bytes.end()};
-}
 std::string npy(const char* description, const std::vector<float>& values) {
   return npy_header(zero_tensor(description, {})) + raw(values);
 }

@@ -8,6 +8,7 @@
 
 #include "isa/base/strings.h"
 #include "tests/support/scratch.h"
+#include "tests/support/values.h"
 #include "tools/cli/cli.h"
 #include "tools/driver/process.h"
 

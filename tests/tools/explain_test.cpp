@@ -158,13 +158,9 @@ TEST_F(Explain, WatchPrintsTheRegistersOfALine) {
 }
 
 TEST_F(Explain, ExpectNamesTheFirstElementThatDiffers) {
-  const auto write = [](const char* path, const std::vector<float>& values) {
-    const Bytes bytes = bytes_from(values);
-    replace_file(path, std::string(bytes.begin(), bytes.end()));
-  };
-  write("x.bin", {1, 2, -3, 4, -5, NAN});
-  write("near.bin", {1, 2, 3, 4.5, 5.25, NAN});
-  write("short.bin", {1, 2});
+  replace_file("x.bin", raw({1, 2, -3, 4, -5, NAN}));
+  replace_file("near.bin", raw({1, 2, 3, 4.5, 5.25, NAN}));
+  replace_file("short.bin", raw({1, 2}));
   const std::string command = "op abs --input in:x.bin:f32[2,3] --output y.bin --expect ";
   EXPECT_EQ(run(command + "near.bin"), 1);
   EXPECT_EQ(err, "near.bin: error: out[1,0] is 4, but 4.5 was expected; 2 of 6 elements differ\n");

@@ -57,8 +57,7 @@ __global__ __aicore__ void mix(__gm__ uint8_t* y, Pair pair, T factor, Sign sign
 }
 __global__ __aicore__ void other() {}
 )");
-  const Bytes pair = bytes_from<int32_t>({2, 3});
-  replace_file("pair.bin", std::string(pair.begin(), pair.end()));
+  replace_file("pair.bin", raw<int32_t>({2, 3}));
   const std::string command =
       "run k.cpp -I include -DEXTRA=100 --entry mix<half> --blocks 2 --arg zero:f32[2] ";
   const std::string rest = "--arg in:pair.bin --arg 1.5 --arg -1 --arg true --report r.json";

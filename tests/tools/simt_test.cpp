@@ -1,7 +1,6 @@
 // Threads, from their source to their values, findings and cycles. The kernels are in programs/threads.asc.
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -29,8 +28,7 @@ class Simt : public CommandLine {
         << out;
     report = Json::parse(contents("report.json"));
     const std::string bytes = contents("words.bin");
-    words.resize(bytes.size() / sizeof(int32_t));
-    std::memcpy(words.data(), bytes.data(), bytes.size());
+    words = values_from<int32_t>(Bytes(bytes.begin(), bytes.end()));
   }
 
   /// Such as `error race`.
@@ -265,19 +263,19 @@ TEST_F(Simt, ATraceIsTheSameEachTimeAndReplaysWithTheCyclesOfARun) {
 }
 
 TEST_F(Simt, TheExampleTransposesFromTheCommandLineWithEveryView) {
-  std::vector<float> x(size_t{64} * 64);
-  std::iota(x.begin(), x.end(), 0.0F);
-  replace_file("x.bin", {reinterpret_cast<const char*>(x.data()), x.size() * sizeof(float)});
+  replace_file("x.bin", raw(counting<float>(size_t{64} * 64)));
   const auto transpose = [&](const std::string& flags) {
-    return execute(
-        fmt::format("{} run {}/kernels/examples/transpose.asc --entry tiled --arg in:x.bin "
+    return aivsim(
+        fmt::format("run {}/kernels/examples/transpose.asc --entry tiled --arg in:x.bin "
                     "--arg out:y.bin:f32[64,64] --arg 64 {}",
-                    (build / "aivsim").string(), AIVSIM_SOURCE_DIR, flags));
+                    AIVSIM_SOURCE_DIR, flags));
   };
   ASSERT_EQ(transpose("--grid-dim 2,2 --block-dim 32,32 --html r.html --timeline t.json --vcd w.vcd"), 0)
       << out;
-  std::memcpy(x.data(), contents("y.bin").data(), x.size() * sizeof(float));
-  for (size_t i = 0; i < x.size(); ++i) ASSERT_EQ(static_cast<size_t>(x[i]), i % 64 * 64 + i / 64);
+  const std::string bytes = contents("y.bin");
+  const std::vector<float> y = values_from<float>(Bytes(bytes.begin(), bytes.end()));
+  ASSERT_EQ(y.size(), size_t{64} * 64);
+  for (size_t i = 0; i < y.size(); ++i) ASSERT_EQ(static_cast<size_t>(y[i]), i % 64 * 64 + i / 64);
   EXPECT_THAT(contents("r.html"), HasSubstr("cache_miss"));
   EXPECT_NE(transpose("--grid-dim 2,2"), 0);
   EXPECT_THAT(out, HasSubstr("--block-dim"));

@@ -1,6 +1,4 @@
-#include <cstring>
-#include <numeric>
-
+// The map of UB, and dumps of its buffers.
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -32,27 +30,17 @@ class Ub : public CommandLine {
  protected:
   template <class T>
   static std::vector<T> elements(const std::string& path) {
-    const Tensor tensor = read_tensor(path, DType::kU8);
-    std::vector<T> all(tensor.bytes.size() / sizeof(T));
-    std::memcpy(all.data(), tensor.bytes.data(), tensor.bytes.size());
-    return all;
-  }
-
-  static void write_ramp(size_t count) {
-    std::vector<float> ramp(count);
-    std::iota(ramp.begin(), ramp.end(), 0.0F);
-    replace_file("x.bin", {reinterpret_cast<const char*>(ramp.data()), count * sizeof(float)});
+    return values_from<T>(read_tensor(path, DType::kU8).bytes);
   }
 
   int add(const std::string& flags) {
-    write_ramp(4096 + 100);
+    replace_file("x.bin", raw(counting<float>(4096 + 100)));
     return run("run " + pto + " --blocks 2 --arg in:x.bin --arg in:x.bin --arg zero:f32[4196] --arg 4196 " +
                flags);
   }
   int buffers(const std::string& flags) {
-    write_ramp(256);
-    return execute(fmt::format("{} run {} --arg in:x.bin --arg zero:f32[256] {}", (build / "aivsim").string(),
-                               asc, flags));
+    replace_file("x.bin", raw(counting<float>(256)));
+    return aivsim(fmt::format("run {} --arg in:x.bin --arg zero:f32[256] {}", asc, flags));
   }
 
   /// The cycles of a buffer's row in the map.

@@ -50,7 +50,7 @@ class Waveforms : public CommandLine {
 TEST_F(Waveforms, ShowWhatIssuesUnderWhichMaskInRealTime) {
   std::vector<float> x(64, -1);
   x[0] = x[63] = 1;
-  replace_file("x.bin", {reinterpret_cast<const char*>(x.data()), x.size() * sizeof(float)});
+  replace_file("x.bin", raw(x));
   const std::string command = "run " AIVSIM_SOURCE_DIR
                               "/kernels/compare_unsqueeze.pto --arg in:x.bin --arg 0.0 --arg zero:i32[64] "
                               "--arg zero:i32[64] --set chip.clock_mhz=500 --report r.json --vcd w.vcd";

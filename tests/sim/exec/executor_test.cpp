@@ -15,10 +15,8 @@ class Executing : public ::testing::TestWithParam<bool> {
  protected:
   /// Element k of the buffer starts as k.
   static Outcome run(const Script& script, LaunchOptions options = {}) {
-    std::vector<int32_t> counting(kScriptGmBytes / 4);
-    for (size_t k = 0; k < counting.size(); ++k) counting[k] = static_cast<int32_t>(k);
     options.timing = GetParam();
-    return run_script(script, {{bytes_from(counting)}, {}, {"chip.cores=4"}, options});
+    return run_script(script, {{bytes_from(counting(kScriptGmBytes / 4))}, {}, {"chip.cores=4"}, options});
   }
 
   /// Every `step`th element from byte `first`.

@@ -1,8 +1,6 @@
 // The chip in a user's platform, against a target that holds it to the base protocol.
 #include "tests/sim/timing/platform.h"
 
-#include <numeric>
-
 #include <gmock/gmock.h>
 #include <tlm_utils/peq_with_cb_and_phase.h>
 #include <tlm_utils/simple_target_socket.h>
@@ -134,9 +132,7 @@ class StrictMemory : public sc_core::sc_module {
 };
 
 Setup counting_setup(uint64_t blocks = 1) {
-  std::vector<int32_t> words(kScriptGmBytes / 4);
-  std::iota(words.begin(), words.end(), 0);
-  return {.buffers = {bytes_from(words)},
+  return {.buffers = {bytes_from(counting(kScriptGmBytes / 4))},
           .settings = {"chip.cores=2", "chip.clock_mhz=1000"},
           .options = {.blocks = blocks}};
 }
