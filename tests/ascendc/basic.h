@@ -20,9 +20,6 @@ AscendC::LocalTensor<T> local(uint32_t address = 0) {
   return {AscendC::TPosition::VECCALC, address, 1024};
 }
 
-/// How a diagnostic names that line of a test.
-inline std::string at_line(int line) { return "_test.cpp:" + std::to_string(line) + ":"; }
-
 /// A vector function: `to` = 2 * `from`, on whole vectors.
 inline void twice(const AscendC::LocalTensor<int32_t>& to, const AscendC::LocalTensor<int32_t>& from,
                   int count) {

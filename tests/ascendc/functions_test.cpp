@@ -268,8 +268,7 @@ TEST(Functions, AMissingBarrierIsARaceUnlessOneVariableCarriesBothAccesses) {
   const NativeOutcome race = run(false);
   EXPECT_TRUE(race.says("[race]"));
   EXPECT_TRUE(race.says("LocalMemBar"));
-  for (const int line : {store_line, store_line + 1})
-    EXPECT_TRUE(race.says("functions_test.cpp:" + std::to_string(line)));
+  for (const int line : {store_line, store_line + 1}) EXPECT_TRUE(race.says(at_line(line)));
 }
 
 TEST(Functions, LanesThatAMaskDropsDoNotRace) {

@@ -39,6 +39,12 @@ struct NativeOutcome {
   ::testing::AssertionResult says(const std::string& part) const;
 };
 
+/// How a diagnostic names that line of the caller's file.
+inline std::string at_line(int line, const char* path = __builtin_FILE()) {
+  const std::string file = path;
+  return file.substr(file.rfind('/') + 1) + ":" + std::to_string(line) + ":";
+}
+
 struct NativeOptions {
   int64_t blocks = 1;
   std::string flags{};  ///< As in AIVSIM_OPTIONS.

@@ -5,8 +5,6 @@
 namespace aivsim::testing::lanes {
 namespace {
 
-std::string at_line(int line) { return "native_test.cpp:" + std::to_string(line) + ":"; }
-
 TEST(Native, EachBlockRunsOnce) {
   std::vector<uint64_t> runs(5);
   EXPECT_TRUE(run_kernel({5, "--set chip.cores=2"}, [&] { ++runs[block().index]; }).is_clean());

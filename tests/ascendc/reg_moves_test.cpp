@@ -420,7 +420,7 @@ TEST_F(RegMoves, CountingPackingAndInterleaving) {
 }
 
 TEST_F(RegMoves, AMissingBarrierIsReportedAtTheCalls) {
-  uint32_t line = 0;
+  int line = 0;
   const auto reload = [&](bool barrier) {
     return run([&] {
       auto value = loaded<Words>(0);
@@ -434,7 +434,7 @@ TEST_F(RegMoves, AMissingBarrierIsReportedAtTheCalls) {
   EXPECT_TRUE(reload(true).is_clean());
   const NativeOutcome outcome = reload(false);
   EXPECT_NE(outcome.status, 0);
-  EXPECT_TRUE(outcome.says("reg_moves_test.cpp:" + std::to_string(line)));
+  EXPECT_TRUE(outcome.says(at_line(line)));
 }
 
 TEST_F(RegMoves, ACallIsOneInstruction) {

@@ -269,7 +269,7 @@ TEST(VectorCycles, ModesAtOneLineCostWhatTheyDoAtTwo) {
 TEST(VectorMisuse, IsReportedAtTheCall) {
   Floats x(128, 1);
   const auto run = [&](void (*call)(LocalTensor<float>)) { return on_tensors(call, x); };
-  const std::string line = "vector_test.cpp:" + std::to_string(__LINE__ + 1);
+  const std::string line = at_line(__LINE__ + 1);
   const NativeOutcome negative = run([](auto t) { Abs(t, t, -1); });
   EXPECT_TRUE(negative.says(line));
   EXPECT_TRUE(negative.says("Abs: the count is -1"));
