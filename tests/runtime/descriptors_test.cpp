@@ -10,16 +10,6 @@ using Descriptors = Device;
 constexpr int kNull = 161001;
 constexpr int kInvalid = 161002;
 
-Dims dims_from(decltype(&aclGetViewShape) getter, const aclTensor* tensor) {
-  int64_t* dims = nullptr;
-  uint64_t count = 99;
-  EXPECT_EQ(getter(tensor, &dims, &count), OK);
-  EXPECT_NE(dims, nullptr);
-  Dims copy(dims, dims + count);
-  delete[] dims;
-  return copy;
-}
-
 aclTensor* make(const Dims& shape, const Dims& strides, int64_t offset, const Dims& storage,
                 int type = ACL_FLOAT, int format = ACL_FORMAT_ND) {
   return aclCreateTensor(shape.data(), shape.size(), static_cast<aclDataType>(type),

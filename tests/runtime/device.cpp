@@ -92,13 +92,14 @@ aclTensor* tensor_at(void* device, int64_t count) {
   return aclCreateTensor(&count, 1, ACL_FLOAT, nullptr, 0, ACL_FORMAT_ND, &count, 1, device);
 }
 
-Dims shape_of(const aclTensor* tensor) {
+Dims dims_from(decltype(&aclGetViewShape) getter, const aclTensor* tensor) {
   int64_t* dims = nullptr;
-  uint64_t rank = 0;
-  EXPECT_EQ(aclGetViewShape(tensor, &dims, &rank), OK);
-  Dims shape(dims, dims + rank);
+  uint64_t count = 99;
+  EXPECT_EQ(getter(tensor, &dims, &count), OK);
+  EXPECT_NE(dims, nullptr);
+  Dims copy(dims, dims + count);
   delete[] dims;
-  return shape;
+  return copy;
 }
 
 int queue(const Planned& planned, aclrtStream stream) {

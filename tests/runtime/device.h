@@ -46,7 +46,8 @@ Planned plan_add(const aclTensor* x, const aclTensor* y, const aclTensor* out, c
 void* upload(const Floats& values);
 Floats download(const void* device, size_t count);
 aclTensor* tensor_at(void* device, int64_t count);
-Dims shape_of(const aclTensor* tensor);
+Dims dims_from(decltype(&aclGetViewShape) getter, const aclTensor* tensor);
+inline Dims shape_of(const aclTensor* tensor) { return dims_from(aclGetViewShape, tensor); }
 
 /// Three tensors of `kCount` floats: x and y are ramps, and out is zeros.
 struct Operands {

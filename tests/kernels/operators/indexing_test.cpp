@@ -93,13 +93,6 @@ HostTensor holding(DType type, const Dims& shape, const std::vector<Real>& value
   return HostTensor(Array{type, shape, values});
 }
 
-/// With the arguments from the first on.
-Call call_of(const char* name, const std::vector<HostArg>& args) {
-  Call call(*find_entry(name));
-  std::copy(args.begin(), args.end(), call.values.begin());
-  return call;
-}
-
 void expect_result(Call call, const Dims& shape, const std::vector<Real>& values) {
   call.add_outputs();
   ASSERT_EQ(refusal_of(call), "");
@@ -122,7 +115,7 @@ TEST(Indexing, RotatesInEachMode) {
   }
 }
 
-TEST(Indexing, GivesValuesWorkedOutByHand) {
+TEST(Indexing, GivesKnownValues) {
   const HostTensor matrix = holding(D::kF32, {2, 3}, {1, 0, 3, -0.0, 5, 6});
   const std::vector<HostTensor> parts{matrix, holding(D::kI8, {2, 1}, {7, 8})};
   expect_result(call_of("Cat", {parts, whole(-1)}), {2, 4}, {1, 0, 3, 7, 0, 5, 6, 8});

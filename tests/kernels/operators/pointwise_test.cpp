@@ -71,13 +71,6 @@ HostTensor row(DType type, const std::vector<Real>& values) {
 
 Number real(Real value) { return {D::kF64, value}; }
 
-/// Its first arguments, in the order of the prototype.
-Call call_of(const std::string& name, const std::vector<HostArg>& arguments) {
-  Call call(*find_entry(name));
-  std::copy(arguments.begin(), arguments.end(), call.values.begin());
-  return call;
-}
-
 TEST(Pointwise, GivesKnownValues) {
   struct Case {
     std::string name;

@@ -49,7 +49,7 @@ const Sampled kArgMax({"ArgMax"}, [](Sampler& draw, Call& call) {
   call["dim"] = whole(draw.axis(std::get<HostTensor>(call["self"]).shape()));
 });
 
-Call call_of(const char* name, const HostTensor& self, const char* axes, const char* dtype = nullptr) {
+Call reduction_of(const char* name, const HostTensor& self, const char* axes, const char* dtype = nullptr) {
   Call call(*find_entry(name));
   call["self"] = self;
   call.set_from_text(call.entry().parameters[1].name, axes);
@@ -59,7 +59,7 @@ Call call_of(const char* name, const HostTensor& self, const char* axes, const c
 
 std::vector<Real> result_of(const char* name, const Array& self, const char* axes,
                             const char* dtype = nullptr) {
-  Call call = call_of(name, HostTensor(self), axes, dtype);
+  Call call = reduction_of(name, HostTensor(self), axes, dtype);
   call.add_outputs([](const Result& result, size_t /*index*/) {
     return HostTensor(Array{result.type, result.shape, std::vector<Real>(count_of(result.shape), 77)});
   });
@@ -99,7 +99,7 @@ TEST(Reductions, TreatAnEmptyAxisAsTheDeviceDoes) {
 
 TEST(Reductions, RefuseWhatTheDeviceDoes) {
   const auto refusal = [](const char* name, const char* axes, const char* dtype = nullptr, D out = D::kF32) {
-    Call call = call_of(name, {D::kF32, {2, 0, 3}}, axes, dtype);
+    Call call = reduction_of(name, {D::kF32, {2, 0, 3}}, axes, dtype);
     call["out"] = HostTensor(out, {0, 3});
     return refusal_of(call);
   };
@@ -121,7 +121,7 @@ TEST(Reductions, TakeAnInputThatRepeatsItsElements) {
   for (const Dims& strides : {Dims{0, 1}, Dims{1, 0}, Dims{0, 0}}) {
     self.strides = strides;
     for (const char* axes : {"0", "1", "[]"}) {
-      Call call = call_of("Mean", self, axes);
+      Call call = reduction_of("Mean", self, axes);
       call.add_outputs();
       EXPECT_EQ(problem_with(call), "") << axes << " with strides " << strides[0] << "," << strides[1];
     }
@@ -140,7 +140,7 @@ TEST(Reductions, TakeSeveralLaunchesForLongAxes) {
     for (const char* name : {"ReduceSum", "Mean", "ArgMax"}) {
       Sampler draw(of.shape[0]);
       Array self = draw.tensor(D::kF16, of.shape, {.special = false}).array();
-      Call call = call_of(name, HostTensor(self), of.axis);
+      Call call = reduction_of(name, HostTensor(self), of.axis);
       call.add_outputs();
       EXPECT_EQ(problem_with(call), "") << name << " of " << text_of(D::kF16, of.shape);
       if (call.entry().name != "ReduceSum") continue;

@@ -1,5 +1,6 @@
 #include "tests/kernels/operators/sampler.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -94,16 +95,17 @@ std::map<std::string, Draw>& draws() {
   return registered;
 }
 
-void start_chip(const std::vector<std::string>& settings, std::string& messages, const Tuning& tuning) {
-  RuntimeOptions options;
-  options.tuning = tuning;
-  restart_runtime(options, config_with(settings),
-                  [&messages](const std::string& line) { messages += line + "\n"; });
+Call call_of(const std::string& name, const std::vector<HostArg>& arguments) {
+  Call call(*find_entry(name));
+  std::copy(arguments.begin(), arguments.end(), call.values.begin());
+  return call;
 }
 
 std::string problem_with(Call& call, const std::vector<std::string>& settings, const Tuning& tuning) {
   std::string messages;
-  start_chip(settings, messages, tuning);
+  RuntimeOptions options;
+  options.tuning = tuning;
+  restart_runtime(options, config_with(settings), [&](const std::string& line) { messages += line + "\n"; });
   try {
     const std::vector<Expected> expected = call.expected();
     call.run();

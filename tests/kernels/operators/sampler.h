@@ -67,9 +67,9 @@ struct Sampled {
   }
 };
 
-/// Restarts the runtime on the default chip with these settings. Messages, such as diagnostics, go to
-/// `messages`.
-void start_chip(const std::vector<std::string>& settings, std::string& messages, const Tuning& tuning = {});
+/// With its first arguments, in the order of the prototype.
+Call call_of(const std::string& name, const std::vector<HostArg>& arguments);
+
 /// Runs the call against its reference. Empty if all is well and nothing was said.
 std::string problem_with(Call& call, const std::vector<std::string>& settings = {},
                          const Tuning& tuning = {});

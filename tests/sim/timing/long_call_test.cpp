@@ -91,13 +91,13 @@ class RandomSweeps {
           all.end(),
           {fmt::format(
                "%sum{0} = scf.for %i = %x{1} to %x{2} step %x1 iter_args(%carried = %ones) -> ({3}) {{", loop,
-               pick(8) == 0 ? 1 : 0, trips, kVector),
+               pick(8) == 0 ? 1 : 0, trips, ops::kVector),
            ops::advance("%here", "%base", "%i", pick(4) == 0 ? 32 : 256),
            ops::advance("%there", "%u32768", "%i", 256)});
       std::vector<std::string> values{"%ones", "%carried"};
       for (int step = 0; step < steps; ++step) all.push_back(operation(values));
       all.insert(all.end(),
-                 {fmt::format("scf.yield {} : {}", any(values), kVector), ops::kEnd,
+                 {fmt::format("scf.yield {} : {}", any(values), ops::kVector), ops::kEnd,
                   ops::store(fmt::format("%sum{}", loop), "%u65536"), pick(2) == 0 ? barrier() : ""});
     }
     all.insert(all.end(), {ops::kEnd, ops::kEnd});
@@ -120,8 +120,6 @@ class RandomSweeps {
   }
 
  private:
-  static constexpr const char* kVector = "!pto.vreg<64xi32>";
-
   int pick(int count) { return static_cast<int>(random_() % count); }
   std::string any(const std::vector<std::string>& choices) { return choices[random_() % choices.size()]; }
   std::string barrier() { return ops::mem_bar(any({"VST_VLD", "VLD_VST", "VST_VST", "VV_ALL"})); }
@@ -139,12 +137,12 @@ class RandomSweeps {
     if (kind == 6) return ops::gather(name, place, "%lanes");
     if (kind < 12) return ops::load(name, place);
     if (kind < 14)
-      return fmt::format("{0} = pto.vcadd {1}, %all : {2}, !pto.mask<b32> -> {2}", name, a, kVector);
+      return fmt::format("{0} = pto.vcadd {1}, %all : {2}, !pto.mask<b32> -> {2}", name, a, ops::kVector);
     if (kind < 17)
       return fmt::format("{0} = pto.vmula {1}, {2}, {2}, %all : {3}, {3}, {3}, !pto.mask<b32> -> {3}", name,
-                         a, b, kVector);
+                         a, b, ops::kVector);
     return fmt::format("{0} = pto.{1} {2}, {3}, %all : {4}, {4}, !pto.mask<b32> -> {4}", name,
-                       any({"vadd", "vadd", "vmul", "vmax", "vdiv"}), a, b, kVector);
+                       any({"vadd", "vadd", "vmul", "vmax", "vdiv"}), a, b, ops::kVector);
   }
 
   std::mt19937 random_;
