@@ -89,6 +89,8 @@ template <class T>
 
 template <class T>
 ::testing::AssertionResult same(const std::vector<T>& values, const std::vector<T>& expected) {
+  if (values.size() != expected.size())
+    return ::testing::AssertionFailure() << values.size() << " elements, not " << expected.size();
   return holds(values, [&](size_t i) { return static_cast<double>(expected[i]); });
 }
 

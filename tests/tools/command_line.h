@@ -19,7 +19,9 @@ using Words = std::vector<std::string>;
 /// The line of the file on which `part` first begins.
 inline int line_with(const std::string& path, const std::string& part) {
   const std::string text = contents(path);
-  const std::string before = text.substr(0, text.find(part));
+  const size_t at = text.find(part);
+  EXPECT_NE(at, std::string::npos) << path << " lacks " << part;
+  const std::string before = text.substr(0, at);
   return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
 }
 

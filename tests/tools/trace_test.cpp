@@ -222,19 +222,17 @@ TEST_F(Trace, ADamagedTraceIsRefusedWithItsLine) {
   ASSERT_EQ(record(bump(), "--trace good"), 0);
   ASSERT_EQ(record(bump(), "--trace good.zst"), 0);
   const std::string good = contents("good");
-  const auto line_of = [&](const std::string& part) {
-    return 1 + std::count(good.begin(), good.begin() + static_cast<ptrdiff_t>(good.find(part)), '\n');
-  };
-  const std::vector<std::tuple<std::string, ptrdiff_t, std::string>> cases{
+  const std::vector<std::tuple<std::string, int, std::string>> cases{
       {"", 1, "this is not a trace"},
       {replaced(good, "trace 1", "trace 2"), 1, "format version 2, but this aivsim reads up to 1"},
-      {good.substr(0, good.find("end block")), line_of("end block") - 1, "cut short"},
-      {good.substr(0, good.find("V vadd") + 3), line_of("V vadd"), "cut short"},
-      {replaced(good, "V vadd", "Q vadd"), line_of("V vadd"), "'Q' is not a pipe"},
-      {replaced(good, "w:ub:0x100", "w:ub:0x120"), line_of("end block"), "checksum does not match"},
-      {replaced(good, "w:ub:0x100", "w:ub:0x10000000"), line_of("w:ub:0x100"), "outside its memory"},
-      {replaced(good, "pto.vadd", "pto.vsub"), line_of("end header"), "checksum does not match"},
-      {good + good, line_of("end trace") + 1, "more after 'end trace'"},
+      {good.substr(0, good.find("end block")), line_with("good", "end block") - 1, "cut short"},
+      {good.substr(0, good.find("V vadd") + 3), line_with("good", "V vadd"), "cut short"},
+      {replaced(good, "V vadd", "Q vadd"), line_with("good", "V vadd"), "'Q' is not a pipe"},
+      {replaced(good, "w:ub:0x100", "w:ub:0x120"), line_with("good", "end block"), "checksum does not match"},
+      {replaced(good, "w:ub:0x100", "w:ub:0x10000000"), line_with("good", "w:ub:0x100"),
+       "outside its memory"},
+      {replaced(good, "pto.vadd", "pto.vsub"), line_with("good", "end header"), "checksum does not match"},
+      {good + good, line_with("good", "end trace") + 1, "more after 'end trace'"},
   };
   for (const auto& [text, line, cause] : cases) {
     replace_file("bad", text);
