@@ -163,6 +163,41 @@ TEST(Pools, BuffersFollowEachOtherAndPoolsShareOrStartAgain) {
   EXPECT_TRUE(run_kernel({}, kernel).is_clean());
 }
 
+struct OwnPool {
+  template <class Que>
+  void InitBuffer(Que& queue, uint32_t bytes) {
+    TBufHandle first = GetBufHandle(GetCurBufSize());
+    queue.InitStartBufHandle(first, 1, bytes);
+    queue.InitBufHandle(this, 0, first, GetCurAddr(), bytes);
+    SetCurAddr(GetCurAddr() + 2 * bytes);
+    SetCurBufSize(GetCurBufSize() + 1);
+  }
+  EXTERN_IMPL_BUFPOOL(OwnPool, TPosition::VECCALC, 2);
+};
+
+TEST(Pools, AUsersPoolLaysOutItsOwnBuffers) {
+  Ints x = counting(64);
+  const auto kernel = [](int32_t* at) {
+    TPipe pipe;
+    OwnPool pool;
+    TQue<TPosition::VECIN, 1> in;
+    TQue<TPosition::VECOUT, 1> out;
+    pipe.InitBufPool(pool, 1024);
+    pool.InitBuffer(in, 256);
+    pool.InitBuffer(out, 256);
+    LocalTensor<int32_t> from = in.AllocTensor<int32_t>();
+    LocalTensor<int32_t> to = out.AllocTensor<int32_t>();
+    EXPECT_EQ(to.address_.bufferAddr, 512);
+    DataCopy(from, global(at), 64);
+    in.EnQue(from);
+    twice(to, in.DeQue<int32_t>(), 64);
+    out.EnQue(to);
+    DataCopy(global(at), out.DeQue<int32_t>(), 64);
+  };
+  ASSERT_TRUE(run_kernel({}, kernel, x).is_clean());
+  EXPECT_EQ(x[63], 126);
+}
+
 TEST(Pools, EventAndMutexIdsAreTheLowestFree) {
   const auto kernel = [] {
     TPipe pipe;

@@ -133,6 +133,16 @@ TEST(Scalars, BitsAndRounding) {
   EXPECT_EQ(NumericLimits<int16_t>::Max(), 32767);
 }
 
+TEST(Scalars, DivisionByAMagicNumberIsExact) {
+  for (const uint32_t divisor : {1U, 2U, 3U, 7U, 1000U, 0x7fff'ffffU}) {
+    uint32_t magic = 0;
+    uint32_t shift = 0;
+    GetUintDivMagicAndShift(magic, shift, divisor);
+    for (const uint64_t n : {0U, 1U, 999U, 1000U, 0x7fff'fffeU, 0x7fff'ffffU})
+      EXPECT_EQ((n + (n * magic >> 32U)) >> shift, n / divisor);
+  }
+}
+
 TEST(Ctrl, FieldsAreWrittenAloneAndReset) {
   const auto kernel = [] {
     EXPECT_EQ((GetCtrlSpr<0, 63>()), 0x1001'0000'0000'0008);
@@ -180,6 +190,29 @@ TEST(Printing, AssertionsAndTrapsAreFaults) {
                      "failed: only 1 (block 0 of kernel) [trap]"));
   EXPECT_TRUE(faults([] { ascendc_assert(GetBlockNum() > 1); }, at_line(__LINE__)));
   EXPECT_TRUE(faults([] { Trap(); }, "[trap]"));
+}
+
+TEST(System, TheScalarCacheModeIsKeptForEachDirection) {
+  const auto kernel = [] {
+    SetScalarCacheMode<CacheRwMode::WRITE, CacheMode::CACHE_MODE_DISABLE>();
+    EXPECT_EQ(GetScalarCacheMode<CacheRwMode::WRITE>(), CacheMode::CACHE_MODE_DISABLE);
+    EXPECT_EQ(GetScalarCacheMode<CacheRwMode::READ>(), CacheMode::CACHE_MODE_NORMAL);
+  };
+  EXPECT_TRUE(run_kernel({}, kernel).is_clean());
+}
+
+TEST(System, WhatBelongsToTheCubeIsRefusedWhereItRuns) {
+  EXPECT_TRUE(faults([] { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2); },
+                     "'KERNEL_TYPE_MIX_AIC_1_2' is for the cube"));
+  EXPECT_TRUE(faults([] { SyncAll<false>(); }, "[unsupported]"));
+  EXPECT_TRUE(faults([] { SetFlag<HardEvent::MTE1_M>(0); }, "[unsupported]"));
+  EXPECT_TRUE(faults([] { CrossCoreSetFlag<2, PIPE_MTE3>(0); }, "[unsupported]"));
+  const auto queue = [] {
+    TPipe pipe;
+    TQue<TPosition::A1, 1> matrix;
+    pipe.InitBuffer(matrix, 1, 512);
+  };
+  EXPECT_TRUE(faults(queue, "this TPosition is a memory of the cube"));
 }
 
 TEST(Platform, AnswersComeFromTheConfig) {

@@ -1,5 +1,5 @@
 // Generated text names the source that it came from.
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
 #include "tests/support/kernel.h"
 
@@ -28,19 +28,6 @@ TEST(Locations, TakeThePlaceOfTheTextsOwn) {
 TEST(Locations, ThatNameNoLineAreIgnored) {
   for (const char* location : {"loc(unknown)", R"(loc("name"))", "loc(#absent)", "loc(#circle)", "loc()"})
     EXPECT_EQ(place_of(location, "#circle = loc(callsite(#circle at #circle))"), "test.pto:2:3") << location;
-}
-
-TEST(Printing, ALineStaysOpenUntilAPrintOrTheBlockEndsIt) {
-  const Outcome outcome = run_text(R"(func.func @k() {
-    %c = arith.constant 5 : i32
-    pto.print ins("%d%% and %", %c : i32)
-    pto.print ins("%d%%", %c : i32)
-    pto.print ins("last %d%", %c : i32)
-    return
-  })");
-  EXPECT_THAT(outcome.result.diagnostics,
-              ::testing::ElementsAre(::testing::Field(&Diagnostic::message, "5% and 5%"),
-                                     ::testing::Field(&Diagnostic::message, "last 5")));
 }
 
 }  // namespace

@@ -85,6 +85,11 @@ TEST_F(Cli, InformationGoesToStandardOutput) {
   }
 }
 
+TEST_F(Cli, TheCountersPageIsCurrent) {
+  ASSERT_EQ(run("list counters --markdown"), 0);
+  EXPECT_EQ(out, contents(AIVSIM_SOURCE_DIR "/docs/counters.md"));
+}
+
 TEST_F(Cli, ReadsAndWritesRawAndNumPyFiles) {
   replace_file("y.npy", npy("f32[2,1]", {10, 20}));
   ASSERT_EQ(run("run kernels/add.pto --arg in:x.bin --arg in:y.npy --arg out:z.bin:f32[2] --arg 2"), 0)

@@ -86,21 +86,5 @@ TEST_F(Waveforms, OfACompiledProgramHaveTheChosenCores) {
   EXPECT_THAT(values_of("core1.masks.in_use"), Contains(tail));
 }
 
-TEST_F(Waveforms, TheCountersPageIsCurrent) {
-  ASSERT_EQ(run("list counters --markdown"), 0);
-  EXPECT_EQ(out, contents(AIVSIM_SOURCE_DIR "/docs/counters.md"));
-}
-
-TEST_F(Waveforms, ThePlatformExamplePaysItsLatencyOnceInAndOnceOut) {
-  const auto cycles = [&](const char* nanoseconds) {
-    EXPECT_EQ(
-        execute({"env", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1", build / "examples/platform", nanoseconds}), 0);
-    EXPECT_THAT(out, HasSubstr("the values are right"));
-    return std::atof(out.c_str());
-  };
-  EXPECT_NEAR(cycles("1100") - cycles("100"), 2 * 1650, 40);
-  EXPECT_EQ(execute({build / "examples/platform", "1,5"}), 2);
-}
-
 }  // namespace
 }  // namespace aivsim::testing

@@ -151,6 +151,18 @@ TEST_P(Executing, PrintsComeInOrderBlockByBlock) {
   EXPECT_EQ(many[1000], "2000 more prints are left out");
 }
 
+TEST(Printing, ALineStaysOpenUntilAPrintOrTheBlockEndsIt) {
+  const Outcome outcome = run_text(R"(func.func @k() {
+    %c = arith.constant 5 : i32
+    pto.print ins("%d%% and %", %c : i32)
+    pto.print ins("%d%%", %c : i32)
+    pto.print ins("last %d%", %c : i32)
+    return
+  })");
+  EXPECT_THAT(outcome.result.diagnostics, ElementsAre(::testing::Field(&Diagnostic::message, "5% and 5%"),
+                                                      ::testing::Field(&Diagnostic::message, "last 5")));
+}
+
 TEST_P(Executing, TheBudgetStopsARunawayKernel) {
   const Script scalar{loop("%i", 2'000'000'000), kEnd};
   const Script vector{function(), loop("%i", 2'000'000'000), store("%ones", "%u0"), kEnd, kEnd};
