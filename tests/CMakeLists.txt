@@ -11,9 +11,6 @@ target_compile_definitions(aivsim_test_support PUBLIC AIVSIM_SOURCE_DIR="${PROJE
 function(aivsim_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/${folder}/programs/")
-  if(NOT sources)
-    return()
-  endif()
   add_executable(${folder}_tests ${sources})
   aivsim_configure(${folder}_tests)
   # Tests take longer to optimise than to run.

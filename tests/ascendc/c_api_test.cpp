@@ -9,7 +9,7 @@ namespace {
 
 float* ub_floats(size_t index) {
   return reinterpret_cast<float*>(asc_get_phy_buf_addr(0)) + index;  // NOLINT(performance-no-int-to-ptr)
-}  // NOLINT(performance-no-int-to-ptr)
+}
 
 /// Doubles `count` elements in place, at any address.
 void twice(float* data, uint32_t count) {

@@ -13,7 +13,7 @@
 
 namespace aivsim::testing {
 
-/// A vector that is copied to the device before a run, and back after it.
+/// A vector whose bytes are device memory during a run.
 struct Shared {
   template <class T>
   Shared(std::vector<T>& values) : data(values.data()), bytes(values.size() * sizeof(T)) {}

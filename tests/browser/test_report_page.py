@@ -33,6 +33,7 @@ __aicore__ inline void twice_exp(const LocalTensor<T>& tile) {
 }
 """,
     "k.asc": """#include "kernel_operator.h"
+#include "acl/acl.h"
 using namespace AscendC;
 #include <powers.h>
 #include "load.h"
@@ -59,7 +60,7 @@ int main(int count, char**) {
   aclrtFree(data);
   aclFinalize();
 }
-""".replace("using namespace", '#include "acl/acl.h"\nusing namespace'),
+""",
 }
 
 

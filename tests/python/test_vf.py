@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import TYPES, call, random, result
+from harness import call, random, result
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pypto_pro.language as pl
@@ -224,7 +224,7 @@ def test_packing_and_histograms():
     def narrow(out, counts, x):
         every = vf.create_mask(dtype=pl.DT_UINT8)
         packed = vf.pack(vf.load_align(x, 0), dtype=pl.DT_UINT8, part=pl.PackPart.UPPER)
-        vf.store_align(out, vf.unpack(packed, dtype=TYPES["uint16"], part=pl.PackPart.UPPER), every)
+        vf.store_align(out, vf.unpack(packed, dtype=pl.DT_UINT16, part=pl.PackPart.UPPER), every)
         bins = vf.full(1, dtype=pl.DT_UINT16)
         bins = vf.histograms(packed, every, bin_type=pl.BinType.BIN1, hist_type=pl.HistType.FREQUENCY)
         vf.store_align(counts, bins, every)

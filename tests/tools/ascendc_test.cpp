@@ -17,7 +17,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-/// It needs no header, and so compiles quickly. Its status is 0 if the kernel ran.
+/// It needs none of Ascend C's headers, and so compiles quickly. Its status is 0 if the kernel ran.
 constexpr const char* kTiny = R"(#include "acl/acl.h"
 __global__ __aicore__ void put(__gm__ int* at) { *at = VALUE; }
 int main() {

@@ -115,8 +115,7 @@ void add_moves(References& all) {
   all.add("pto.vsel aiv.vmov_merge", kLanes, select);
   all.add("pto.vselr pto.vselrv2", kLanes, select_by_index);
   all.add("pto.vintlv pto.vdintlv pto.vintlvv2 pto.vdintlvv2", kLanes, interleave_lanes);
-  all.add("pto.vsqz", kLanes, squeeze);
-  all.add("aiv.vsqz_unrecorded", kLanes, squeeze);
+  all.add("pto.vsqz aiv.vsqz_unrecorded", kLanes, squeeze);
   all.add("pto.vusqz", kInts & ~sets::kInt64, squeeze);
   all.add("pto.vpack", kInts & ~sets::kInt8, narrow);
   all.add("pto.vsunpack pto.vzunpack", kInts & ~sets::kInt64, widen);
