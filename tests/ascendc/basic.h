@@ -1,22 +1,12 @@
 // Shorthand for the tests of tensors, copies and queues.
 #pragma once
 
-#include <numeric>
-
 #include "ascendc/copy.h"
 #include "ascendc/pipe.h"
 #include "tests/ascendc/harness.h"
+#include "tests/support/values.h"
 
 namespace aivsim::testing {
-
-using Ints = std::vector<int32_t>;
-
-/// 0, 1, 2 and so on.
-inline Ints counting(size_t count) {
-  Ints values(count);
-  std::iota(values.begin(), values.end(), 0);
-  return values;
-}
 
 template <class T>
 AscendC::GlobalTensor<T> global(T* pointer) {
@@ -29,9 +19,6 @@ template <class T = int32_t>
 AscendC::LocalTensor<T> local(uint32_t address = 0) {
   return {AscendC::TPosition::VECCALC, address, 1024};
 }
-
-/// How a diagnostic names that line of a test.
-inline std::string at_line(int line) { return "_test.cpp:" + std::to_string(line) + ":"; }
 
 /// A vector function: `to` = 2 * `from`, on whole vectors.
 inline void twice(const AscendC::LocalTensor<int32_t>& to, const AscendC::LocalTensor<int32_t>& from,

@@ -13,7 +13,7 @@
 
 namespace aivsim::testing {
 
-/// A vector that is copied to the device before a run, and back after it.
+/// A vector whose bytes are device memory during a run.
 struct Shared {
   template <class T>
   Shared(std::vector<T>& values) : data(values.data()), bytes(values.size() * sizeof(T)) {}
@@ -38,6 +38,12 @@ struct NativeOutcome {
   /// A diagnostic has this text.
   ::testing::AssertionResult says(const std::string& part) const;
 };
+
+/// How a diagnostic names that line of the caller's file.
+inline std::string at_line(int line, const char* path = __builtin_FILE()) {
+  const std::string file = path;
+  return file.substr(file.rfind('/') + 1) + ":" + std::to_string(line) + ":";
+}
 
 struct NativeOptions {
   int64_t blocks = 1;

@@ -7,12 +7,12 @@
 
 #include "ascendc/vector.h"
 #include "tests/ascendc/harness.h"
+#include "tests/support/values.h"
 
 namespace aivsim::testing {
 
 using Floats = std::vector<float>;
 using Halves = std::vector<half>;
-using Bytes = std::vector<uint8_t>;
 using MaskWords = std::array<uint64_t, 2>;
 
 /// Copies each vector to UB, calls `body` with their addresses, and copies them back.
@@ -89,6 +89,8 @@ template <class T>
 
 template <class T>
 ::testing::AssertionResult same(const std::vector<T>& values, const std::vector<T>& expected) {
+  if (values.size() != expected.size())
+    return ::testing::AssertionFailure() << values.size() << " elements, not " << expected.size();
   return holds(values, [&](size_t i) { return static_cast<double>(expected[i]); });
 }
 

@@ -32,10 +32,6 @@ constexpr std::string_view kBump = R"(func.func @bump(%data: !pto.ptr<f32, gm>, 
 }}
 )";
 
-std::string raw(const std::vector<float>& values) {
-  const Bytes bytes = bytes_from(values);
-  return {bytes.begin(), bytes.end()};
-}
 std::string npy(const char* description, const std::vector<float>& values) {
   return npy_header(zero_tensor(description, {})) + raw(values);
 }
@@ -87,6 +83,11 @@ TEST_F(Cli, InformationGoesToStandardOutput) {
     EXPECT_EQ(err, "") << c.first;
     EXPECT_THAT(out, ContainsRegex(c.second)) << c.first;
   }
+}
+
+TEST_F(Cli, TheCountersPageIsCurrent) {
+  ASSERT_EQ(run("list counters --markdown"), 0);
+  EXPECT_EQ(out, contents(AIVSIM_SOURCE_DIR "/docs/counters.md"));
 }
 
 TEST_F(Cli, ReadsAndWritesRawAndNumPyFiles) {

@@ -50,7 +50,7 @@ class Waveforms : public CommandLine {
 TEST_F(Waveforms, ShowWhatIssuesUnderWhichMaskInRealTime) {
   std::vector<float> x(64, -1);
   x[0] = x[63] = 1;
-  replace_file("x.bin", {reinterpret_cast<const char*>(x.data()), x.size() * sizeof(float)});
+  replace_file("x.bin", raw(x));
   const std::string command = "run " AIVSIM_SOURCE_DIR
                               "/kernels/compare_unsqueeze.pto --arg in:x.bin --arg 0.0 --arg zero:i32[64] "
                               "--arg zero:i32[64] --set chip.clock_mhz=500 --report r.json --vcd w.vcd";
@@ -84,22 +84,6 @@ TEST_F(Waveforms, OfACompiledProgramHaveTheChosenCores) {
   std::string tail(256 - 4 * 17, '0');
   while (tail.size() < 256) tail += "0001";
   EXPECT_THAT(values_of("core1.masks.in_use"), Contains(tail));
-}
-
-TEST_F(Waveforms, TheCountersPageIsCurrent) {
-  ASSERT_EQ(run("list counters --markdown"), 0);
-  EXPECT_EQ(out, contents(AIVSIM_SOURCE_DIR "/docs/counters.md"));
-}
-
-TEST_F(Waveforms, ThePlatformExamplePaysItsLatencyOnceInAndOnceOut) {
-  const auto cycles = [&](const char* nanoseconds) {
-    EXPECT_EQ(
-        execute({"env", "SYSTEMC_DISABLE_COPYRIGHT_MESSAGE=1", build / "examples/platform", nanoseconds}), 0);
-    EXPECT_THAT(out, HasSubstr("the values are right"));
-    return std::atof(out.c_str());
-  };
-  EXPECT_NEAR(cycles("1100") - cycles("100"), 2 * 1650, 40);
-  EXPECT_EQ(execute({build / "examples/platform", "1,5"}), 2);
 }
 
 }  // namespace

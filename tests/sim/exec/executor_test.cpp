@@ -15,10 +15,8 @@ class Executing : public ::testing::TestWithParam<bool> {
  protected:
   /// Element k of the buffer starts as k.
   static Outcome run(const Script& script, LaunchOptions options = {}) {
-    std::vector<int32_t> counting(kScriptGmBytes / 4);
-    for (size_t k = 0; k < counting.size(); ++k) counting[k] = static_cast<int32_t>(k);
     options.timing = GetParam();
-    return run_script(script, {{bytes_from(counting)}, {}, {"chip.cores=4"}, options});
+    return run_script(script, {{bytes_from(counting(kScriptGmBytes / 4))}, {}, {"chip.cores=4"}, options});
   }
 
   /// Every `step`th element from byte `first`.
@@ -151,6 +149,18 @@ TEST_P(Executing, PrintsComeInOrderBlockByBlock) {
   ASSERT_EQ(many.size(), 1001U);
   EXPECT_EQ(many[999], "i=999 (block 0)");
   EXPECT_EQ(many[1000], "2000 more prints are left out");
+}
+
+TEST(Printing, ALineStaysOpenUntilAPrintOrTheBlockEndsIt) {
+  const Outcome outcome = run_text(R"(func.func @k() {
+    %c = arith.constant 5 : i32
+    pto.print ins("%d%% and %", %c : i32)
+    pto.print ins("%d%%", %c : i32)
+    pto.print ins("last %d%", %c : i32)
+    return
+  })");
+  EXPECT_THAT(outcome.result.diagnostics, ElementsAre(::testing::Field(&Diagnostic::message, "5% and 5%"),
+                                                      ::testing::Field(&Diagnostic::message, "last 5")));
 }
 
 TEST_P(Executing, TheBudgetStopsARunawayKernel) {
