@@ -35,7 +35,7 @@ TEST(Simulator, SaysWhatIsWrongAndWhere) {
   const Simulator simulator;
   expect(simulator.run("\nfunc.func @k() { pto.nothing }", {.file = "k.pto"}), Status::kRefused, "k.pto:2:");
   expect(simulator.run("func.func @k() {\npto.trap\nreturn }"), Status::kFaulted, "kernel.pto:2:");
-  expect(simulator.run("", {.blocks = 0}), Status::kRefused, "aivsim: error: blocks must be");
+  expect(simulator.run("", {.blocks = 0}), Status::kRefused, "aivsim: error: the number of blocks must be");
   expect(Simulator("no-such-chip").run(""), Status::kRefused, "aivsim: error: 'no-such-chip'");
 }
 

@@ -88,7 +88,8 @@ bool has_heading(const fs::path& page, const std::string& anchor) {
 
 TEST_P(Page, LinksLeadSomewhere) {
   const fs::path page = kTop / GetParam();
-  const std::string text = contents(page);
+  // Code may look like a link.
+  const std::string text = std::regex_replace(contents(page), std::regex("`[^`\n]+`"), "code");
   const std::regex link(R"(\]\(([\w./-]*)#?([\w-]*)\))");
   for (std::sregex_iterator match(text.begin(), text.end(), link); match != std::sregex_iterator(); ++match) {
     const fs::path target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);

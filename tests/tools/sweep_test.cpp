@@ -185,7 +185,7 @@ TEST_F(Sweep, APointThatFailsBecomesARowWithItsCause) {
   EXPECT_THAT(out, HasSubstr("vector.registers is 16, but"));
 }
 
-TEST(Workers, ACrashLosesOnlyItsOwnTask) {
+TEST(SweepWorkers, ACrashLosesOnlyItsOwnTask) {
   const std::vector<size_t> tasks{0, 1, 2, 3, 4};
   std::map<size_t, std::string> replies;
   const auto work = [](size_t task) {
@@ -204,7 +204,7 @@ TEST(Workers, ACrashLosesOnlyItsOwnTask) {
                                                     {4, "20000"}}));
 }
 
-TEST(Workers, ShareTheHostsCores) {
+TEST(SweepWorkers, ShareTheHostsCores) {
   cpu_set_t usable;
   ASSERT_EQ(sched_getaffinity(0, sizeof usable, &usable), 0);
   const size_t cores = CPU_COUNT(&usable);

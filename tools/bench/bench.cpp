@@ -150,20 +150,8 @@ void trace_rates(State& state) {
                     {"replay", instructions / seconds[2] / 1e6}};
 }
 
-void ascendc_compile(State& state) {
-  double best = 1e9;
-  while (state.KeepRunning())
-    best =
-        std::min(best, wall_seconds_of(compilation_of("kernels/examples/softmax.asc", "benchmark-softmax")));
-  state.counters["best_s"] = best;
-}
-
-void builtins_compile(State& state) {
-  Words command = compilation_of("kernels/examples/scale.asc", "benchmark-scale.o");
-  command.insert(command.end(), {"-c", "--kernel=scale<float>"});
-  double best = 1e9;
-  while (state.KeepRunning()) best = std::min(best, wall_seconds_of(command));
-  state.counters["best_s"] = best;
+void compile_time(State& state, const Words& command) {
+  state.counters["best_s"] = best_seconds(state, {[&] { wall_seconds_of(command); }})[0];
 }
 
 /// The cached run is so small that nearly all of it is the cost of the project.
@@ -191,10 +179,10 @@ void pypto_launches(State& state) {
   }
 }
 
-void ascendc_run(State& state) {
+void ascendc_run(State& state, const Words& flags) {
   const std::string pto = AIVSIM_SOURCE_DIR "/kernels/softmax.pto";
   const std::string figures = scratch_file("benchmark-twins.txt");
-  wall_seconds_of(compilation_of("tools/bench/twins.asc", "benchmark-twins"));
+  wall_seconds_of(compilation_of("tools/bench/twins.asc", "benchmark-twins", flags));
   while (state.KeepRunning()) {
     for (const auto& [name, options] : {std::pair{"all_on", "--threads 1"},
                                         {"two_threads", "--threads 2"},
@@ -278,9 +266,14 @@ void add_all(const std::string& peer) {
   add("text_to_cycles", text_to_cycles)->Arg(50)->Arg(10'000)->Arg(100'000);
   add("trace", trace_rates)->Iterations(kRounds)->UseRealTime();
   add("sweep", sweep_rates)->Iterations(kRounds)->UseRealTime();
-  add("ascendc/compile", ascendc_compile)->Iterations(kRounds)->UseRealTime();
-  add("builtins/compile", builtins_compile)->Iterations(kRounds)->UseRealTime();
-  add("ascendc/run", ascendc_run)->Iterations(1)->UseRealTime();
+  const auto add_compile = [](const char* name, const Words& command) {
+    add(name, [=](State& state) { compile_time(state, command); })->Iterations(kRounds)->UseRealTime();
+  };
+  add_compile("ascendc/compile", compilation_of("kernels/examples/softmax.asc", "benchmark-softmax"));
+  add_compile("builtins/compile", compilation_of("kernels/examples/scale.asc", "benchmark-scale.o",
+                                                 {"-c", "--kernel=scale<float>"}));
+  add("ascendc/run", [](State& state) { ascendc_run(state, {}); })->Iterations(1)->UseRealTime();
+  add("ascendc/direct", [](State& state) { ascendc_run(state, {"-DDIRECT"}); })->Iterations(1)->UseRealTime();
   for (const std::string kernel : {"add", "mirror"}) {
     add("threads/" + kernel, [=](State& state) { thread_rates(state, kernel); })
         ->Arg(1024)

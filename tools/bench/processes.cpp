@@ -43,8 +43,10 @@ Words aivsim_with(Words arguments) {
   return arguments;
 }
 
-Words compilation_of(const std::string& source, const char* program) {
-  return {scratch_file("aivsim-c++"), AIVSIM_SOURCE_DIR "/" + source, "-o", scratch_file(program)};
+Words compilation_of(const std::string& source, const char* program, Words flags) {
+  flags.insert(flags.begin(),
+               {scratch_file("aivsim-c++"), AIVSIM_SOURCE_DIR "/" + source, "-o", scratch_file(program)});
+  return flags;
 }
 
 }  // namespace aivsim

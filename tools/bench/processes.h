@@ -20,6 +20,6 @@ Usage usage_of(const Words& command);
 /// The command that runs aivsim with these.
 Words aivsim_with(Words arguments);
 /// The command that compiles a source of this repository into a scratch file.
-Words compilation_of(const std::string& source, const char* program);
+Words compilation_of(const std::string& source, const char* program, Words flags = {});
 
 }  // namespace aivsim

@@ -83,7 +83,7 @@ Outcome same_on_any_threads(const Script& each_tile, LaunchOptions options) {
   return alone;
 }
 
-TEST(RunAhead, GiveEachBlocksValues) {
+TEST(RunAhead, GivesEachBlocksValues) {
   for (const auto& [blocks, timing] : {std::pair{1, true}, {6, true}, {9, true}, {9, false}}) {
     const Outcome outcome =
         same_on_any_threads({}, {.blocks = static_cast<uint64_t>(blocks), .timing = timing});
@@ -95,7 +95,7 @@ TEST(RunAhead, GiveEachBlocksValues) {
   }
 }
 
-TEST(RunAhead, KeepTheOrderOfAtomicUpdates) {
+TEST(RunAhead, KeepsTheOrderOfAtomicUpdates) {
   // A sum of floats depends on the order. Small integers are denormals, so these start from 1.0.
   const Script sums{function(),
                     count_from("%lanes", 0x3f80'0000),
@@ -116,7 +116,7 @@ TEST(RunAhead, KeepTheOrderOfAtomicUpdates) {
   EXPECT_NEAR(values_from<float>(outcome.buffers[1]).at(6 * kBlockShare / 4), expected, 1e-3);
 }
 
-TEST(RunAhead, KeepWhatAPollWaitsFor) {
+TEST(RunAhead, KeepsWhatAPollWaitsFor) {
   // The last block raises a flag half way, and the others wait for it near their end.
   const Script handshake{advance("%gflag", "%gout", "%x6", kBlockShare), only_block(5),
                          in_tile(5, store_direct("%w1", "%gflag")), kEnd, in_tile(10, spin_on("%gflag"))};
@@ -124,7 +124,7 @@ TEST(RunAhead, KeepWhatAPollWaitsFor) {
     EXPECT_FALSE(same_on_any_threads(handshake, {.blocks = 6, .timing = timing}).result.faulted());
 }
 
-TEST(RunAhead, DoNotRunPastABarrier) {
+TEST(RunAhead, DoesNotRunPastABarrier) {
   // Each block overwrites the last tile of the next one's input, which that reads after the barrier.
   const Script exchange{advance("%gnext", "%gsource", "%x1", 2 * kBlockShare - kTileBytes),
                         in_tile(10, copy_out("%u0", "%gnext", {.bytes = kTileBytes}) + " " + kSyncAll)};
@@ -136,7 +136,7 @@ TEST(RunAhead, DoNotRunPastABarrier) {
   }
 }
 
-TEST(RunAhead, GiveARaceTheSameValues) {
+TEST(RunAhead, GivesARaceTheSameValues) {
   // The input has only been read, also ahead, when a block begins to overwrite the others' shares of it.
   std::mt19937 random(1);
   for (int round = 0; round < 6; ++round) {
@@ -150,7 +150,7 @@ TEST(RunAhead, GiveARaceTheSameValues) {
   }
 }
 
-TEST(RunAhead, LeaveNoTraceOfWhatRanAheadOfAFault) {
+TEST(RunAhead, LeavesNoTraceOfWhatRanAheadOfAFault) {
   const Script overrun{advance("%gfar", "%gout", "%x9", kBlockShare), only_block(1),
                        in_tile(3, copy_out("%u0", "%gfar")), kEnd};
   const Outcome outcome = same_on_any_threads(overrun, {.blocks = 6});
@@ -158,14 +158,14 @@ TEST(RunAhead, LeaveNoTraceOfWhatRanAheadOfAFault) {
   EXPECT_EQ(values_from<int32_t>(outcome.buffers[1]).at(2 * kBlockShare / 4 - 1), 0);
 }
 
-TEST(RunAhead, ShareOneBudgetOfInstructions) {
+TEST(RunAhead, SharesOneBudgetOfInstructions) {
   const uint64_t of_one = run_doubling({}, {}).result.instructions;
   EXPECT_FALSE(run_doubling({}, {.max_instructions = 3 * of_one}).result.faulted());
   const Outcome outcome = same_on_any_threads({}, {.blocks = 6, .max_instructions = 3 * of_one});
   EXPECT_TRUE(summary_of(outcome.result).starts_with("error instruction-limit"));
 }
 
-TEST(RunAhead, WriteTheSameTrace) {
+TEST(RunAhead, WritesTheSameTrace) {
   const Scratch scratch;
   for (const size_t threads : {1, 4}) {
     OutputOptions options;
@@ -178,7 +178,7 @@ TEST(RunAhead, WriteTheSameTrace) {
   EXPECT_TRUE(contents("1.trace.zst") == contents("4.trace.zst"));
 }
 
-TEST(RunAhead, SeeThatTwoParametersAreOneBuffer) {
+TEST(RunAhead, SeesThatTwoParametersAreOneBuffer) {
   const Code code = lower_text(doubling_kernel({}));
   for (const size_t threads : {1, 3}) {
     // Each tile's result is the next one's input.
@@ -216,7 +216,7 @@ class Rendezvous final : public BlockSource {
   int pieces_ = 0;
 };
 
-TEST(RunAhead, MakeTwoCoresPiecesAtOnce) {
+TEST(RunAhead, MakesTwoCoresPiecesAtOnce) {
   std::latch met(1);
   std::thread::id maker = std::this_thread::get_id();
   const Buffers memory;
