@@ -177,9 +177,8 @@ uint64_t BlockRunner::nanoseconds(const Frame* frame) {
   settle_raw_stores();
   spend(frame, 1);
   count_on_scalar_unit(frame, 1);
-  // The core pulls the next piece when its scalar unit is through with this one.
+  // The core pulls the next piece when its scalar unit is through with this one, and never ahead of that.
   end_turn();
-  wait_for_turn();
   return cycle_ ? static_cast<uint64_t>(static_cast<double>(*cycle_) * 1000 / kernel_.config.chip.clock_mhz)
                 : steps_;
 }

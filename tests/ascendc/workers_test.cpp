@@ -77,12 +77,26 @@ TEST(Workers, KeepTheOrderOfAtomicUpdates) {
   EXPECT_NEAR(ran.y[kElements], expected, 1e-5 * expected);
 }
 
+/// The first element of each tile, in rising order.
+std::vector<float> marks_of(More more) {
+  const Ran ran = same_on_any_threads(more);
+  std::vector<float> marks;
+  for (uint32_t i = 0; i < kElements; i += kTile) marks.push_back(ran.y[i]);
+  std::sort(marks.begin(), marks.end());
+  return marks;
+}
+
+TEST(Workers, TakeTurnsInTheCLibrary) {
+  std::vector<float> drawn(kElements / kTile);
+  srand48(1);
+  std::generate(drawn.begin(), drawn.end(), drand48);
+  std::sort(drawn.begin(), drawn.end());
+  EXPECT_EQ(marks_of(More::kLibraryState), drawn);
+}
+
 TEST(Workers, TakeTurnsAtAGlobal) {
-  const Ran ran = same_on_any_threads(More::kTickets);
-  std::vector<float> tickets;
-  for (uint32_t i = 0; i < kElements; i += kTile) tickets.push_back(ran.y[i]);
-  std::sort(tickets.begin(), tickets.end());
-  for (size_t i = 0; i < tickets.size(); ++i) EXPECT_EQ(tickets[i], i);
+  for (const More more : {More::kTickets, More::kTicketsByPointer})
+    EXPECT_EQ(marks_of(more), counting<float>(kElements / kTile));
   expect_values(More::kBlockLocal, [](float x, uint32_t, uint32_t tile, uint32_t at) {
     return at == 0 ? static_cast<float>(tile) : 2 * x;
   });
