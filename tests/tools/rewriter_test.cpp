@@ -219,6 +219,14 @@ TEST(Rewriter, TheHostsPrintfIsNotALibrarysForTheDevice) {
   EXPECT_THAT(rewritten(library + "struct Log { void printf(int); };\n" + users), Not(HasSubstr("::printf")));
 }
 
+TEST(Rewriter, AnAssertionIsTheCLibrarysOnTheDeviceToo) {
+  EXPECT_THAT(
+      rewritten(
+          "# 1 \"/lib/l.h\" 1 3\nnamespace device { __aicore__ void __assert_fail(int); }\n# 2 \"k.asc\" 2\n"
+          "__aicore__ void k() { a ? void(0) : __assert_fail(1); }\nint main() { __assert_fail(2); }\n"),
+      ::testing::EndsWith("{ a ? void(0) : ::__assert_fail(1); } int main() { ::__assert_fail(2); }"));
+}
+
 TEST(Rewriter, AnyTokensGiveTheSameLinesOrAnError) {
   const Words pieces = split(
       "k|i|0|for|while|do|if|else|try|<<<|>>>|<|>|::|;|;|,|=|:|++|*|\n|__aicore__|__simd_vf__|__global__|"

@@ -87,7 +87,7 @@ std::string thread_prologue(const Source& source, const Function& entry,
 /// Those of device functions that may make a volatile access. The host's compiler does not say which do.
 std::vector<UnitNotes::Lines> volatile_lines(const Source& source, const std::vector<Function>& functions);
 
-void choose_host_printf(Source& source, const std::vector<Function>& functions);
+void choose_c_library(Source& source, const std::vector<Function>& functions);
 
 void resolve_tiling(Source& source, const std::vector<Function>& functions);
 

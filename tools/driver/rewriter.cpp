@@ -24,7 +24,7 @@ class Rewriter {
   Rewritten run() && {
     const std::vector<Declaration> declarations = declarations_in(source_);
     separate_simt_names(source_, functions_, [&](size_t at) { return is_own(at); });
-    choose_host_printf(source_, functions_);
+    choose_c_library(source_, functions_);
     separate_address_spaces(source_, declarations);
     resolve_tiling(source_, functions_);
     instantiate_by_calls(source_, declarations);
