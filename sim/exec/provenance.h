@@ -29,7 +29,12 @@ class Provenance {
   Id& of(RegId reg) { return (reg.file == RegFile::kMask ? masks_ : vectors_)[reg.index]; }
   Id of_ub(uint64_t address) const { return ub_[address / kBlockBytes]; }
   void set_ub(uint64_t address, uint64_t bytes, Id id) {
-    std::fill(&ub_[address / kBlockBytes], &ub_[(address + bytes - 1) / kBlockBytes] + 1, id);
+    // By doubling, since the compiler would store one at a time.
+    Id* const first = &ub_[address / kBlockBytes];
+    const size_t count = (address + bytes - 1) / kBlockBytes + 1 - address / kBlockBytes;
+    *first = id;
+    for (size_t done = 1; done < count; done *= 2)
+      std::copy_n(first, std::min(done, count - done), first + done);
   }
 
   /// Adds the origin to the finding's message and to its places.

@@ -15,6 +15,8 @@ namespace {
 namespace io = boost::iostreams;
 
 constexpr size_t kBufferBytes = 1 << 18;
+/// Enough to be worth a thread.
+constexpr size_t kBatchBytes = 1 << 20;
 constexpr size_t kLongestLine = 1 << 26;
 constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
 
@@ -102,7 +104,7 @@ TextWriter::~TextWriter() = default;
 
 void TextWriter::write(std::string_view text) {
   parts_->pending += text;
-  if (parts_->pending.size() >= kBufferBytes) parts_->flush();
+  if (parts_->pending.size() >= kBatchBytes) parts_->flush();
 }
 
 void TextWriter::use_thread(bool uses) {
