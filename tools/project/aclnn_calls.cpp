@@ -105,11 +105,8 @@ class Planner {
 
   static Operand described(const View& view, const std::string& name, bool is_read) {
     Operand operand{static_cast<ge::DataType>(info_of(view.type).acl), view.shape};
-    const Dims dense = row_major_strides(view.shape);
-    for (size_t axis = 0; axis < dense.size() && operand.size() != 0; ++axis) {
-      if (view.shape[axis] > 1 && view.strides[axis] != dense[axis])
-        throw Refusal(Refusal::kInvalid, "{} is not contiguous; copy it with aclnnInplaceCopy first", name);
-    }
+    if (!is_contiguous(view))
+      throw Refusal(Refusal::kInvalid, "{} is not contiguous; copy it with aclnnInplaceCopy first", name);
     const rt::Locked state;
     operand.format =
         static_cast<ge::Format>(state->handles.get<rt::TensorState>(view.storage->tensor, name)->format);
